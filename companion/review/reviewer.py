@@ -20,8 +20,10 @@ from companion.store import Store
 
 KIND = "review"
 FORMAT = 1
-"""Goes up when the shape of an analysis changes, or the method behind it."""
-EVALUATOR = zlib.crc32(msgspec.json.encode(FITTED))
+"""Goes up when the shape of an analysis changes."""
+METHOD = 2
+"""Goes up when the same weights would give other figures."""
+EVALUATOR = zlib.crc32(msgspec.json.encode((METHOD, FITTED)))
 RETRY_SECONDS = 30
 """How long a review that failed, or could not be stored, is held in memory before it is made again."""
 

@@ -9,9 +9,7 @@ from random import Random
 from statistics import fmean, stdev
 
 from companion.games.words import SIDES, Roll
-from companion.review.teeny.forecast import forecast
-from companion.review.teeny.positions import joined, position
-from companion.review.teeny.search import RESULTS, glance, over_the_dice, roll_offs
+from companion.review.teeny.search import RESULTS, glance, over_the_die, over_the_roll_off
 from companion.review.teeny.selfplay import play
 from tests.review.players import opponent
 
@@ -29,12 +27,10 @@ def without_luck(state, seed, players=BOTH_HARD):
         if isinstance(commands[0], Roll) and state.strike:
             luck += _quickly(reached) - _quickly(state)
         elif isinstance(commands[0], Roll) and reached.step:
-            throws = [throw for row in roll_offs(state).values() for throw in row]
-            fell, *possible = forecast(joined([position(throw) for throw in (reached, *throws)]))
-            luck += fell - fmean(possible)
+            luck += glance(reached) - over_the_roll_off(state.but(side="A"))
         state = reached
-    return RESULTS[state.winner] - float(luck)
+    return RESULTS[state.winner] - luck
 
 
 def _quickly(state):
-    return over_the_dice(state, _quickly) if state.strike and not state.winner else glance(state)
+    return over_the_die(state, _quickly) if state.strike and not state.winner else glance(state)

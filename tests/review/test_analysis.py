@@ -142,3 +142,10 @@ def test_stats_given_at_the_table_count_as_the_warband_and_not_as_choices():
     judged = analyse(match_of(*placements, Roll(1), Roll(2), End("B1"), setup=NO_STATS)).judgement
     assert [account.choices for account in judged.accounts.values()] == [0, 1]
     assert "Red's warband started" in judged.verdict
+
+
+def test_a_roll_off_is_all_luck_however_often_it_is_tied():
+    swing = analyse(match_of(*FACE_TO_FACE[:2], Roll(3), Roll(3), Roll(1), Roll(6))).judgement.swings[-1]
+    assert (swing.kind, swing.choice) == ("roll-off", 0)
+    assert swing.luck == pytest.approx(swing.after - swing.before)
+    assert swing.luck != 0

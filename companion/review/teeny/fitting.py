@@ -21,7 +21,7 @@ from companion.games.teeny.state import State, start
 from companion.games.words import SIDES
 from companion.review.teeny.forecast import forecast
 from companion.review.teeny.positions import Array, Positions, joined, position
-from companion.review.teeny.search import Choices, Commands, choices, glance, roll_offs
+from companion.review.teeny.search import Choices, Commands, choices, glance, over_the_roll_off
 from companion.review.teeny.selfplay import play, random_setup
 from companion.review.teeny.weights import FILE, Weights
 
@@ -63,7 +63,7 @@ def lessons(weights: Weights, random: Random) -> list[Lesson]:
     found, surprise = [], 0.0
     for state in reversed(between):
         glanced = glance(state, weights)
-        looked = _after_roll_off(state, weights) if state.waiting == "roll-off" else searched.pop()
+        looked = over_the_roll_off(state, weights) if state.waiting == "roll-off" else searched.pop()
         surprise = looked - glanced + TRACE * surprise
         found.append(Lesson(position(state), glanced + surprise))
     *later, first = found
@@ -79,11 +79,6 @@ def _any_good(among: Choices, random: Random) -> Commands:
 def _is_between_activations(before: State, state: State) -> bool:
     """A roll-off counts once, however many dice it takes."""
     return not (state.active or state.winner or before.waiting == state.waiting == "roll-off")
-
-
-def _after_roll_off(state: State, weights: Weights) -> float:
-    throws = [position(throw) for row in roll_offs(state).values() for throw in row]
-    return float(forecast(joined(throws), weights).mean())
 
 
 def improved(weights: Weights, taught: Sequence[Lesson]) -> tuple[Weights, float]:

@@ -1,9 +1,8 @@
-"""A win chance for any state: exact over the choices and dice of one activation, and a forecast from there."""
+"""A win chance for any state: a search over the choices and dice of one activation, and a forecast from there."""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
@@ -12,15 +11,16 @@ from companion.games.teeny.commands import Place, TeenyCommand
 from companion.games.teeny.rules import legal, tried
 from companion.games.teeny.state import Mini, State
 from companion.games.words import FACES, Roll, Side
-from companion.review.teeny.endings import weigh
 from companion.review.teeny.forecast import forecast
 from companion.review.teeny.options import options
-from companion.review.teeny.positions import INDEX, Array, living, position
+from companion.review.teeny.positions import INDEX, Array, joined, living, position
+from companion.review.teeny.shortlist import weigh
 from companion.review.teeny.weights import FITTED, Weights
 from companion.squares import SQUARES
 
 Commands = tuple[TeenyCommand, ...]
 Evaluator = Callable[[State], float]
+Found = TypeVar("Found")
 
 RESULTS = {"A": 1.0, "B": 0.0, "draw": 0.5}
 
@@ -65,12 +65,12 @@ def awaits_die(state: State) -> bool:
     return state.waiting in ("roll-off", "hit", "knockdown", "save")
 
 
-def _remembered(evaluate: Callable[..., float]) -> Callable[..., float]:
-    """A review meets most states several times, and a roll-off is thirty searches. States do not hash, but bytes do."""
+def _remembered(work_out: Callable[..., Found]) -> Callable[..., Found]:
+    """A review meets most states several times, in quick succession. States do not hash, but bytes do."""
 
-    @lru_cache(maxsize=512)
-    def by_bytes(packed: bytes, *rest: int) -> float:
-        return evaluate(msgspec.msgpack.decode(packed, type=State), *rest)
+    @lru_cache(maxsize=64)
+    def by_bytes(packed: bytes, *rest: object) -> Found:
+        return work_out(msgspec.msgpack.decode(packed, type=State), *rest)
 
     return lambda state, *rest: by_bytes(msgspec.msgpack.encode(state), *rest)
 
@@ -78,9 +78,18 @@ def _remembered(evaluate: Callable[..., float]) -> Callable[..., float]:
 @_remembered
 def win_chance(state: State) -> float:
     """Side A's chance to win, if both sides play as well as the evaluator can."""
+    if state.waiting == "roll-off":
+        return over_the_roll_off(state)
     if awaits_die(state):
-        return over_the_dice(state, win_chance)
-    return glance(state) if state.winner or state.side is None else choices(state, state.side).win_chance
+        return over_the_die(state, win_chance)
+    if state.winner or state.side is None or _opens_a_turn(state):
+        return glance(state)
+    return searched(state, state.side).win_chance
+
+
+def _opens_a_turn(state: State) -> bool:
+    """Such a state is one throw of a roll-off, and is valued like the others, so that their luck averages zero."""
+    return state.waiting == "activation" and not state.active and not any(mini.acted for mini in state.minis.values())
 
 
 @_remembered
@@ -89,9 +98,8 @@ def foreseen(state: State, activations: int) -> float:
     if state.winner or (not state.active and (activations == 0 or state.waiting == "roll-off")):
         return glance(state)
     if awaits_die(state):
-        return over_the_dice(state, lambda rolled: foreseen(rolled, activations))
-    assert state.side
-    among = choices(state, state.side)
+        return over_the_die(state, lambda rolled: foreseen(rolled, activations))
+    among = searched(state, state.side)
     activations -= not state.active
     return foreseen(after(state, *among.best), activations) if activations else among.win_chance
 
@@ -101,25 +109,29 @@ def glance(state: State, weights: Weights = FITTED) -> float:
     return RESULTS[state.winner] if state.winner else float(forecast(position(state), weights)[0])
 
 
-def over_the_dice(state: State, evaluate: Evaluator) -> float:
-    """The mean over the awaited die's faces; in a roll-off, over both sides' dice."""
-    if state.waiting != "roll-off":
-        outcomes = [after(state, Roll(die)) for die in FACES]
-        distinct = [outcome for index, outcome in enumerate(outcomes) if outcomes.index(outcome) == index]
-        return sum(evaluate(outcome) * outcomes.count(outcome) for outcome in distinct) / len(FACES)
-    settled = {die: [evaluate(throw) for throw in row] for die, row in roll_offs(state).items()}
+def over_the_die(state: State, evaluate: Evaluator) -> float:
+    """The mean over the faces of the die that a strike awaits."""
+    outcomes = [after(state, Roll(die)) for die in FACES]
+    distinct = [outcome for index, outcome in enumerate(outcomes) if outcomes.index(outcome) == index]
+    return sum(evaluate(outcome) * outcomes.count(outcome) for outcome in distinct) / len(FACES)
+
+
+def over_the_roll_off(state: State, weights: Weights = FITTED) -> float:
+    """The mean over the dice that are still to fall. Thirty searches would take too long: each throw gets a glance."""
+    after_a = {a: after(state.but(side="A"), Roll(a)) for a in FACES}
+    settling = [(a, throw) for a, half in after_a.items() for b in FACES if (throw := after(half, Roll(b))).step]
+    chances = forecast(joined([position(throw) for _, throw in settling]), weights).astype(float)
     # A tie that is rolled again is worth what the roll-off is worth: the mean of the throws that settle it.
-    whole = fmean(chance for row in settled.values() for chance in row)
+    whole = float(chances.mean())
     if state.side == "A":
         return whole
-    row = settled[state.specials["A"]]
-    return (sum(row) + whole * (len(FACES) - len(row))) / len(FACES)
+    left = chances[[a == state.specials["A"] for a, _ in settling]]
+    return (float(left.sum()) + whole * (len(FACES) - len(left))) / len(FACES)
 
 
-def roll_offs(state: State) -> dict[int, list[State]]:
-    """Every throw that settles the roll-off, by side A's die."""
-    after_a = {die: after(state.but(side="A"), Roll(die)) for die in FACES}
-    return {a: [throw for b in FACES if (throw := after(half, Roll(b))).step] for a, half in after_a.items()}
+@_remembered
+def searched(state: State, side: Side) -> Choices:
+    return choices(state, side)
 
 
 def choices(state: State, side: Side, weights: Weights = FITTED) -> Choices:

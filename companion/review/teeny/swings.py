@@ -16,11 +16,11 @@ from companion.review.teeny import words
 from companion.review.teeny.search import (
     Commands,
     after,
-    choices,
     for_side,
     foreseen,
     gain_for,
     glance,
+    searched,
     win_chance,
 )
 
@@ -86,7 +86,7 @@ def weigh(stretch: Stretch) -> Weighed:
     for index, played in _choices_made(stretch):
         assert side
         state = states[index].but(side=side)
-        among = choices(state, side)
+        among = searched(state, side)
         loss = max(0.0, float(among.chances.max()) - for_side(side, _worth(after(state, *played))))
         losses.append(loss)
         if mistake := _mistake(state, start + index, side, played, among.best, loss):
