@@ -3,6 +3,7 @@ import pytest
 from companion.record import as_record, imported
 from companion.review.library import offshoots
 from tests.library.matches import SKIRMISH, TRICKY, battle, do, shelved, skirmish
+from tests.library.test_pictures import jpeg
 from tests.web.site import CODE, app_for
 from web.access import Access
 
@@ -55,6 +56,20 @@ def test_playing_on_starts_a_new_match_at_that_moment(client, table, record, dep
     assert started.json["id"] == sitting.id != match_id
     assert sitting.match.state == imported(as_record(record))[0].moments()[depth].state
     assert table.store.matches.record(match_id) == before
+
+
+def test_playing_on_brings_the_pictures_of_the_moments_that_stood(client, table, pictures):
+    first, *rest = SKIRMISH
+    match_id = shelved(table.store, skirmish(commands=[first, do("place", mini="B1", to="a6"), do("undo"), *rest]))
+    kept, undone, replaced, too_late = (jpeg(fill=fill) for fill in (b"a", b"b", b"c", b"d"))
+    for revision, picture in {1: kept, 2: undone, 4: replaced, 6: too_late}.items():
+        pictures.put(match_id, revision, picture)
+    again = client.post(f"/library/{match_id}/play-on", json={"depth": 3}).json["id"]
+    assert {n: client.get(f"/library/{again}/pictures/{n}.jpg").data for n in pictures.revisions(again)} == {
+        1: kept,
+        2: replaced,
+    }
+    assert pictures.revisions(match_id) == [1, 2, 4, 6]
 
 
 def test_a_rematch_keeps_the_stats_that_were_typed_at_the_table(table):

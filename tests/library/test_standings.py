@@ -5,8 +5,9 @@ import pytest
 
 from companion.games.words import Undo
 from companion.record import as_command
+from companion.review.library.offshoots import play_on
 from companion.review.library.standings import KIND, Luck, Standings
-from tests.library.matches import SKIRMISH, battle, do, shelved, skirmish
+from tests.library.matches import SKIRMISH, battle, do, rolls, shelved, skirmish
 
 
 def records(tables):
@@ -75,3 +76,31 @@ def test_kept_figures_are_used_and_another_releases_are_worked_out_again(table):
     for newer in (sample | {"format": 2, "services": []}, {"format": 2, "luck": "elsewhere"}):
         table.store.documents.put(KIND, match_id, newer)
         assert len(Standings(table.store).tables().stat_lines) == 4
+
+
+def dice_by_player(table):
+    return {player.name: player.luck.dice for player in Standings(table.store).tables(60).players}
+
+
+def play(table, match_id, *commands):
+    game = table.snapshot.sitting.match.game
+    table.submit(match_id, [as_command(game, command) for command in commands])
+
+
+def test_dice_that_a_match_inherited_by_playing_on_count_once(table, pictures):
+    again = play_on(table, pictures, shelved(table.store, skirmish()), 22)
+    play(table, again, *rolls(6, 1))
+    assert records(Standings(table.store).tables(60)) == {"Ann": (2, 0, 0), "Bo": (0, 0, 2)}
+    assert dice_by_player(table) == {"Ann": 2 + 1, "Bo": 3 + 1}
+
+
+def test_an_inherited_die_that_is_undone_and_rolled_again_counts(table, pictures):
+    again = play_on(table, pictures, shelved(table.store, skirmish()), 23)
+    play(table, again, do("undo"), *rolls(1), do("draw"))
+    assert dice_by_player(table) == {"Ann": 2 + 1, "Bo": 3}
+
+
+def test_the_first_stored_form_of_playing_on_is_read(table):
+    sample = json.loads((Path(__file__).parents[1] / "samples" / "played-on-1.json").read_text())
+    table.store.documents.put("played-on", shelved(table.store, skirmish()), sample)
+    assert dice_by_player(table) == {"Ann": 1, "Bo": 2}

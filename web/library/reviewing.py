@@ -97,7 +97,7 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
         asked = json_body(_PlayOn)
         if asked.revision not in (None, matches.listing(match_id).revision):
             raise Stale("The match has moved on since this page was opened. Reload it, and choose the moment again.")
-        return json_response({"id": table.start(offshoots.played_on(matches, match_id, asked.depth)).id}, 201)
+        return json_response({"id": offshoots.play_on(table, pictures, match_id, asked.depth)}, 201)
 
 
 def _under_way(review: Review | None) -> bool:

@@ -15,6 +15,7 @@ from companion.games.words import FACES, SIDES, Side, Winner
 from companion.match import Match
 from companion.review import odds
 from companion.review.findings import Rolled
+from companion.review.library import offshoots
 from companion.review.library.lenses import lens_for
 from companion.review.library.lenses.lens import Service
 from companion.review.library.search import player_key
@@ -117,7 +118,8 @@ class Standings:
             if not figures or figures.revision != listing.revision:
                 if opened and time.monotonic() > deadline:
                     continue
-                figures, opened = figures_of(self._store.matches.open(listing.id)[0]), True
+                match, _ = self._store.matches.open(listing.id)
+                figures, opened = figures_of(match, offshoots.inherited(self._store.documents, listing.id)), True
                 self._figures[listing.id] = figures
                 with suppress(StorageError):
                     self._store.documents.put(KIND, listing.id, figures)
@@ -133,8 +135,10 @@ class Standings:
         return stored
 
 
-def figures_of(match: Match) -> Figures:
-    rolls = odds.rolls(match)
+def figures_of(match: Match, inherited: int = 0) -> Figures:
+    """The dice of its `inherited` revisions count in the match that they were rolled in, and not again here."""
+    moments = match.moments()
+    rolls = [roll for roll in odds.rolls(match) if moments[roll.depth].revision > inherited]
     luck = {side: _luck(roll for roll in rolls if roll.side == side) for side in SIDES}
     return Figures(FORMAT, match.revision, luck, list(lens_for(match.game).services(match)))
 
