@@ -12,11 +12,11 @@ from calibration.board import Board, Frame
 from calibration.colours import Colour, Colours, parse_colour, too_alike
 from calibration.reading import Known
 from companion.errors import Malformed
+from companion.games.words import USUAL_COLOURS
 from companion.store.documents import Documents
 
 FORMAT = 1
 DOCUMENT = ("camera", "calibration")
-USUAL_NAMES = ("red", "blue")
 WORTH_SAVING_SQUARES = 0.2
 """A board that has moved less is found again at once, so the memory card is spared."""
 LANDMARK_SIDE = 48
@@ -34,14 +34,14 @@ class Calibration(Struct, frozen=True):
     board: Board | None = None
     landmark: Annotated[bytes, Meta(min_length=LANDMARK_SIDE**2, max_length=LANDMARK_SIDE**2)] | None = None
     """How the board looked when the players placed its corners; None if it was found."""
-    names: Names = USUAL_NAMES
+    names: Names = USUAL_COLOURS
     shown: Mapping[str, Colour] = {}
     """By name, the paint of a base that the players pointed to. It outranks what the name says."""
     learned: Mapping[str, Colour] = {}
 
     @property
     def colours(self) -> Colours:
-        a, b = (self.paint(name) or parse_colour(usual) for name, usual in zip(self.names, USUAL_NAMES, strict=True))
+        a, b = (self.paint(name) or parse_colour(usual) for name, usual in zip(self.names, USUAL_COLOURS, strict=True))
         return a, b
 
     @property

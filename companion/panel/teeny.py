@@ -9,7 +9,7 @@ from msgspec import structs
 
 from companion.games.teeny.presets import PRESETS
 from companion.games.teeny.setup import MOST_MINIS, Setup, Sides, Solo, Warband
-from companion.games.words import SIDES
+from companion.games.words import SIDES, USUAL_COLOURS
 from companion.match import Match
 from companion.panel.menu import Card, Choices, Item, Start
 from companion.record import FORMAT, Record
@@ -23,7 +23,7 @@ STRENGTHS = get_args(get_type_hints(Solo)["strength"])
 class Wishes:
     """What has been chosen on the way to the warbands."""
 
-    colours: tuple[str, str] = ("red", "blue")
+    colours: tuple[str, str] = USUAL_COLOURS
     solo: Solo | None = None
 
     def start(self, setup: Setup) -> Start:

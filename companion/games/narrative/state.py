@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from companion.games.narrative.setup import STAGES, Area, Setup, Stage, Switches
 from companion.games.narrative.traits import Effect, Kind, Range, Trait, without
-from companion.games.words import SIDES, Side, Winner, other
+from companion.games.words import SIDES, USUAL_COLOURS, Side, Winner, other
 
 Phase = Literal["set-up", "gambit", "movement", "special", "battle", "environment"]
 Waiting = Literal["choice", "roll", "forfeit", "shove", "over"]
@@ -222,7 +222,7 @@ def opener(stage: Stage) -> Side | None:
 def start(setup: Setup) -> State:
     factions: dict[Side, Faction] = {}
     units: dict[str, Unit] = {}
-    for side, usual_colour in zip(SIDES, ("red", "blue"), strict=True):
+    for side, usual_colour in zip(SIDES, USUAL_COLOURS, strict=True):
         force = setup.force(side)
         colour = force.colour or usual_colour
         name = force.name or colour.capitalize()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from companion.games.teeny.setup import Recruit, Setup, Sides, Warband
-from companion.games.words import Side
+from companion.games.words import SIDES, USUAL_COLOURS, Side
 from companion.record import Record, opening_record
 
 Stats = Sequence[tuple[int, int]]
@@ -22,7 +22,7 @@ class Preset(Struct, frozen=True):
 
 
 def matchup(a: Stats, b: Stats) -> Setup:
-    return Setup(Sides(_warband("A", "red", a), _warband("B", "blue", b)))
+    return Setup(Sides(*map(_warband, SIDES, USUAL_COLOURS, (a, b))))
 
 
 def _warband(side: Side, colour: str, stats: Stats) -> Warband:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from companion.games.words import SIDES, Name, Side
+from companion.games.words import SIDES, USUAL_COLOURS, Name, Side
 
 ATTACKS = range(1, 6)
 SPEEDS = range(2, 7)
@@ -62,7 +62,7 @@ class Setup(Struct, frozen=True, omit_defaults=True):
         return [mini.id for mini in warband.minis or ()] or [f"{side}{n + 1}" for n in range(warband.size)]
 
     def colour(self, side: Side) -> str:
-        return self.warband(side).colour or {"A": "red", "B": "blue"}[side]
+        return self.warband(side).colour or USUAL_COLOURS[SIDES.index(side)]
 
     def name(self, side: Side) -> str:
         return self.warband(side).name or self.colour(side).capitalize()
