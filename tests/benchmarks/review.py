@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.review [timing] [strength] [ladder] [calibration] [mistakes] [balance]
 
-With no part named it runs them all, which takes a quarter of an hour; `timing` takes under a minute. All games are
+With no part named it runs them all, which takes about twenty minutes; `timing` takes under a minute. All games are
 seeded, go through the real rules, and share no seed with the games that the weights were fitted on.
 """
 
@@ -146,14 +146,18 @@ def strength():
 
 
 def ladder():
-    """The other strengths, in 200 mirrored games with the luck taken out."""
-    for name, player, rival in (("hard against fair", HARD, FAIR), ("fair against easy", FAIR, EASY)):
+    """Mirrored games with the luck taken out, which measures an edge about five times as finely."""
+    for name, player, rival, how_many in (
+        ("hard against greedy play", HARD, greedy, GAMES),
+        ("hard against fair", HARD, FAIR, LADDER_GAMES),
+        ("fair against easy", FAIR, EASY, LADDER_GAMES),
+    ):
         results = []
-        for number in range(LADDER_GAMES):
+        for number in range(how_many):
             side, opening = SIDES[number % 2], start(mirrored(number // 2))
             result = without_luck(opening, f"ladder {number}", {side: player, other(side): rival})
             results.append(for_side(side, result))
-        report(name, share(results))
+        report(f"{name}, {how_many:,} games", share(results))
 
 
 def calibration():
