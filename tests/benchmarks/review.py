@@ -56,6 +56,12 @@ def mirrored(seed, size=5):
     return matchup(warband, warband)
 
 
+def all_at_once(speed):
+    """The most work for a search: any of eight minis may act."""
+    warband = [(ATTACKS[number % len(ATTACKS)], speed) for number in range(MOST_MINIS)]
+    return matchup(warband, warband)
+
+
 def cpu_seconds(function, *args):
     began = time.process_time()
     function(*args)
@@ -68,11 +74,11 @@ def entries_of(match):
 
 def timing():
     """Processor time on one core."""
-    all_at_once = [(1 + number % len(ATTACKS), 3) for number in range(MOST_MINIS)]
     kinds = {
         "five a side": [played(mirrored(seed), (FAIR, greedy), seed) for seed in range(8)],
         "eight a side": [played(mirrored(seed, MOST_MINIS), (FAIR, greedy), seed) for seed in range(3)],
-        "eight a side, all of one Speed": [played(matchup(all_at_once, all_at_once), (FAIR, greedy), 0)],
+        "eight a side, all of one Speed": [played(all_at_once(speed), (FAIR, greedy), speed) for speed in SPEEDS],
+        "the same between beginners": [played(all_at_once(speed), (EASY, EASY), speed) for speed in SPEEDS],
     }
     for kind, matches in kinds.items():
         states = [state for match in matches for state in states_of(match) if not (awaits_die(state) or state.winner)]
