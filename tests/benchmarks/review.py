@@ -217,8 +217,7 @@ def balance():
             misses.append(abs(estimate.chance - fmean(results)))
     nine_in_ten = quantiles(misses, n=10)[-1]
     figure = f"out by {fmean(misses):.1%}; 9 in 10 within {nine_in_ten:.1%}"
-    report("40 unequal matchups, 6 games each", figure)
-    report("  beside the margin that an estimate states", f"{balancing.MARGIN:.0%}")
+    report("40 unequal matchups, 6 games each", figure, f"{balancing.MARGIN:.0%}", nine_in_ten <= balancing.MARGIN)
     for preset in PRESETS:
         if (estimate := balancing.estimate(preset.setup)).margin:
             results = [without_luck(start(preset.setup), f"preset {seed}") for seed in range(50)]
