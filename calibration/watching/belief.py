@@ -31,8 +31,9 @@ def believe(fresh: Reading, last: Reading, expected: Rows | None, difference: Di
         down = (expected or last.rows)[row][column].islower()
         letters[row, column] = letters[row, column].lower() if down else letters[row, column].upper()
 
-    unchanged = np.strings.upper(letters) == _sides(last.rows)
-    as_expected = np.strings.upper(letters) == _sides(expected) if expected else np.zeros_like(unchanged)
+    sides = np.strings.upper(letters)
+    unchanged = sides == _sides(last.rows)
+    as_expected = sides == _sides(expected) if expected else np.zeros_like(unchanged)
     settled = as_expected | (unchanged & was_sure)
     if (letters != ".")[difference.touched].sum() < (was != ".")[difference.touched].sum():
         settled &= letters != "."  # a mini has gone, and a square that is doubtfully empty may be where to

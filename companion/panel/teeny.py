@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import get_args, get_type_hints
 
-import msgspec
 from msgspec import structs
 
 from companion.games.teeny.presets import PRESETS
@@ -12,7 +11,7 @@ from companion.games.teeny.setup import MOST_MINIS, Setup, Sides, Solo, Warband
 from companion.games.words import SIDES, USUAL_COLOURS
 from companion.match import Match
 from companion.panel.menu import Card, Choices, Item, Start
-from companion.record import FORMAT, Record
+from companion.record import opening_record
 from companion.screen import Screen
 
 COLOURS = ("red", "blue", "green", "yellow", "white", "black", "orange", "purple", "pink", "brown")
@@ -31,8 +30,7 @@ class Wishes:
             structs.replace(setup.warband(side), name=None if colour.isalpha() else f"Side {side}", colour=colour)
             for side, colour in zip(SIDES, self.colours, strict=True)
         ]
-        wished = msgspec.json.encode(structs.replace(setup, sides=Sides(*sides), solo=self.solo))
-        return Start(Record(format=FORMAT, game="teeny", setup=msgspec.json.decode(wished)))
+        return Start(opening_record("teeny", structs.replace(setup, sides=Sides(*sides), solo=self.solo)))
 
 
 def new_match(last: Match | None) -> Choices:

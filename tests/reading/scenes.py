@@ -7,6 +7,7 @@ import numpy as np
 
 from calibration.board import Board, Lens, outline, project
 from calibration.colours import parse_colours
+from companion.squares import letters
 
 SQUARE_MM = 25.4
 SIZE = (800, 600)
@@ -78,8 +79,7 @@ class Scene:
 
     def minis(self, rows):
         """The solids for a position. Each square has its own figure and its own way of being a little off centre."""
-        letters = {"abcdef"[x] + "654321"[y]: rows[y][x] for y, x in np.ndindex(6, 6) if rows[y][x] != "."}
-        return [solid for square, letter in letters.items() for solid in self.mini(square, letter)]
+        return [solid for square, letter in letters(rows).items() for solid in self.mini(square, letter)]
 
     def mini(self, square, letter, offset=None, heading=None):
         random = np.random.default_rng([self.seed, *square.encode()])
@@ -171,11 +171,11 @@ def noisy(frame, seed=0, gain=(1, 1, 1), noise=2.0):
 
 def scattered(random):
     """Up to a dozen minis, about one in six lying down, none of which lies against another."""
-    letters = np.full((6, 6), ".")
+    cells = np.full((6, 6), ".")
     for index in random.permutation(36)[: random.integers(5, 13)]:
-        letters[divmod(index, 6)] = random.choice(list("AB"))
-    for y, x in np.argwhere(letters != "."):
-        near = letters[max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2]
+        cells[divmod(index, 6)] = random.choice(list("AB"))
+    for y, x in np.argwhere(cells != "."):
+        near = cells[max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2]
         if random.random() < 0.25 and (near != ".").sum() < 3:
-            letters[y, x] = letters[y, x].lower()
-    return tuple(map("".join, letters))
+            cells[y, x] = cells[y, x].lower()
+    return tuple(map("".join, cells))

@@ -135,7 +135,7 @@ class Standings:
         return stored
 
 
-def figures_of(match: Match, inherited: int = 0) -> Figures:
+def figures_of(match: Match, inherited: int) -> Figures:
     """The dice of its `inherited` revisions count in the match that they were rolled in, and not again here."""
     moments = match.moments()
     rolls = [roll for roll in odds.rolls(match) if moments[roll.depth].revision > inherited]
