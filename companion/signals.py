@@ -24,15 +24,34 @@ class Press(Timed, frozen=True):
         return int(self.button) if self.button.isdigit() else None
 
 
-class View(Timed, frozen=True):
-    """What stands on each square from this moment on; `rows` is None while something hides the board.
+LETTERS = ".AaBb"
+"""What a square may hold: nothing, or either side's mini, standing (a capital) or lying."""
 
-    Rows run from rank 6 down to rank 1, each from file a. `A` and `B` stand, `a` and `b` lie, `.` is empty.
-    For the squares in `unsure`, such as "c4", the letter is only a best guess.
+Scores = tuple[int, ...]
+"""A log-likelihood for each of `LETTERS`, in whole nats below the best: from 0 down to `MIN_SCORE`."""
+MIN_SCORE = -6
+
+
+class View(Timed, frozen=True):
+    """What the camera shows of each square from this moment on; `rows` is None while it shows nothing of any.
+
+    Rows run from rank 6 down to rank 1, each from file a, in `LETTERS`. Squares are named as in "c4".
     """
 
     rows: tuple[str, ...] | None
     unsure: tuple[str, ...] = ()
+    """The squares whose letter is only a best guess. The hidden ones are among them."""
+    hidden: tuple[str, ...] = ()
+    """The squares of which there is no evidence now. Each keeps the letter that it last showed."""
+    hand: bool = False
+    """Whether a hand is over the board, so that a move may be half made. A thing left lying there is no hand."""
+    scores: dict[str, Scores] = {}
+    """The evidence for each visible square where a second letter is plausible. A views file gives none."""
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the board is in view with no hand over it."""
+        return self.rows is not None and not self.hand
 
 
 class Blind(Timed, frozen=True):

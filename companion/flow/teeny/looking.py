@@ -17,7 +17,7 @@ GRACE_SECONDS = 4.0
 def see(scene: Scene, view: View | Blind) -> Scene:
     if isinstance(view, Blind):
         return scene.note(camera="blind").hold(question=None)
-    if view.rows is None:
+    if view.rows is None or view.hand:
         return scene.note(camera="hidden")
     seen = letters(view.rows)
     if seen != scene.sight.letters:

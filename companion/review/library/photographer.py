@@ -46,7 +46,7 @@ class Photographer:
         """Hears what the camera reports. `picture` is asked for a JPEG if the board is in view."""
         if isinstance(signal, Blind):
             self._shots.clear()
-        elif signal.rows and (jpeg := picture()):
+        elif signal.rows and not signal.hand and (jpeg := picture()):
             self._shots.appendleft(_Shot(signal.rows, jpeg))
             self._unused = True
 
