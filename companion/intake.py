@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import msgspec
 from msgspec import inspect
 
-from companion.errors import Malformed, TooLarge
+from companion.errors import CompanionError, Malformed, TooLarge
 
 MOST_BYTES = 16 * 2**20
 MOST_NESTING = 32
@@ -59,6 +59,12 @@ def check(plain: Any, schema: Any, what: str) -> Any:
         problem, _, where = str(error).partition(" - at ")
         place = f" at {where.replace('$.', '')}" if where else ""
         raise Malformed(f"{what} is wrong{place}: {problem[:200].rstrip('.')}.") from None
+
+
+def check_format(found: int, newest: int, what: str, error: type[CompanionError] = Malformed) -> None:
+    """Refuses what a newer release wrote. `newest` is the latest format that this release reads."""
+    if found > newest:
+        raise error(f"{what} is in format {found}, from a newer release. Upgrade the companion to open it.")
 
 
 def _no_such_number(word: str) -> NoReturn:

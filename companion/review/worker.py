@@ -1,17 +1,14 @@
 """A low-priority child process for search, so that thinking never holds up a button."""
 
-import multiprocessing
-import os
-import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
-Result = TypeVar("Result")
+from companion.child import CONTEXT, follow_parent, lower_priority
 
-NICENESS = 10
+Result = TypeVar("Result")
 
 
 class Worker:
@@ -32,8 +29,7 @@ class Worker:
                     return self._pool.submit(function, *args)
                 except BrokenProcessPool:
                     self._pool.shutdown(wait=False)
-            # A forked child would inherit the camera, the pins and any lock that another thread held.
-            self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in)
+            self._pool = ProcessPoolExecutor(1, CONTEXT, _start_child)
             return self._pool.submit(function, *args)
 
     def run(self, function: Callable[..., Result], *args: Any) -> Result:
@@ -51,15 +47,6 @@ class Worker:
             self._pool.shutdown(cancel_futures=True)
 
 
-def _settle_in() -> None:
-    os.nice(NICENESS)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the parent's to handle
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
-
-
-def _leave_with_parent() -> None:
-    """A parent that is killed outright cannot close its pool."""
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(0)
+def _start_child() -> None:
+    lower_priority()
+    follow_parent()

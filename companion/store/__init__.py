@@ -1,12 +1,14 @@
 """Everything that the table keeps, in one SQLite file."""
 
-from contextlib import ExitStack
+import tempfile
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
 from companion.store.database import Database
 from companion.store.documents import Documents
 from companion.store.matches import Matches
 from companion.store.referees import Referees
+from companion.store.scratch import scratch_folder
 
 
 class Store:
@@ -25,6 +27,10 @@ class Store:
         """Where pictures and cases lie beside the file, for a store that has one."""
         assert self.database.path
         return self.database.path.parent
+
+    def scratch(self) -> AbstractContextManager[Path]:
+        """An empty folder for the length of a job. It lies beside the data, since a Pi's /tmp may be its memory."""
+        return scratch_folder(self.folder if self.database.path else Path(tempfile.gettempdir()))
 
     def close(self) -> None:
         self.database.close()

@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from companion.revisions import check_fresh
 from companion.store.database import Database
 
 
@@ -20,8 +21,11 @@ class Documents:
         rows = self._database.rows("SELECT key, body FROM documents WHERE kind = ? ORDER BY key", kind)
         return {key: msgspec.json.decode(body) for key, body in rows}
 
-    def put(self, kind: str, key: str, document: object) -> None:
+    def put(self, kind: str, key: str, document: object, seen: str | None = None, what: str = "It") -> None:
+        """Stores a document. Raises Stale if `seen` is given, and is no longer the stored document's revision."""
         with self._database.transaction() as sql:
+            if seen is not None:
+                check_fresh(seen, self.get(kind, key), document, what)
             sql.execute("REPLACE INTO documents VALUES (?, ?, ?)", (kind, key, msgspec.json.encode(document).decode()))
 
     def remove(self, kind: str, key: str) -> None:

@@ -7,7 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from companion.review.worker import NICENESS, Worker
+from companion.child import NICENESS
+from companion.review.worker import Worker
 
 
 @pytest.fixture
