@@ -1,16 +1,16 @@
 // Small things that one phone remembers for itself. A browser may forbid it, and then the page does without.
 
-export function recall(key, otherwise) {
+export function recall(key, otherwise, storage = "localStorage") {
   try {
-    return JSON.parse(localStorage.getItem(key)) ?? otherwise;
+    return JSON.parse(window[storage].getItem(key)) ?? otherwise;
   } catch {
     return otherwise;
   }
 }
 
-export function remember(key, value) {
+export function remember(key, value, storage = "localStorage") {
   try {
-    localStorage.setItem(key, JSON.stringify(value));
+    window[storage].setItem(key, JSON.stringify(value));
   } catch {
     // It is only a convenience.
   }

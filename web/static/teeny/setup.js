@@ -2,6 +2,7 @@
 
 import { post, startMatch, Trouble } from "../js/api.js";
 import { byId, fill, h } from "../js/dom.js";
+import { keepDraft } from "../js/drafts.js";
 import { attempt } from "../js/overlays.js";
 import { recall, remember } from "../js/remember.js";
 import { COLOURS, mark, paintSides, SIDES } from "../js/sides.js";
@@ -16,16 +17,22 @@ const BLURBS = {
 };
 const KEPT_AS = "teeny set-up 1";
 
-const kept = recall(KEPT_AS, {});
-const sides = kept.sides ?? { A: { name: "", colour: "red" }, B: { name: "", colour: "blue" } };
+const sides = { A: { name: "", colour: "red" }, B: { name: "", colour: "blue" } };
 let latestEstimate = 0;
 
-function restore() {
+function filledIn() {
+  const rules = [tie, dash, sixSaves].filter((box) => box.checked).map((box) => box.name);
+  return { sides, rules, source: source.value, strength: strength.value };
+}
+
+function restore(kept) {
+  Object.assign(sides, kept.sides);
   source.value = kept.source;
   if (!source.value) source.selectedIndex = 0;
   strength.value = kept.strength ?? "";
   for (const box of [tie, dash, sixSaves]) box.checked = kept.rules?.includes(box.name);
   byId("house-rules").open = kept.rules?.length > 0;
+  takePreset();
 }
 
 function takePreset() {
@@ -171,8 +178,8 @@ for (const control of [...strength, tie, dash, sixSaves]) control.addEventListen
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const start = form.querySelector(".primary");
-  const rules = [tie, dash, sixSaves].filter((box) => box.checked).map((box) => box.name);
-  remember(KEPT_AS, { sides, rules, source: source.value, strength: strength.value });
+  remember(KEPT_AS, filledIn());
+  dropDraft();
   start.disabled = true;
   start.disabled = await attempt(() =>
     startMatch({ format: Number(form.dataset.format), game: "teeny", setup: setup() }),
@@ -180,6 +187,6 @@ form.addEventListener("submit", async (event) => {
 });
 addEventListener("pageshow", () => (form.querySelector(".primary").disabled = false));
 
-restore();
-takePreset();
+restore(recall(KEPT_AS, {}));
+const dropDraft = keepDraft(KEPT_AS, filledIn, restore);
 draw();
