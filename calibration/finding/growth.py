@@ -4,36 +4,36 @@ import numpy as np
 
 from calibration.board import Points
 from calibration.finding.lattice import Lattice
-from calibration.finding.scene import Scene
-from calibration.finding.survey import Survey
+from calibration.finding.line_fit import LineFit
+from calibration.finding.pyramid import Pyramid
 
-LEAST_PROMISE = 0.15
+MIN_PROMISE = 0.15
 """A block whose strips look less like a board than this is given up."""
 
 
-def grow(scene: Scene, lattice: Lattice, grid: int) -> Lattice | None:
+def grow(pyramid: Pyramid, lattice: Lattice, grid: int) -> Lattice | None:
     """Adds a column and a row at a time, each on its likelier side, and fits again: no guess reaches far."""
-    lattice = Survey(scene, lattice).fitted()
+    lattice = LineFit(pyramid, lattice).fitted()
     while lattice.columns < grid:
-        survey = Survey(scene, lattice)
-        columns, rows = survey.strips
-        if min(columns[1:-1].mean(), rows[1:-1].mean()) < LEAST_PROMISE:
+        fit = LineFit(pyramid, lattice)
+        columns, rows = fit.strips
+        if min(columns[1:-1].mean(), rows[1:-1].mean()) < MIN_PROMISE:
             return None
         left, top = int(columns[0] > columns[-1]), int(rows[0] > rows[-1])
-        lattice = survey.fitted().moved(left, top, 1 - left, 1 - top)
+        lattice = fit.fitted().moved(left, top, 1 - left, 1 - top)
     return lattice
 
 
-def settle(scene: Scene, lattice: Lattice) -> Survey:
+def settle(pyramid: Pyramid, lattice: Lattice) -> LineFit:
     """Fits the lens too, and slides the block for as long as it gains a better strip than it loses."""
-    survey = Survey(scene, lattice)
+    fit = LineFit(pyramid, lattice)
     for _ in range(lattice.columns):
-        before = survey.lattice
-        left, top = map(slide, survey.strips)
-        survey = Survey(scene, survey.fitted(with_lens=True).moved(left, top, -left, -top))
-        if np.abs(survey.lattice.corners - before.corners).max() < 0.04 * before.square_pixels:
+        before = fit.lattice
+        left, top = map(slide, fit.strips)
+        fit = LineFit(pyramid, fit.fitted(with_lens=True).moved(left, top, -left, -top))
+        if np.abs(fit.lattice.corners - before.corners).max() < 0.04 * before.square_pixels:
             break
-    return survey
+    return fit
 
 
 def slide(strips: Points) -> int:

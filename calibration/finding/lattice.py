@@ -1,4 +1,4 @@
-"""A block of squares in the scene, which can grow, slide and be fitted to the seams that are seen."""
+"""A block of squares in the pyramid, which can grow, slide and be fitted to the seams that are seen."""
 
 from functools import cached_property
 from typing import Self
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from calibration.board import Board, Lens, Points, outline, project
 
-MOST_FORESHORTENING = 0.6
+MAX_FORESHORTENING = 0.6
 """The least area of a square seen at a slant, as a share of its longer side squared."""
 SEAM_WANDER_SQUARES = 0.04
 """How far a hand-cut seam strays from its line."""
@@ -120,4 +120,4 @@ def spanned(across: Points, down: Points) -> Points:
 def might_be_square(across: Points, down: Points) -> NDArray[np.bool_]:
     """Whether a slanted camera could see these as a square's sides."""
     longer = np.maximum((across * across).sum(axis=-1), (down * down).sum(axis=-1))
-    return np.asarray(spanned(across, down) > MOST_FORESHORTENING * longer)
+    return np.asarray(spanned(across, down) > MAX_FORESHORTENING * longer)

@@ -7,10 +7,10 @@ import numpy as np
 
 from calibration.board import Points
 from calibration.finding.lattice import Lattice
-from calibration.finding.scene import Scene
+from calibration.finding.pyramid import Pyramid
 
-MOST_TRIES = 8
-LEAST_HOPE = 0.1
+MAX_TRIES = 8
+MIN_HOPE = 0.1
 TRAIT_SPREAD = 0.55
 """Seeds are alike within this, in nepers of colour and of area."""
 OFF_CENTRE, ALIKE, EXPLAINED = 0.3, 0.15, 0.3
@@ -25,11 +25,11 @@ class Seed(NamedTuple):
     promise: float
 
 
-class Gardener:
+class SeedRanker:
     """Picks seeds unlike those that have failed, since a checked cloth offers hundreds that are all the same."""
 
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, pyramid: Pyramid) -> None:
+        self._pyramid = pyramid
         self._tried: list[Points] = []
         self.failed: list[Lattice] = []
 
@@ -38,17 +38,17 @@ class Gardener:
         if not seeds:
             return
         corners = np.array([seed.corners for seed in seeds])
-        middles, centre = corners.mean(axis=1), self._scene.centre
+        middles, centre = corners.mean(axis=1), self._pyramid.centre
         sides = np.linalg.norm(corners[:, 2] - corners[:, 0], axis=1) / np.sqrt(2) / [seed.squares for seed in seeds]
-        traits = np.column_stack([self._scene.colours_at(middles), 2 * np.log(sides)])
+        traits = np.column_stack([self._pyramid.colours_at(middles), 2 * np.log(sides)])
         off_centre = np.linalg.norm(middles - centre, axis=1) / np.hypot(*centre)
         promise = np.array([seed.promise for seed in seeds]) - OFF_CENTRE * off_centre
-        for _ in range(MOST_TRIES):
+        for _ in range(MAX_TRIES):
             alike = sum(np.exp(-((traits - tried) ** 2).sum(axis=1) / TRAIT_SPREAD**2) for tried in self._tried)
             explained = sum(lattice.has_blocks(corners, seeds[0].squares) for lattice in self.failed)
             hopes = promise - ALIKE * alike - EXPLAINED * explained
             best = int(hopes.argmax())
-            if hopes[best] < LEAST_HOPE:
+            if hopes[best] < MIN_HOPE:
                 return
             self._tried.append(traits[best])
             promise[np.abs(corners - corners[best]).max(axis=(1, 2)) < sides[best] / 4] = -np.inf

@@ -12,10 +12,15 @@ from calibration.board import Board, Frame
 from calibration.colours import Colours
 from calibration.reading.evidence import Evidence
 from calibration.reading.palette import Known, as_colour
-from calibration.reading.plan import Floats, Square
-from calibration.reading.verdict import SURE, judge
+from calibration.reading.rectify import Floats, Square
+from calibration.reading.suppression import SURE, judge
 
-__all__ = ["SURE", "Known", "Reading", "read_squares"]
+__all__ = ["MAX_LOG_ODDS", "STATES", "SURE", "Known", "Reading", "read_squares"]
+
+STATES = ".AaBb"
+"""What a square can hold, in the order of its scores."""
+MAX_LOG_ODDS = 8.0
+"""No one picture rules a state out by more than this."""
 
 
 class Reading(Struct, frozen=True):
@@ -28,10 +33,32 @@ class Reading(Struct, frozen=True):
     """Each side's bases as they look in this light; None for a side with none standing."""
     either_way: tuple[Square, ...] = ()
     """Where a mini may as well stand as lie."""
+    scores: tuple[tuple[tuple[float, ...], ...], ...] = ()
+    """By row and column, the log-likelihood of each of `STATES`, less the greatest. All are 0 where nothing is seen."""
+    covered: tuple[Square, ...] = ()
+    """The squares that something hides, such as an arm."""
 
     @classmethod
-    def of(cls, letters: NDArray[np.str_], confidence: Floats, seen: Known, either_way: Iterable[Square] = ()) -> Self:
-        return cls(tuple(map("".join, letters)), tuple(map(tuple, confidence.tolist())), seen, tuple(either_way))
+    def of(
+        cls,
+        letters: NDArray[np.str_],
+        confidence: Floats,
+        seen: Known,
+        either_way: Iterable[Square] = (),
+        scores: Floats | None = None,
+        covered: Iterable[Square] = (),
+    ) -> Self:
+        """From arrays. With no `scores`, every state but a square's letter is as unlikely as its confidence says."""
+        if scores is None:
+            scores = -MAX_LOG_ODDS * confidence[..., None] * (letters[..., None] != list(STATES))
+        return cls(
+            tuple(map("".join, letters)),
+            tuple(map(tuple, confidence.tolist())),
+            seen,
+            tuple(either_way),
+            tuple(tuple(map(tuple, row)) for row in scores.round(2).tolist()),
+            tuple(covered),
+        )
 
     @property
     def unsure(self) -> tuple[str, ...]:
@@ -51,6 +78,7 @@ def read_squares(
     empty: tuple[Frame, Board] | None = None,
     learned: Known = (None, None),
     only: NDArray[np.bool_] | None = None,
+    covered: NDArray[np.bool_] | None = None,
 ) -> Reading:
     """`empty` is the same board with nothing on it, and `learned` an earlier reading's `seen`. Both only help.
 
@@ -58,6 +86,8 @@ def read_squares(
     """
     evidence = Evidence(frame, board, colours, empty, learned)
     wanted = np.ones((board.grid, board.grid), bool) if only is None else only
+    hidden = np.zeros_like(wanted) if covered is None else covered
+    wanted = wanted & ~hidden
     near = cv2.dilate(wanted.astype(np.uint8), np.ones((3, 3), np.uint8))  # a neighbour's figure may lean or lie across
     judged = judge(evidence, [(row, column) for row, column in np.argwhere(near).tolist()])
     letters, confidence = np.full(wanted.shape, "."), np.zeros(wanted.shape)
@@ -66,4 +96,5 @@ def read_squares(
             letters[square], confidence[square] = verdict.letter, round(verdict.confidence, 2)
     paints = zip("AB", evidence.palette.paints, strict=True)
     a, b = (as_colour(paint) if side in letters[confidence >= SURE] else None for side, paint in paints)
-    return Reading.of(letters, confidence, (a, b), (square for square, it in judged.items() if it.either_way))
+    either_way = (square for square, it in judged.items() if it.either_way)
+    return Reading.of(letters, confidence, (a, b), either_way, covered=map(tuple, np.argwhere(hidden).tolist()))

@@ -5,7 +5,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from calibration.reading.plan import MARGIN_PIXELS, MM, SQUARE_PIXELS, Floats, Plan, by_square, ramp
+from calibration.reading.rectify import MARGIN_PIXELS, MM, SQUARE_PIXELS, Floats, Rectified, by_square, ramp
 
 DIRECTIONS = 32
 ANGLES = np.arange(DIRECTIONS) * (2 * np.pi / DIRECTIONS)
@@ -15,7 +15,7 @@ LAYERS = DIRECTIONS // 2
 
 CLEAR_EDGE_GRAINS = 3.3
 """An edge this many times as steep as the grain counts for half."""
-LEAST_GRAIN = 0.005
+MIN_GRAIN = 0.005
 """In tone per pixel: what rounding and sharpening leave on a smooth surface."""
 BLUR_MM = 1.3
 """A point this far from an edge is clear of it."""
@@ -38,9 +38,9 @@ class Edges(Struct, frozen=True):
         return np.asarray(self.layers[np.arange(DIRECTIONS) % LAYERS, y, x] / 255, np.float32)
 
 
-def find_edges(plan: Plan, novel: Floats) -> Edges:
+def find_edges(rectified: Rectified, novel: Floats) -> Edges:
     """`novel` is 0 where the picture shows only what the empty board did."""
-    slopes = [cv2.Scharr(plan.tones, -1, dx, 1 - dx, scale=1 / 32) for dx in (1, 0)]
+    slopes = [cv2.Scharr(rectified.tones, -1, dx, 1 - dx, scale=1 / 32) for dx in (1, 0)]
     in_grains = _whitening(np.concatenate([by_square(slope)[:, :, 6:-6:4, 6:-6:4].reshape(-1, 3) for slope in slopes]))
     across, down = (cv2.transform(slope, in_grains) for slope in slopes)
     xx, yy, xy = (cv2.transform(a * b, np.ones((1, 3))) for a, b in ((across, across), (down, down), (across, down)))
@@ -56,7 +56,7 @@ def find_edges(plan: Plan, novel: Floats) -> Edges:
 
 
 def on_seams(size: int) -> NDArray[np.bool_]:
-    """Which of a plan's rows, or of its columns, a seam may run along."""
+    """Which of a image's rows, or of its columns, a seam may run along."""
     place = (np.arange(size) - MARGIN_PIXELS + 0.5) % SQUARE_PIXELS
     return np.asarray(np.minimum(place, SQUARE_PIXELS - place) < SEAM_REACH_MM * MM)
 
@@ -76,5 +76,5 @@ def _whitening(slopes: Floats) -> Floats:
     for _ in range(2):
         sizes = ((slopes @ np.linalg.inv(spread)) * slopes).sum(axis=1)
         calm = slopes[sizes <= np.quantile(sizes, 0.7)]  # the rest may be minis
-        spread = 2 * calm.T @ calm / len(calm) + LEAST_GRAIN**2 * np.eye(3)
+        spread = 2 * calm.T @ calm / len(calm) + MIN_GRAIN**2 * np.eye(3)
     return np.asarray(np.linalg.cholesky(np.linalg.inv(spread)).T, np.float32)

@@ -7,11 +7,11 @@ from calibration.colours import Colours
 from calibration.reading.counters import are_counters, counter_tones
 from calibration.reading.edges import find_edges
 from calibration.reading.empty import novelty
-from calibration.reading.lean import leans
 from calibration.reading.palette import Known, learn_palette
-from calibration.reading.plan import draw_plan
+from calibration.reading.parallax import leans
+from calibration.reading.rectify import rectify
 from calibration.reading.rims import RimFinder, rim_tones
-from calibration.reading.surfaces import Surfaces
+from calibration.reading.segmentation import Segmentation
 
 
 class Evidence:
@@ -20,18 +20,18 @@ class Evidence:
     def __init__(
         self, frame: Frame, board: Board, colours: Colours, empty: tuple[Frame, Board] | None, learned: Known
     ) -> None:
-        self.plan = draw_plan(frame, board)
+        self.rectified = rectify(frame, board)
         self.leans = leans(frame, board)
-        self.novel = novelty(self.plan, draw_plan(*empty)) if empty else np.ones_like(self.plan.ceiling)
-        self.edges = find_edges(self.plan, self.novel)
+        self.novel = novelty(self.rectified, rectify(*empty)) if empty else np.ones_like(self.rectified.ceiling)
+        self.edges = find_edges(self.rectified, self.novel)
         finder = RimFinder(self.edges)
         self.rims = finder.of_any_colour()
-        self.counters = counter_tones(self.plan, self.rims) if are_counters(self.plan, self.rims) else None
+        self.counters = counter_tones(self.rectified, self.rims) if are_counters(self.rectified, self.rims) else None
         """Each square's tone, if the pieces are plain discs."""
         if self.counters is None:
-            bases = rim_tones(self.plan, self.edges, self.rims, self.leans)
+            bases = rim_tones(self.rectified, self.edges, self.rims, self.leans)
         else:
             bases = self.counters[self.rims.clear]
         self.palette = learn_palette(colours, learned, bases)
-        self.surfaces = Surfaces(self.plan, self.palette)
-        self.painted_rims = [finder.of_colour(like, self.rims.radius) for like in self.surfaces.likes]
+        self.segmentation = Segmentation(self.rectified, self.palette)
+        self.painted_rims = [finder.of_colour(like, self.rims.radius) for like in self.segmentation.likes]

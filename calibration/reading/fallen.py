@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from calibration.reading.claims import CONVINCING, DOUBTFUL, Claim, Shape, clear_of_lines, strength_of
+from calibration.reading.detections import CONVINCING, DOUBTFUL, Detection, Shape, clear_of_lines, strength_of
 from calibration.reading.edges import BLUR_MM, DIRECTIONS, LAYERS, OUTWARDS
 from calibration.reading.evidence import Evidence
-from calibration.reading.plan import MM, SQUARE_MM, Floats, Square, middle, share
-from calibration.reading.remainder import BODY_HEIGHT_MM, Remainder
+from calibration.reading.rectify import MM, SQUARE_MM, Floats, Square, middle, share
+from calibration.reading.residual import BODY_HEIGHT_MM, Residual
 from calibration.reading.rims import BASE_DIAMETER_MM, tidiness
+from calibration.reading.segmentation import VIVID
 from calibration.reading.standing import BASE_THICKNESS_MM, FIGURE_WIDTH_MM
-from calibration.reading.stencils import best_fit, slide, turned
-from calibration.reading.surfaces import VIVID
+from calibration.reading.templates import best_fit, slide, turned
 
 BASE_TO_MIDDLE_MM = 10.0
 """A mini lies on the square that its middle is on."""
@@ -27,7 +27,7 @@ STRENGTHS = ((0.04, 0), (0.14, DOUBTFUL), (0.2, CONVINCING), (0.39, 0.7), (0.52,
 """By the fit. Part of a standing base can fit well too, so no fit outweighs a clear rim."""
 
 
-class Stencils(NamedTuple):
+class Templates(NamedTuple):
     """A fallen mini's points for each way that it may head, as offsets from its square's middle."""
 
     base: Floats
@@ -42,40 +42,40 @@ class Stencils(NamedTuple):
     """What would be below the base, if the mini stood."""
 
 
-def claim_fallen(evidence: Evidence, remainder: Remainder, square: Square) -> Claim | None:
-    covered, painted = remainder.covered(square), remainder.painted(square) > 0.03
+def detect_fallen(evidence: Evidence, residual: Residual, square: Square) -> Detection | None:
+    covered, painted = residual.covered(square), residual.painted(square) > 0.03
     if covered < (0.02 if painted else 0.15):
         return None
-    stencils = _stencils(evidence.leans[square])
-    claim = _best_within(TIDY_MM, stencils, evidence, remainder, square)
-    if claim.strength < CONVINCING and (covered > 0.45 or (painted and claim.strength > DOUBTFUL / 2)):
-        untidy = _best_within(SQUARE_MM / 2, stencils, evidence, remainder, square)
+    templates = _templates(evidence.leans[square])
+    detection = _best_within(TIDY_MM, templates, evidence, residual, square)
+    if detection.strength < CONVINCING and (covered > 0.45 or (painted and detection.strength > DOUBTFUL / 2)):
+        untidy = _best_within(SQUARE_MM / 2, templates, evidence, residual, square)
         if covered > 0.45 or untidy.strength > 0.65:  # so wide a search finds some fit even on a bare square
             return untidy
-    return claim
+    return detection
 
 
 def _best_within(
-    reach_mm: float, stencils: Stencils, evidence: Evidence, remainder: Remainder, square: Square
-) -> Claim:
+    reach_mm: float, templates: Templates, evidence: Evidence, residual: Residual, square: Square
+) -> Detection:
     origin = middle(square)
 
     def under(image: Floats, points: Floats) -> Floats:
         return slide(image, origin + points, reach_mm)
 
-    outline = slide(evidence.edges.layers, origin + stencils.outline, reach_mm, stencils.facing) / 255
-    body = under(remainder.cover, stencils.figure)
-    below = under(remainder.cover, stencils.below)  # shoulders can be a side's colour too, but have a head beyond them
+    outline = slide(evidence.edges.layers, origin + templates.outline, reach_mm, templates.facing) / 255
+    body = under(residual.cover, templates.figure)
+    below = under(residual.cover, templates.below)  # shoulders can be a side's colour too, but have a head beyond them
     shape = (0.4 + 0.6 * outline) * (0.12 + 0.88 * body) * (1 - 0.3 * below) * tidiness(body.shape[-1])
     paint = [
-        under(_widened(like, evidence.palette.vividness(side)), stencils.inside) - 1.3 * under(like, stencils.outside)
-        for side, like in enumerate(remainder.likes)
+        under(_widened(like, evidence.palette.vividness(side)), templates.inside) - 1.3 * under(like, templates.outside)
+        for side, like in enumerate(residual.likes)
     ]
     fits = np.stack(paint) * shape
     (side, heading, *_), shift = best_fit(fits)
     fit, rival = max(float(fits[side].max()), 1e-3), float(fits[1 - side].max())
-    base, head = origin + shift + stencils.base[heading], origin + shift + stencils.figure[heading, -2:].mean(axis=0)
-    return Claim(
+    base, head = origin + shift + templates.base[heading], origin + shift + templates.figure[heading, -2:].mean(axis=0)
+    return Detection(
         "ab"[side],
         strength_of(fit, STRENGTHS),
         min(share(rival / fit, 1, 0.65), clear_of_lines(origin + shift, square)),
@@ -89,7 +89,7 @@ def _widened(like: Floats, vividness: float) -> Floats:
     return np.asarray(like + 0.4 * share(vividness, *VIVID) * (wider - like))
 
 
-def _stencils(lean: Floats) -> Stencils:
+def _templates(lean: Floats) -> Templates:
     radius = BASE_DIAMETER_MM / 2
     across = radius * np.array([-0.8, -0.5, -0.17, 0.17, 0.5, 0.8])
     chord = np.sqrt(radius**2 - across**2)
@@ -110,6 +110,6 @@ def _stencils(lean: Floats) -> Stencils:
     slant = np.arctan(np.abs(underside) * across / chord) * DIRECTIONS / (2 * np.pi)
     facing = (np.arange(DIRECTIONS)[:, None] - np.rint(slant).astype(int)) % LAYERS
     figure = points((np.repeat([6, 10, 14, 18], 2), np.tile([-2, 2], 4))) + lean * (BODY_HEIGHT_MM - radius) * MM
-    return Stencils(
+    return Templates(
         bases, inside, outside, points((-half, across)), facing, figure, points((-half[:, 2:4] - 2.5, [-1, 1]))
     )

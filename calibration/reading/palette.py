@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from calibration.colours import Colour, Colours
-from calibration.reading.plan import FLARE, Floats, to_tones
+from calibration.reading.rectify import FLARE, HUE_AXES, Floats, to_tones
+
+__all__ = ["HUE_AXES", "Known", "Palette", "as_colour", "learn_palette", "opponent"]
 
 Known = tuple[Colour | None, Colour | None]
 """Each side's bases as the camera has seen them, on a board exposed to mid grey."""
-
-HUE_AXES = np.array([[-0.71, 0, 0.71], [-0.41, 0.82, -0.41]], np.float32)
-"""Blue to red, and purple to green: what is left of a tone without its shade."""
 
 LIGHT_SPREAD = (0.45, 0.2, 0.08)
 """How far a room and a camera move every tone together: in shade, and along each hue axis."""

@@ -10,14 +10,24 @@ from numpy.typing import NDArray
 
 from calibration.reading.edges import LAYERS, OUTWARDS, Bytes, Edges, without_seams
 from calibration.reading.palette import opponent
-from calibration.reading.plan import MARGIN_PIXELS, MM, SQUARE_MM, SQUARE_PIXELS, Floats, Plan, ramp, sample, to_tones
+from calibration.reading.rectify import (
+    MARGIN_PIXELS,
+    MM,
+    SQUARE_MM,
+    SQUARE_PIXELS,
+    Floats,
+    Rectified,
+    ramp,
+    sample,
+    to_tones,
+)
 
 BASE_DIAMETER_MM = 16.0
 BASE_SLACK_MM = (SQUARE_MM - BASE_DIAMETER_MM) / 2
 """How far off centre a base may be, and still be wholly within its square."""
 BASE_RADIUS = BASE_DIAMETER_MM / 2 * MM
 OTHER_RADII = (8.0, 9.0, 11.0, 12.0, 13.0, 14.0)
-"""In the plan's pixels. A draughtsman may be anything from half as wide as its square to nearly all of it."""
+"""In the image's pixels. A draughtsman may be anything from half as wide as its square to nearly all of it."""
 RIM_MM = 1.8
 """How far inside its edge a base shows its own colour, clear of the blur and of the figure's feet."""
 CLEAR_RIM = 0.5
@@ -83,14 +93,14 @@ def in_view(lean: Floats) -> Floats:
     return np.asarray((1 - 3 * lean @ OUTWARDS.T).clip(0.2, 2))
 
 
-def rim_tones(plan: Plan, edges: Edges, rims: Rims, leans: Floats) -> Floats:
+def rim_tones(rectified: Rectified, edges: Edges, rims: Rims, leans: Floats) -> Floats:
     """The commonest tone just inside each clear rim, counting only where the rim shows and is unlike the board."""
     if not rims.support:
         return np.zeros((0, 3), np.float32)
     centres = rims.centres[rims.clear]
     inside = centres[:, None] + OUTWARDS * (rims.radius - RIM_MM * MM)
-    tones = sample(plan.tones, inside)
-    unlike = np.linalg.norm(opponent(tones - to_tones(sample(plan.bare, inside))) * (0.3, 1, 1), axis=2)
+    tones = sample(rectified.tones, inside)
+    unlike = np.linalg.norm(opponent(tones - to_tones(sample(rectified.bare, inside))) * (0.3, 1, 1), axis=2)
     shows = (edges.round(centres, rims.radius) * np.minimum(unlike, 0.5)) ** 2 + 1e-6
     shows *= in_view(leans[rims.clear])
     alike = ramp(np.linalg.norm(tones[:, :, None] - tones[:, None], axis=3), 0.5, 0.1) * shows[:, None]

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from calibration.reading.claims import CONVINCING, DOUBTFUL, Claim, Shape, clear_of_lines, strength_of
 from calibration.reading.counters import FLAT
+from calibration.reading.detections import CONVINCING, DOUBTFUL, Detection, Shape, clear_of_lines, strength_of
 from calibration.reading.edges import BLUR_MM, OUTWARDS
 from calibration.reading.evidence import Evidence
 from calibration.reading.palette import opponent
-from calibration.reading.plan import MM, Floats, Square, flatness, middle, sample, share
+from calibration.reading.rectify import MM, Floats, Square, flatness, middle, sample, share
 from calibration.reading.rims import RIM_MM, in_view
 
 FIGURE_HEIGHT_MM = 30.0
@@ -17,8 +17,8 @@ STRENGTHS = ((0.15, 0), (0.25, DOUBTFUL), (0.30, CONVINCING), (0.42, 0.8), (0.47
 """By the share of the rim that shows. Flecks and shadows add up to a fifth; a figure seldom hides two thirds."""
 
 
-def claim_standing(evidence: Evidence, square: Square) -> Claim | None:
-    surfaces, radius, lean = evidence.surfaces, evidence.rims.radius, evidence.leans[square]
+def detect_standing(evidence: Evidence, square: Square) -> Detection | None:
+    segmentation, radius, lean = evidence.segmentation, evidence.rims.radius, evidence.leans[square]
     painted = max(evidence.painted_rims, key=lambda rims: rims.arcs[square])
     arc, painted_arc = evidence.rims.arcs[square], painted.arcs[square]
     if arc + painted_arc < 0.45:
@@ -27,28 +27,28 @@ def claim_standing(evidence: Evidence, square: Square) -> Claim | None:
     ring = centre + OUTWARDS * (radius - BLUR_MM * MM)
     rim = evidence.edges.round(centre, radius) + 1e-3
     # A shadow can be round, but it covers nothing.
-    real = np.max([sample(image, ring) for image in (surfaces.covered, *surfaces.likes)], axis=0) + 1e-3
+    real = np.max([sample(image, ring) for image in (segmentation.covered, *segmentation.likes)], axis=0) + 1e-3
     shown = (arc * np.average(real, weights=rim) + painted_arc) / 2
 
     # Each part of the rim votes for a side. The part nearest the lens is the least likely to be the figure's cloak.
-    from_a, from_b = (sample(distance, ring) + 1e-6 for distance in surfaces.distances)
+    from_a, from_b = (sample(distance, ring) + 1e-6 for distance in segmentation.distances)
     votes = (2 * (from_b - from_a) / (from_a + from_b)).clip(-1, 1)
     lead = np.average(votes, weights=rim * real * in_view(lean))
     side = int(lead < 0)
     known_colour = share(painted_arc, 0, 0.2)  # rather than a coin, or a third side's base
     clarity = min(share(abs(lead), 0, 0.5), known_colour, clear_of_lines(centre, square))
     if shown > 0.28:  # white seams can make a ring of paint too, but show less of a rim
-        shown = max(shown, 0.8 * _painted_ring(surfaces.likes[side], centre, radius))
+        shown = max(shown, 0.8 * _painted_ring(segmentation.likes[side], centre, radius))
     roundest = 0.35 + np.linalg.norm(lean)  # a fallen base is only as round as the view of it is slanted
     if shown < roundest and _like_an_underside(evidence, square, centre, side):
         shown = min(shown, 0.33)
     strength = strength_of(shown, STRENGTHS)
     base = Shape(centre, centre + lean * BASE_THICKNESS_MM * MM, 2 * radius + 2, paint=1, cover=0.7)
     figure = Shape(centre, centre + lean * FIGURE_HEIGHT_MM * MM, FIGURE_WIDTH_MM * MM, paint=0.3, cover=0.6)
-    return Claim("AB"[side], strength, clarity, (base, figure))
+    return Detection("AB"[side], strength, clarity, (base, figure))
 
 
-def claim_counter(evidence: Evidence, square: Square, tone: Floats) -> Claim:
+def detect_counter(evidence: Evidence, square: Square, tone: Floats) -> Detection:
     centre, arc = evidence.rims.centres[square], evidence.rims.arcs[square]
     distances = np.linalg.norm(opponent(tone - evidence.palette.paints) * (0.4, 1, 1), axis=1) + 1e-6
     side = int(distances.argmin())
@@ -58,7 +58,7 @@ def claim_counter(evidence: Evidence, square: Square, tone: Floats) -> Claim:
     strength = strength_of(shown, STRENGTHS)
     clarity = min(share(distances[side] / distances[1 - side], 1, 0.4), clear_of_lines(centre, square))
     disc = Shape(centre, centre, 2 * evidence.rims.radius + 2, paint=1, cover=1)
-    return Claim("AB"[side], strength, clarity, (disc,))
+    return Detection("AB"[side], strength, clarity, (disc,))
 
 
 def _painted_ring(like: Floats, centre: Floats, radius: float) -> float:
@@ -75,5 +75,5 @@ def _like_an_underside(evidence: Evidence, square: Square, centre: Floats, side:
         return False
     legs = centre + 0.35 * radius * lean / (np.linalg.norm(lean) + 0.1)
     points = legs + np.concatenate([OUTWARDS[::2] * radius * part for part in (0.15, 0.35)])
-    painted = sample(evidence.surfaces.likes[side], points).mean()
-    return bool(painted * flatness(sample(evidence.plan.colours, points)) > FLAT)
+    painted = sample(evidence.segmentation.likes[side], points).mean()
+    return bool(painted * flatness(sample(evidence.rectified.colours, points)) > FLAT)

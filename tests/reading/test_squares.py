@@ -10,7 +10,7 @@ import pytest
 from calibration.colours import parse_colours
 from calibration.finding import find_board
 from calibration.reading import read_squares
-from calibration.reading.lean import leans
+from calibration.reading.parallax import leans
 from companion.squares import letters
 from tests.calibration import spoiling, tables
 from tests.reading.scenes import Scene, noisy, rows_of, scattered, spot

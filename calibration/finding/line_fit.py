@@ -1,4 +1,4 @@
-"""What the scene shows along a lattice and in the ring of squares round it: its seams, and its squares' colours."""
+"""What the pyramid shows along a lattice and in the ring of squares round it: its seams, and its squares' colours."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from calibration.board import Points, remap_table
 from calibration.finding.lattice import SEAM_WANDER_SQUARES, Lattice
-from calibration.finding.scene import FAINTEST_EDGE, LEVELS_PER_NEPER, Scene, channel_mean
+from calibration.finding.pyramid import FAINTEST_EDGE, LEVELS_PER_NEPER, Pyramid, channel_mean
 
 SAMPLES = 20
 """To the side of a square."""
@@ -34,13 +34,15 @@ class Seams(NamedTuple):
         return self.clarity * np.exp(-0.5 * (self.error / (2.5 * SEAM_WANDER_SQUARES)) ** 2)
 
 
-class Survey:
-    def __init__(self, scene: Scene, lattice: Lattice) -> None:
+class LineFit:
+    def __init__(self, pyramid: Pyramid, lattice: Lattice) -> None:
         self.lattice = lattice
-        level = int(np.clip(np.log2(max(lattice.square_pixels, 1) / (0.9 * SAMPLES)), 0, len(scene.levels) - 1))
+        level = int(np.clip(np.log2(max(lattice.square_pixels, 1) / (0.9 * SAMPLES)), 0, len(pyramid.levels) - 1))
         xs, ys = ((np.arange((count + 2) * SAMPLES) + 0.5) / SAMPLES - 1 for count in (lattice.columns, lattice.rows))
         table = remap_table(lattice.homography, lattice.lens, xs, ys)
-        flat = cv2.remap(scene.levels[level], table / 2**level, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        flat = cv2.remap(
+            pyramid.levels[level], table / 2**level, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+        )
         across, down = (cv2.Sobel(flat, cv2.CV_32F, dx, 1 - dx, scale=0.25) for dx in (1, 0))
         across_power, down_power = channel_mean(across * across), channel_mean(down * down)
         self._profiles = (

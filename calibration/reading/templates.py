@@ -1,4 +1,4 @@
-"""A stencil is a few points that sketch a shape. Sliding one over the plan finds where the shape fits best."""
+"""A template is a few points that sketch a shape. Sliding one over the image finds where the shape fits best."""
 
 from typing import Any
 
@@ -7,11 +7,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
 from calibration.reading.edges import Bytes
-from calibration.reading.plan import MM, Floats
+from calibration.reading.rectify import MM, Floats
 
 
 def slide(images: Floats | Bytes, points: Floats, reach_mm: float, layers: ArrayLike = 0) -> Floats:
-    """The mean under each stencil of `points`, shifted by every (y, x) within reach. A point reads its own layer."""
+    """The mean under each template of `points`, shifted by every (y, x) within reach. A point reads its own layer."""
     reach = round(reach_mm * MM)
     stack: NDArray[Any] = images.reshape(-1, *images.shape[-2:])
     corners = np.rint(points).astype(int) - reach
@@ -30,6 +30,6 @@ def best_fit(fits: Floats) -> tuple[tuple[int, ...], Floats]:
 
 
 def turned(along_mm: ArrayLike, across_mm: ArrayLike, headings: Floats) -> Floats:
-    """For each heading, the points that are so far along it and across it, as offsets in the plan."""
+    """For each heading, the points that are so far along it and across it, as offsets in the image."""
     along, across = (np.asarray(mm, np.float32)[..., None] * MM for mm in (along_mm, across_mm))
     return np.asarray(along * headings[:, None] + across * (headings[:, None, ::-1] * (-1, 1)), np.float32)

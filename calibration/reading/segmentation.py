@@ -1,4 +1,4 @@
-"""What each pixel of the plan seems to be: bare board, one side's paint, or something else."""
+"""What each pixel of the image seems to be: bare board, one side's paint, or something else."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.reading.palette import HUE_AXES, Palette
-from calibration.reading.plan import FLARE, MID_GREY, Floats, Plan, planes, ramp, share, to_tones
+from calibration.reading.rectify import FLARE, MID_GREY, Floats, Rectified, planes, ramp, share, to_tones
 
 LIGHT_RANGE = (0.3, 2.5)
 """A surface in shadow, or in a patch of sun, gets this share of the light that the board round it gets."""
@@ -22,14 +22,14 @@ DULLEST = 0.65
 """Paint can lose this share of its hue. What has lost more is grey."""
 
 
-class Surfaces:
-    def __init__(self, plan: Plan, palette: Palette) -> None:
-        self._plan, self._palette = plan, palette
-        self._shade, *self._hue = _opponent(planes(plan.tones))
+class Segmentation:
+    def __init__(self, rectified: Rectified, palette: Palette) -> None:
+        self._rectified, self._palette = rectified, palette
+        self._shade, *self._hue = _opponent(planes(rectified.tones))
         self._level = np.maximum(np.exp(self._shade) - FLARE, 1)
 
         # Light and shade keep the board's hue, and change its tone only so far.
-        lighter, *hue = self._apart(planes(plan.bare))
+        lighter, *hue = self._apart(planes(rectified.bare))
         off_hue, off_shade = cv2.magnitude(*hue), np.abs(lighter)
         self.covered: Floats = np.maximum(ramp(off_hue, FLECK_HUE, 0.14), ramp(off_shade, 1.0, 1.25))
         """How surely something lies over the board, 0 to 1."""
@@ -60,7 +60,7 @@ class Surfaces:
             along -= along.clip(0, vividness)
             along = np.minimum(DULLING * along, along + (1 - DULLING) * DULLEST * vividness)
         else:  # with no hue of its own, it takes some from the light that comes off the board
-            board = HUE_AXES @ to_tones(np.array(cv2.mean(self._plan.bare)[:3]))
+            board = HUE_AXES @ to_tones(np.array(cv2.mean(self._rectified.bare)[:3]))
             along, across = _resolved(hue, board - self._palette.cast)
             along *= 0.6
         return np.asarray(cv2.magnitude(cv2.magnitude(along, across), lighter))
@@ -69,7 +69,7 @@ class Surfaces:
         """How much lighter each pixel is than a surface, and how it differs in hue once that is lit to match it."""
         shade = _opponent([to_tones(part) for part in surface])[0]
         light = (self._level / np.maximum(np.exp(shade) - FLARE, 1)).clip(*LIGHT_RANGE)
-        _, red, green = _opponent([to_tones(np.minimum(part * light, self._plan.ceiling)) for part in surface])
+        _, red, green = _opponent([to_tones(np.minimum(part * light, self._rectified.ceiling)) for part in surface])
         return self._shade - shade, self._hue[0] - red, self._hue[1] - green
 
 

@@ -1,21 +1,21 @@
-"""A claim is one account of what is on a square. Claims of every kind compete on one scale."""
+"""A detection is one account of what is on a square. Detections of every kind compete on one scale."""
 
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
-from calibration.reading.plan import SQUARE_PIXELS, Floats, Square, middle, share
+from calibration.reading.rectify import SQUARE_PIXELS, Floats, Square, middle, share
 
 DOUBTFUL, EVEN, CONVINCING = 0.4, 0.5, 0.6
 """Strengths. Between the first and the last, a square is worth asking about."""
 
 Scale = tuple[tuple[float, float], ...]
-"""Pairs of one kind of claim's own measure, and the strength that it stands for."""
+"""Pairs of one kind of detection's own measure, and the strength that it stands for."""
 
 
 class Shape(NamedTuple):
-    """A stroke with round ends, in the plan's pixels, and how surely it accounts for the paint and cover under it."""
+    """A stroke with round ends, in the image's pixels, and how surely it accounts for the paint and cover under it."""
 
     start: Floats
     end: Floats
@@ -24,7 +24,7 @@ class Shape(NamedTuple):
     cover: float
 
 
-class Claim(Struct, frozen=True):
+class Detection(Struct, frozen=True):
     letter: str
     strength: float
     """How well the evidence fits, 0 to 1."""

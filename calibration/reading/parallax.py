@@ -1,9 +1,9 @@
-"""Where the lens is, and so which way anything tall leans in the plan."""
+"""Where the lens is, and so which way anything tall leans in the image."""
 
 import numpy as np
 
 from calibration.board import Board, Frame
-from calibration.reading.plan import Floats
+from calibration.reading.rectify import Floats
 
 USUAL_FOCAL_LENGTH = 1.0
 """In frame widths. A board seen square on says nothing of the lens, so this is assumed until its slant says more."""

@@ -7,14 +7,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from calibration.finding.lattice import might_be_square
-from calibration.finding.scene import FAINTEST_EDGE, Scene, channel_mean
+from calibration.finding.pyramid import FAINTEST_EDGE, Pyramid, channel_mean
 from calibration.finding.seeds import Seed, parallelogram
 
 WINDOW_PIXELS = 48
 PITCHES_PIXELS = (6.5, 17)
 """The sides of square that one level looks for: an octave, and a little of the next."""
-MOST_WINDOWS_A_SIDE = 14
-LEAST_PEAK = 5
+MAX_WINDOWS_A_SIDE = 14
+MIN_PEAK = 5
 """How many times the median power a ripple must have."""
 
 _STEPS = np.arange(WINDOW_PIXELS) - (WINDOW_PIXELS - 1) / 2
@@ -30,13 +30,13 @@ _WAVES = _PLANE[_IN_BAND]
 """x + iy, in cycles a pixel."""
 
 
-def repeating_squares(scene: Scene, level: int, grid: int) -> list[Seed]:
+def repeating_squares(pyramid: Pyramid, level: int, grid: int) -> list[Seed]:
     """A block of two by two from each window that holds a pair of ripples."""
-    shape = scene.levels[level].shape[:2]
-    if level < 1 or min(shape) < WINDOW_PIXELS or scene.largest_square(level, grid) < PITCHES_PIXELS[0]:
+    shape = pyramid.levels[level].shape[:2]
+    if level < 1 or min(shape) < WINDOW_PIXELS or pyramid.max_square_pixels(level, grid) < PITCHES_PIXELS[0]:
         return []
-    stride = max(WINDOW_PIXELS // 4, max(shape) // MOST_WINDOWS_A_SIDE)
-    square_on, diagonal = (spectra(cv2.pyrDown(part), stride) for part in edge_directions(scene.levels[level - 1]))
+    stride = max(WINDOW_PIXELS // 4, max(shape) // MAX_WINDOWS_A_SIDE)
+    square_on, diagonal = (spectra(cv2.pyrDown(part), stride) for part in edge_directions(pyramid.levels[level - 1]))
     doubled = 2 * np.angle(_WAVES)
     facing = square_on * np.cos(doubled) + diagonal * np.sin(doubled)  # a wave counts only edges that lie along it
     seeds = []
@@ -67,7 +67,7 @@ def crossing_ripples(spectrum: NDArray[np.complex64]) -> Seed | None:
     first = int(power.argmax())
     ratios = _WAVES / _WAVES[first]
     second = int((power * (np.minimum(abs(ratios - 1j), abs(ratios + 1j)) < 0.45)).argmax())
-    if power[second] <= LEAST_PEAK * np.median(power):
+    if power[second] <= MIN_PEAK * np.median(power):
         return None
     pair = [first, second] if ratios[second].imag > 0 else [second, first]
     sides = np.linalg.inv(np.column_stack([_WAVES[pair].real, _WAVES[pair].imag]))
@@ -75,4 +75,4 @@ def crossing_ripples(spectrum: NDArray[np.complex64]) -> Seed | None:
     if not might_be_square(*sides.T):
         return None
     peak = power[second] / power.mean()
-    return Seed(parallelogram(crossing, *2 * sides.T), 2, float(peak / (peak + LEAST_PEAK)))
+    return Seed(parallelogram(crossing, *2 * sides.T), 2, float(peak / (peak + MIN_PEAK)))

@@ -3,15 +3,15 @@
 import cv2
 import numpy as np
 
-from calibration.reading.claims import Claim
+from calibration.reading.detections import Detection
 from calibration.reading.edges import Edges, on_seams
 from calibration.reading.evidence import Evidence
-from calibration.reading.plan import (
+from calibration.reading.rectify import (
     MARGIN_PIXELS,
     MM,
     SQUARE_PIXELS,
     Floats,
-    Plan,
+    Rectified,
     Square,
     by_square,
     middle,
@@ -24,18 +24,18 @@ BODY_HEIGHT_MM = 5.0
 LONGER_THAN_A_BASE = round(23 * MM)
 
 
-class Remainder:
-    """`likes` and `cover` dwindle as claims are upheld. `solid` is all that differs from the bare board, and stays."""
+class Residual:
+    """`likes` and `cover` dwindle as detections are kept. `solid` is all that differs from the bare board."""
 
     def __init__(self, evidence: Evidence) -> None:
-        self._leans, self._grain = evidence.leans, _grain(evidence.plan)
-        self.likes = [_off_seams(like) * _base_sized(like) * evidence.novel for like in evidence.surfaces.likes]
-        self.solid = _thick(evidence.surfaces.covered * evidence.novel)
+        self._leans, self._grain = evidence.leans, _grain(evidence.rectified)
+        self.likes = [_off_seams(like) * _base_sized(like) * evidence.novel for like in evidence.segmentation.likes]
+        self.solid = _thick(evidence.segmentation.covered * evidence.novel)
         self.cover: Floats = np.maximum(self.solid, _busy(evidence.edges))
         self.cover *= 1 - 0.85 * _margin(self.cover, MARGIN_PIXELS + 1)  # the table differs from the board anyway
 
-    def account_for(self, claim: Claim) -> None:
-        for shape in claim.shapes:
+    def account_for(self, detection: Detection) -> None:
+        for shape in detection.shapes:
             ends = np.array([shape.start, shape.end])
             left, top = np.maximum(ends.min(axis=0) - shape.width / 2 - 2, 0).astype(int)
             right, bottom = np.maximum(ends.max(axis=0) + shape.width / 2 + 2, 1).astype(int)
@@ -79,9 +79,9 @@ def _busy(edges: Edges) -> Floats:
     return busy * (1 - _margin(busy, MARGIN_PIXELS + 4))
 
 
-def _grain(plan: Plan) -> Floats:
+def _grain(rectified: Rectified) -> Floats:
     """Each square's, beside the usual square's. Skin can be the very colour of cork, but it has no flecks."""
-    shade = cv2.transform(plan.tones, np.full((1, 3), 1 / 3))
+    shade = cv2.transform(rectified.tones, np.full((1, 3), 1 / 3))
     roughness = by_square(np.abs(shade - cv2.GaussianBlur(shade, (0, 0), 2)))[:, :, 6:-6, 6:-6].mean(axis=(2, 3))
     return np.asarray(roughness / (np.median(roughness) + 1e-6))
 
