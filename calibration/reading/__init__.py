@@ -78,7 +78,7 @@ def read_squares(
     empty: tuple[Frame, Board] | None = None,
     learned: Known = (None, None),
     only: NDArray[np.bool_] | None = None,
-    covered: NDArray[np.bool_] | None = None,
+    hidden: NDArray[np.bool_] | None = None,
 ) -> Reading:
     """`empty` is the same board with nothing on it, and `learned` an earlier reading's `seen`. Both only help.
 
@@ -86,7 +86,7 @@ def read_squares(
     """
     evidence = Evidence(frame, board, colours, empty, learned)
     wanted = np.ones((board.grid, board.grid), bool) if only is None else only
-    hidden = np.zeros_like(wanted) if covered is None else covered
+    hidden = np.zeros_like(wanted) if hidden is None else hidden
     wanted = wanted & ~hidden
     near = cv2.dilate(wanted.astype(np.uint8), np.ones((3, 3), np.uint8))  # a neighbour's figure may lean or lie across
     judged = judge(evidence, [(row, column) for row, column in np.argwhere(near).tolist()])

@@ -68,7 +68,7 @@ class _Case:
         """Drops what may have rested on evidence that now belongs to another square."""
         if max(abs(square[0] - self.square[0]), abs(square[1] - self.square[1])) == 1:
             self.may_have_fallen |= any(it.letter.islower() and it.strength > DOUBTFUL for it in self.detections)
-            self._keep(*(detection for it in self.detections if not (it.letter.islower() or _collide(it, upheld))))
+            self._keep(*(it for it in self.detections if not (it.letter.islower() or _collide(it, upheld))))
 
     def occupied(self) -> Verdict:
         best = self.detections[0]
