@@ -103,7 +103,7 @@ class Assembly:
             self._show_first_screen()
             self._wire_buttons()
             self._start_review()
-            self._open_eye()
+            self._open_camera()
             self._serve_page()
             self._favour_presses()
         except BaseException:
@@ -186,23 +186,25 @@ class Assembly:
         self._reviewer = self._keep(Reviewer(self.table.store, worker))
         self._keep(Opponent(self.table, worker)).start()
 
-    def _open_eye(self) -> None:
+    def _open_camera(self) -> None:
         import cv2
 
-        from calibration.eye import Eye
-        from companion.cli.sight import Sight
+        from calibration.live import LiveCamera
+        from companion.cli.live_pipeline import LivePipeline
         from companion.review.library.photographer import Photographer
         from hardware.cameras import open_camera
         from hardware.cameras.feed import Feed
-        from hardware.cameras.lookout import Lookout
+        from hardware.cameras.vision_loop import VisionLoop
 
         cv2.setNumThreads(1)  # the other cores are for the buttons, the page and the review
         data, source, rig = self._settings.data, self._settings.camera.source, self.rig
-        self._eye = Eye(self.table.store.documents, data.path / CASES)
-        self.sight = Sight(self._eye, self.table, Photographer(self._pictures) if data.pictures_bytes else None)
+        self._camera = LiveCamera(self.table.store.documents, data.path / CASES)
+        self.sight = LivePipeline(
+            self._camera, self.table, Photographer(self._pictures) if data.pictures_bytes else None
+        )
         if source != "none":
             rig.feed = self._keep(Feed(partial(open_camera, source), rig.health))
-            self._keep(Lookout(rig.feed, self.sight, rig.health, self._clock))
+            self._keep(VisionLoop(rig.feed, self.sight, rig.health, self._clock))
 
     def _serve_page(self) -> None:
         from web.access import Access
@@ -223,7 +225,7 @@ class Assembly:
             teeny.blueprint(),
             narrative.blueprint(self.table),
             library.blueprint(self.table, self._reviewer, self._pictures),
-            camera.blueprint(self._eye, self.table),
+            camera.blueprint(self._camera, self.table),
             panel.blueprint(self.panel, self._pressed_on_page, as_png, self._replay_demo),
             backup.blueprint(self.table, self._settings_file),
             doctor.blueprint(doctor_for(self._settings, self.rig)),

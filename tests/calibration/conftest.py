@@ -1,7 +1,7 @@
 import cv2
 import pytest
 
-from calibration.eye import Eye
+from calibration.live import LiveCamera
 from tests.calibration.camera import Camera
 
 
@@ -12,8 +12,8 @@ def one_thread():
 
 @pytest.fixture
 def switch_on(table, tmp_path):
-    """Each call is a restart: a new eye on the same store."""
-    return lambda: Camera(Eye(table.store.documents, tmp_path / "cases"))
+    """Each call is a restart: a new LiveCamera on the same store."""
+    return lambda: Camera(LiveCamera(table.store.documents, tmp_path / "cases"))
 
 
 @pytest.fixture

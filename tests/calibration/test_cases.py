@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from calibration.colours import parse_colours
-from calibration.eye import cases
-from calibration.eye.cases import Case, Cases, Truth, open_case
 from calibration.finding import find_board
+from calibration.live import cases
+from calibration.live.cases import Case, Cases, Truth, open_case
 from calibration.photos import load_photo
 from calibration.reading import read_squares
 from companion.errors import Malformed, Refused, StorageError
@@ -48,7 +48,7 @@ def test_a_saved_case_runs_as_a_test_that_fails_until_it_is_read_rightly(camera)
 
 
 def test_cases_cannot_fill_the_disk(camera, monkeypatch):
-    monkeypatch.setattr(cases, "MOST_CASES", 1)
+    monkeypatch.setattr(cases, "MAX_CASES", 1)
     camera.shows(frame())
     camera.eye.cases.add(camera.eye.held_still(), EMPTY)
     with pytest.raises(Refused, match="Download them"):

@@ -8,7 +8,7 @@ from io import BytesIO
 import numpy as np
 import pytest
 
-from calibration.eye.cases import open_case
+from calibration.live.cases import open_case
 from calibration.photos import as_jpeg
 from tests.calibration.camera import EMPTY, POSITION, TURNED, frame, scene, seamless, shares
 from tests.web import records

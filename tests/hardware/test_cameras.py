@@ -8,8 +8,8 @@ import pytest
 from hardware.cameras import open_camera
 from hardware.cameras.camera import STOPPED, NoCamera
 from hardware.cameras.feed import Feed
-from hardware.cameras.lookout import Lookout
 from hardware.cameras.ribbon import RELIGHT_FRAMES, RibbonCamera
+from hardware.cameras.vision_loop import VisionLoop
 from hardware.cameras.webcam import SETTLING_FRAMES, Webcam, first_webcam
 from hardware.health import DeviceError, Health
 from tests.hardware.rpicam import MODULE_3, Rpicam
@@ -153,7 +153,7 @@ def test_a_bug_in_reading_frames_is_logged_once_and_leaves_the_table_blind_not_w
             self.causes += (cause,)
 
     sight, health = Sight(), Health()
-    with closing(Lookout(Feed(RibbonCamera, health), sight, health)):
+    with closing(VisionLoop(Feed(RibbonCamera, health), sight, health)):
         eventually(lambda: sight.looks > 2)
     assert sight.causes.count("The picture cannot be read.") == 1
     assert caplog.messages == ["A frame could not be read."]

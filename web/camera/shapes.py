@@ -7,7 +7,7 @@ from flask import Response
 from msgspec import Meta, Struct
 
 from calibration.board import Board, Frame
-from calibration.eye.memory import Calibration
+from calibration.live.calibration import Calibration
 from companion.games import teeny
 from companion.games.words import SIDES
 from companion.table import Sitting, Table
@@ -39,19 +39,19 @@ def teeny_on(table: Table) -> Sitting | None:
 
 
 def for_the_match(calibration: Calibration, table: Table) -> Calibration:
-    """With no camera, the eye hears of no match."""
-    if not (sitting := teeny_on(table)):
+    """The calibration in the match's colours, which it learns by itself only while frames are coming."""
+    if not (sitting := table.snapshot.sitting):
         return calibration
-    a, b = map(sitting.match.state.setup.colour, SIDES)
-    return calibration.named((a, b))
+    colours = sitting.match.outline.colours
+    return calibration.named((colours["A"], colours["B"]))
 
 
 def sides_of(calibration: Calibration, table: Table) -> dict[str, dict[str, str]]:
     """Each side's name, its colour as the camera has it, and how the camera came by that."""
-    calibration, sitting = for_the_match(calibration, table), teeny_on(table)
+    calibration, sitting = for_the_match(calibration, table), table.snapshot.sitting
     return {
         side: {
-            "name": sitting.match.state.name(side) if sitting else name.capitalize(),
+            "name": sitting.match.outline.names[side] if sitting else name.capitalize(),
             "colour": (seen or colour).hex,
             "source": "shown" if name in calibration.shown else "learned" if seen else "named",
         }

@@ -7,8 +7,8 @@ from collections import deque
 from flask import Blueprint, Response, request, url_for
 from msgspec import Struct
 
-from calibration.eye import Eye, advice, pictures
-from calibration.eye.still import Still
+from calibration.live import LiveCamera, advice, pictures
+from calibration.live.still import Still
 from calibration.photos import load_photo
 from companion.errors import NotFound, Refused
 from companion.games.teeny.arranging import Choice, arrange
@@ -48,7 +48,7 @@ class _Shelf:
         raise NotFound("The table no longer has that picture. Take another.")
 
 
-def blueprint(eye: Eye, table: Table) -> Blueprint:
+def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
     routes = Blueprint("stills", __name__)
     shelf = _Shelf()
     one_at_a_time = threading.Lock()  # decoding a large photo takes much of a Pi's memory
@@ -64,21 +64,21 @@ def blueprint(eye: Eye, table: Table) -> Blueprint:
             "unsure": reading.unsure if reading else (),
             "corners": as_shares(still.frame, still.board),
             "advice": list(advice.about_the_picture(still)),
-            "sides": sides_of(eye.calibration, table),
+            "sides": sides_of(camera.calibration, table),
             "match": teeny_on(table) is not None,
         }
         return json_response(described, 201)
 
     @routes.post("/stills")
     def from_camera() -> Response:
-        return shown(eye.held_still())
+        return shown(camera.held_still())
 
     @routes.post("/photos")
     @accepts(MOST_PHOTO_BYTES)
     def from_phone() -> Response:
         with one_at_a_time:
             frame = load_photo(request.get_data(cache=False)).frame
-            return shown(Still.of_photo(frame, for_the_match(eye.calibration, table).colours, expected()))
+            return shown(Still.of_photo(frame, for_the_match(camera.calibration, table).colours, expected()))
 
     @routes.get("/stills/<name>/frame.jpg")
     @players_only
@@ -102,7 +102,7 @@ def blueprint(eye: Eye, table: Table) -> Blueprint:
 
     @routes.post("/stills/<name>/case")
     def case(name: str) -> Response:
-        folder = eye.cases.add(shelf.get(name), json_body(_Correction, "The correction").rows)
+        folder = camera.cases.add(shelf.get(name), json_body(_Correction, "The correction").rows)
         return json_response({"case": folder.name}, 201)
 
     @routes.post("/arrangement")

@@ -7,8 +7,8 @@ import pytest
 
 from calibration.board import Board, Lens
 from calibration.colours import Colour, parse_colour
-from calibration.eye import MOVED
-from calibration.eye.memory import DOCUMENT, recall
+from calibration.live import MOVED
+from calibration.live.calibration import DOCUMENT, recall
 from companion.errors import Malformed, Refused, StorageError
 from companion.signals import Blind
 from tests.calibration.camera import EMPTY, POSITION, TURNED, frame, scene, seamless, shares
@@ -61,9 +61,10 @@ def test_a_new_match_brings_its_own_colours(camera):
     assert set(camera.eye.calibration.learned) == {"yellow", "green"}
 
 
-def test_a_game_with_no_board_leaves_the_colours_alone(camera):
-    camera.eye.expect(("yellow", "green"), None)
-    assert camera.shows(frame()) == POSITION
+def test_a_game_with_no_position_on_the_board_still_brings_its_colours(camera):
+    camera.shows(frame())
+    camera.eye.expect(("blue", "red"), None)
+    assert camera.shows(frame(colours="blue,red")) == POSITION
 
 
 def test_a_colour_with_no_known_name_can_be_shown(camera, switch_on):

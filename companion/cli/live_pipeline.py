@@ -1,6 +1,6 @@
-"""The live camera's way to the table: frames to the eye, its views to the referee, and its pictures to the disk."""
+"""The live camera's way to the table: frames to the camera, its views to the referee, and its pictures to the disk."""
 
-from calibration.eye import Eye
+from calibration.live import LiveCamera
 from companion.review.library.lenses import lens_for
 from companion.review.library.photographer import Photographer
 from companion.signals import Blind, View
@@ -8,36 +8,36 @@ from companion.table import Table
 from hardware.cameras.camera import Frame
 
 
-class Sight:
+class LivePipeline:
     """Call it from one thread, and not the buttons'."""
 
-    def __init__(self, eye: Eye, table: Table, photographer: Photographer | None) -> None:
-        self._eye, self._table, self._photographer = eye, table, photographer
+    def __init__(self, camera: LiveCamera, table: Table, photographer: Photographer | None) -> None:
+        self._camera, self._table, self._photographer = camera, table, photographer
         self._followed: tuple[str, int] | None = None
 
     def see(self, frame: Frame, seconds: float) -> bool:
         """Says whether the board or the match has changed."""
         played = self._follow()
-        if signal := self._eye.see(frame, seconds):
+        if signal := self._camera.see(frame, seconds):
             self._report(signal)
         if self._photographer:
             self._photographer.follow(self._table.snapshot.sitting)
         return played or signal is not None
 
     def lost(self, seconds: float, cause: str) -> None:
-        self._report(self._eye.lost(seconds, cause))
+        self._report(self._camera.lost(seconds, cause))
 
     def _follow(self) -> bool:
-        """Tells the eye the match's colours and position, if they are news to it."""
+        """Tells the camera the match's colours and position, if they are news to it."""
         sitting = self._table.snapshot.sitting
         if not sitting or (sitting.id, sitting.match.revision) == self._followed:
             return False
         match, colours = sitting.match, sitting.match.outline.colours
         self._followed = sitting.id, match.revision
-        self._eye.expect((colours["A"], colours["B"]), lens_for(match.game).rows(match.state) or None)
+        self._camera.expect((colours["A"], colours["B"]), lens_for(match.game).rows(match.state) or None)
         return True
 
     def _report(self, signal: View | Blind) -> None:
         self._table.hear(signal)
         if self._photographer:
-            self._photographer.see(signal, self._eye.picture)
+            self._photographer.see(signal, self._camera.picture)

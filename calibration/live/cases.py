@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from calibration.board import Point
-from calibration.eye.still import Rows, Still, turned_rows
+from calibration.live.still import Rows, Still, turned_rows
 from calibration.photos import as_jpeg
 from companion.errors import Malformed, Refused, StorageError
 from companion.intake import check, parse_json
@@ -21,7 +21,7 @@ from companion.intake import check, parse_json
 FORMAT = 1
 TRUTH = "truth.json"
 PHOTO = "1.jpg"
-MOST_CASES = 100
+MAX_CASES = 100
 
 
 class Truth(Struct, frozen=True, omit_defaults=True):
@@ -61,8 +61,8 @@ class Cases:
         """Whole or not at all. Raises Refused or StorageError."""
         case = _as_case(still, correction)
         with self._writing:
-            if len(self.all()) >= MOST_CASES:
-                raise Refused(f"The table holds {MOST_CASES} cases already. Download them, then delete them.")
+            if len(self.all()) >= MAX_CASES:
+                raise Refused(f"The table holds {MAX_CASES} cases already. Download them, then delete them.")
             names = (self._folder / f"{datetime.now():%Y%m%d-%H%M%S}-{number}" for number in count(1))
             try:
                 self._folder.mkdir(parents=True, exist_ok=True)

@@ -5,8 +5,8 @@ import numpy as np
 
 from calibration.annotation import annotated
 from calibration.board import Board, Frame, Lens
-from calibration.eye.still import Still
 from calibration.finding.scene import shrunk
+from calibration.live.still import Still
 from calibration.photos import as_jpeg
 
 PREVIEW_PIXELS = 720

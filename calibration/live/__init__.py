@@ -1,4 +1,4 @@
-"""The live camera's mind: it watches the table, remembers it, and takes the players' word over its own."""
+"""The live camera: runs the watcher on its frames, keeps its calibration, and applies the players' adjustments."""
 
 import logging
 import threading
@@ -9,10 +9,10 @@ from msgspec import structs
 
 from calibration.board import Frame, Point
 from calibration.colours import Colour
-from calibration.eye import advice
-from calibration.eye.cases import Cases
-from calibration.eye.memory import DOCUMENT, Calibration, Names, landmark_of, recall
-from calibration.eye.still import Rows, Still, board_within
+from calibration.live import advice
+from calibration.live.calibration import DOCUMENT, Calibration, Names, landmark_of, recall
+from calibration.live.cases import Cases
+from calibration.live.still import Rows, Still, board_within
 from calibration.watching import Watcher
 from companion.errors import Malformed, Refused, StorageError
 from companion.games.words import SIDES, Side
@@ -25,7 +25,7 @@ NO_CAMERA = "No camera is sending pictures."
 MOVED = "The board or the camera has moved since the corners were placed. Place them again."
 
 
-class Eye:
+class LiveCamera:
     """Any thread may use it. Looking never waits for the camera's thread; changing something waits for one frame."""
 
     def __init__(self, documents: Documents, cases_folder: Path) -> None:
@@ -48,9 +48,9 @@ class Eye:
         """Whether corners that were placed by hand are known to fit the picture."""
         self._watcher = self._new_watcher()
 
-    def expect(self, colours: Names | None, rows: Rows | None) -> None:
-        """The match's colours and position. A game with no board has no position, and its colours are of no use."""
-        self._expected = (colours, rows) if colours and rows else (self._expected[0], None)
+    def expect(self, colours: Names, rows: Rows | None) -> None:
+        """Takes the match's colours, and its position if its game has one on the board."""
+        self._expected = colours, rows
 
     def see(self, frame: Frame, seconds: float) -> View | Blind | None:
         """What is new in this frame, if anything. The frame is kept, so it must not be written to afterwards."""

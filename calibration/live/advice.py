@@ -7,10 +7,10 @@ import numpy as np
 
 from calibration.board import Board, Frame
 from calibration.colours import too_alike
-from calibration.eye.memory import Calibration
-from calibration.eye.still import Rows, Still, agreement, best_turn, turned_rows
 from calibration.finding.lattice import sides_of
 from calibration.finding.scene import shrunk
+from calibration.live.calibration import Calibration
+from calibration.live.still import Rows, Still, agreement, best_turn, turned_rows
 
 DARKEST = 45
 """The least that the brighter quarter of the board may read, out of 255."""

@@ -27,7 +27,7 @@ class Sight(Protocol):
     def lost(self, seconds: float, cause: str) -> None: ...
 
 
-class Lookout:
+class VisionLoop:
     def __init__(self, feed: Feed, sight: Sight, health: Health, clock: Callable[[], float] = time.monotonic) -> None:
         self._feed, self._sight, self._health, self._clock = feed, sight, health, clock
         self._alert_until = -math.inf
