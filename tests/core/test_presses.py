@@ -22,6 +22,8 @@ def saved(tmp_path, text, encoding="utf-8"):
         "Seconds\tBUTTON\n1.5\t4\n20.25\tok\n",
         '"seconds","button"\n"1,5","4"\n"20,25","Ok"\n',
         "seconds, button\n\n1.5, 4\n,\n 20.25 , OK \n\n",
+        "sep=;\nseconds;button\n1,5;4\nseconds;button\n20,25;OK\n",
+        '"Club" night, 6" board\nseconds,button\n1.5,4\n# tea\n20.25,OK\n',
         "Club night\n\nnote,button,seconds\nlate,OK,20.25\n,4.0,1.5\n",
     ],
 )
@@ -41,7 +43,7 @@ def test_a_spreadsheets_unicode_text_reads_the_same(tmp_path):
         ("seconds,button\nsoon,4\n", "line 2: 'soon' is not a number of seconds"),
         ("seconds,button\n-1,4\n", "line 2: '-1' is not a number"),
         ("seconds,button\nnan,4\n", "line 2: 'nan' is not a number"),
-        ("seconds,button\n1,5,4\n", "line 2, has more cells than the header"),
+        ("seconds,button\n1,5,4\n", "line 2, column C: it has no heading. Put quotes"),
     ],
 )
 def test_a_mistake_in_the_presses_is_named_with_its_line(tmp_path, text, cause):

@@ -8,7 +8,7 @@ import msgspec
 
 from companion.errors import Malformed
 from companion.games.narrative.lists.catalogue import CATALOGUE, ready_trait
-from companion.games.narrative.lists.cells import Row, plain, read_rows, suggestion, write_rows
+from companion.games.narrative.lists.cells import Row, read_rows, suggestion, write_rows
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List
 from companion.games.narrative.setup import MOST_AREAS, MOST_UNITS, Area, map_problem
 from companion.games.narrative.traits import (
@@ -27,13 +27,14 @@ from companion.games.narrative.traits import (
     Trait,
 )
 from companion.games.narrative.wording import KIND_NAMES
+from companion.text import folded
 
 _NAME, _TEXT = 100, 2000
 _TRAIT_COLUMNS = ("trait", "kind", "on", "by", "only", "face", "crunch", "resist", "text")
 _ARMY_COLUMNS = ("faction", "unit", *_TRAIT_COLUMNS, "about")
 _FIELD_COLUMNS = ("battlefield", "area", *_TRAIT_COLUMNS, "about", "region", "squares", "terrain", "atmosphere")
 _HEADINGS = {column: column for column in (*_ARMY_COLUMNS, *_FIELD_COLUMNS, "count")} | {
-    plain(spelling): column
+    folded(spelling): column
     for column, spellings in {
         "faction": ("army", "faction name"),
         "unit": ("units", "unit name"),
@@ -80,7 +81,7 @@ def from_csv(text: str, fallback_name: str) -> tuple[List, list[str]]:
 
 
 def _is_total(row: Row) -> bool:
-    return not row.given("trait") and plain(next(filter(None, row.cells.values()))) in ("total", "totals")
+    return not row.given("trait") and folded(next(filter(None, row.cells.values()))) in ("total", "totals")
 
 
 def _army(rows: list[Row], fallback_name: str) -> Army:
