@@ -4,9 +4,10 @@ const PATIENCE_MS = 8000;
 
 export class Trouble extends Error {
   /** `status` is 0 if the table never answered. */
-  constructor(message, status) {
+  constructor(message, status, answer) {
     super(message);
     this.status = status;
+    this.answer = answer;
   }
 }
 
@@ -31,7 +32,8 @@ export async function request(method, path, body, { patience } = {}) {
   }
   const answer = text && response.headers.get("Content-Type") === "application/json" ? JSON.parse(text) : null;
   if (response.status === 401) location.reload(); // the code has changed: this shows the join page
-  if (!response.ok) throw new Trouble(answer?.error ?? `The table said: ${response.statusText}.`, response.status);
+  if (!response.ok)
+    throw new Trouble(answer?.error ?? `The table said: ${response.statusText}.`, response.status, answer);
   return answer;
 }
 
