@@ -9,6 +9,8 @@ if TYPE_CHECKING:  # the first screen does not wait for gpiozero
     from gpiozero import Factory
 
 MODEL = Path("/proc/device-tree/model")
+HEADER_LABEL = "pinctrl-"
+"""How the header's chip is labelled on every Pi: pinctrl-bcm2835, pinctrl-bcm2711 or pinctrl-rp1."""
 
 
 def is_a_pi() -> bool:
@@ -22,8 +24,28 @@ def open_pins() -> "Factory":
     try:
         from gpiozero.pins.lgpio import LGPIOFactory  # importing lgpio makes a FIFO in the working folder
 
-        return LGPIOFactory()
+        return LGPIOFactory(chip=_find_header_chip())
+    except DeviceError:
+        raise
     except ImportError:
         raise DeviceError("The lgpio library is not installed.") from None
     except Exception as error:  # lgpio's own error derives from nothing narrower
         raise DeviceError(f"The GPIO header cannot be opened: {error}.") from None
+
+
+def _find_header_chip() -> int:
+    """Finds the header's chip by its label, since a Pi 5's number has been 4, 0 and 15 as kernels changed."""
+    import lgpio
+
+    trouble = "no GPIO chip is labelled as the header's"
+    for number in sorted(int(node.name.removeprefix("gpiochip")) for node in Path("/dev").glob("gpiochip[0-9]*")):
+        try:
+            handle = lgpio.gpiochip_open(number)
+        except lgpio.error:  # another chip may be the header, and open
+            trouble = f"this user may not use /dev/gpiochip{number}. Add it to the group gpio"
+            continue
+        *_, label = lgpio.gpio_get_chip_info(handle)
+        lgpio.gpiochip_close(handle)
+        if label.startswith(HEADER_LABEL):
+            return number
+    raise DeviceError(f"The GPIO header cannot be opened: {trouble}.")

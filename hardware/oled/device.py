@@ -30,7 +30,7 @@ def open_bus(port: int = 1, address: int = 0x3C) -> Bus:
         bus: Bus = i2c(port=port, address=address)
     except luma.core.error.DevicePermissionError:
         raise DeviceError(f"This user may not use /dev/i2c-{port}. Add it to the group i2c.") from None
-    except BUS_ERRORS:
+    except (*BUS_ERRORS, ImportError):  # smbus2 needs fcntl, which Windows lacks
         raise DeviceError(f"There is no I2C bus {port}, so no OLED.") from None
     return bus
 

@@ -17,7 +17,7 @@ RED, BLUE = Screen("S6 Red", ("e6 A2 S6",)), Screen("S6 Blue", ("a1 A3 S6",))
 
 
 def display_on(glass, health=None, clock=None, **fitting):
-    return closing(Display(lambda: glass, Fitting(glass.chip, **fitting), health or Health(), clock or Clock()))
+    return closing(Display(glass.open_bus, Fitting(glass.chip, **fitting), health or Health(), clock or Clock()))
 
 
 def wait_for(glass, screen):
@@ -58,10 +58,11 @@ def test_a_bus_that_hangs_holds_nobody_up_and_then_gets_only_the_newest_screen()
     hung, freed = threading.Event(), threading.Event()
 
     class Hanging(Glass):
-        def data(self, data):
-            hung.set()
-            freed.wait()
-            super().data(data)
+        def receive(self, address, message):
+            if len(message) > FRAME_BYTES:
+                hung.set()
+                freed.wait()
+            super().receive(address, message)
 
     glass = Hanging()
     with display_on(glass) as display:
@@ -119,7 +120,7 @@ def test_an_oled_that_is_unplugged_is_reported_once_and_picked_up_again(caplog):
 
 def test_a_table_that_cannot_start_leaves_the_reason_lit():
     glass, screen = Glass(), Screen("Cannot start", ("Line 7: no such key",))
-    leave_showing(screen, lambda: glass, Fitting())
+    leave_showing(screen, glass.open_bus, Fitting())
     wait_for(glass, screen)
 
 

@@ -1,14 +1,18 @@
-"""All that is faked: the I2C bus behind the luma driver, the time, and the pins under gpiozero."""
+"""Stand-ins within the tests' own process: the time, gpiozero's mock pins, and an OLED below luma and smbus2."""
 
 import errno
+import fcntl
+import os
+import tempfile
 import time
 
-import luma.core.error
 import numpy as np
+import smbus2.smbus2 as smbus
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 from PIL import Image
 
 from companion.cli.settings import Settings
+from hardware.oled.device import open_bus
 
 TEN = Settings().buttons.pins
 SIX = {button: pin for button, pin in TEN.items() if button.isdigit()}
@@ -34,6 +38,7 @@ class Clock:
 
 
 def mock_pins():
+    """For tests that move the clock between edges, and so need each edge at once. The others use SimulatedPi."""
     return MockFactory(pin_class=MockPWMPin)
 
 
@@ -42,11 +47,34 @@ class Glass:
 
     WITH_ONE_ARGUMENT = frozenset({0x81, 0x8D, 0xA8, 0xD3, 0xD5, 0xD9, 0xDA, 0xDB})
 
-    def __init__(self, chip="ssd1306"):
-        self.chip = chip
+    def __init__(self, chip="ssd1306", address=0x3C):
+        self.chip, self.address = chip, address
         self.plugged = True
         self.bytes_sent = 0
+        self.frame_times = []
+        """The `time.monotonic()` at which each whole frame arrived."""
         self._power_up()
+
+    def open_bus(self, address=0x3C):
+        """The product's own bus, as luma and smbus2 make it, with this OLED behind their ioctls."""
+        with tempfile.NamedTemporaryFile() as node:
+            _adapters[os.fstat(node.fileno()).st_ino] = _Adapter(self)
+            return open_bus(node.name, address)
+
+    def receive(self, address, message):
+        """Takes one I2C write, whose first byte says whether commands or pixels follow."""
+        if not self.plugged or address != self.address:
+            raise OSError(errno.EREMOTEIO, "Remote I/O error")
+        {0x00: self._obey, 0x40: self._store}[message[0]](list(message[1:]))
+
+    def command(self, *codes):
+        self.receive(self.address, bytes([0x00, *codes]))
+
+    def data(self, data):
+        self.receive(self.address, bytes([0x40, *data]))
+
+    def cleanup(self):
+        pass
 
     def unplug(self):
         self.plugged = False
@@ -58,9 +86,7 @@ class Glass:
         bits = np.unpackbits(memory[:, np.newaxis], axis=1, bitorder="little").reshape(64, 128)
         return Image.fromarray((bits * 255 * (self.lit and self._pumping)).astype(np.uint8)).convert("1")
 
-    def command(self, *codes):
-        if not self.plugged:
-            raise luma.core.error.DeviceNotFoundError("I2C device not found on address: 0x3C")
+    def _obey(self, codes):
         codes = iter(codes)
         for code in codes:
             argument = next(codes) if code in self.WITH_ONE_ARGUMENT else None
@@ -75,19 +101,15 @@ class Glass:
             else:
                 self._address_sh1106(code)
 
-    def data(self, data):
-        if not self.plugged:
-            raise OSError(errno.EIO, "Input/output error")
+    def _store(self, data):
         self.bytes_sent += len(data)
         for start in range(0, len(data), 128):
             row = data[start : start + 128]
             self._memory[self._page, self._column : self._column + len(row)] = row
             if self._page == 7:  # only whole frames are seen, so that a test never reads half of each of two
                 self._shown = self._memory.copy()
+                self.frame_times.append(time.monotonic())
             self._page += self.chip == "ssd1306"
-
-    def cleanup(self):
-        pass
 
     def _address_ssd1306(self, code, codes):
         if code == 0x20:
@@ -110,3 +132,30 @@ class Glass:
         self.contrast = 0x7F
         self._memory, self._shown = np.zeros((2, 8, 132), np.uint8)
         self._page = self._column = 0
+
+
+class _Adapter:
+    """What Linux keeps for one open /dev/i2c-N."""
+
+    def __init__(self, glass):
+        self._glass, self._address = glass, None
+
+    def ioctl(self, request, argument):
+        if request == smbus.I2C_SLAVE:
+            self._address = argument
+        elif request == smbus.I2C_SMBUS:
+            count, *block = argument.data.contents.block
+            self._glass.receive(self._address, bytes([argument.command, *block[:count]]))
+        elif request == smbus.I2C_RDWR:
+            for message in argument.msgs[: argument.nmsgs]:
+                self._glass.receive(message.addr, bytes(message))
+
+
+def _ioctl(descriptor, request, argument):
+    adapter = _adapters.get(os.fstat(descriptor).st_ino)
+    return adapter.ioctl(request, argument) if adapter else fcntl.ioctl(descriptor, request, argument)
+
+
+_adapters = {}
+"""By the inode of the file that stands for the device."""
+smbus.ioctl = _ioctl

@@ -16,7 +16,7 @@ from tests.hardware.wires import Glass, eventually, mock_pins
 
 class Bench:
     def __init__(self, folder):
-        self.root, self.pins, self.glass, self.address = folder / "root", mock_pins(), Glass(), 0x3C
+        self.root, self.pins, self.glass = folder / "root", mock_pins(), Glass()
         self.rpicam = Rpicam(folder / "bin", NONE)
         self.answers = {"vcgencmd": "throttled=0x0", "timedatectl": "yes"}
         self.settings = Settings()
@@ -43,11 +43,7 @@ class Bench:
         return Wires(lambda: self.pins, lambda: self.open_bus(1, self.settings.display.address))
 
     def open_bus(self, port, address):
-        if address == self.address:
-            return self.glass
-        nothing = Glass()
-        nothing.unplug()
-        return nothing
+        return self.glass.open_bus(address)
 
     @contextmanager
     def doctor(self):

@@ -55,7 +55,7 @@ def test_slow_i2c_is_noted(bench):
 
 @pytest.mark.parametrize(("address", "remedy"), [(0x3D, "Set `address = 0x3D`"), (None, "SDA to pin 3")])
 def test_a_silent_display_is_looked_for_at_its_other_address(bench, address, remedy):
-    bench.address = address
+    bench.glass.address = address
     display = bench.findings()["Display"]
     assert display.verdict == "fault" and remedy in display.remedy
 
