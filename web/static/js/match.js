@@ -15,7 +15,8 @@ const SETTLE_MS = 300;
 export const playing = document.body.dataset.role === "player";
 
 let match, drawGame, catchUp;
-let sending = false;
+let sending = null;
+let queue = Promise.resolve();
 let settling = null;
 
 /** Starts the page. `draw(match)` is called at each change, after the shared parts are drawn. */
@@ -36,6 +37,15 @@ export function redraw() {
  * A refusal is shown as it is, unless `onRefused(message)` has something better to do with it.
  */
 export const send = (commands, onRefused) => act("taps", { commands }, onRefused);
+
+/** A `send` for taps that add up, as on a counter: each waits for those before it, and none is dropped. */
+export function sendInTurn(commands) {
+  const turn = async () => {
+    while (sending) await sending;
+    return send(typeof commands === "function" ? commands(match) : commands);
+  };
+  return (queue = queue.then(turn, turn));
+}
 
 /** A `send` for something that takes a while to decide, as in a sheet: it is stale if the match moves on meanwhile. */
 export function sendLater() {
@@ -102,7 +112,8 @@ function question({ lines, answers }) {
 
 async function act(route, body, onRefused = toast) {
   if (sending) return false;
-  sending = true;
+  let done;
+  sending = new Promise((resolve) => (done = resolve));
   holdTaps();
   try {
     await post(`/api/matches/${match.id}/${route}`, { revision: match.revision, ...body });
@@ -116,14 +127,15 @@ async function act(route, body, onRefused = toast) {
     return false;
   } finally {
     await catchUp();
-    sending = false;
+    sending = null;
+    done();
     holdTaps();
   }
 }
 
 /** Whatever is marked `data-tap` ignores a finger while a tap is on its way, and for a moment after any change. */
 function holdTaps() {
-  const held = sending || settling !== null;
+  const held = sending !== null || settling !== null;
   for (const control of document.querySelectorAll("[data-tap]")) control.setAttribute("aria-disabled", held);
 }
 
