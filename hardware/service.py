@@ -1,6 +1,8 @@
-"""The Pi as a machine: systemd's watchdog and its off switch."""
+"""The table as a long-running process: systemd's watchdog, the off switch, and its memory."""
 
+import ctypes
 import os
+import platform
 import socket
 import subprocess
 import time
@@ -8,6 +10,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from hardware.health import DeviceError
+
+M_ARENA_MAX = -8
+"""The parameter of mallopt(3), from malloc.h."""
+MAX_MALLOC_ARENAS = 1
 
 
 class Systemd:
@@ -51,3 +57,13 @@ def power_off() -> None:
         raise DeviceError("This user may not shut the Pi down.") from None
     except (OSError, subprocess.TimeoutExpired):
         raise DeviceError("systemd did not answer.") from None
+
+
+def limit_malloc_arenas() -> None:
+    """Makes this process's threads share their free memory. Call it before they start.
+
+    glibc gives each thread an arena of its own, and what a thread frees stays there. With one request thread after
+    another decoding a photo, that outgrows a Zero 2 W.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, MAX_MALLOC_ARENAS)

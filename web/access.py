@@ -10,9 +10,9 @@ from urllib.parse import quote
 from msgspec import Meta, Struct
 
 from companion.errors import Malformed, StorageError
-from companion.intake import check
+from companion.intake import check, check_format
 from companion.store.documents import Documents
-from web.guessing import Guesses
+from web.rate_limit import GuessLimiter
 
 Role = Literal["player", "watcher"]
 ROLES: tuple[Role, ...] = ("player", "watcher")
@@ -39,7 +39,7 @@ class Access:
         """Takes up the stored code, or makes one. A `code` that is given stands in for it during this run."""
         self._documents = documents
         self._changing = threading.Lock()
-        self._guesses = Guesses()
+        self._guesses = GuessLimiter()
         keys = self._stored() or self._first_keys()
         self._keys = keys if code is None else _Keys(FORMAT, _usable(code), keys.secret)
 
@@ -83,8 +83,8 @@ class Access:
     def _stored(self) -> _Keys | None:
         if (stored := self._documents.get("table", "access")) is None:
             return None
-        if isinstance(stored, dict) and stored.get("format") != FORMAT:
-            raise StorageError("The join code was stored by a newer release. Upgrade the companion.")
+        if isinstance(stored, dict):
+            check_format(stored.get("format"), FORMAT, "The stored join code", StorageError)
         keys: _Keys = check(stored, _Keys, "The stored join code")
         return keys
 

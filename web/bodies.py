@@ -4,40 +4,34 @@ from collections.abc import Callable
 from typing import Any
 
 import msgspec
-from flask import Flask, Response, current_app, request
-from werkzeug.exceptions import HTTPException
+from flask import Response, current_app, request
+from werkzeug.wsgi import LimitedStream
 
 from companion.errors import TooLarge
 from companion.intake import check, parse_json
-from web.gate import Route
+from web.auth import Route
 
-USUAL_BYTES = 64 * 2**10
+MAX_BODY_BYTES = 64 * 2**10
 
 
-def accepts(most_bytes: int) -> Callable[[Route], Route]:
+def accepts(max_bytes: int) -> Callable[[Route], Route]:
     """Lets a route take a larger body than usual."""
 
     def limited(route: Route) -> Route:
-        route.__dict__["most_bytes"] = most_bytes
+        route.__dict__["max_bytes"] = max_bytes
         return route
 
     return limited
 
 
-def allowance(app: Flask, method: str, path: str) -> int:
-    """How many bytes a request may carry, for a server that has read only its headers."""
-    try:
-        endpoint, _ = app.url_map.bind("").match(path, method)
-    except HTTPException:
-        return USUAL_BYTES
-    return _most_bytes(app.view_functions[endpoint])
-
-
 def limit_body() -> None:
-    most = request.max_content_length = _most_bytes(current_app.view_functions.get(request.endpoint or ""))
-    if (request.content_length or 0) > most:
-        limit = f"{most // 2**20} MB" if most >= 2**20 else f"{most // 2**10} kB"
-        raise TooLarge(f"That is larger than the limit of {limit}.")
+    """Refuses a body from its stated length, or else as soon as it has grown past the route's limit."""
+    route = current_app.view_functions.get(request.endpoint or "")
+    max_bytes = request.max_content_length = getattr(route, "max_bytes", MAX_BODY_BYTES)
+    if (request.content_length or 0) > max_bytes:
+        raise _too_large(max_bytes)
+    if "Transfer-Encoding" in request.headers:
+        request.stream = _ChunkedBody(request.input_stream, max_bytes + 1, is_max=True)  # type: ignore[assignment]
 
 
 def json_body(schema: Any = Any, what: str = "The request") -> Any:
@@ -50,5 +44,16 @@ def json_response(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, mimetype="application/json")
 
 
-def _most_bytes(route: object) -> int:
-    return getattr(route, "most_bytes", USUAL_BYTES)
+class _ChunkedBody(LimitedStream):
+    """A body of unstated length. Werkzeug's own stream would cut it off at the limit without a word."""
+
+    def readinto(self, buffer: bytearray) -> int | None:  # type: ignore[override]
+        count = super().readinto(buffer)
+        if self.is_exhausted:
+            raise _too_large(self.limit - 1)
+        return count
+
+
+def _too_large(max_bytes: int) -> TooLarge:
+    limit = f"{max_bytes // 2**20} MB" if max_bytes >= 2**20 else f"{max_bytes // 2**10} kB"
+    return TooLarge(f"That is larger than the limit of {limit}.")

@@ -6,8 +6,8 @@ from typing import Protocol
 
 from flask import Blueprint, Response, render_template, request
 
+from web.auth import players_only
 from web.bodies import json_response
-from web.gate import players_only
 from web.shell import Link, add_link
 
 

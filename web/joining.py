@@ -1,25 +1,39 @@
 """Joining the table, inviting others to it, and changing its code."""
 
+import threading
 from datetime import timedelta
 
 import segno
 from flask import Blueprint, g, make_response, redirect, render_template, request, url_for
 from markupsafe import Markup
 from werkzeug import Response
+from werkzeug.exceptions import TooManyRequests
 
 from companion.errors import Malformed
 from web.access import Access, Role
-from web.gate import COOKIE, players_only, public
+from web.auth import COOKIE, players_only, public
 from web.shell import Link, add_link
 
 PASS_LIFE = timedelta(days=365)
-SHORTEST_CHOSEN_CODE = 4
+MIN_CODE_LENGTH = 4
+MAX_JOINING = 4
+"""Anyone may send the join form, and one that is sent slowly holds one of the server's threads."""
 
 
 def blueprint(access: Access) -> Blueprint:
     joining = Blueprint("joining", __name__)
     blurb = "The join code, and a link for those who only watch."
     add_link(joining, Link("Invite", "joining.invite", blurb=blurb, order=10, players_only=True))
+
+    readers = threading.BoundedSemaphore(MAX_JOINING)
+
+    def read_typed_code() -> str:
+        if not readers.acquire(blocking=False):
+            raise TooManyRequests("Too many phones are joining at once. Wait a moment, then try again.")
+        try:
+            return request.form.get("code", "")
+        finally:
+            readers.release()
 
     def with_pass(role: Role, onward: str) -> Response:
         response = redirect(onward, 303)
@@ -36,7 +50,7 @@ def blueprint(access: Access) -> Blueprint:
     @joining.get("/j/<path:code>")
     @public
     def join(code: str = "") -> Response:
-        role = access.admit(code or request.form.get("code", ""), request.remote_addr or "")
+        role = access.admit(code or read_typed_code(), request.remote_addr or "")
         if not role:
             message = "That link is out of date. Type the table's code." if code else "That is not this table's code."
             return make_response(render_template("join.html", message=message), 401)
@@ -52,8 +66,8 @@ def blueprint(access: Access) -> Blueprint:
     @joining.post("/invite")
     def change_code() -> Response:
         chosen = request.form.get("code", "").strip()
-        if 0 < len(chosen) < SHORTEST_CHOSEN_CODE:
-            raise Malformed(f"A join code needs at least {SHORTEST_CHOSEN_CODE} characters.")
+        if 0 < len(chosen) < MIN_CODE_LENGTH:
+            raise Malformed(f"A join code needs at least {MIN_CODE_LENGTH} characters.")
         access.change(chosen or None)
         return with_pass("player", url_for(".invite"))
 
@@ -62,7 +76,7 @@ def blueprint(access: Access) -> Blueprint:
 
 def _onward() -> str:
     """The page that was asked for before joining, if it is one of the table's own."""
-    path = request.form.get("onward", "")
+    path = request.form.get("onward", "") if request.method == "POST" else ""
     own = path.startswith("/") and path.isprintable() and not path.startswith(("//", "/\\", "/j/", "/join"))
     return path if own else url_for("home.table_page")
 

@@ -9,25 +9,29 @@ from werkzeug.exceptions import ServiceUnavailable
 
 from companion.table import Table
 from web.access import Access
+from web.auth import watchable
 from web.updates import Updates
 
-MOST_STREAMS = 32
+MAX_STREAMS = 32
 """Each holds one of the server's threads."""
 HEARTBEAT_SECONDS = 3.0
-GLANCE_SECONDS = 0.25
+POLL_SECONDS = 0.25
 """How often a quiet stream looks whether it is still wanted."""
 GIVE_WAY_SECONDS = 0.005
 """Python runs one thread at a time, so the streams let the tap's own answer, and the buzzer, go first."""
 # A phone that falls asleep sends no goodbye, so every stream ends by itself and a waking phone asks again.
-STREAM_SECONDS = 60.0
-STREAM_BYTES = 8 * 2**20
+MAX_STREAM_SECONDS = 60.0
+MAX_STREAM_BYTES = 8 * 2**20
+DISCONNECTED = "companion.disconnected"
+"""Where in the WSGI environment the server puts a function that says whether the phone has hung up."""
 
 
 def blueprint(table: Table, access: Access) -> Blueprint:
     live = Blueprint("live", __name__, url_prefix="/api/table")
-    updates, seats = Updates(), threading.BoundedSemaphore(MOST_STREAMS)
+    updates, seats = Updates(), threading.BoundedSemaphore(MAX_STREAMS)
 
     @live.get("")
+    @watchable
     def poll() -> Response:
         snapshot = table.snapshot
         if request.args.get("seen") == f"{updates.run}-{snapshot.serial}":
@@ -35,8 +39,9 @@ def blueprint(table: Table, access: Access) -> Blueprint:
         return Response(updates.encoded(snapshot), mimetype="application/json")
 
     @live.get("/events")
+    @watchable
     def events() -> Response:
-        gone, key = request.environ.get("waitress.client_disconnected", lambda: False), access.watch_key
+        gone, key = request.environ.get(DISCONNECTED, lambda: False), access.watch_key
         stream = _stream(table, updates, wanted=lambda: not gone() and access.watch_key == key)
         if not seats.acquire(blocking=False):
             raise ServiceUnavailable("Every live stream is taken. Poll /api/table instead.", retry_after=10)
@@ -50,8 +55,8 @@ def blueprint(table: Table, access: Access) -> Blueprint:
 def _stream(table: Table, updates: Updates, wanted: Callable[[], bool]) -> Iterator[bytes]:
     serial, sent_bytes = -1, 0
     began = spoke = time.monotonic()
-    while time.monotonic() - began < STREAM_SECONDS and sent_bytes < STREAM_BYTES:
-        if table.wait(serial, GLANCE_SECONDS).serial > serial:
+    while time.monotonic() - began < MAX_STREAM_SECONDS and sent_bytes < MAX_STREAM_BYTES:
+        if table.wait(serial, POLL_SECONDS).serial > serial:
             time.sleep(GIVE_WAY_SECONDS)
         snapshot = table.snapshot
         if not wanted():

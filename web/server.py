@@ -1,28 +1,37 @@
-"""The app behind waitress, on a thread of its own."""
+"""The app behind uvicorn, on a thread of its own.
 
-import copy
+uvicorn reads headers without tying up a thread, and hands on a body only as the app asks for it. So a request can be
+refused from its headers, and nothing is spooled to disk. a2wsgi runs the Flask app on a pool of threads.
+"""
+
+import asyncio
 import logging
 import os
 import socket
 import threading
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
+import uvicorn
+from a2wsgi import WSGIMiddleware
 from flask import Flask
-from waitress import wasyncore
-from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
-from waitress.server import BaseWSGIServer, create_server
+from werkzeug.wsgi import FileWrapper
 
 from companion.errors import CompanionError
-from web.bodies import allowance
-from web.live import MOST_STREAMS
+from web.exchange import IDLE_SECONDS, Exchange, Receive, Send
+from web.live import DISCONNECTED, MAX_STREAMS
 
-THREADS = MOST_STREAMS + 16
-MOST_CONNECTIONS = 900
-"""Below the 1,024 files that a process may usually have open."""
-IDLE_SECONDS = 20
-SPARE_BYTES = 64 * 2**20
-"""This far past a route's limit waitress hangs up, which breaks the connection. Short of that, the app says why."""
+log = logging.getLogger(__name__)
+
+MAX_THREADS = MAX_STREAMS + 16
+MAX_CONNECTIONS = 512
+BACKLOG = 256
+"""With MAX_CONNECTIONS, below the 1,024 files that a process may usually have open."""
+MAX_HEADER_BYTES = 32 * 2**10
+FILE_BLOCK_BYTES = 128 * 2**10
+"""Each block of a download passes from one thread to another, which at Flask's 8 kB would be most of the work."""
 
 
 class Server:
@@ -30,77 +39,93 @@ class Server:
 
     def __init__(self, app: Flask, host: str, port: int) -> None:
         """Port 0 takes any that is free."""
-        listener = _listen(host, port)
-        self.port: int = listener.getsockname()[1]
-        self._channels: dict[int, Any] = {}
-        waitress = create_server(
-            app,
-            map=self._channels,
-            sockets=[listener],
-            threads=THREADS,
-            connection_limit=MOST_CONNECTIONS,
-            channel_timeout=IDLE_SECONDS,
-            cleanup_interval=IDLE_SECONDS // 4,
-            channel_request_lookahead=1,  # so that a stream learns when its phone has hung up
-            asyncore_use_poll=True,
-            max_request_header_size=32 * 2**10,
-            log_socket_errors=False,
-            ident="companion",
+        self._app, self._listener = app, _listen(host, port)
+        self.port: int = self._listener.getsockname()[1]
+        self._adapter: Any = WSGIMiddleware(self._call_app, workers=MAX_THREADS)  # type: ignore[arg-type]
+        config = uvicorn.Config(
+            self._serve_request,
+            interface="asgi3",
+            http="h11",
+            ws="none",
+            lifespan="off",
+            backlog=BACKLOG,
+            h11_max_incomplete_event_size=MAX_HEADER_BYTES,
+            timeout_keep_alive=IDLE_SECONDS,
+            timeout_graceful_shutdown=1,
+            proxy_headers=False,  # or a guesser could claim a new address for each guess
+            server_header=False,
+            date_header=False,  # a Pi has no clock battery
+            access_log=False,
+            log_config=None,
+            log_level="critical",  # it would log each phone that went away in mid-request
         )
-        assert isinstance(waitress, BaseWSGIServer)  # as it is for one socket
-        waitress.channel_class = _limited_by_route(app)
-        self._waitress = waitress
-        self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._serve, name="web", daemon=True)
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every request that has to wait
+        self._uvicorn = uvicorn.Server(config)
+        self._loop = asyncio.new_event_loop()
+        self._closing = self._loop.create_future()
+        self._thread = threading.Thread(target=self._run, name="web", daemon=True)
 
     def start(self) -> None:
         self._thread.start()
 
     def close(self) -> None:
         """Hangs up on every phone, and waits for the requests that are under way."""
-        if self._closing.is_set():
-            return
-        self._closing.set()
-        if self._thread.is_alive():
-            self._waitress.pull_trigger()
+        if self._thread.is_alive() and not self._uvicorn.should_exit:
+            self._loop.call_soon_threadsafe(self._closing.set_result, None)
+            self._uvicorn.should_exit = True
             self._thread.join()
-        for channel in list(self._channels.values()):
-            if isinstance(channel, HTTPChannel):
-                channel.handle_close()
-        self._waitress.task_dispatcher.shutdown()
-        wasyncore.close_all(self._channels)
+        self._listener.close()
+        self._loop.close()
 
-    def _serve(self) -> None:
-        while not self._closing.is_set():
-            wasyncore.loop(timeout=1, use_poll=True, map=self._channels, count=1)
+    def _run(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._uvicorn.serve([self._listener]))
+            runner.run(asyncio.to_thread(self._adapter.executor.shutdown))  # its threads need the loop to finish
+
+    async def _serve_request(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+        exchange = Exchange(scope["headers"], receive, send, self._closing)
+        try:
+            # uvicorn cancels what is slow to stop, which would leave the request's thread waiting for ever.
+            await asyncio.shield(self._adapter(scope | {"exchange": exchange}, exchange.receive, exchange.send))
+        except Exception:
+            log.exception("A response broke off.")
+            raise
+
+    def _call_app(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        environ[DISCONNECTED] = environ["asgi.scope"]["exchange"].is_disconnected
+        environ["wsgi.file_wrapper"] = lambda file, _: FileWrapper(file, FILE_BLOCK_BYTES)
+        return self._app(environ, start_response)
 
 
-def _limited_by_route(app: Flask) -> type[HTTPChannel]:
-    """Waitress spools a whole body before the app sees any, so one limit for all would have to be a backup's."""
+class _Listener(socket.socket):
+    """Makes room for each connection past the limit, by dropping the oldest from the address that has the most."""
 
-    class Parser(HTTPRequestParser):
-        path: str
+    def __init__(self, descriptor: int) -> None:
+        super().__init__(fileno=descriptor)
+        self._accepted: dict[socket.socket, str] = {}
 
-        def parse_header(self, header_plus: bytes) -> None:
-            super().parse_header(header_plus)
-            if self.chunked or self.content_length > SPARE_BYTES:
-                self.adj = copy.copy(self.adj)
-                self.adj.max_request_body_size = allowance(app, str(self.command), self.path) + SPARE_BYTES
-
-    class Channel(HTTPChannel):
-        parser_class = Parser
-
-    return Channel
+    def accept(self) -> tuple[socket.socket, Any]:
+        connection, address = super().accept()
+        self._accepted = {each: host for each, host in self._accepted.items() if each.fileno() >= 0}
+        if len(self._accepted) >= MAX_CONNECTIONS:
+            [(busiest, _)] = Counter(self._accepted.values()).most_common(1)
+            oldest = next(each for each, host in self._accepted.items() if host == busiest)
+            del self._accepted[oldest]
+            with suppress(OSError):
+                oldest.shutdown(socket.SHUT_RDWR)
+        self._accepted[connection] = address[0]
+        return connection, address
 
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        bound = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
         number = getattr(error, "errno", None) or 0
         cause = os.strerror(number).lower() if number > 0 else "there is no such address here"
         raise CompanionError(f"Cannot serve on {host}, port {port}: {cause}.") from None
-    if hasattr(socket, "TCP_USER_TIMEOUT"):  # each connection inherits it: one that takes nothing more is dropped
+    listener = _Listener(bound.detach())
+    # Each connection inherits these. Without the first, a body would wait for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux drops a connection that takes nothing more
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, IDLE_SECONDS * 1000)
     return listener

@@ -8,7 +8,7 @@ from companion.errors import Malformed, StorageError
 from tests.web.records import duel, seat
 from tests.web.site import CODE, app_for
 from web.access import Access
-from web.guessing import FREE_GUESSES, GUESS_SECONDS, Guesses, TooManyGuesses
+from web.rate_limit import FREE_GUESSES, GUESS_SECONDS, GuessLimiter, TooManyGuesses
 
 BEARER = {"Authorization": f"Bearer {CODE}"}
 DRAW = {"do": "draw"}
@@ -170,7 +170,7 @@ class Stopwatch:
     def __init__(self):
         self.seconds = 0.0
         self.meanwhile = lambda: None
-        self.guesses = Guesses(lambda: self.seconds, self.sleep)
+        self.guesses = GuessLimiter(lambda: self.seconds, self.sleep)
 
     def sleep(self, seconds):
         self.meanwhile()

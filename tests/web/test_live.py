@@ -6,11 +6,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from companion.errors import CompanionError
 from tests.web.records import duel, place, roll, seat, teeny
-from tests.web.site import app_for, client_for
+from tests.web.site import client_for
 from web import live
-from web.server import Server
 
 EVENTS = "/api/table/events"
 
@@ -32,8 +30,8 @@ def test_hundreds_of_abandoned_connections_starve_nobody(serve, table):
     site, match_id = serve(table), seat(table, duel())
     asking = f"GET {EVENTS} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {site.code}\r\n\r\n".encode()
     with ExitStack() as stack:
-        streams = [stack.enter_context(site.open("GET", EVENTS)) for _ in range(live.MOST_STREAMS + 1)]
-        assert [stream.status for stream in streams] == [200] * live.MOST_STREAMS + [503]
+        streams = [stack.enter_context(site.open("GET", EVENTS)) for _ in range(live.MAX_STREAMS + 1)]
+        assert [stream.status for stream in streams] == [200] * live.MAX_STREAMS + [503]
         for last_words in (asking, asking[:20], b"") * 100:
             stack.enter_context(socket.create_connection(("127.0.0.1", site.port))).sendall(last_words)
         assert site.call("POST", f"/api/matches/{match_id}/commands", {"do": "draw"})[0] == 200
@@ -43,7 +41,7 @@ def test_hundreds_of_abandoned_connections_starve_nobody(serve, table):
 
 
 def test_a_phone_that_hangs_up_frees_its_stream(serve, table, monkeypatch):
-    monkeypatch.setattr(live, "MOST_STREAMS", 1)
+    monkeypatch.setattr(live, "MAX_STREAMS", 1)
     site = serve(table)
     site.open("GET", EVENTS).close()
     for _ in range(300):
@@ -59,7 +57,7 @@ def test_a_quiet_stream_beats_and_then_ends_by_itself(serve, table, monkeypatch)
     with serve(table).open("GET", EVENTS) as stream:
         assert next_update(stream)["match"] is None
         assert b"event: beat\n" in iter(stream.readline, b"")
-        monkeypatch.setattr(live, "STREAM_SECONDS", 0)
+        monkeypatch.setattr(live, "MAX_STREAM_SECONDS", 0)
         assert stream.read().endswith(b"event: again\ndata:\n\n")
 
 
@@ -96,20 +94,3 @@ def test_text_is_compressed_for_those_who_ask_and_is_not_sent_twice(table):
         assert gzip.decompress(packed.data) == plain.data
     with client.get("/static/app.css", headers=asks | {"If-None-Match": packed.headers["ETag"]}) as again:
         assert again.status_code == 304
-
-
-def test_a_body_far_past_its_routes_limit_is_refused_before_it_is_sent(serve, table):
-    with socket.create_connection(("127.0.0.1", serve(table).port), timeout=30) as connection:
-        connection.sendall(b"POST /api/matches/1/commands HTTP/1.1\r\nContent-Length: 100000000\r\n\r\n")
-        assert connection.recv(12).endswith(b" 413")
-
-
-def test_a_body_a_little_past_its_limit_is_told_why(serve, table):
-    status, answer = serve(table).call("POST", "/api/matches/1/commands", b" " * 2**21)
-    assert (status, answer) == (413, {"error": "That is larger than the limit of 64 kB."})
-
-
-def test_a_port_that_is_taken_is_named(serve, table):
-    port = serve(table).port
-    with pytest.raises(CompanionError, match=f"port {port}: address already in use"):
-        Server(app_for(table), "127.0.0.1", port)

@@ -8,7 +8,7 @@ from companion.errors import CompanionError
 
 FREE_GUESSES = 8
 GUESS_SECONDS = 1.0
-MOST_WAITING = 4
+MAX_WAITING = 4
 """Each holds one of the server's threads."""
 
 
@@ -16,7 +16,7 @@ class TooManyGuesses(CompanionError):
     """An address is trying codes faster than a person could."""
 
 
-class Guesses:
+class GuessLimiter:
     """After a few wrong codes, an address gets one answer a second. The right code waits too, or waiting would tell."""
 
     def __init__(
@@ -35,14 +35,14 @@ class Guesses:
                 return
             now = self._clock()
             self._forgiven_at = {each: at for each, at in self._forgiven_at.items() if at > now}
-            owed = self._forgiven_at.get(address, now) - now
-            wait = owed - (FREE_GUESSES - 1) * GUESS_SECONDS
+            penalty = self._forgiven_at.get(address, now) - now
+            wait = penalty - (FREE_GUESSES - 1) * GUESS_SECONDS
             if wait > 0:
-                if address in self._waiting or len(self._waiting) >= MOST_WAITING:
+                if address in self._waiting or len(self._waiting) >= MAX_WAITING:
                     raise TooManyGuesses("Too many wrong codes. Wait a moment, then try again.")
                 self._waiting.add(address)
             if not right:
-                self._forgiven_at[address] = now + owed + GUESS_SECONDS
+                self._forgiven_at[address] = now + penalty + GUESS_SECONDS
         if wait > 0:
             self._sleep(wait)
         with self._lock:

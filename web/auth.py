@@ -1,0 +1,115 @@
+"""What every request passes through: is it meant for this table, from this table's own page, by someone who joined?"""
+
+import ipaddress
+import socket
+from collections.abc import Callable
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, current_app, g, request
+from werkzeug.exceptions import Forbidden, Unauthorized
+
+from companion.errors import NotFound
+from companion.store.matches import Matches
+from web.access import Access, Role
+
+Route = TypeVar("Route", bound=Callable[..., Any])
+
+COOKIE = "table"
+READING = ("GET", "HEAD", "OPTIONS")
+PUBLIC_FILES = ("app.css", "manifest.json", "icons/icon.svg", "icons/icon-180.png", "icons/icon-512.png")
+"""What the join page and a home screen need. They say nothing about this table."""
+LOCAL_DOMAINS = (".local", ".localhost", ".localdomain", ".lan", ".home", ".home.arpa", ".internal", ".fritz.box")
+"""Names that a home network gives out, and no stranger can point at the table."""
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self';"
+        " frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def public(route: Route) -> Route:
+    """Opens a route to those who have not joined."""
+    route.__dict__["least_role"] = None
+    return route
+
+
+def watchable(route: Route) -> Route:
+    """Lets watchers read a route. They can never write to any."""
+    route.__dict__["watchable"] = True
+    return route
+
+
+def players_only(route: Route) -> Route:
+    """Keeps watchers from reading a route. They can never write to any."""
+    route.__dict__["least_role"] = "player"
+    return route
+
+
+def guard(app: Flask, access: Access, matches: Matches) -> None:
+    @app.before_request
+    def check_request() -> None:
+        g.role = None
+        _refuse_foreign_host()
+        _refuse_other_sites()
+        g.role = _role(access)
+        needed = _least_role()
+        if needed and not g.role:
+            raise Unauthorized("This needs the table's join code.")
+        if needed == "player" and g.role != "player":
+            raise Forbidden("This link is for watching. To play, join with the table's code.")
+        if g.role == "watcher":
+            _hide_deleted_match(matches)
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        for name, value in HEADERS.items():
+            response.headers.setdefault(name, value)
+        return response
+
+
+def _role(access: Access) -> Role | None:
+    scheme, _, code = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return access.admit(code, request.remote_addr or "")
+    return access.holder_of(request.cookies.get(COOKIE, ""))
+
+
+def _least_role() -> Role | None:
+    if request.endpoint == "static" and request.path.removeprefix("/static/") in PUBLIC_FILES:
+        return None
+    route = current_app.view_functions.get(request.endpoint or "")
+    usual: Role = "watcher" if request.method in READING else "player"
+    return getattr(route, "least_role", usual)
+
+
+def _hide_deleted_match(matches: Matches) -> None:
+    """Answers for a deleted match as for one that never was, on every route that takes a `match_id`."""
+    match_id = (request.view_args or {}).get("match_id")
+    if match_id is not None and matches.listing(match_id).deleted:
+        raise NotFound("There is no such match.")
+
+
+def _refuse_foreign_host() -> None:
+    """A page on the internet can point its own name at this address, and so pass for the table's own page."""
+    try:
+        name = (urlsplit(f"//{request.headers.get('Host', 'localhost')}").hostname or "").rstrip(".")
+        if not (name in ("localhost", socket.gethostname().lower()) or name.endswith(LOCAL_DOMAINS)):
+            ipaddress.ip_address(name)
+    except ValueError:
+        raise Forbidden("The table does not answer to that name. Use the address that it shows.") from None
+
+
+def _refuse_other_sites() -> None:
+    if request.method in READING:
+        return
+    origin = request.headers.get("Origin")
+    foreign = origin is not None and origin.partition("://")[2].lower() != request.host.lower()
+    if foreign or request.headers.get("Sec-Fetch-Site", "same-origin") not in ("same-origin", "none"):
+        raise Forbidden("Only the table's own page may do that.")
