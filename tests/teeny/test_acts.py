@@ -137,3 +137,11 @@ def test_with_the_once_switch_there_is_one_dash_and_none_with_focus():
     assert dashed.refusal(Dash("c4", "c6")) == "The house rule allows one Dash an activation."
     assert dashed.refusal(Attack("c4", "d4", True)) == "The house rule allows no Focus with a Dash."
     assert focused.refusal(Dash("c4", "c5")) == "The house rule allows no Dash with Focus."
+
+
+def test_each_of_two_saves_is_called_by_its_number():
+    match = teeny(FLOORED, to_act="c4").attack("c4", "d4").hit_die(3)
+    for which in ("first", "second"):
+        assert match.match.game.prompt(match.state).detail == f"Blue rolls to save d4, the {which} of two."
+        match.save_die(4)
+        assert match.match.told(match.match.now) == [f"Blue rolls 4, the {which} of two: saved."]

@@ -1,7 +1,9 @@
 from companion.games.teeny import GAME
-from companion.games.teeny.commands import Attack, Correct, Move
+from companion.games.teeny.commands import Attack, Correct, Knockdown, Move
 from companion.games.words import Concede, Undo
-from tests.teeny.diagrams import DUEL, teeny
+from companion.record import as_record, imported, opening
+from tests.teeny.diagrams import DUEL, Play, teeny
+from tests.web import records
 
 
 def test_a_mini_can_be_moved_without_spending_its_go():
@@ -61,3 +63,77 @@ def test_an_allowed_hit_with_nobody_in_range_still_offers_a_target():
 def test_one_thing_is_corrected_at_a_time():
     refusal = teeny(DUEL, to_act="c4").refusal(Correct(mini="c4", down=True, side="A", specials=1))
     assert refusal.startswith("Correct one thing at a time")
+
+
+def hit(down=False, die=4, **options):
+    """Red's c4 has hit Blue's d4, which is A2 S3."""
+    match = teeny(DUEL, to_act="c4", **options)
+    return (match.correct(mini="d4", down=True) if down else match).attack("c4", "d4").hit_die(die)
+
+
+def last_told(match):
+    return match.match.told(match.match.now)
+
+
+def test_a_mini_corrected_to_standing_during_its_save_saves_once():
+    match = hit(down=True).correct(mini="d4", down=False)
+    assert last_told(match) == ["Corrected: Blue's d4 is standing.", "Blue's d4 need save only once."]
+    assert (match.save_die(4).waiting, match.slain) == ("activation", [])
+
+
+def test_a_mini_corrected_to_standing_between_its_saves_has_saved():
+    match = hit(down=True).save_die(4).correct(mini="d4", down=False)
+    assert (match.waiting, match.slain) == ("activation", [])
+
+
+def test_a_mini_corrected_to_down_during_its_save_saves_twice():
+    assert hit().correct(mini="d4", down=True).save_die(4).save_die(3).slain == ["d4"]
+
+
+def test_a_mini_corrected_to_speed_six_during_its_save_has_none():
+    assert hit().correct(mini="d4", speed=6).slain == ["d4"]
+    assert hit(switches={"six_saves": True}).correct(mini="d4", speed=6).waiting == "save"
+
+
+def test_the_dice_of_the_open_strike_are_judged_by_the_corrected_stats():
+    missed = hit(die=4).correct(mini="c4", attack=4)
+    assert (missed.waiting, last_told(missed)[-1]) == ("activation", "The 4 now misses.")
+    assert hit(down=True).save_die(4).correct(mini="d4", speed=4).slain == ["d4"]
+
+
+def test_a_strike_that_could_not_have_been_made_costs_nothing():
+    for declare, correction in [
+        (Attack("c4", "d4", focus=True), {"at": "f1"}),
+        (Knockdown("c4", "d4"), {"down": True}),
+    ]:
+        match = teeny(DUEL, to_act="c4").do(declare).correct(mini="d4", **correction)
+        assert match.state == teeny(DUEL, to_act="c4").correct(mini="d4", **correction).state
+
+
+def test_a_mini_that_is_moved_after_the_hit_must_still_save():
+    assert hit().correct(mini="d4", at="f1").waiting == "save"
+
+
+def test_an_attack_that_was_allowed_outlasts_a_correction():
+    match = teeny(DUEL, to_act="a1").correct(allow=Attack("a1")).hit_die(6)
+    assert match.correct(mini="f6", down=True).waiting == "target"
+
+
+def test_the_go_follows_a_correction_to_who_has_acted():
+    assert teeny(DUEL, to_act="c4").correct(mini="c4", acted=True).up == ["f6", "d4"]
+    assert teeny(DUEL, to_act="c4").end("c4").correct(mini="c4", acted=False).up == ["c4", "a1"]
+
+
+def test_a_mini_put_on_the_board_in_deployment_is_its_sides_placement():
+    match = Play(opening(as_record(records.teeny(a=[(2, 4)] * 2, b=[(2, 3)] * 2)))).correct(mini="B1", at="f6")
+    assert (match.state.first, match.state.side) == ("B", "A")
+    assert match.correct(mini="A1", at="a1").state.side == "B"
+
+
+def test_a_correction_stored_by_the_first_release_opens_to_the_state_that_it_had():
+    down = {"do": "correct", "mini": "B1", "down": True}
+    hit_it = [{"do": "attack", "mini": "A1", "target": "B1"}, records.roll(6)]
+    stood = {"event": "mini-corrected", "mini": "B1", "at": "c5", "attack": 2, "speed": 3}
+    stood |= {"down": False, "slain": False, "acted": False}
+    match, _ = imported(as_record(records.duel(down, *hit_it, down | {"down": False, "events": [stood]})))
+    assert (match.state.target.down, match.state.strike.saves_left) == (False, 2)

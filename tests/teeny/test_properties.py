@@ -1,13 +1,17 @@
 from random import Random
 
 import pytest
+from msgspec import structs
 
 from companion.errors import Refused
 from companion.games.teeny import GAME
+from companion.games.teeny.commands import Attack, Correct, End, Knockdown
+from companion.games.teeny.rules import tried
 from companion.games.words import Refusal, Undo
 from companion.intake import parse_json
 from companion.match import Entry
 from companion.record import as_record, exported, imported, opening, written
+from companion.squares import SQUARES
 from tests.teeny.chance import any_command, any_record
 
 
@@ -44,3 +48,69 @@ def test_whatever_the_prompt_offers_is_legal(seed):
         assert not [offer for offer in offered if isinstance(GAME.after(match.state, offer.commands), Refusal)]
         if legal := list(GAME.legal(match.state)):
             match = match.play(random.choice(legal))
+
+
+def awaited(state):
+    die = GAME.prompt(state).die if state.strike else None
+    slain = [mini.id for mini in state.minis.values() if mini.slain]
+    return state.waiting, state.side, state.active, state.specials, slain, die
+
+
+def replayed(state, commands):
+    """As far as the strike goes: it may now be refused, or be settled by fewer dice."""
+    for command in commands:
+        state = tried(state, command) or state
+        if not state.strike:
+            break
+    return state
+
+
+def corrections_to(random, state):
+    for mini in filter(None, (state.active.mini, state.strike.target)):
+        yield Correct(mini, down=not state.minis[mini].down)
+        yield from (Correct(mini, attack=attack) for attack in range(1, 6))
+        if state.waiting != "save":
+            yield Correct(mini, at=random.choice(SQUARES))
+    if state.strike.target:
+        yield from (Correct(state.strike.target, speed=speed) for speed in range(2, 7))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_correction_during_a_strike_leaves_what_it_would_have_left_if_made_before(seed):
+    random = Random(seed)
+    state, compared = opening(any_record(random)).state, 0
+    while not state.winner:
+        command = random.choice(list(GAME.legal(state)))
+        if isinstance(command, Attack | Knockdown):
+            state = before = state.with_mini(command.target, down=isinstance(command, Attack) and random.random() < 0.5)
+            strike = []
+        state = tried(state, command)
+        if not state.strike:
+            continue
+        strike.append(command)
+        for correction in corrections_to(random, state):
+            if late := tried(state, correction):
+                corrected = {**before.minis, correction.mini: changed(before.minis[correction.mini], correction)}
+                assert awaited(late) == awaited(replayed(before.but(minis=corrected), strike)), (strike, correction)
+                compared += 1
+    assert compared
+
+
+def changed(mini, correction):
+    given = {name: value for name, value in structs.asdict(correction).items() if value is not None and name != "mini"}
+    return structs.replace(mini, **given)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_correcting_who_has_acted_gives_the_go_to_whoever_play_would_have(seed):
+    random = Random(seed)
+    state = opening(any_record(random)).state
+    while state.turn < 3:
+        ready = state.may_act()
+        command = End(random.choice(ready).id) if ready else random.choice(list(GAME.legal(state)))
+        following = tried(state, command)
+        if ready:
+            assert tried(state, Correct(command.mini, acted=True)) == following
+        if ready and following.turn == state.turn:
+            assert tried(following, Correct(command.mini, acted=False)) == state
+        state = following

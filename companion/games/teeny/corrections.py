@@ -6,12 +6,11 @@ from companion.games.teeny import events as did
 from companion.games.teeny import order, play
 from companion.games.teeny.commands import Correct, Place, Target
 from companion.games.teeny.events import TeenyEvent, after
-from companion.games.teeny.objections import in_range
 from companion.games.teeny.play import Decision
-from companion.games.teeny.state import Mini, State
+from companion.games.teeny.rejudging import rejudge_strike
+from companion.games.teeny.state import MAX_SPECIALS, Mini, State
 from companion.games.words import Refusal, Side, other
 
-MOST_SPECIALS = 99
 _ABOUT_A_MINI = {"at", "down", "slain", "acted", "attack", "speed"}
 
 
@@ -27,7 +26,7 @@ def correct(state: State, command: Correct) -> Decision:
         events = _change(state, command.mini, command)
     else:
         return Refusal("Correct one thing at a time: a mini, a side's specials, or a command to allow.")
-    return events if isinstance(events, Refusal) else [*events, *_back_in_order(after(state, *events))]
+    return events if isinstance(events, Refusal) else [*events, *_resume_play(state, after(state, *events))]
 
 
 def _allow(state: State, command: Correct) -> Decision:
@@ -44,8 +43,8 @@ def _allow(state: State, command: Correct) -> Decision:
 def _set_specials(state: State, side: Side, specials: int) -> Decision:
     if state.step is None:
         return Refusal("There are no specials until the roll-off is done.")
-    if not 0 <= specials <= MOST_SPECIALS:
-        return Refusal(f"A side has from 0 to {MOST_SPECIALS} specials.")
+    if not 0 <= specials <= MAX_SPECIALS:
+        return Refusal(f"A side has from 0 to {MAX_SPECIALS} specials.")
     return [did.SpecialsCorrected(side, specials)]
 
 
@@ -74,15 +73,22 @@ def _change(state: State, name: str, command: Correct) -> Decision:
         return refusal
     if not changed.at and (changed.down or (mini.slain and not changed.slain)):
         return Refusal(f"{name} is off the board: say which square it goes on.")
-    return play.bad_stats(changed.attack, changed.speed) or [_corrected(changed)]
+    if refusal := play.bad_stats(changed.attack, changed.speed):
+        return refusal
+    if changed.at and mini in state.unplaced(mini.side):
+        # It counts as that side's placement, which may settle who placed first.
+        placed = did.Placed(name, changed.at, changed.attack, changed.speed)
+        rest = [] if after(state, placed).minis[name] == changed else [_corrected(changed)]
+        return [did.Allowed(), placed, *rest, did.Awaited(other(mini.side))]
+    return [_corrected(changed)]
 
 
 def _corrected(mini: Mini) -> did.MiniCorrected:
     return did.MiniCorrected(mini.id, mini.at, mini.down, mini.slain, mini.acted, mini.attack, mini.speed)
 
 
-def _back_in_order(state: State) -> list[TeenyEvent]:
-    """A correction may win the match, reopen it, or take away the mini that play was waiting for."""
+def _resume_play(before: State, state: State) -> list[TeenyEvent]:
+    """The events that make play await what the corrected state calls for. It may also be won, or reopened."""
     if state.called_off:
         return []
     if won := order.victory(state):
@@ -94,21 +100,20 @@ def _back_in_order(state: State) -> list[TeenyEvent]:
     if state.waiting == "roll-off":
         return events
     assert state.side
-    if not state.active:
-        return [*events, *order.next_to_act(state, state.side)]
-    if state.actor.slain or state.actor.acted:
+    if state.active and (state.actor.slain or state.actor.acted):
         ended = did.Ended(state.actor.id)
         return [*events, ended, *order.next_to_act(after(state, ended), other(state.side))]
-    return [*events, did.StrikeDropped()] if _strike_has_no_target(state) else events
+    rejudged = rejudge_strike(before, state)
+    state = after(state, *rejudged)
+    return [*events, *rejudged, *([] if state.active else _next_to_act(before, state))]
+
+
+def _next_to_act(before: State, state: State) -> list[TeenyEvent]:
+    """Unless the correction changes whose go is due, the go stays put: the players may have agreed another order."""
+    assert state.side
+    due = order.due_to_act(state)
+    return [due] if due and due != order.due_to_act(before) else order.next_to_act(state, state.side)
 
 
 def _placing_has_begun(state: State) -> bool:
     return any(mini.at for mini in state.minis.values())
-
-
-def _strike_has_no_target(state: State) -> bool:
-    if not state.strike:
-        return False
-    if not state.strike.target:
-        return not in_range(state, state.actor)
-    return state.target.slain

@@ -1,10 +1,10 @@
 """What can happen in Teeny, and what each thing does to the state. Nothing here judges."""
 
-from typing import Any, assert_never
+from typing import Any, Literal, assert_never
 
 from msgspec import structs
 
-from companion.games.teeny.state import ACTIONS, Activation, State, Strike
+from companion.games.teeny.state import ACTIONS, MAX_SPECIALS, Activation, State, Strike
 from companion.games.words import SIDES, Event, Side, Winner
 
 
@@ -126,6 +126,23 @@ class StrikeDropped(Event, frozen=True):
     """A correction left the open strike with nobody to land on."""
 
 
+class StrikeWithdrawn(Event, frozen=True):
+    """A correction put the open strike against the rules, so its mini gets back what it paid."""
+
+
+class Overturned(Event, frozen=True):
+    """A correction turned a die of the open strike into a failure."""
+
+    roll: Literal["hit", "save"]
+    value: int
+
+
+class SavesRecounted(Event, frozen=True):
+    """A correction changed how many saves the target has still to make. With none left, it has saved."""
+
+    left: int
+
+
 class Reopened(Event, frozen=True):
     """A correction gave the beaten side a mini back."""
 
@@ -133,7 +150,7 @@ class Reopened(Event, frozen=True):
 TeenyEvent = (
     Placed | Awaited | TurnBegan | RolledOff | Tied | TookImpetus | Activated | Moved | Dashed | StoodUp | Attacked
     | TriedKnockdown | RolledToHit | Struck | RolledToSave | RolledKnockdown | Slain | Ended | Won | Allowed
-    | MiniCorrected | SpecialsCorrected | StrikeDropped | Reopened
+    | MiniCorrected | SpecialsCorrected | StrikeDropped | StrikeWithdrawn | Overturned | SavesRecounted | Reopened
 )  # fmt: skip
 
 
@@ -163,17 +180,19 @@ def apply(state: State, event: TeenyEvent) -> State:
         case StoodUp(mini):
             return _spend(state.with_mini(mini, down=False), actions=1)
         case Attacked(_, target, focus):
-            return _spend(state, ACTIONS, int(focus), struck=True, focused=focus).but(strike=Strike("hit", target))
+            return _open_strike(state, "hit", target, specials=int(focus), focused=focus)
         case TriedKnockdown(_, target):
-            return _spend(state, ACTIONS, specials=1, struck=True).but(strike=Strike("knockdown", target))
-        case RolledToHit(_, hit):
-            return state.but(strike=Strike("target", None) if hit else None)
+            return _open_strike(state, "knockdown", target, specials=1)
+        case RolledToHit(die, hit):
+            return _advance_strike(state, waiting="target", target=None, dice=(die,)) if hit else state.but(strike=None)
         case Struck(mini, saves):
-            return state.but(strike=Strike("save", mini, saves) if saves else None)
-        case RolledToSave(_, saved):
+            if not saves:
+                return state.but(strike=None)
+            return _advance_strike(state, waiting="save", target=mini, saves_left=saves)
+        case RolledToSave(die, saved):
             assert state.strike
-            left = state.strike.saves_left - 1
-            return state.but(strike=Strike("save", state.strike.target, left) if saved and left else None)
+            left, dice = state.strike.saves_left - 1, (*state.strike.dice, die)
+            return _advance_strike(state, saves_left=left, dice=dice) if saved and left else state.but(strike=None)
         case RolledKnockdown(_, felled):
             return state.with_mini(state.target.id, down=felled or state.target.down).but(strike=None)
         case Slain(mini):
@@ -187,8 +206,12 @@ def apply(state: State, event: TeenyEvent) -> State:
         case MiniCorrected():
             stats = structs.asdict(event)
             return state.with_mini(stats.pop("mini"), **stats)
-        case StrikeDropped():
+        case StrikeDropped() | Overturned():
             return state.but(strike=None)
+        case StrikeWithdrawn():
+            return _withdraw_strike(state)
+        case SavesRecounted(left):
+            return _advance_strike(state, saves_left=left) if left else state.but(strike=None)
         case Reopened():
             return state.but(winner=None)
     assert_never(event)
@@ -208,3 +231,24 @@ def _spend(state: State, actions: int = 0, specials: int = 0, **done: Any) -> St
         active=structs.replace(state.active, actions=max(0, state.active.actions - actions), **done),
         specials={**state.specials, side: max(0, state.specials[side] - specials)},
     )
+
+
+def _open_strike(
+    state: State, waiting: Literal["hit", "knockdown"], target: str | None, specials: int, **done: Any
+) -> State:
+    assert state.active
+    strike = Strike(waiting, target, state.active, specials_paid=min(specials, state.specials[state.actor.side]))
+    return _spend(state, ACTIONS, specials, struck=True, **done).but(strike=strike)
+
+
+def _advance_strike(state: State, **changes: Any) -> State:
+    assert state.strike
+    return state.but(strike=structs.replace(state.strike, **changes))
+
+
+def _withdraw_strike(state: State) -> State:
+    """If the strike was all that its mini had done, the activation has not begun either."""
+    assert state.strike
+    side, before = state.actor.side, state.strike.activation_before
+    specials = {**state.specials, side: min(MAX_SPECIALS, state.specials[side] + state.strike.specials_paid)}
+    return state.but(strike=None, active=None if before == Activation(before.mini) else before, specials=specials)

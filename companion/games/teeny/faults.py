@@ -1,21 +1,20 @@
 """States that no match of Teeny can reach, but an edited record might."""
 
-from companion.games.teeny.corrections import MOST_SPECIALS
 from companion.games.teeny.play import bad_stats
-from companion.games.teeny.state import Mini, State
+from companion.games.teeny.state import MAX_SPECIALS, Mini, State
 from companion.games.words import SIDES
 from companion.squares import NEIGHBOURS
 
-MOST_TURNS = 100_000
+MAX_TURNS = 100_000
 
 
 def fault(state: State) -> str | None:
     squares = [mini.at for mini in state.minis.values() if mini.at]
     if len(set(squares)) < len(squares):
         return "Two minis share a square."
-    if not all(0 <= count <= MOST_SPECIALS for count in state.specials.values()):
+    if not all(0 <= count <= MAX_SPECIALS for count in state.specials.values()):
         return "A side has a number of specials that it cannot have."
-    if not 0 <= state.turn <= MOST_TURNS:
+    if not 0 <= state.turn <= MAX_TURNS:
         return "There is no such turn."
     faults = (_mini_fault(state, mini) for mini in state.minis.values())
     return next(filter(None, faults), None) or _play_fault(state)

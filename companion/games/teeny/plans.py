@@ -79,10 +79,13 @@ def needs(mini: Mini, strike: StrikeKind) -> str:
     return dice.needs(dice.fells if strike == "knockdown" else lambda d: dice.hits(d, mini.attack, strike == "focus"))
 
 
+def lowest_save(state: State, mini: Mini) -> str:
+    """What each of its saves needs, as in "4+"."""
+    return dice.needs(lambda die: dice.saves(die, mini.speed, state.switches.six_saves))
+
+
 def save_needs(state: State, mini: Mini) -> str:
     """What it would need against a hit: "saves on 4+", "saves on 4+ twice" or "no save"."""
-    six_saves = state.switches.six_saves
-    lowest = dice.needs(lambda die: dice.saves(die, mini.speed, six_saves))
-    return ("no save", f"saves on {lowest}", f"saves on {lowest} twice")[
-        dice.saves_to_make(mini.speed, mini.down, six_saves)
-    ]
+    lowest = lowest_save(state, mini)
+    count = dice.saves_to_make(mini.speed, mini.down, state.switches.six_saves)
+    return ("no save", f"saves on {lowest}", f"saves on {lowest} twice")[count]

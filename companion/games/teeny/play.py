@@ -86,7 +86,7 @@ def name_target(state: State, command: Target, agreed: bool = False) -> Decision
     waived = agreed or not in_range(state, state.actor)  # with nobody in range, the players allowed the attack itself
     if not waived and (reason := out_of_range(state.actor, target)):
         return Refusal(reason)
-    return _land(state, target)
+    return land_hit(state, target)
 
 
 def roll(state: State, die: int) -> Decision:
@@ -99,10 +99,10 @@ def roll(state: State, die: int) -> Decision:
         case "hit":
             assert state.strike
             hit = dice.hits(die, state.actor.attack, state.activation(state.actor).focused)
-            return [did.RolledToHit(die, hit), *(_land(state, state.target) if hit and state.strike.target else [])]
+            return [did.RolledToHit(die, hit), *(land_hit(state, state.target) if hit and state.strike.target else [])]
         case "save":
             saved = dice.saves(die, state.target.speed, state.switches.six_saves)
-            return [did.RolledToSave(die, saved), *([] if saved else _slay(state, state.target))]
+            return [did.RolledToSave(die, saved), *([] if saved else slay(state, state.target))]
         case "knockdown":
             return [did.RolledKnockdown(die, dice.fells(die))]
         case "activation":
@@ -129,12 +129,12 @@ def bad_stats(attack: int, speed: int) -> Refusal | None:
     return None
 
 
-def _land(state: State, target: Mini) -> list[TeenyEvent]:
+def land_hit(state: State, target: Mini) -> list[TeenyEvent]:
     saves = dice.saves_to_make(target.speed, target.down, state.switches.six_saves)
-    return [did.Struck(target.id, saves), *([] if saves else _slay(state, target))]
+    return [did.Struck(target.id, saves), *([] if saves else slay(state, target))]
 
 
-def _slay(state: State, mini: Mini) -> list[TeenyEvent]:
+def slay(state: State, mini: Mini) -> list[TeenyEvent]:
     return [did.Slain(mini.id), *order.victory(after(state, did.Slain(mini.id)))]
 
 

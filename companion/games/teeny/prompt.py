@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from companion.games.prompt import Choice, Die, Face, Prompt
-from companion.games.teeny import dice, plans
 from companion.games.teeny import events as did
+from companion.games.teeny import plans
 from companion.games.teeny.commands import Dash, End, Move, Place, Stand, Target, TeenyCommand
 from companion.games.teeny.play import roll
 from companion.games.teeny.rules import allows, tried
@@ -131,10 +131,8 @@ def _die(state: State) -> Die:
     if state.waiting == "roll-off":
         return Die(state.side, "for specials and impetus", faces)
     if state.waiting == "save":
-        assert state.strike
-        twice = ", the first of two" if state.strike.saves_left > 1 else ""
-        needs = dice.needs(lambda die: dice.saves(die, state.target.speed, state.switches.six_saves))
-        return Die(other(state.side), f"to save {state.target.at}{twice}", faces, needs)
+        needs = plans.lowest_save(state, state.target)
+        return Die(other(state.side), f"to save {state.target.at}{of_two_saves(state)}", faces, needs)
     if state.waiting == "knockdown":
         return Die(state.side, f"to knock down {state.target.at}", faces, plans.needs(state.actor, "knockdown"))
     focus = state.activation(state.actor).focused
@@ -158,6 +156,12 @@ def outcome(state: State, die: int) -> str:
         case [_, did.Tied(), *_]:
             return "Tie"
     return specials(die)
+
+
+def of_two_saves(state: State) -> str:
+    """As in ", the second of two"; empty if only one save is to be made."""
+    which = state.strike and state.strike.which_save
+    return f", the {which} of two" if which else ""
 
 
 def specials(count: int) -> str:

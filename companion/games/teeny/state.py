@@ -10,6 +10,7 @@ from companion.games.words import SIDES, Side, Winner
 
 Waiting = Literal["place", "roll-off", "activation", "hit", "target", "knockdown", "save", "over"]
 ACTIONS = 2
+MAX_SPECIALS = 99
 
 
 class Mini(Struct, frozen=True):
@@ -52,7 +53,21 @@ class Strike(Struct, frozen=True):
 
     waiting: Literal["hit", "target", "knockdown", "save"]
     target: str | None
+    activation_before: Activation
+    """With `specials_paid`, what the mini gets back if a correction withdraws the strike."""
+    specials_paid: int
     saves_left: int = 0
+    dice: tuple[int, ...] = ()
+    """Those rolled for it so far: the hit die, then the saves."""
+
+    @property
+    def save_dice(self) -> tuple[int, ...]:
+        return self.dice[1:]
+
+    @property
+    def which_save(self) -> Literal["first", "second"] | None:
+        """Which of two saves is awaited; None if there is only one."""
+        return "second" if self.save_dice else "first" if self.saves_left > 1 else None
 
 
 class State(Struct, frozen=True):

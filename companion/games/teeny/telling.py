@@ -7,7 +7,7 @@ import msgspec
 from companion.games.game import Outline
 from companion.games.teeny import events as did
 from companion.games.teeny.events import TeenyEvent
-from companion.games.teeny.prompt import specials
+from companion.games.teeny.prompt import of_two_saves, specials
 from companion.games.teeny.state import Activation, Mini, State
 from companion.games.words import SIDES, other
 
@@ -66,7 +66,8 @@ def tell(state: State, event: TeenyEvent) -> str | None:
         case did.Struck(mini, saves):
             return f"{called(mini)} {('has no save', 'must save', 'is down, and must save twice')[saves]}."
         case did.RolledToSave(die, saved):
-            return f"{state.name(state.target.side)} rolls {die}: {'saved' if saved else 'the save fails'}."
+            verdict = "saved" if saved else "the save fails"
+            return f"{state.name(state.target.side)} rolls {die}{of_two_saves(state)}: {verdict}."
         case did.RolledKnockdown(die, felled):
             verdict = "is knocked down" if felled else "stays up"
             return f"{state.name(state.actor.side)} rolls {die}: {state.target.at} {verdict}."
@@ -87,6 +88,12 @@ def tell(state: State, event: TeenyEvent) -> str | None:
             return f"Corrected: {state.name(side)} has {specials(count)}."
         case did.StrikeDropped():
             return "The strike has nobody to land on."
+        case did.StrikeWithdrawn():
+            return "The strike could not have been made, so it is taken back."
+        case did.Overturned(roll, die):
+            return f"The {die} {'now misses' if roll == 'hit' else 'no longer saves'}."
+        case did.SavesRecounted(left):
+            return f"{called(state.target.id)} {('has saved', 'need save only once', 'must now save twice')[left]}."
         case did.Reopened():
             return "The match goes on."
     return None

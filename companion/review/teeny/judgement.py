@@ -29,7 +29,7 @@ def judgement(match: Match, weighed: Sequence[Weighed]) -> Judgement:
     mistakes = sorted((mistake for each in weighed for mistake in each.mistakes), key=lambda mistake: -mistake.loss)
     # Stats that are given at the table show up as drift, in placements that were not judged.
     matchup = opening + fsum(each.swing.drift for each in weighed if each.swing.kind == "placement" and not each.losses)
-    history = list(ledger.happenings(match))
+    history = ledger.happenings(match)
     accounts = {side: _account(side, weighed, history) for side in SIDES}
     return Judgement(
         chances=(opening, *(chance for each in weighed for chance in each.chances)),

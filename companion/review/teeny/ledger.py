@@ -1,7 +1,6 @@
 """Plain counting over a match of Teeny: specials, and what became of each mini."""
 
 from collections import Counter
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,14 +17,22 @@ class Happening(NamedTuple):
     event: did.TeenyEvent
 
 
-def happenings(match: Match) -> Iterator[Happening]:
+def happenings(match: Match) -> list[Happening]:
+    """Each event with the state before it. A strike that was withdrawn is left out, as it was never made."""
+    history: list[Happening] = []
+    declared = 0
     for before, moment in pairwise(match.moments()):
         assert moment.entry
         state = before.state
         for event in moment.entry.events:
             assert isinstance(event, did.TeenyEvent)
-            yield Happening(moment.depth, state, event)
+            if isinstance(event, did.Attacked | did.TriedKnockdown):
+                declared = len(history)
+            elif isinstance(event, did.StrikeWithdrawn):
+                del history[declared]
+            history.append(Happening(moment.depth, state, event))
             state = did.apply(state, event)
+    return history
 
 
 def specials(history: list[Happening], side: Side) -> Specials:

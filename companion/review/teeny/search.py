@@ -111,9 +111,14 @@ def glance(state: State, weights: Weights = FITTED) -> float:
 
 def over_the_die(state: State, evaluate: Evaluator) -> float:
     """The mean over the faces of the die that a strike awaits."""
-    outcomes = [after(state, Roll(die)) for die in FACES]
+    outcomes = [_without_dice(after(state, Roll(die))) for die in FACES]
     distinct = [outcome for index, outcome in enumerate(outcomes) if outcomes.index(outcome) == index]
     return sum(evaluate(outcome) * outcomes.count(outcome) for outcome in distinct) / len(FACES)
+
+
+def _without_dice(state: State) -> State:
+    """A strike keeps its dice only for corrections. Without them, faces that do the same are searched once."""
+    return state.but(strike=msgspec.structs.replace(state.strike, dice=())) if state.strike else state
 
 
 def over_the_roll_off(state: State, weights: Weights = FITTED) -> float:
