@@ -100,9 +100,10 @@ class Panel:
             return self._notices[0]
         if self._menu:
             return self._menu.screen()
-        screen = self._table.snapshot.screen or self._welcome()
-        if self._six_buttons:
-            return replace(screen, lines=tuple(line.replace("Hold OK", "Hold 4") for line in screen.lines))
+        snapshot = self._table.snapshot
+        screen = snapshot.screen or self._welcome()
+        if snapshot.sitting and snapshot.sitting.match.outline.winner:
+            return replace(screen, lines=(*screen.lines, f"Hold {'4' if self._six_buttons else 'OK'} for the menu"))
         return screen
 
     def _welcome(self) -> Screen:

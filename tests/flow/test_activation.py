@@ -145,3 +145,9 @@ def test_three_seconds_or_any_other_input_withdraws_the_question():
 
 def test_an_ok_from_habit_after_a_strike_passes_nobody():
     assert table(DUEL, "c4").press(1, "OK").wait(4).record == ["attack c4 d4", "roll 1", "end c4"]
+
+
+def test_the_second_of_two_saves_is_called_the_second():
+    players = table(DUEL.replace("A B", "A b"), "c4").press(6)
+    assert "Blue: save 4+ twice" in players.screen
+    assert "Blue: 2nd save 4+" in players.press(4).screen

@@ -78,3 +78,15 @@ def test_a_real_opponent_plays_a_whole_match_through_the_phones_prompt():
         opponent.close()
         worker.close()
     assert taken.count("solo") >= 3
+
+
+def test_next_lets_the_opponent_place_first():
+    players = empty_table([(2, 3), (2, 4)], [(1, 6), (4, 2)], solo=SOLO).advise(Place("B2", "f6"))
+    assert "NEXT: Blue first" in players.screen
+    assert players.press("NEXT").screen[1] == "Put A4 S2 on f6"
+    assert players.put(f6="B").record == ["place B2 f6"]
+
+
+def test_the_player_may_still_place_first():
+    players = empty_table([(2, 3)], [(1, 6)], solo=SOLO).advise(Place("B1", "f6"))
+    assert players.put(a1="A").record == ["place A1 a1"]

@@ -180,7 +180,7 @@ def test_a_remark_keeps_the_headline_and_soon_goes(playing):
 def test_a_remark_never_hides_what_a_phone_has_just_done(playing):
     playing.panel.remark("The camera is back.")
     sitting = playing.table.submit(playing.table.snapshot.sitting.id, [Draw()])
-    assert playing.screen == sitting.screen
+    assert playing.screen == Screen("A draw", (*sitting.screen.lines, "Hold OK for the menu"))
 
 
 def test_a_tap_on_a_phone_is_sounded_once(playing):

@@ -35,8 +35,9 @@ def hear(held: Held, state: State, signal: Signal) -> Step[Held]:
 def rewind(earlier: Held, now: Held, state: State) -> Held:
     """The bases stay where they really are, so an undone move is not read again, and the screen can say what to do."""
     return structs.replace(
-        earlier, sight=now.sight, question=now.question, plans=now.plans, pass_asked=None, warned=None, complaint=""
-    )
+        earlier, sight=now.sight, question=now.question, plans=now.plans,
+        pass_asked=None, warned=None, range_asked=False, complaint="",
+    )  # fmt: skip
 
 
 def owed(held: Held, state: State) -> tuple[Command, ...]:
@@ -47,7 +48,7 @@ def to_ponder(held: Held, state: State) -> Position[State] | None:
     """The opponent decides its own Dashes after a strike, and then thinks ahead to the activation that is shown."""
     scene = Scene(held, state)
     for each in (state, activation.shown(scene).state):
-        if solo.is_its_go(each) and solo.key(each) not in held.plans:
+        if (solo.is_its_go(each) or solo.may_place_first(each)) and solo.key(each) not in held.plans:
             return Position(solo.key(each), each)
     return None
 

@@ -1,5 +1,7 @@
 """Deployment: each base that lands is its side's next mini."""
 
+from itertools import zip_longest
+
 from companion.flow.teeny import activation, bases, solo
 from companion.flow.teeny.held import Shift
 from companion.flow.teeny.scene import Scene
@@ -20,6 +22,16 @@ def next_mini(scene: Scene, side: Side) -> Mini:
     plan, unplaced = solo.plan(scene.held, scene.state), scene.state.unplaced(side)
     wanted = plan.mini if plan else scene.held.selected
     return next((mini for mini in unplaced if mini.id == wanted), unplaced[0])
+
+
+def side_to_place(scene: Scene) -> Side:
+    """Before anyone has placed, it is the side that NEXT has picked, or else the first that a player holds."""
+    state, selected = scene.state, scene.held.selected
+    if state.side:
+        return state.side
+    if selected:
+        return state.minis[selected].side
+    return other(state.setup.solo.side) if state.setup.solo else "A"
 
 
 def first_sight(scene: Scene) -> Scene:
@@ -58,7 +70,7 @@ def place(scene: Scene, shift: Shift) -> Scene:
 
 
 def press(scene: Scene, press: Press) -> Scene:
-    side = scene.state.side or "A"
+    side = side_to_place(scene)
     if press.button == "NEXT":
         return _pick_another(scene)
     if press.digit:
@@ -69,6 +81,8 @@ def press(scene: Scene, press: Press) -> Scene:
         return scene.note(left_over=()).sound("taken")
     if (plan := solo.plan(scene.held, scene.state)) and plan.to:
         return scene.do(*plan.commands)
+    if solo.places_first(scene.held, scene.state):
+        return scene.refuse("")
     if scene.sight.camera == "blind" and not scene.held.move:
         return place(_on_trust(scene), _unseen(scene, side))
     return scene.refuse("Type its stats" if scene.held.move else "Place a mini")
@@ -123,16 +137,18 @@ def _objection(scene: Scene, shift: Shift) -> str:
 
 
 def _pick_another(scene: Scene) -> Scene:
-    """Before anyone has placed, NEXT goes through both warbands."""
+    """Before anyone has placed, NEXT goes through both warbands by turns, so one press gives the other side the go."""
     state = scene.state
-    minis = [mini.id for side in ([state.side] if state.side else SIDES) for mini in state.unplaced(side)]
+    first = side_to_place(scene.hold(selected=None))
+    warbands = [state.unplaced(side) for side in ([first] if state.side else [first, other(first)])]
+    minis = [mini.id for rank in zip_longest(*warbands) for mini in rank if mini]
     current = scene.held.selected if scene.held.selected in minis else minis[0]
     return scene.choose(selected=minis[(minis.index(current) + 1) % len(minis)])
 
 
 def _type_stat(scene: Scene, digit: int) -> Scene:
     """Attack, then Speed."""
-    side = scene.state.side or "A"
+    side = side_to_place(scene)
     if not scene.held.move and scene.sight.camera == "blind" and not next_mini(scene, side).attack:
         scene = _on_trust(scene).hold(move=_unseen(scene, side))
     if not (shift := scene.held.move):

@@ -64,6 +64,8 @@ class Held(Struct, frozen=True, omit_defaults=True):
     """A die that has just been refused on the camera's word. Pressed again, it is taken."""
     adrift: bool = False
     """Whether minis have acted unseen, so that the record may be behind the board."""
+    range_asked: bool = False
+    """Whether a die has just been refused for want of a camera, and OK would let the players judge range."""
     trusting: bool = False
     """Whether, with no camera, the players have taken over judging range."""
     plans: dict[int, tuple[TeenyCommand, ...]] = {}

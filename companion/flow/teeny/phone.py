@@ -6,6 +6,7 @@ from msgspec import structs
 
 from companion.flow.teeny import activation, solo, stories, striking
 from companion.flow.teeny.held import Held
+from companion.flow.teeny.names import heading, mini_label
 from companion.flow.teeny.scene import Scene
 from companion.flow.teeny.solo import Plan
 from companion.games.prompt import Choice, Prompt
@@ -20,6 +21,8 @@ def prompt(scene: Scene) -> Prompt:
     state, move = scene.state, scene.held.move
     if activation.has_struck(state) and (following := activation.ended_unasked(scene)):
         return _after_a_strike(scene, following)
+    if solo.may_place_first(state):
+        return _with_opening(scene)
     if plan := solo.plan(scene.held, state):
         return _planned(scene, plan)
     if solo.is_its_go(state):
@@ -90,21 +93,37 @@ def _rethinking(scene: Scene, following: Scene) -> tuple[Choice, ...]:
 
 def _planned(scene: Scene, plan: Plan) -> Prompt:
     state = scene.state
-    said = _said(state, plan)
+    said = _said(scene, plan)
     choice = Choice("solo", "Do it", plan.commands, target=plan.to, note=said)
     assert state.side
     return Prompt(prompts.headline(state), f"{state.name(state.side)}: {said}", state.side, choices=(choice,))
 
 
-def _said(state: State, plan: Plan) -> str:
-    mini = state.minis[plan.mini]
+def _with_opening(scene: Scene) -> Prompt:
+    """The first placement, which the player may make or leave to the opponent."""
+    usual = prompts.prompt(scene.state)
+    if not (plan := solo.advised(scene.held, scene.state)):
+        return usual
+    opening = Choice("opening", "Do it", plan.commands, plan.mini, plan.to, _said(scene, plan))
+    return structs.replace(usual, choices=(*usual.choices, opening))
+
+
+def _said(scene: Scene, plan: Plan) -> str:
+    minis, trusting = scene.state.minis, scene.held.trusting
+
+    def name(mini: str) -> str | None:
+        return mini_label(scene, minis[mini]) if trusting else minis[mini].at
+
+    mini = minis[plan.mini]
     if plan.target:
-        return f"the hit lands on {mini.at}."
+        return f"the hit lands on {name(mini.id)}."
     if not mini.at:
-        return f"{mini.stats if mini.attack else 'a mini'} goes on {plan.to}."
-    deeds = ["stands up"] * isinstance(plan.commands[0], Stand) + [f"goes to {plan.to}"] * bool(plan.to)
+        return f"{mini.stats if mini.attack else 'a mini'} goes {'anywhere' if trusting else f'on {plan.to}'}."
+    deeds = ["stands up"] * isinstance(plan.commands[0], Stand)
+    if plan.to:
+        deeds.append(f"goes {heading(scene, mini, plan.to)}" if trusting else f"goes to {plan.to}")
     if strike := plan.strike:
-        whom = f" {state.minis[strike.target].at}" if strike.target else ""
+        whom = f" {name(strike.target)}" if strike.target else ""
         verb = {"attack": "attacks{}", "focus": "attacks{} with Focus", "knockdown": "tries to knock down{}"}
         deeds.append(verb[plans.kind_of(strike)].format(whom))
-    return f"{mini.at} {' and '.join(deeds) or 'passes'}."
+    return f"{name(mini.id)} {' and '.join(deeds) or 'passes'}."

@@ -9,19 +9,18 @@ from companion.flow.teeny import activation, deployment, looking, solo, stories,
 from companion.flow.teeny.held import Question
 from companion.flow.teeny.scene import Scene
 from companion.flow.teeny.solo import Plan
+from companion.games.teeny.commands import End
 from companion.signals import Press
 
 PASS_SECONDS = 3.0
 """How long the question "pass?" stands."""
-
-OK_IF_IN_RANGE = "In range? OK to allow"
 
 Option = TypeVar("Option")
 
 
 def press(scene: Scene, press: Press) -> Scene:
     earlier, waiting = scene.held, scene.state.waiting
-    scene = scene.hold(pass_asked=None, warned=None, complaint="")
+    scene = scene.hold(pass_asked=None, warned=None, range_asked=False, complaint="")
     if earlier.question and (answered := _answer(scene, earlier.question, press)):
         return answered
     if waiting == "place":
@@ -34,7 +33,7 @@ def press(scene: Scene, press: Press) -> Scene:
         return striking.roll(scene, press.digit) if press.digit else scene.refuse("Press the die")
     if press.digit:
         return _digit(scene, press.digit, insisting=earlier.warned == press.digit)
-    if press.button == "OK" and earlier.complaint == OK_IF_IN_RANGE:
+    if press.button == "OK" and earlier.range_asked and scene.sight.camera == "blind":
         return scene.choose(trusting=True, adrift=True, complaint="Press the die again")
     if press.button == "OK":
         return _ok(scene, passing=earlier.pass_asked is not None)
@@ -83,8 +82,10 @@ def _digit(scene: Scene, die: int, insisting: bool) -> Scene:
         return _digit(looking.play_on(scene).sound("taken"), die, insisting)
     if not onward and plan:
         return scene.refuse("It rolls no die")
+    if not onward and scene.sight.camera == "blind":
+        return scene.hold(range_asked=True).refuse("In range? OK to allow")
     if not onward:
-        return scene.refuse(OK_IF_IN_RANGE if scene.sight.camera == "blind" else "It cannot attack")
+        return scene.refuse("It cannot attack")
     if plan:
         return striking.roll(onward.do(*plan.commands).hold(owes_end=True), die)
     aim = activation.chosen_aim(onward)
@@ -105,7 +106,11 @@ def _ok(scene: Scene, passing: bool) -> Scene:
 
 
 def _carry_out(scene: Scene, plan: Plan) -> Scene:
-    return scene.refuse("Roll for it") if plan.strike else activation.over(scene.do(*plan.commands))
+    if not plan.strike:
+        return activation.over(scene.do(*plan.commands))
+    if scene.held.trusting:  # it planned on stand-in squares, and the player finds its target out of range
+        return activation.over(scene.do(*plan.commands[:-1], End(plan.mini)))
+    return scene.refuse("Roll for it")
 
 
 def _next(scene: Scene) -> Scene:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from companion.flow.teeny import activation, deployment, reminders, solo
 from companion.flow.teeny.held import Question
-from companion.flow.teeny.names import mini_label, player
+from companion.flow.teeny.names import heading, mini_label, mini_name, player
 from companion.flow.teeny.scene import Scene
 from companion.flow.teeny.solo import Plan
 from companion.games.teeny import plans
@@ -84,12 +84,12 @@ def _awaited(scene: Scene) -> list[str]:
         case "knockdown":
             return [
                 mini_label(scene, state.actor),
-                f"Down {state.target.at}: {plans.needs(state.actor, 'knockdown')}",
+                f"Down {mini_name(scene, state.target)}: {plans.needs(state.actor, 'knockdown')}",
             ]
         case "hit":
             kind: plans.StrikeKind = "focus" if state.activation(state.actor).focused else "attack"
             return [mini_label(scene, state.actor), f"Hits on {plans.needs(state.actor, kind)}"]
-    return [f"It took {state.turn} turn{'s' * (state.turn != 1)}", "Hold OK for the menu"]
+    return [f"It took {state.turn} turn{'s' * (state.turn != 1)}"]
 
 
 def _placing(scene: Scene) -> list[str]:
@@ -98,11 +98,18 @@ def _placing(scene: Scene) -> list[str]:
     if held.move:
         which = "Its" if blind else f"{held.move.to}:"
         return [f"{which} Attack? 1-5"] if held.attack is None else [f"Attack {held.attack}", f"{which} Speed? 2-6"]
+    if solo.places_first(held, state):
+        return ["Thinking"]
     sides = [state.side] if state.side else SIDES
+    if blind:  # OK places the first that is listed
+        sides = sorted(sides, key=lambda side: side != deployment.side_to_place(scene))
     minis = [deployment.next_mini(scene, side) for side in sides]
     rows = [f"{player(state, mini.side)}: {mini.stats if mini.attack else 'a mini'}" for mini in minis]
     if blind:
+        rows[1:] = [f"NEXT: {player(state, mini.side)} first" for mini in minis[1:]]
         return [*rows, "No camera: place it,", "then OK" if minis[0].attack else "then press its Attack"]
+    if state.setup.solo and not state.side:
+        rows[SIDES.index(state.setup.solo.side)] = f"NEXT: {player(state, state.setup.solo.side)} first"
     picks = "NEXT: another" if minis[0].attack and len(state.unplaced(minis[0].side)) > 1 else ""
     return [*rows, picks] if state.side else ["Unluckiest first", *rows]
 
@@ -123,7 +130,7 @@ def _acting(scene: Scene) -> list[str]:
     needs = plans.needs(mini, aim.kind)
     if aim.kind == "knockdown":
         enemy = activation.chosen_target(scene, aim.targets)
-        strike = f"Down {mini_label(scene, enemy).split()[0]}: {needs}"
+        strike = f"Down {mini_name(scene, enemy)}: {needs}"
     else:
         strike = f"{'Focus' if aim.kind == 'focus' else 'Hits'} on {needs}"
     return [label, ", ".join(filter(None, [strike, _dashes(aim.steps)]))]
@@ -139,34 +146,35 @@ def _targeting(scene: Scene) -> list[str]:
 
 
 def _saving(scene: Scene) -> list[str]:
-    state = scene.state
+    state, target = scene.state, scene.state.target
     assert state.strike
-    needs = _save(state, state.target)
-    if state.target.down and state.strike.saves_left == 1:
-        needs = needs.replace("twice", "again")
-    return [mini_label(scene, state.target), needs]
+    if state.strike.which_save == "second":
+        return [mini_label(scene, target), f"{player(state, target.side)}: 2nd save {plans.lowest_save(state, target)}"]
+    return [mini_label(scene, target), _save(state, target)]
 
 
 def _save(state: State, mini: Mini) -> str:
     """It names who rolls, since the headline still names the attacker."""
-    return f"{player(state, mini.side)}: {plans.save_needs(state, mini).replace('saves on', 'save')}"
+    return f"{player(state, mini.side)}: save {plans.lowest_save(state, mini)}{' twice' * mini.down}"
 
 
 def _plan(scene: Scene, plan: Plan) -> list[str]:
-    mini = scene.state.minis[plan.mini]
+    mini, trusting = scene.state.minis[plan.mini], scene.held.trusting
     if not mini.at:
         return [
-            f"Put {mini.stats if mini.attack else 'a mini'} on {plan.to}",
+            f"Put {mini.stats if mini.attack else 'a mini'} {'anywhere' if trusting else f'on {plan.to}'}",
             "Then OK" * (scene.sight.camera == "blind"),
         ]
-    moving = plan.to not in (None, scene.square_of(mini))
-    first = f"Move {mini.at} to {plan.to}" if moving else mini_label(scene, mini)
+    first = mini_label(scene, mini)
+    if plan.to and plan.to != scene.square_of(mini):
+        name = mini_name(scene, mini)
+        first = f"Move {name} {heading(scene, mini, plan.to)}" if trusting else f"Move {name} to {plan.to}"
     if not (strike := plan.strike):
         return [first, "Then OK" if plan.to else "It passes: OK"]
     kind = plans.kind_of(strike)
     verb = {"attack": "Attack", "focus": "Focus", "knockdown": "Down"}[kind]
-    whom = f" {scene.state.minis[strike.target].at}" if strike.target else ""
-    return [first, f"{verb}{whom}: roll {plans.needs(mini, kind)}"]
+    whom = f" {mini_name(scene, scene.state.minis[strike.target])}" if strike.target else ""
+    return [first, f"{verb}{whom}: roll {plans.needs(mini, kind)}", "Out of range? OK" * trusting]
 
 
 def _dashes(commands: Sequence[TeenyCommand]) -> str:

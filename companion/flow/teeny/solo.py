@@ -46,13 +46,29 @@ def is_its_go(state: State) -> bool:
     return bool(solo and state.side == solo.side and state.waiting in ("place", "activation", "target"))
 
 
+def may_place_first(state: State) -> bool:
+    """Nobody has placed yet, so the opponent has its first placement ready in case the player gives it the go."""
+    solo = state.setup.solo
+    return bool(solo and state.waiting == "place" and not state.side and state.unplaced(solo.side))
+
+
+def places_first(held: Held, state: State) -> bool:
+    """Whether the player has given it the first placement, with NEXT."""
+    solo = state.setup.solo
+    return bool(solo and held.selected and may_place_first(state) and state.minis[held.selected].side == solo.side)
+
+
 def key(state: State) -> int:
     return zlib.crc32(msgspec.json.encode(state))
 
 
 def plan(held: Held, state: State) -> Plan | None:
     """Until there is one, the opponent's side is played like any other, so a slow search never jams the table."""
-    commands = held.plans.get(key(state)) if is_its_go(state) else None
+    return advised(held, state) if is_its_go(state) or places_first(held, state) else None
+
+
+def advised(held: Held, state: State) -> Plan | None:
+    commands = held.plans.get(key(state))
     return Plan(commands) if commands and tried(state, *commands) else None
 
 

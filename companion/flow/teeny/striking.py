@@ -2,7 +2,7 @@
 
 from companion.flow.teeny import activation
 from companion.flow.teeny.activation import Aim, agreed
-from companion.flow.teeny.names import player
+from companion.flow.teeny.names import mini_name, player
 from companion.flow.teeny.scene import Scene
 from companion.games.teeny import dice, plans
 from companion.games.teeny.commands import Attack, Target
@@ -25,19 +25,21 @@ def roll(scene: Scene, die: int) -> Scene:
     assert state.side
     roller = other(state.side) if state.waiting == "save" else state.side
     verdict = outcome(state, die).lower()
-    if state.waiting == "roll-off" and verdict != "tie":
+    rolled = scene.do(Roll(die))
+    tied = state.side == "B" and rolled.state.waiting == "roll-off"
+    if state.waiting == "roll-off" and not tied:
         verdict = specials(die)
     elif state.waiting in ("save", "knockdown"):
-        verdict = f"{state.target.at} {verdict}"
-    rolled = scene.do(Roll(die))
+        verdict = f"{mini_name(scene, state.target)} {verdict}"
     if state.waiting == "hit" and state.strike and state.strike.target and rolled.state.minis[state.target.id].slain:
-        rolled, verdict = rolled.sound("no-save"), f"{state.target.at} slain"
+        rolled, verdict = rolled.sound("no-save"), f"{mini_name(scene, state.target)} slain"
     return sound_the_target(rolled.hold(echo=f"{player(state, roller)} {die}: {verdict}"))
 
 
 def name_target(scene: Scene, enemy: Mini) -> Scene:
     named = scene.do(agreed(scene.state, Target(enemy.id)))
-    return named.hold(echo=f"{enemy.at} slain: no save") if named.state.minis[enemy.id].slain else named
+    slain = named.state.minis[enemy.id].slain
+    return named.hold(echo=f"{mini_name(scene, enemy)} slain: no save") if slain else named
 
 
 def sound_the_target(scene: Scene) -> Scene:
