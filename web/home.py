@@ -3,7 +3,7 @@
 from flask import Blueprint, current_app, render_template
 
 from companion.table import Table
-from web.gate import players_only
+from web.auth import watchable
 from web.shell import Link, add_link, shell_of
 
 
@@ -14,6 +14,7 @@ def blueprint(table: Table) -> Blueprint:
     add_link(home, Link("More", "home.more", "bar", order=100))
 
     @home.get("/")
+    @watchable
     def table_page() -> str:
         sitting = table.snapshot.sitting
         if sitting and sitting.match.game.name in shell_of(current_app).games:
@@ -21,11 +22,11 @@ def blueprint(table: Table) -> Blueprint:
         return render_template("empty.html", sitting=sitting)
 
     @home.get("/new")
-    @players_only
     def new() -> str:
         return render_template("new.html", sitting=table.snapshot.sitting)
 
     @home.get("/more")
+    @watchable
     def more() -> str:
         return render_template("more.html")
 

@@ -11,7 +11,6 @@ from companion.panel.panel import Panel
 from companion.screen import Screen
 from companion.signals import Button
 from web.bodies import json_body, json_response
-from web.gate import players_only
 from web.shell import Link, add_link, add_panel
 
 
@@ -31,19 +30,16 @@ def blueprint(
     add_link(pages, Link("Buttons and OLED", "panel.page", blurb=blurb, order=40, players_only=True))
 
     @pages.get("")
-    @players_only
     def page() -> str:
         return render_template("panel/page.html")
 
     @pages.get("/screen")
-    @players_only
     def screen() -> Response:
         shown = panel.screen
         picture = url_for("panel.oled", of=zlib.crc32(msgspec.json.encode(shown)))  # new words, so a new address
         return json_response({"headline": shown.headline, "lines": shown.lines, "picture": picture})
 
     @pages.get("/oled.png")
-    @players_only
     def oled() -> Response:
         return Response(as_png(panel.screen), mimetype="image/png")
 

@@ -98,7 +98,7 @@ def test_a_phone_that_slept_gives_up_its_stream_and_catches_up_on_waking(serve, 
 
 
 def test_a_phone_that_finds_every_stream_taken_still_follows(serve, table, phones, monkeypatch):
-    monkeypatch.setattr(live, "MOST_STREAMS", 0)
+    monkeypatch.setattr(live, "MAX_STREAMS", 0)
     site, match_id = serve(table), seat(table, ROLL_OFF)
     phone = phones(site).sees("Ann rolls")
     site.call("POST", f"/api/matches/{match_id}/commands", roll(2))

@@ -9,7 +9,6 @@ from companion.games.teeny.setup import ATTACKS, MOST_MINIS, SPEEDS, Setup
 from companion.record import FORMAT
 from companion.review.balance import estimate
 from web.bodies import json_body, json_response
-from web.gate import players_only
 from web.shell import GamePages, add_game
 
 
@@ -22,7 +21,6 @@ def blueprint() -> Blueprint:
         return {"attacks": list(ATTACKS), "speeds": list(SPEEDS), "minis": MOST_MINIS}
 
     @teeny.get("/new/teeny")
-    @players_only
     def setup() -> str:
         return render_template("teeny/setup.html", presets=msgspec.to_builtins(PRESETS), format=FORMAT)
 
