@@ -1,1 +1,1 @@
-pytest_plugins = ["tests.web.fixtures"]
+pytest_plugins = ["tests.web.fixtures", "tests.web.webkit"]

@@ -53,3 +53,5 @@ class Prompt(Struct, frozen=True):
     choices: tuple[Choice, ...] = ()
     pending: tuple[Command, ...] = ()
     """What the table has seen but not yet stored, such as a provisional move. Each choice already includes it."""
+    names_turn: bool = False
+    """Whether the headline already says which turn it is."""
