@@ -1,4 +1,4 @@
-"""Shows that a Pi has nothing to compile: `python -m tests.pi.wheels`. It asks the package index, so it is no test.
+"""Writes the installer's constraints file: `python -m tests.pi.wheels`. It asks the package index, so it is no test.
 
 pip resolves the project's dependencies for 64-bit ARM, from wheels alone, as the installer has it do. It judges
 environment markers by this computer, so each wheel's needs are then judged again as the Pi would judge them.
@@ -9,61 +9,108 @@ import subprocess
 import sys
 import tempfile
 import tomllib
+from dataclasses import dataclass
 from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-PYPROJECT = Path(__file__).parents[2] / "pyproject.toml"
-SYSTEMS = (("Bookworm", "3.11", 36), ("Trixie", "3.13", 41))
-"""Each with its Python, and the minor version of its C library."""
+PROJECT = Path(__file__).parents[2]
+CONSTRAINTS = PROJECT / "hardware/pi/constraints.txt"
+HEADING = """\
+# The versions that the installer takes, each with a ready wheel for a 64-bit Pi on Bookworm and on Trixie.
+# Written by `python -m tests.pi.wheels`. lgpio is not here: it is the system's package, python3-lgpio.
+"""
+INDIRECT = "\n# What those need in turn.\n"
 
 
-def resolve(requirements, python, glibc):
-    """pip's account of each wheel that it would install, by name."""
-    platforms = ["manylinux2014_aarch64", *(f"manylinux_2_{minor}_aarch64" for minor in range(17, glibc + 1))]
+@dataclass(frozen=True)
+class System:
+    """A release of Raspberry Pi OS."""
+
+    name: str
+    python: str
+    glibc_minor: int
+
+    @property
+    def pip_options(self):
+        """Has pip choose the wheels that it would choose there."""
+        platforms = ["manylinux2014", *(f"manylinux_2_{minor}" for minor in range(17, self.glibc_minor + 1))]
+        options = [f"--platform={platform}_aarch64" for platform in platforms]
+        return [*options, f"--python-version={self.python}", "--only-binary=:all:"]
+
+    def select(self, requirements):
+        """Those of the requirements that apply there, without their markers."""
+        pi = {"python_version": self.python, "python_full_version": f"{self.python}.2", "extra": ""}
+        pi |= {"platform_machine": "aarch64", "sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"}
+        needs = [need for need in map(Requirement, requirements) if not need.marker or need.marker.evaluate(pi)]
+        for need in needs:
+            need.marker = None
+        return set(needs)
+
+
+SYSTEMS = (System("bookworm", "3.11", 36), System("trixie", "3.13", 41))
+
+
+def read_requirements():
+    """What building and running the project takes, by pyproject.toml."""
+    pyproject = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))
+    return pyproject["project"]["dependencies"] + pyproject["build-system"]["requires"]
+
+
+def parse_pins(text, system):
+    """The version of each package that some lines of the constraints file give a system."""
+    pins = system.select(line for line in text.splitlines() if line and not line.startswith("#"))
+    return {pin.name: str(pin.specifier).removeprefix("==") for pin in pins}
+
+
+def is_met(need, versions):
+    version = versions.get(canonicalize_name(need.name))
+    return version is not None and need.specifier.contains(version, prereleases=True)
+
+
+def ask_pip(needs, system):
+    """The metadata of each wheel that pip would install."""
     with tempfile.TemporaryDirectory() as target:
         command = [sys.executable, "-m", "pip", "install", "--dry-run", "--quiet", "--report=-", "--ignore-installed"]
-        command += ["--only-binary=:all:", f"--python-version={python}", f"--target={target}"]
-        command += [f"--platform={platform}" for platform in platforms]
-        done = subprocess.run([*command, *requirements], stdout=subprocess.PIPE)
+        command += [f"--target={target}", *system.pip_options, *sorted(map(str, needs))]
+        done = subprocess.run(command, stdout=subprocess.PIPE)
     if done.returncode:
-        sys.exit(f"pip found no set of aarch64 wheels for Python {python}.")
-    return {canonicalize_name(wheel["metadata"]["name"]): wheel for wheel in json.loads(done.stdout)["install"]}
+        sys.exit(f"pip found no set of aarch64 wheels for Python {system.python}.")
+    return [wheel["metadata"] for wheel in json.loads(done.stdout)["install"]]
 
 
-def needs_on_a_pi(requirements, python):
-    pi = {"python_version": python, "python_full_version": f"{python}.2", "extra": ""}
-    pi |= {"platform_machine": "aarch64", "sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"}
-    needs = map(Requirement, requirements)
-    return {f"{need.name}{need.specifier}" for need in needs if not need.marker or need.marker.evaluate(pi)}
-
-
-def wheels_for(requirements, python, glibc):
-    wanted = needs_on_a_pi(requirements, python)
+def resolve(system):
+    """The version of each package, by name."""
+    needs = system.select(read_requirements())
     while True:
-        wheels = resolve(sorted(wanted), python, glibc)
-        further = [need for wheel in wheels.values() for need in wheel["metadata"].get("requires_dist", ())]
-        unmet = {need for need in needs_on_a_pi(further, python) if not is_met(Requirement(need), wheels)}
+        wheels = ask_pip(needs, system)
+        versions = {canonicalize_name(wheel["name"]): wheel["version"] for wheel in wheels}
+        further = system.select(need for wheel in wheels for need in wheel.get("requires_dist", ()))
+        unmet = {need for need in further if not is_met(need, versions)}
         if not unmet:
-            return sorted(wheel["download_info"]["url"].rpartition("/")[2] for wheel in wheels.values())
-        wanted |= unmet
+            return versions
+        needs |= unmet
 
 
-def is_met(need, wheels):
-    wheel = wheels.get(canonicalize_name(need.name))
-    return wheel is not None and need.specifier.contains(wheel["metadata"]["version"], prereleases=True)
+def format_pins(names, resolved):
+    """One line for each package, or one for each system where they differ."""
+    lines = []
+    for name in sorted(names):
+        pins = {system: f"{name}=={versions[name]}" for system, versions in resolved.items() if name in versions}
+        if len(pins) == len(resolved) and len(set(pins.values())) == 1:
+            lines += set(pins.values())
+        else:
+            lines += [f'{pin}; python_version == "{system.python}"' for system, pin in pins.items()]
+    return "".join(f"{line}\n" for line in lines)
 
 
 def main():
-    pyproject = tomllib.loads(PYPROJECT.read_text("utf-8"))
-    requirements = pyproject["project"]["dependencies"] + pyproject["build-system"]["requires"]
-    for system, python, glibc in SYSTEMS:
-        wheels = wheels_for(requirements, python, glibc)
-        compiled = [wheel for wheel in wheels if not wheel.endswith("-any.whl")]
-        print(f"{system}, Python {python}: {len(wheels)} wheels, of which {len(compiled)} are built for aarch64:")
-        print(*(f"  {wheel}" for wheel in compiled), sep="\n")
-    print("lgpio is not among them: the installer takes the system's package, python3-lgpio.")
+    resolved = {system: resolve(system) for system in SYSTEMS}
+    direct = {canonicalize_name(Requirement(need).name) for need in read_requirements()}
+    indirect = set().union(*resolved.values()) - direct
+    CONSTRAINTS.write_text(HEADING + format_pins(direct, resolved) + INDIRECT + format_pins(indirect, resolved))
+    print(f"Pinned {len(direct | indirect)} packages in {CONSTRAINTS.relative_to(PROJECT)}.")
 
 
 if __name__ == "__main__":
