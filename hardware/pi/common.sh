@@ -7,6 +7,9 @@ readonly UNIT=/etc/systemd/system/$NAME.service COMMAND=/usr/local/bin/companion
 readonly RULE=/etc/polkit-1/rules.d/50-$NAME.rules MODULES=/etc/modules-load.d/$NAME.conf
 readonly BOOT_CONFIG=/boot/firmware/config.txt
 readonly HOTSPOT=/etc/NetworkManager/system-connections/skirmish-hotspot.nmconnection
+readonly WIFI_CONFIG=/etc/NetworkManager/conf.d/$NAME.conf
+readonly WIFI_CHOOSER=skirmish-wifi
+readonly WIFI_SCRIPT=/usr/local/sbin/$WIFI_CHOOSER WIFI_UNITS=/etc/systemd/system/$WIFI_CHOOSER
 
 # A folder that stands for the Pi's whole disk. Its commands come from there too, so a trial cannot reach the real ones.
 readonly ROOT=${COMPANION_ROOT:-}

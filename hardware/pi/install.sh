@@ -35,7 +35,7 @@ step() {
 install() {
     local packages=(python3-venv python3-lgpio polkitd) restart=''
     [[ -x $ROOT/usr/bin/rpicam-vid ]] || packages+=(rpicam-apps-lite) # the desktop has the full build instead
-    [[ $hotspot == on ]] && packages+=(dnsmasq-base)
+    [[ $hotspot == on ]] && packages+=(dnsmasq-base iw)
     [[ -e $ROOT/dev/i2c-1 ]] && i2c_is_configured || restart=yes
 
     step "Install what is missing of ${packages[*]}" install_packages "${packages[@]}"
@@ -43,9 +43,10 @@ install() {
     step "Write $SETTINGS, unless it is there" write_first_settings
     step "Make the account $ACCOUNT, which owns $DATA and may shut the Pi down" make_account
     step "Switch on I2C at 400 kHz in $BOOT_CONFIG" switch_on_i2c
+    step "Switch off Wi-Fi power saving in $WIFI_CONFIG" keep_wifi_awake
     step "Start $NAME.service, now and at every boot, and link $COMMAND" start_release
     case $hotspot in
-    on) step "Write the hotspot to $HOTSPOT" make_hotspot ;;
+    on) step "Write the hotspot to $HOTSPOT, and start $WIFI_CHOOSER.timer" make_hotspot ;;
     off) step "Remove the hotspot" remove_hotspot ;;
     esac
     [[ $dry_run ]] && return
@@ -56,6 +57,7 @@ install() {
 uninstall() {
     step "Stop $NAME.service, and remove it, $RELEASES and $COMMAND" remove_releases
     step "Take its lines out of $BOOT_CONFIG" restore_i2c
+    step "Remove $WIFI_CONFIG" rm -f "$ROOT$WIFI_CONFIG"
     if [[ $purge ]]; then
         step "Delete the matches in $DATA, $SETTINGS and the account $ACCOUNT" remove_account
     else

@@ -31,8 +31,11 @@ build_release() {
     fi
     rm -rf "$folder"
     pi python3 -m venv "$folder"
+    cp "$HERE/constraints.txt" "$folder/"
     # Ready-made wheels only: a Zero 2 W would take hours to compile one, and its /tmp may be too small to unpack one.
-    TMPDIR=$ROOT/var/tmp "$folder/bin/python" -I -m pip install --only-binary :all: --no-cache-dir --quiet "$SOURCE" ||
+    # As a variable, the constraints also reach the pip that fetches the build's own tools.
+    PIP_CONSTRAINT=$folder/constraints.txt TMPDIR=$ROOT/var/tmp \
+        "$folder/bin/python" -I -m pip install --only-binary :all: --no-cache-dir --quiet "$SOURCE" ||
         fail "pip could not fetch the libraries. Is the Pi online, with its clock right and 500 MB free?"
     # lgpio has no wheel for Python 3.13, so the system's is linked in, and nothing else of the system's.
     pi dpkg-query --listfiles python3-lgpio | grep -E '/dist-packages/_?lgpio[^/]*\.(py|so)$' |

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the companion needs of the operating system: packages, an account, I2C, settings and the hotspot.
+# What the companion needs of the operating system: packages, an account, I2C, settings, Wi-Fi and the hotspot.
 
 readonly BLOCK_START="# $NAME: from here" BLOCK_END="# $NAME: to here"
 
@@ -79,25 +79,46 @@ write_first_settings() {
         "$SOURCE/companion/cli/settings/settings.toml" | put "$SETTINGS"
 }
 
+# A dozing radio makes each tap wait for the router's next beacon. This takes effect when the Pi next joins a network.
+keep_wifi_awake() {
+    put "$WIFI_CONFIG" <<END
+[connection-$NAME]
+# 2 is "disable".
+wifi.powersave=2
+END
+    pi nmcli general reload conf || true # it fails only when NetworkManager is not running, which then reads it later
+}
+
 # The lowest priority makes it a fallback, so this never cuts the Wi-Fi that the installer is being run over.
 make_hotspot() {
     local name password profile
     name=$(setting hotspot.name)
     password=$(setting hotspot.password)
     [[ $password ]] || fail "The hotspot needs a password: set one under [hotspot] in $SETTINGS."
-    # Plain WPA2 on 2.4 GHz is what every Pi's radio and every phone have in common.
+    # Plain WPA2 on 2.4 GHz is what every Pi's radio and every phone have in common. Left to NetworkManager, the
+    # channel might be 13, which American phones do not see.
     profile=$(pi nmcli --offline connection add type wifi con-name skirmish-hotspot ssid "$name" \
         connection.uuid 5c1e7a52-6b0d-4f6e-9d3a-7ab1e0c0ffee connection.autoconnect-priority -999 \
-        wifi.mode ap wifi.band bg wifi-sec.key-mgmt wpa-psk wifi-sec.psk "$password" \
+        wifi.mode ap wifi.band bg wifi.channel 6 wifi-sec.key-mgmt wpa-psk wifi-sec.psk "$password" \
         wifi-sec.proto rsn wifi-sec.pairwise ccmp wifi-sec.group ccmp wifi-sec.pmf disable \
         ipv4.method shared ipv4.addresses 10.42.0.1/24 ipv6.method disabled)
     put "$HOTSPOT" 600 <<<"$profile"
     pi nmcli connection reload
     pi nmcli radio wifi on
+    put "$WIFI_SCRIPT" 755 <"$HERE/choose-wifi.sh"
+    put "$WIFI_UNITS.service" <"$HERE/$WIFI_CHOOSER.service"
+    put "$WIFI_UNITS.timer" <"$HERE/$WIFI_CHOOSER.timer"
+    pi systemctl daemon-reload
+    pi systemctl enable --quiet --now "$WIFI_CHOOSER.timer"
     echo "    Where no known Wi-Fi is in reach, join \"$name\" with the password $password"
 }
 
 remove_hotspot() {
+    if [[ -e $ROOT$WIFI_UNITS.timer ]]; then
+        pi systemctl disable --quiet --now "$WIFI_CHOOSER.timer"
+        rm -f "$ROOT$WIFI_SCRIPT" "$ROOT$WIFI_UNITS.service" "$ROOT$WIFI_UNITS.timer"
+        pi systemctl daemon-reload
+    fi
     [[ -e $ROOT$HOTSPOT ]] || return 0
     rm "$ROOT$HOTSPOT"
     pi nmcli connection reload

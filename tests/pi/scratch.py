@@ -14,7 +14,8 @@ COMMANDS = (
 )
 FOLDERS = (
     *("boot/firmware", "dev", "etc/NetworkManager/system-connections", "etc/modules-load.d", "etc/polkit-1/rules.d"),
-    *("etc/systemd/system", "opt", "usr/bin", "usr/local/bin", "var/lib", "var/tmp"),
+    *("etc/systemd/system", "opt", "usr/bin", "usr/local/bin", "usr/local/sbin", "var/lib", "var/tmp"),
+    "etc/NetworkManager/conf.d",
 )
 BOOT_CONFIG = "#dtparam=i2c_arm=on\ncamera_auto_detect=1\n\n[all]\n[cm4]\notg_mode=1\n\n"
 

@@ -35,11 +35,16 @@ case $call in
 "apt-get install "*) printf '%s\n' "${@:2}" >>"$STATE/packages" ;;
 "nmcli --offline "*) echo "${@:2}" ;;
 "python3 -m venv "*) mkdir -p "$3/bin" "$3/lib/python3.13/site-packages" && cp "$0" "$3/bin/python" ;;
-"python -I -m pip install "*) touch "${0%/*}/companion" && cp "${*: -1}/web/flaw" "${0%/bin/*}" ;;
+"python -I -m pip install "*)
+    cp "${PIP_CONSTRAINT:-/dev/null}" "$STATE/constraints"
+    touch "${0%/*}/companion" && cp "${*: -1}/web/flaw" "${0%/bin/*}"
+    ;;
 "python -I -c import "*) test -L "${0%/bin/*}/lib/python3.13/site-packages/lgpio.py" ;;
 "python3 -c "* | "python -I -m companion."*) exec "$REAL_PYTHON" "$@" ;;
 "systemctl start "* | "systemctl restart "*) start_service ;;
 "systemctl stop "*) rm -f "$STATE/running" ;;
+"systemctl enable --quiet --now "*.timer) touch "$STATE/timer" ;;
+"systemctl disable --quiet --now "*.timer) rm "$STATE/timer" ;;
 "systemctl enable "*) touch "$STATE/enabled" ;;
 "systemctl disable "*) rm -f "$STATE/enabled" "$STATE/running" ;;
 "systemctl show --property MainPID "*) cat "$STATE/pid" ;;
@@ -49,6 +54,7 @@ case $call in
     "hung up on") kill -HUP "$PPID" ;;
     esac
     ;;
-"apt-get update" | "chown "* | "journalctl "* | "systemctl daemon-reload" | "nmcli connection reload" | "nmcli radio "*) ;;
+"apt-get update" | "chown "* | "journalctl "* | "systemctl daemon-reload") ;;
+"nmcli connection reload" | "nmcli general reload conf" | "nmcli radio "*) ;;
 *) echo "No stand-in for: $call" >&2 && exit 99 ;;
 esac

@@ -1,12 +1,15 @@
+import re
 import shutil
 import subprocess
 import sys
+from configparser import ConfigParser
 
 import pytest
 
 from companion.cli.settings import load_settings
 from companion.store.folder import open_store
 from tests.pi.scratch import BOOT_CONFIG, PROJECT, ScratchPi
+from tests.pi.wheels import CONSTRAINTS, INDIRECT, SYSTEMS, is_met, parse_pins, read_requirements
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the installer needs GNU tools")
 
@@ -14,6 +17,12 @@ SETTINGS = "etc/skirmish-companion/settings.toml"
 DATA = "var/lib/skirmish-companion"
 UNIT = "etc/systemd/system/skirmish-companion.service"
 HOTSPOT = "etc/NetworkManager/system-connections/skirmish-hotspot.nmconnection"
+WIFI_CONFIG = "etc/NetworkManager/conf.d/skirmish-companion.conf"
+WIFI_CHOOSER = {
+    "etc/systemd/system/skirmish-wifi.service": "644",
+    "etc/systemd/system/skirmish-wifi.timer": "644",
+    "usr/local/sbin/skirmish-wifi": "755",
+}
 
 
 @pytest.fixture
@@ -48,9 +57,11 @@ def test_it_leaves_exactly_these_files_twice_over_and_removes_them_again(pi):
         "etc/polkit-1/rules.d/50-skirmish-companion.rules": "644",
         SETTINGS: "644",
         UNIT: "644",
+        WIFI_CONFIG: "644",
         "opt/skirmish-companion/current": "link",
         "opt/skirmish-companion/RELEASE/bin/companion": "644",
         "opt/skirmish-companion/RELEASE/bin/python": "755",
+        "opt/skirmish-companion/RELEASE/constraints.txt": "644",
         "opt/skirmish-companion/RELEASE/flaw": "644",
         "opt/skirmish-companion/RELEASE/lib/python3.13/site-packages/_lgpio.so": "link",
         "opt/skirmish-companion/RELEASE/lib/python3.13/site-packages/lgpio.py": "link",
@@ -84,6 +95,32 @@ def test_i2c_is_switched_on_at_400_khz_for_every_model(pi, config):
     path.write_text(f"{path.read_text()}[all]\ndtparam=i2c_arm=off\n")
     pi.install("--uninstall")
     assert path.read_text().splitlines() == [*config.splitlines(), "[all]", "dtparam=i2c_arm=off"]
+
+
+def test_wifi_power_saving_is_switched_off(pi):
+    pi.install()
+    config = ConfigParser()
+    config.read(pi.root / WIFI_CONFIG)
+    assert dict(config["connection-skirmish-companion"]) == {"wifi.powersave": "2"}
+
+
+def test_pip_is_held_to_the_constraints(pi):
+    pi.install()
+    assert pi.get("constraints") == CONSTRAINTS.read_text()
+
+
+@pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: system.name)
+def test_the_constraints_pin_just_what_pyproject_asks_for(system):
+    stale = "Run python -m tests.pi.wheels"
+    direct = parse_pins(CONSTRAINTS.read_text().partition(INDIRECT)[0], system)
+    needs = system.select(read_requirements())
+    assert [str(need) for need in needs if not is_met(need, direct)] == [], stale
+    assert len(direct) == len(needs), stale
+
+
+def test_the_constraints_hold_nothing_but_exact_versions():
+    lines = [line for line in CONSTRAINTS.read_text().splitlines() if line and not line.startswith("#")]
+    assert [line for line in lines if not re.fullmatch(r'[\w-]+==[\w.]+(; python_version == "[\d.]+")?', line)] == []
 
 
 def test_a_restart_is_asked_for_until_the_bus_is_there(used):
@@ -174,7 +211,9 @@ def test_the_hotspot_follows_the_settings_until_it_is_switched_off(used):
     without = used.disk()
     password = load_settings(used.root / SETTINGS).hotspot.password
     assert password in used.install("--hotspot")
-    assert used.files_changed_since(without) == {HOTSPOT: "600"}
+    assert used.files_changed_since(without) == {HOTSPOT: "600"} | WIFI_CHOOSER
+    assert used.get("timer") is not None
+    assert "wifi.channel 6 " in (used.root / HOTSPOT).read_text()
     assert f"wifi-sec.psk {password} " in (used.root / HOTSPOT).read_text()
 
     edit(used, '"Skirmish"', '"$(club) *"')
@@ -182,7 +221,8 @@ def test_the_hotspot_follows_the_settings_until_it_is_switched_off(used):
     assert "ssid $(club) * connection" in (used.root / HOTSPOT).read_text()
 
     used.install("--no-hotspot")
-    assert not (used.root / HOTSPOT).exists()
+    assert set(used.files_changed_since(without)) == {SETTINGS}
+    assert used.get("timer") is None
     assert used.get("calls").count("nmcli connection reload") == 1
 
 
@@ -213,18 +253,20 @@ def test_a_computer_that_is_not_a_pi_is_left_alone(pi):
 
 @pytest.mark.skipif(not shutil.which("shellcheck"), reason="needs shellcheck")
 def test_shellcheck_finds_nothing():
-    scripts = [PROJECT / "hardware/pi/install.sh", PROJECT / "tests/pi/stand_in.sh"]
+    scripts = [
+        PROJECT / name for name in ("hardware/pi/install.sh", "hardware/pi/choose-wifi.sh", "tests/pi/stand_in.sh")
+    ]
     options = ["--external-sources", "--check-sourced", "--source-path=SCRIPTDIR"]
     done = subprocess.run(["shellcheck", *options, *scripts], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd")
-def test_systemd_finds_nothing_wrong_with_the_installed_unit(pi):
-    pi.install()
+def test_systemd_finds_nothing_wrong_with_the_installed_units(pi):
+    pi.install("--hotspot")
     (pi.root / "opt/skirmish-companion/current/bin/companion").chmod(0o755)
     (pi.root / "etc/systemd/system/sysinit.target").write_text("[Unit]")
     root = pi.root.rename(pi.root.with_name("root"))
-    command = ["systemd-analyze", "verify", f"--root={root}", "skirmish-companion.service"]
+    command = ["systemd-analyze", "verify", f"--root={root}", "skirmish-companion.service", "skirmish-wifi.timer"]
     done = subprocess.run(command, capture_output=True, text=True, cwd=root)
     assert (done.returncode, done.stderr) == (0, "")  # a misspelt key is only a warning
