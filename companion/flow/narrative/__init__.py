@@ -16,7 +16,7 @@ def hear(held: Held, state: State, signal: Signal) -> Step[Held]:
         case View() if bases.painted(state):
             return _viewed(held, state, signal)
         case View():  # where the bases stand is worth knowing already, in case areas are painted later
-            return Step(held if signal.rows is None else bases.looked(held, state, signal))
+            return Step(bases.looked(held, state, signal) if signal.is_settled else held)
     return Step(proposals.settled(held, state))
 
 

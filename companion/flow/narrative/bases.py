@@ -16,7 +16,7 @@ def painted(state: State) -> dict[str, str]:
 
 def looked(held: Held, state: State, view: View) -> Held:
     """What is held after a view. A square that the camera is unsure of is taken to be as it was."""
-    if view.rows is None:
+    if view.rows is None or view.hand:
         return held.but(hidden=True)
     before = held.seen
     seen = {square: as_side(letter.upper()) for square, letter in letters(view.rows).items()}
