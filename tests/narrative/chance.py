@@ -57,6 +57,10 @@ def command(lot, state):
         return preparation(lot, state)
     if state.trial and lot.random() < 0.02:
         return ask.Correct(unit=state.trial.target, chit="dead", by=1)
+    if state.trial and lot.random() < 0.02:
+        return ask.Correct(unit=state.trial.target, chit="defense", by=1)
+    if state.hazards and lot.random() < 0.05:
+        return ask.Correct(unit=state.hazards[0].unit, lose=state.hazards[0].trait.name)
     prompt = GAME.prompt(state)
     offers = {choice.kind: None for choice in prompt.choices if choice.kind != "finish"}
     kinds = [kind for kind in offers for _ in range(1 if kind in ("done", "adjust", "attempt") else 3)]

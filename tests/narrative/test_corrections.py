@@ -4,6 +4,7 @@ import pytest
 
 from companion.games.narrative.state import CHITS
 from companion.games.narrative.story import story
+from companion.review.library.stepping import passages
 from tests.narrative.battles import BOON, FLAW, ability, battle, melee, movement, specials
 
 
@@ -93,3 +94,20 @@ def test_fates_leave_out_a_kill_that_was_flawed():
     ]
     fight.until("special", "B").special("dead", "Bo", "Bex").roll(6)
     assert looked_back(fight).fates[2].words == "Unhurt, back from the dead in turn 3"
+
+
+def test_a_players_words_are_ended_before_the_next_sentence():
+    fight = melee(tokens=(1, 0), Ash=[BOON | {"text": "Never again"}]).attack()
+    assert fight.offered("boon")[0].note == "Never again. Watch pays 1 token: Kill."
+    assert fight.do("describe", topic="terrain", text="A mill").told == "Terrain: A mill."
+    assert fight.do("narrate", text="She runs").told == "“She runs.”"
+    slowed = movement().do("move", unit="Ash", to="gate").do("slow", unit="Ash", reason="Mud!")
+    assert slowed.told.startswith("Ash is slowed: Mud! Watch gains")
+
+
+def test_the_report_tells_each_move_once():
+    fight = movement().do("move", unit="Ash", to="gate").do("engage", unit="Asp", target="Bo").done()
+    assert [each.text for each in passages(fight.match, {}) if each.text][-2:] == [
+        "Watch rolls 6 for the gambit. Cult rolls 1 for the gambit. Watch goes first.",
+        "Ash moves to gate. Asp engages Bo.",
+    ]

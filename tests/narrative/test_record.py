@@ -8,12 +8,22 @@ from companion.games.narrative.events import NarrativeEvent
 from companion.record import imported, read_record
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "narrative-record-1.json"
+CORRECTED = SAMPLE.with_name("narrative-corrections-1.json")
 
 
-def test_the_sample_has_every_event_and_opens_whole():
-    match, entries = imported(read_record(SAMPLE))
-    state = GAME.describe(match.state)
+def test_the_samples_have_every_event():
+    entries = [entry for path in (SAMPLE, CORRECTED) for entry in imported(read_record(path))[1]]
     assert {type(event) for entry in entries for event in entry.events} == set(get_args(NarrativeEvent))
+
+
+def test_the_sample_of_corrections_opens_whole():
+    state = imported(read_record(CORRECTED))[0].state
+    assert (state.hazards, state.journeys, state.trial, state.units["Ash"].area) == ((), (), None, "yard")
+    assert (state.units["Bo"].dead, state.units["Bo"].defense) == (True, 1)
+
+
+def test_the_sample_opens_whole():
+    state = GAME.describe(imported(read_record(SAMPLE))[0].state)
     assert (state["turn"], state["winner"], state["tokens"]) == (2, "A", {"A": 2, "B": 0})
     assert {unit["name"]: (unit["area"], unit["injury"], unit["dead"]) for unit in state["units"].values()} == {
         "Hazel": ("Mill", 0, False),

@@ -9,7 +9,7 @@ from msgspec import Struct
 from companion.games.narrative.guide import advantages_at_stake
 from companion.games.narrative.lists.catalogue import CATALOGUE
 from companion.games.narrative.state import State
-from companion.games.narrative.traits import Trait, clash
+from companion.games.narrative.traits import Trait, warn_of
 from companion.games.narrative.wording import menus, shown
 from companion.games.words import Name, Side
 from companion.table import Table
@@ -43,4 +43,4 @@ def add_routes(narrative: Blueprint, table: Table) -> None:
         if sitting and isinstance(state := sitting.match.state, State):
             others += advantages_at_stake(state, "side", draft.side) if draft.side else []
             others += advantages_at_stake(state, "unit", draft.unit) if draft.unit and draft.unit in state.units else []
-        return json_response(card(draft.trait) | {"warning": clash(draft.trait, others)})
+        return json_response(card(draft.trait) | {"warning": warn_of(draft.trait, others)})

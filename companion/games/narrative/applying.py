@@ -6,7 +6,7 @@ from msgspec import structs
 
 from companion.games.narrative import events as did
 from companion.games.narrative.events import NarrativeEvent
-from companion.games.narrative.state import Holder, Result, State, Unit, as_side
+from companion.games.narrative.state import Hazard, Holder, Result, State, Unit, as_side
 from companion.games.narrative.traits import Trait, without
 from companion.games.words import Refusal
 
@@ -49,7 +49,7 @@ def _to_turn(state: State, event: did.TurnEvent) -> State:
             if turn != state.turn:
                 units = {name: structs.replace(unit, lent=()) for name, unit in state.units.items()}
                 state = state.but(units=units, first=None)
-            return state.but(turn=turn, phase=phase, side=side, stage=stage, trials=(), turfed=False)
+            return state.but(turn=turn, phase=phase, side=side, stage=stage, trials=(), faced=(), turfed=False)
         case did.RolledOff(side, value):
             return state.but(gambit_die=value) if side == "A" else state
         case did.Tied():
@@ -58,6 +58,8 @@ def _to_turn(state: State, event: did.TurnEvent) -> State:
             return state.but(first=side, gambit_die=None)
         case did.MoveDeclared(journey):
             return state.but(journeys=(*state.journeys, journey))
+        case did.MoveWithdrawn(_, index):
+            return state.but(journeys=state.journeys[:index] + state.journeys[index + 1 :])
         case did.TurfLaid():
             return state.but(turfed=True)
         case did.Done():
@@ -72,14 +74,17 @@ def _to_turn(state: State, event: did.TurnEvent) -> State:
 def _to_die(state: State, event: did.DieEvent) -> State:
     match event:
         case did.Declared(trial):
-            faced = [each for each in state.hazards if (each.unit, each.trait.name) == (trial.unit, trial.action)]
-            hazards = list(state.hazards)
             if trial.kind == "resist":
-                hazards.remove(faced[0])
-            return state.but(trial=trial, trials=(*state.trials, trial), hazards=tuple(hazards))
+                named = [each for each in state.hazards if (each.unit, each.trait.name) == (trial.unit, trial.action)]
+                state = _without_hazard(state, named[0]).but(faced=(*state.faced, named[0]))
+            return state.but(trial=trial, trials=(*state.trials, trial), adjustments=())
+        case did.Redeclared(trial):
+            assert state.trial
+            return state.but(trial=trial, trials=(*state.trials[:-1], trial))
         case did.Adjusted(term):
             assert state.trial
-            return state.but(trial=structs.replace(state.trial, terms=(*state.trial.terms, term)))
+            trial = structs.replace(state.trial, terms=(*state.trial.terms, term))
+            return state.but(trial=trial, adjustments=(*state.adjustments, term))
         case did.Rolled(value, modified, outcome, _, boon):
             assert state.trial
             before = state.but(trial=None)
@@ -87,15 +92,27 @@ def _to_die(state: State, event: did.DieEvent) -> State:
         case did.Flawed():
             assert state.result
             return state.result.before
+        case did.DieDropped(withdrawn=True):
+            assert state.trial
+            if state.trial.kind == "resist":
+                state = state.but(hazards=(state.faced[-1], *state.hazards), faced=state.faced[:-1])
+            return state.but(trial=None, trials=state.trials[:-1])
         case did.DieDropped():
             return state.but(trial=None)
         case did.Threatened(hazard):
             return state.but(hazards=(*state.hazards, hazard))
+        case did.Spared(hazard):
+            return _without_hazard(state, hazard)
         case did.Asked(question):
             return state.but(questions=(*state.questions, question))
         case did.Answered():
             return state.but(questions=state.questions[1:])
     assert_never(event)
+
+
+def _without_hazard(state: State, hazard: Hazard) -> State:
+    index = state.hazards.index(hazard)
+    return state.but(hazards=state.hazards[:index] + state.hazards[index + 1 :])
 
 
 def _to_units(state: State, event: did.UnitEvent) -> State:
@@ -106,6 +123,8 @@ def _to_units(state: State, event: did.UnitEvent) -> State:
             return _with_link(state, unit, target, isinstance(event, did.Linked))
         case did.ChitChanged():
             return _with_chit(state, state.units[event.unit], event)
+        case did.DeadChitAdded(unit):
+            return state.with_unit(unit, dead=True)
         case did.Slowed(unit):
             return state.with_unit(unit, slowed=True)
         case did.Lent(unit, trait):
@@ -175,7 +194,7 @@ def _to_set_up(state: State, event: did.SetUpEvent) -> State:
             state = _out_of_melee(state, unit)
             return state.but(units={name: each for name, each in state.units.items() if name != unit})
         case did.DebtChanged(side, by):
-            return state.with_faction(side, owes=state.factions[side].owes + by)
+            return state.with_faction(side, debt=state.factions[side].debt + by)
         case did.Described(topic, text, side):
             return state.with_faction(side, **{topic: text}) if side else state.but(**{topic: text})
         case did.Surveyed(area):

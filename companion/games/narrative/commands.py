@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from companion.games.narrative.setup import MOST_AREAS, Area
+from companion.games.narrative.setup import MOST_AREAS, Area, Topic
 from companion.games.narrative.state import Chit
 from companion.games.narrative.traits import Effect, Trait
 from companion.games.words import Command, Concede, Draw, Name, Roll, Side, Text, Winner
@@ -41,10 +41,12 @@ class Claim(Command, frozen=True):
 
 
 class Describe(Command, frozen=True):
-    """The words of the current step: the terrain, the atmosphere, or a `side`'s objective or its complication."""
+    """The words for the terrain, the atmosphere, or a `side`'s objective or its complication."""
 
     text: Text
     side: Side | None = None
+    topic: Topic | None = None
+    """None for the current step's. Words that name their topic may come at any later time."""
 
 
 class Survey(Command, frozen=True):

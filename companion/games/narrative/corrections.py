@@ -3,10 +3,11 @@
 from msgspec import structs
 
 from companion.games.narrative import events as did
-from companion.games.narrative import harm
+from companion.games.narrative import guide, harm
 from companion.games.narrative.applying import Course, Decision
 from companion.games.narrative.commands import Correct, Paint, Rename
 from companion.games.narrative.objections import no_enemy, no_such_place
+from companion.games.narrative.reconciling import reconcile
 from companion.games.narrative.setup import map_problem
 from companion.games.narrative.state import Chit, Holder, State, Unit
 from companion.games.words import Refusal, Side
@@ -19,18 +20,14 @@ _NO_CHANGE = Refusal("That is how it stands already.")
 
 def correct(state: State, command: Correct) -> Decision:
     events = _change(state, command)
-    if isinstance(events, Refusal):
-        return events
-    course = Course(state, did.Corrected(), *events)
-    _back_in_order(course)
-    return course.events
+    return events if isinstance(events, Refusal) else reconcile(state, [did.Corrected(), *events])
 
 
 def _change(state: State, command: Correct) -> Decision:
     given = {name: value for name, value in structs.asdict(command).items() if value is not None}
     match given:
         case {"unit": unit, "chit": chit, "by": by, **rest} if rest.keys() <= {"action"}:
-            return _chit(state.units[unit], chit, by, command.action)
+            return _chit(state, state.units[unit], chit, by, command.action)
         case {"unit": unit, "to": to, **rest} if not rest:
             return no_such_place(state, to) or (_NO_CHANGE if state.units[unit].area == to else [did.Moved(unit, to)])
         case {"unit": unit, "target": target, "linked": linked, **rest} if not rest:
@@ -38,7 +35,7 @@ def _change(state: State, command: Correct) -> Decision:
         case {"side": side, "tokens": by, **rest} if not rest:
             return _tokens(state, side, by)
         case {"free": free, **rest} if not rest:
-            return _NO_CHANGE if free == state.free else [did.RefereeChanged(free)]
+            return _change_referee(state, free)
     holders: tuple[Holder, ...] = ("unit", "side", "area")
     for holder in holders:
         if given.keys() in ({holder, "gain"}, {holder, "lose"}):
@@ -46,10 +43,12 @@ def _change(state: State, command: Correct) -> Decision:
     return Refusal("Correct one thing at a time: a chit, a place, a melee, tokens, a trait, or a command to allow.")
 
 
-def _chit(unit: Unit, chit: Chit, by: int, action: str | None) -> Decision:
+def _chit(state: State, unit: Unit, chit: Chit, by: int, action: str | None) -> Decision:
     """Only the chit changes: a corrected injury kills nobody, and a corrected revival costs nothing."""
-    if unit.dead and chit not in ("dead", "injury"):
+    if unit.dead and not state.free and chit not in ("dead", "injury"):
         return Refusal(f"{unit.name} is dead, and holds no chits but injuries.")
+    if state.free and chit == "dead" and by > 0 and not unit.dead:
+        return [did.DeadChitAdded(unit.id)]
     if chit == "plus-one":
         action = action or (unit.plus_one[-1] if by < 0 and unit.plus_one else ANY_ACTION)
         by = max(by, -unit.plus_one.count(action))
@@ -77,28 +76,25 @@ def _trait(state: State, holder: Holder, name: str, command: Correct) -> Decisio
     if holder == "area" and name not in state.areas:
         return Refusal(f"There is no area called {name}.")
     if command.gain:
-        return [did.TraitGained(holder, name, command.gain)]
+        return [did.TraitGained(holder, name, command.gain), *guide.reprice(state, holder, name, command.gain, 1)]
     held = state.inborn(state.units[name]) if holder == "unit" else state.held_by(holder, name)
-    trait = next((trait for trait in held if trait.name == command.lose), None)
-    return [did.TraitLost(holder, name, trait)] if trait else Refusal(f"It has no trait called {command.lose}.")
+    if not (trait := next((trait for trait in held if trait.name == command.lose), None)):
+        return Refusal(f"It has no trait called {command.lose}.")
+    own = trait in state.held_by(holder, name)  # a faction still pays for a trait that one of its units has lost
+    return [did.TraitLost(holder, name, trait), *(guide.reprice(state, holder, name, trait, -1) if own else [])]
 
 
-def _back_in_order(course: Course) -> None:
-    """A correction may take away what play was waiting for."""
-    state = course.state
-    if trial := state.trial:
-        roller, target = state.units[trial.unit], state.units[trial.target]
-        if roller.dead or (trial.kind == "attack" and target.dead):
-            course.add(did.DieDropped())
-    drop_idle_questions(course)
-
-
-def drop_idle_questions(course: Course) -> None:
-    """A unit with no advantage left has nothing to forfeit."""
-    while course.state.waiting == "forfeit":
-        if course.state.advantages(course.state.units[course.state.questions[0].unit]):
-            return
-        course.add(did.Answered())
+def _change_referee(state: State, free: bool) -> Decision:
+    """The referee, when called back, clears from the dead what death would have cleared."""
+    if free == state.free:
+        return _NO_CHANGE
+    events: list[did.NarrativeEvent] = [did.RefereeChanged(free)]
+    cleared: tuple[Chit, ...] = ("defense", "slowed", "maimed")
+    for unit in (unit for unit in state.units.values() if unit.dead):
+        events += [did.ChitChanged(unit.id, chit, -unit.count(chit)) for chit in cleared if unit.count(chit)]
+        events += [did.ChitChanged(unit.id, "plus-one", -1, action) for action in unit.plus_one]
+        events += [did.Unlinked(unit.id, enemy) for enemy in unit.engaged]
+    return events
 
 
 def rename(command: Rename) -> Decision:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from companion.games.narrative.setup import Area, Stage
+from companion.games.narrative.setup import Area, Stage, Topic
 from companion.games.narrative.state import Chit, Hazard, Holder, Journey, Outcome, Phase, Question, Term, Trial
 from companion.games.narrative.traits import Trait
 from companion.games.words import Event, Side, Winner
@@ -127,6 +127,12 @@ class ChitChanged(Event, frozen=True):
     action: str = ""
 
 
+class DeadChitAdded(Event, frozen=True):
+    """In the free tracker Dead is only a chit, and clears nothing."""
+
+    unit: str
+
+
 class TokensChanged(Event, frozen=True):
     side: Side
     by: Count
@@ -168,7 +174,28 @@ class Asked(Event, frozen=True):
 
 
 class DieDropped(Event, frozen=True):
-    pass
+    withdrawn: bool = False
+    """Whether its declaration is taken back too, so that the unit may make another."""
+
+
+class Redeclared(Event, frozen=True):
+    """A correction has changed the range or the chits of the awaited die."""
+
+    trial: Trial
+
+
+class Spared(Event, frozen=True):
+    """A correction has removed a hazard that was still to be rolled against."""
+
+    hazard: Hazard
+
+
+class MoveWithdrawn(Event, frozen=True):
+    """A correction has made a declared move impossible. `index` is its place among all that are declared."""
+
+    unit: str
+    index: Annotated[int, Meta(ge=0)]
+    why: str
 
 
 class Allowed(Event, frozen=True):
@@ -214,7 +241,7 @@ class Warned(Event, frozen=True):
 
 
 class Described(Event, frozen=True):
-    topic: Literal["terrain", "atmosphere", "objective", "complication"]
+    topic: Topic
     text: str
     side: Side | None = None
 
@@ -230,9 +257,11 @@ class Deployed(Event, frozen=True):
 
 
 SetUpEvent = Enlisted | Dismissed | DebtChanged | Described | Surveyed | Deployed | Renamed | Painted
-UnitEvent = Moved | Linked | Unlinked | ChitChanged | Slowed | Lent | TraitGained | TraitLost
-TurnEvent = Began | RolledOff | Tied | WentFirst | MoveDeclared | TurfLaid | Done | Finished | RefereeChanged
-DieEvent = Declared | Adjusted | Rolled | Flawed | DieDropped | Threatened | Asked | Answered
+UnitEvent = Moved | Linked | Unlinked | ChitChanged | DeadChitAdded | Slowed | Lent | TraitGained | TraitLost
+TurnEvent = (
+    Began | RolledOff | Tied | WentFirst | MoveDeclared | MoveWithdrawn | TurfLaid | Done | Finished | RefereeChanged
+)
+DieEvent = Declared | Redeclared | Adjusted | Rolled | Flawed | DieDropped | Threatened | Spared | Asked | Answered
 Remark = GambitDeclared | MoveDropped | Struck | Corrected | Allowed | Narrated | Warned
 """Events that are told, but change nothing themselves."""
 NarrativeEvent = SetUpEvent | UnitEvent | TurnEvent | DieEvent | TokensChanged | Remark

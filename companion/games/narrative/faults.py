@@ -7,8 +7,8 @@ from companion.games.words import SIDES
 
 
 def fault(state: State) -> str | None:
-    if any(faction.tokens < 0 or faction.owes < 0 for faction in state.factions.values()):
-        return "A side has fewer than no tokens, or owes less than nothing."
+    if any(faction.tokens < 0 for faction in state.factions.values()):
+        return "A side has fewer than no tokens."
     if len(state.areas) > MOST_AREAS or any(len(state.army(side)) > MOST_UNITS for side in SIDES):
         return "There are too many areas or units."
     if problem := map_problem(tuple(state.areas.values())):
@@ -23,7 +23,7 @@ def _unit_fault(state: State, unit: Unit, places: list[str]) -> str | None:
         return f"{unit.id} is in {unit.area or 'no area'}, which is not on the battlefield."
     if unit.injury < 0 or unit.defense < 0:
         return f"{unit.id} has fewer than no chits."
-    if unit.dead and (unit.maimed or unit.slowed or unit.defense or unit.plus_one or unit.engaged):
+    if unit.dead and not state.free and any((unit.maimed, unit.slowed, unit.defense, unit.plus_one, unit.engaged)):
         return f"{unit.id} is dead, yet keeps what death clears."
     for enemy in (state.units[name] for name in unit.engaged):
         if enemy.side == unit.side or enemy.area != unit.area:

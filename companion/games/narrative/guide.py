@@ -6,9 +6,9 @@ from companion.games.narrative import events as did
 from companion.games.narrative.applying import Decision
 from companion.games.narrative.commands import Claim, Deploy, Describe, Impose, Muster, Preparation, Survey, Take, Turf
 from companion.games.narrative.objections import counted, no_such_place
-from companion.games.narrative.setup import MOST_AREAS, MOST_UNITS, Stage, map_problem
-from companion.games.narrative.state import Holder, State, opener
-from companion.games.narrative.traits import Trait, clash
+from companion.games.narrative.setup import MOST_AREAS, MOST_UNITS, Stage, Topic, map_problem
+from companion.games.narrative.state import Holder, State, as_side, opener
+from companion.games.narrative.traits import Trait, warn_of
 from companion.games.words import SIDES, Refusal, Side, other
 
 TITLES: dict[Stage, str] = {
@@ -22,6 +22,13 @@ TITLES: dict[Stage, str] = {
     "complications": "Complications",
     "deployment": "Deployment",
 }
+TOPICS: dict[Stage | None, Topic] = {
+    "terrain": "terrain",
+    "atmosphere": "atmosphere",
+    "objectives": "objective",
+    "complications": "complication",
+}
+"""What the players write in each step that asks for words."""
 
 
 def prepare(state: State, command: Preparation | Turf) -> Decision:
@@ -32,12 +39,8 @@ def prepare(state: State, command: Preparation | Turf) -> Decision:
             return _choose(state, choice)
         case Claim(side), "strengths" | "advantages":
             return _claim(state, side)
-        case Describe(text), ("terrain" | "atmosphere") as topic:
-            return [did.Described(topic, text)]
-        case Describe(text, side), "objectives" | "complications":
-            if not side:
-                return Refusal("Say whose objective that is.")
-            return [did.Described("objective" if state.stage == "objectives" else "complication", text, side)]
+        case Describe(topic=topic) as words, stage if topic := topic or TOPICS.get(stage):
+            return _describe(topic, words)
         case Survey() as survey, "areas":
             return _survey(state, survey)
         case Turf(area, trait), "areas" | "objectives" | "complications":
@@ -48,6 +51,20 @@ def prepare(state: State, command: Preparation | Turf) -> Decision:
     if state.stage is None:
         return Refusal("The set-up is over. Enter that as a correction if you both agree.")
     return Refusal(f"That is not part of this step of the set-up: {TITLES[state.stage]}.")
+
+
+def _describe(topic: Topic, command: Describe) -> Decision:
+    if topic in ("terrain", "atmosphere"):
+        return [did.Described(topic, command.text)]
+    return (
+        [did.Described(topic, command.text, command.side)] if command.side else Refusal(f"Say whose {topic} that is.")
+    )
+
+
+def words_for(state: State, topic: Topic, side: Side | None) -> str:
+    """Returns what has been written on a topic so far."""
+    words: str = getattr(state.factions[side] if side else state, topic)
+    return words
 
 
 def _muster(state: State, number: int) -> Decision:
@@ -74,16 +91,33 @@ def _choose(state: State, command: Take | Impose) -> Decision:
     else:
         return Refusal(f"In this step a trait goes to {'a whole faction' if whole_faction else 'one unit'}.")
     gained = did.TraitGained(holder, name, trait)
+    warning = warn_of(trait, advantages_at_stake(state, holder, name))
+    warned = [did.Warned(warning)] if warning else []
     if isinstance(command, Take):
         if not trait.is_advantage or (whole_faction and trait.kind != "strength"):
             return Refusal(f"{trait.name} is not {'a Strength' if whole_faction else 'an advantage'}.")
-        return [gained, did.DebtChanged(side, trait.points)]
+        return [gained, did.DebtChanged(side, trait.points), *warned]
     if trait.is_advantage:
         return Refusal(f"{trait.name} is not a disadvantage.")
     if trait.points > (owes := state.factions[side].owes):
         return Refusal(f"{state.name(side)} owes {counted(owes, 'choice')}, and {trait.name} takes {trait.points}.")
-    warning = clash(trait, advantages_at_stake(state, holder, name))
-    return [gained, did.DebtChanged(side, -trait.points), *([did.Warned(warning)] if warning else [])]
+    return [gained, did.DebtChanged(side, -trait.points), *warned]
+
+
+def reprice(state: State, holder: Holder, name: str, trait: Trait, copies: int) -> list[did.NarrativeEvent]:
+    """Returns the change of debt when a correction adds (1) or removes (-1) a trait while advantages are chosen.
+
+    If the side has then paid too much, the opponent gives tokens back. The rest stays as credit.
+    """
+    if holder == "area" or state.stage not in ("strengths", "advantages"):
+        return []
+    side = as_side(name) if holder == "side" else state.units[name].side
+    by = copies * trait.cost
+    refund = max(0, min(-by, -(state.factions[side].debt + by), state.tokens(other(side))))
+    events: list[did.NarrativeEvent] = [did.DebtChanged(side, by + refund)] if by + refund else []
+    if refund:
+        events.append(did.TokensChanged(other(side), -refund, f"no longer owed by {state.name(side)}"))
+    return events
 
 
 def advantages_at_stake(state: State, holder: Holder, name: str) -> list[Trait]:

@@ -17,8 +17,28 @@ def declare(state: State, command: Move | Engage, agreed: bool = False) -> Decis
     journey = Journey(unit.id, command.to) if isinstance(command, Move) else Journey(unit.id, target=command.target)
     if agreed:
         return _at_once(state, unit, journey)
-    refusal = not_now(state) or cannot_act(state, unit, "movement") or _no_move_left(state, unit)
-    return refusal or _no_step(state, unit, state.heading(unit), journey) or [did.MoveDeclared(journey)]
+    return not_now(state) or _cannot_declare(state, unit, journey) or [did.MoveDeclared(journey)]
+
+
+def _cannot_declare(state: State, unit: Unit, journey: Journey) -> Refusal | None:
+    refusal = cannot_act(state, unit, "movement") or _no_move_left(state, unit)
+    return refusal or _no_step(state, unit, state.heading(unit), journey)
+
+
+def withdraw_impossible(course: Course) -> None:
+    """Takes back each declared move that could not be declared as things now stand."""
+    index = 0
+    for journey in course.state.journeys:
+        earlier = course.state.but(journeys=course.state.journeys[:index])
+        unit = earlier.units[journey.unit]
+        if unit.slowed:  # whether it is maimed, and where its enemy is, matter only when it arrives
+            refusal = _no_step(earlier, unit, earlier.heading(unit), journey) if journey.to else None
+        else:
+            refusal = _cannot_declare(earlier, unit, journey)
+        if refusal:
+            course.add(did.MoveWithdrawn(unit.id, index, refusal.why))
+        else:
+            index += 1
 
 
 def _at_once(state: State, unit: Unit, journey: Journey) -> Decision:

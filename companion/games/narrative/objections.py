@@ -46,6 +46,12 @@ def no_such_place(state: State, place: str) -> Refusal | None:
     return None if place in state.places() else Refusal(f"There is no area called {place}.")
 
 
+def punctuate(text: str) -> str:
+    """Ends a player's words with a full stop if they have none, so that another sentence can follow."""
+    text = text.strip()
+    return text if not text or text.rstrip("\"'”’»)").endswith((*".!?…。！？",)) else f"{text}."  # noqa: RUF001
+
+
 def counted(number: int, thing: str) -> str:
     """As in "no tokens", "1 token" and "2 tokens"."""
     return f"{number or 'no'} {thing}{'' if number == 1 else 's'}"

@@ -9,7 +9,7 @@ from companion.games.narrative import commands as ask
 from companion.games.narrative import crunch, dice, guide
 from companion.games.narrative import events as did
 from companion.games.narrative.commands import NarrativeCommand
-from companion.games.narrative.objections import counted
+from companion.games.narrative.objections import counted, punctuate
 from companion.games.narrative.rules import allows, decide, legal
 from companion.games.narrative.setup import Stage
 from companion.games.narrative.state import Phase, State, Trial
@@ -201,7 +201,7 @@ def _token_choice(state: State, command: ask.Boon | ask.Flaw) -> Choice:
         unit = before.units[state.result.trial.unit]
         trait, payer = _trait(before, unit.id, "flaw", command.trait), other(unit.side)
         cost, outcome = crunch.stat(before, unit, "flaw-cost"), f"{unit.name} fails"
-    note = f"{trait.text} {state.name(payer)} pays {counted(cost, 'token')}: {outcome}.".strip()
+    note = f"{punctuate(trait.text)} {state.name(payer)} pays {counted(cost, 'token')}: {outcome}.".strip()
     return Choice(trait.kind, f"{trait.kind.capitalize()}: {trait.name}", (command,), None, payer, note)
 
 

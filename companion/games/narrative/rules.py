@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from companion.games.narrative import commands as ask
-from companion.games.narrative import corrections, declaring, guide, movement, rolling, turns
+from companion.games.narrative import corrections, declaring, guide, movement, reconciling, rolling, turns
 from companion.games.narrative import events as did
 from companion.games.narrative.applying import Course, Decision
 from companion.games.narrative.commands import NarrativeCommand
@@ -64,6 +64,8 @@ def _allow(state: State, command: ask.Correct) -> Decision:
         if unit and unit.dead:
             return Refusal(f"{unit.name} is dead. Take its Dead chit off first.")
     events = _stranger(state, command.allow) or _play(state, command.allow, agreed=True)
+    if isinstance(command.allow, ask.Move | ask.Engage | ask.Turf):
+        events = reconciling.reconcile(state, events)
     return events if isinstance(events, Refusal) else [did.Allowed(), *events]
 
 
@@ -109,7 +111,7 @@ def _then_next_question(state: State, answer: Decision) -> Decision:
     if isinstance(answer, Refusal):
         return answer
     course = Course(state, *answer)
-    corrections.drop_idle_questions(course)
+    reconciling.drop_idle_questions(course)
     return course.events
 
 

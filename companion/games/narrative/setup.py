@@ -15,6 +15,7 @@ Stage = Literal[
 ]
 STAGES: tuple[Stage, ...] = get_args(Stage)
 """The steps of the guided set-up, in the order of the rule sheet."""
+Topic = Literal["terrain", "atmosphere", "objective", "complication"]
 
 MOST_UNITS = 50
 MOST_AREAS = 36

@@ -50,8 +50,13 @@ class Faction(Struct, frozen=True):
     traits: tuple[Trait, ...]
     objective: str
     complication: str
-    owes: int = 0
-    """In set-up, how many choices its advantages still owe the opponent."""
+    debt: int = 0
+    """In set-up, the points of advantage that are not yet answered. A correction can leave it in credit."""
+
+    @property
+    def owes(self) -> int:
+        """How many choices the opponent still has to make."""
+        return max(0, self.debt)
 
 
 class Journey(Struct, frozen=True, omit_defaults=True):
@@ -130,8 +135,12 @@ class State(Struct, frozen=True):
     trials: tuple[Trial, ...] = ()
     """All that have been declared in this side's part of the phase."""
     trial: Trial | None = None
+    adjustments: tuple[Term, ...] = ()
+    """The last of the awaited trial's terms: those that the players agreed to add."""
     result: Result | None = None
     hazards: tuple[Hazard, ...] = ()
+    faced: tuple[Hazard, ...] = ()
+    """The hazards that a roll has been declared against in this side's part of the phase."""
     questions: tuple[Question, ...] = ()
     turfed: bool = False
     obliged: tuple[str, ...] = ()

@@ -86,6 +86,8 @@ def story(setup: Setup, commands: Iterable[Sequence[Any]]) -> Story:
                 case did.ChitChanged(unit, "dead", by):
                     cause = state.result.trial.unit if state.result else None
                     passings.append(_Passing(number, state.turn, unit, by > 0, None if cause == unit else cause))
+                case did.DeadChitAdded(unit):
+                    passings.append(_Passing(number, state.turn, unit, True, None))
             if sentence := tell(before, event):
                 passage.told.append(sentence)
         if passage.told or passage.narration:

@@ -4,7 +4,7 @@ from companion.games.narrative import events as did
 from companion.games.narrative.dice import spelt_out
 from companion.games.narrative.events import NarrativeEvent
 from companion.games.narrative.guide import TITLES
-from companion.games.narrative.objections import counted
+from companion.games.narrative.objections import counted, punctuate
 from companion.games.narrative.state import Holder, Journey, Outcome, State, Trial, as_side
 from companion.games.narrative.wording import KIND_NAMES, phrase
 from companion.games.words import other
@@ -62,7 +62,7 @@ def tell(state: State, event: NarrativeEvent) -> str | None:
         case did.Allowed():
             return "Both players allow it."
         case did.Narrated(text):
-            return f"“{text}”"
+            return f"“{punctuate(text)}”"
     return event.text
 
 
@@ -82,6 +82,8 @@ def _of_turn(state: State, event: did.TurnEvent) -> str | None:
             return f"{state.name(side)} goes first."
         case did.MoveDeclared(journey):
             return f"{state.units[journey.unit].name} sets out to {aim(state, journey)}."
+        case did.MoveWithdrawn(unit, _, why):
+            return f"The move of {state.units[unit].name} is taken back: {why}"
         case did.Finished("A" | "B" as winner, conceded):
             return (f"{state.name(other(winner))} concedes. " if conceded else "") + f"{state.name(winner)} wins."
         case did.Finished():
@@ -95,6 +97,9 @@ def _of_die(state: State, event: did.DieEvent) -> str | None:
     match event:
         case did.Declared(trial):
             return f"{state.units[trial.unit].name} {purpose(state, trial)}."
+        case did.Redeclared(trial):
+            terms = f" ({spelt_out(trial.terms)})" if trial.terms else ""
+            return f"{state.units[trial.unit].name} now {purpose(state, trial)}{terms}."
         case did.Adjusted(term):
             return f"The die gets {spelt_out([term])}."
         case did.Rolled(value, modified, outcome, terms, boon):
@@ -109,6 +114,8 @@ def _of_die(state: State, event: did.DieEvent) -> str | None:
             return "The die is no longer needed."
         case did.Threatened(hazard):
             return f"{hazard.trait.name} threatens {state.units[hazard.unit].name}."
+        case did.Spared(hazard):
+            return f"{hazard.trait.name} no longer threatens {state.units[hazard.unit].name}."
         case did.Asked(question) if question.kind == "shove":
             return f"{state.units[question.unit].name} is shoved."
     return None
@@ -127,8 +134,10 @@ def _of_units(state: State, event: did.UnitEvent) -> str:
             return f"{name} engages {state.units[target].name}."
         case did.Unlinked(_, target):
             return f"{name} breaks away from {state.units[target].name}."
+        case did.DeadChitAdded():
+            return f"{name} dies."
         case did.Slowed(_, reason):
-            return f"{name} is slowed: {reason.rstrip('.')}." if reason else f"{name} is slowed."
+            return f"{name} is slowed: {punctuate(reason)}" if reason.strip() else f"{name} is slowed."
         case did.Lent(_, trait):
             return f"Until the turn ends, {name} has {trait.name}: {phrase(trait.effect) if trait.effect else 'luck'}."
     return f"{name} {_chit(state, event)}."
@@ -159,7 +168,7 @@ def _of_set_up(state: State, event: did.SetUpEvent) -> str | None:
         case did.Dismissed(unit):
             return f"{state.units[unit].name} stays at home."
         case did.Described(topic, text, side):
-            return f"{topic.capitalize()}{f' for {state.name(side)}' if side else ''}: {text or 'none.'}"
+            return f"{topic.capitalize()}{f' for {state.name(side)}' if side else ''}: {punctuate(text) or 'none.'}"
         case did.Surveyed(area):
             return f"The battlefield gains an area: {area.id}."
         case did.Deployed(unit, to, asked):

@@ -82,6 +82,11 @@ class Trait(Struct, frozen=True, omit_defaults=True):
         return max(1, abs(self.effect.by)) if self.effect else 1
 
     @property
+    def cost(self) -> int:
+        """What it adds to its side's debt; a disadvantage pays some off."""
+        return self.points if self.is_advantage else -self.points
+
+    @property
     def words(self) -> str:
         """What a player cites when a token is spent on it."""
         return f"{self.name}: {self.text.removesuffix('.')}" if self.text else self.name
@@ -98,8 +103,23 @@ def without(traits: tuple[Trait, ...], trait: Trait) -> tuple[Trait, ...]:
     return traits[:place] + traits[place + 1 :]
 
 
-def clash(trait: Trait, others: Iterable[Trait]) -> str | None:
-    """A warning, if this is a disadvantage that touches the same mechanic as one of those advantages."""
+def warn_of(trait: Trait, others: Iterable[Trait]) -> str | None:
+    """Returns a warning if a trait works against its kind, or may override one of the advantages in `others`."""
+    return mislabelled(trait) or _clash(trait, others)
+
+
+def mislabelled(trait: Trait) -> str | None:
+    """Returns a warning if a disadvantage does its holder no harm, or a Strength does it no good."""
+    effect = trait.effect
+    if not effect or effect.on == "shove" or trait.kind == "ability":  # these may be aimed to help or to harm
+        return None
+    if effect.by and effect.helps == trait.is_advantage:
+        return None
+    does = "changes nothing" if not effect.by else "helps its holder" if effect.helps else "harms its holder"
+    return f"{trait.name} {does}, yet counts as {'an advantage' if trait.is_advantage else 'a disadvantage'}."
+
+
+def _clash(trait: Trait, others: Iterable[Trait]) -> str | None:
     if trait.is_advantage or not (effect := trait.effect):
         return None
     for held in others:

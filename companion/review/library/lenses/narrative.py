@@ -31,7 +31,8 @@ def closes(state: State, following: Entry | None) -> bool:
 
 
 def is_aside(state: State, event: NarrativeEvent) -> bool:
-    return isinstance(event, did.Began | did.Narrated)
+    """A move is told once, when it is made."""
+    return isinstance(event, did.Began | did.Narrated | did.MoveDeclared)
 
 
 def narration(match: Match) -> dict[int, list[str]]:
