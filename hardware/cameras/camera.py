@@ -1,6 +1,6 @@
 """What every source of frames offers."""
 
-from typing import Protocol
+from abc import ABC, abstractmethod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,15 +18,25 @@ class NoCamera(DeviceError):
     """There is no such camera at all, as against one that is there and does not work."""
 
 
-class Camera(Protocol):
+class Camera(ABC):
     """Every frame must be grabbed, or old ones pile up; only those that will be looked at are worth retrieving."""
 
     name: str
+    can_focus = False
+    """Whether `settle` moves a lens, and so could cure a blurred picture."""
+    light_has_changed = False
+    """Whether the exposure that it holds no longer suits the light."""
 
+    @abstractmethod
     def grab(self) -> None:
         """Waits for the next frame. Raises DeviceError."""
 
+    @abstractmethod
     def retrieve(self) -> Frame:
         """The frame last grabbed. Raises DeviceError."""
 
+    def settle(self) -> None:  # noqa: B027 - a stream or a recording holds nothing
+        """Finds again whatever it holds of exposure, white balance and focus. It may take seconds."""
+
+    @abstractmethod
     def close(self) -> None: ...

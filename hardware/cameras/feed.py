@@ -10,40 +10,62 @@ from hardware.health import RETRY_SECONDS, DeviceError, Health
 
 log = logging.getLogger(__name__)
 
-LONGEST_RETRY_SECONDS = 15.0
+MAX_RETRY_SECONDS = 15.0
 """Looking for a Pi camera starts a program, which a table that has none should not do every few seconds."""
 CLOSING_SECONDS = 1.0
 
 
 class Feed:
+    """Any thread may call it. Only its own thread touches the camera."""
+
     def __init__(self, open_camera: Callable[[], Camera], health: Health, retry_seconds: float = RETRY_SECONDS) -> None:
-        self.name: str | None = None
-        """The camera's, while there is one."""
+        self.camera: Camera | None = None
+        """The camera, from its first frame until it is lost."""
+        self.is_settling = False
+        """Whether frames have paused on purpose."""
         self._open_camera, self._health, self._retry_seconds = open_camera, health, retry_seconds
-        self._wanted = False
+        self._wanted = self._settle_due = self._closing = False
         self._frame: Frame | None = None
         self._arrived = threading.Condition()
-        self._closing = threading.Event()
+        self._interrupted = threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
         self._thread.start()
+
+    @property
+    def name(self) -> str | None:
+        return camera.name if (camera := self.camera) else None
 
     def next_frame(self, timeout: float) -> Frame | None:
         """The first frame to be taken from now on, or None if there is none in time. None is ever queued."""
         with self._arrived:
             self._wanted, self._frame = True, None
-            self._arrived.wait_for(lambda: self._frame is not None or self._closing.is_set(), timeout)
+            self._arrived.wait_for(lambda: self._frame is not None or self._closing, timeout)
             self._wanted = False
             return self._frame
 
+    def settle(self) -> None:
+        """Has the camera find its exposure, white balance and focus again."""
+        self._settle_due = True
+
+    def refocus(self) -> None:
+        """Settles only a camera that can focus: any other would pause its frames for nothing."""
+        if (camera := self.camera) and camera.can_focus:
+            self.settle()
+
+    def reopen(self) -> None:
+        """Lets go of the camera, and opens one again without the usual pause."""
+        self._interrupted.set()
+
     def close(self) -> None:
-        self._closing.set()
         with self._arrived:
+            self._closing = True
             self._arrived.notify_all()
+        self._interrupted.set()
         self._thread.join(CLOSING_SECONDS)
 
     def _run(self) -> None:
         pause = self._retry_seconds
-        while not self._closing.is_set():
+        while not self._closing:
             try:
                 with closing(self._open_camera()) as camera:
                     self._drain(camera)
@@ -52,14 +74,20 @@ class Feed:
             except Exception as error:
                 log.debug("The camera failed.", exc_info=True)
                 self._health.report("camera", f"The camera failed: {error}.")
-            pause = self._retry_seconds if self.name else min(pause * 1.5, LONGEST_RETRY_SECONDS)
-            self.name = None
-            self._closing.wait(pause)
+            pause = self._retry_seconds if self.camera else min(pause * 1.5, MAX_RETRY_SECONDS)
+            self.camera, self.is_settling = None, False
+            if self._interrupted.wait(pause):
+                self._interrupted.clear()
 
     def _drain(self, camera: Camera) -> None:
-        while not self._closing.is_set():
+        self._settle_due = False  # opening it has just done that
+        while not self._interrupted.is_set():
+            if self._settle_due or camera.light_has_changed:
+                self.is_settling = True
+                camera.settle()
+                self._settle_due = False  # whoever asked again meanwhile has had their wish
             camera.grab()
-            self.name = camera.name
+            self.camera, self.is_settling = camera, False
             self._health.report("camera", None)
             if self._wanted:
                 frame = camera.retrieve()

@@ -4,12 +4,12 @@ import time
 from pathlib import Path
 
 from companion.errors import CompanionError
-from hardware.cameras.camera import FRAMES_A_SECOND, Frame, NoCamera
+from hardware.cameras.camera import FRAMES_A_SECOND, Camera, Frame, NoCamera
 from hardware.health import DeviceError
 from hardware.video import VideoFile
 
 
-class Playback:
+class Playback(Camera):
     """At the end it keeps showing its last frame, as a camera over a table that everyone has left would."""
 
     def __init__(self, path: Path) -> None:

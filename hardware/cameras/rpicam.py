@@ -1,16 +1,23 @@
 """Questions put to `rpicam-vid`: which sensor mode sees the whole board, and what the light calls for."""
 
+import os
 import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from hardware.cameras.camera import FRAMES_A_SECOND, NoCamera
+from hardware.cameras.camera import NoCamera
 from hardware.health import DeviceError
 
 PROGRAM = "rpicam-vid"
-SETTLING_MS = 2000
+SETTLING_MS = 4000
+SETTLING_FRAMES_A_SECOND = 30
+"""Autofocus counts frames, not seconds, and a full scan of the lens takes about a hundred."""
+FOCUSED = 2
+"""libcamera's AfState once a scan has succeeded."""
+USUAL_MAINS_HZ = 50
 PATIENCE_SECONDS = 15
 
 _SENSOR = re.compile(r"^\d+ : (\S+)", re.MULTILINE)
@@ -24,14 +31,19 @@ class Mode:
     width: int
     height: int
 
-    def command(self) -> list[str]:
+    def command(self, frames_a_second: int) -> list[str]:
         return [
-            *(PROGRAM, "--nopreview", "--codec", "yuv420", "--framerate", str(FRAMES_A_SECOND)),
+            *(PROGRAM, "--nopreview", "--codec", "yuv420", "--framerate", str(frames_a_second)),
             *("--mode", "{}:{}".format(*self.sensor_size), "--width", str(self.width), "--height", str(self.height)),
         ]
 
 
-def full_view_mode() -> Mode:
+class HeldSettings(NamedTuple):
+    flags: list[str]
+    can_focus: bool
+
+
+def find_full_view_mode() -> Mode:
     """The first camera's smallest uncropped mode that is sharp enough. The default may be a cropped one."""
     _, *cameras = _SENSOR.split(_ask([PROGRAM, "--list-cameras"]))
     modes = [[int(number) for number in mode] for mode in _MODE.findall(cameras[1])] if cameras else []
@@ -44,22 +56,44 @@ def full_view_mode() -> Mode:
     return Mode(cameras[0], size, width, round(width * size[1] / size[0] / 16) * 16)
 
 
-def settled_flags(mode: Mode) -> list[str]:
-    """Runs briefly on automatic, and gives the flags that hold exposure, white balance and focus as they were."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "metadata.json")
-        flags = ["--timeout", str(SETTLING_MS), "--metadata", str(path), "--metadata-format", "json"]
-        _ask([*mode.command(), *flags, "--output", "/dev/null"])
-        metadata = path.read_text(errors="replace") if path.exists() else ""
+def find_settings(mode: Mode, mains_hz: int) -> HeldSettings:
+    """Runs briefly on automatic, and gives the flags that hold exposure, white balance and focus as they were.
+
+    A lens that has not found its focus is not held, but left to go on looking.
+    """
+    flicker_us = 1e6 / (2 * mains_hz)  # a lamp brightens on both halves of the cycle
+    metadata = _run_on_automatic(mode, flicker_us)
     shutter, gain, balance = (_last(metadata, key) for key in ("ExposureTime", "AnalogueGain", "ColourGains"))
     if not (shutter and gain):
         raise DeviceError("The Pi camera gave no frames. Switch off, and check its ribbon at both ends.")
-    digital_gain, focus = _last(metadata, "DigitalGain") or [1.0], _last(metadata, "LensPosition")
-    return [
-        *("--shutter", f"{shutter[0]:.0f}", "--gain", f"{gain[0] * digital_gain[0]:.3f}"),
-        *(("--awbgains", f"{balance[0]:.3f},{balance[1]:.3f}") if len(balance) == 2 else ()),
-        *(("--autofocus-mode", "manual", "--lens-position", f"{focus[0]:.3f}") if focus else ()),
-    ]
+    digital_gain, lens = _last(metadata, "DigitalGain") or [1.0], _last(metadata, "LensPosition")
+    shutter_us, total_gain = _avoid_flicker(shutter[0], gain[0] * digital_gain[0], flicker_us)
+    flags = ["--shutter", f"{shutter_us:.0f}", "--gain", f"{total_gain:.3f}"]
+    if len(balance) == 2:
+        flags += ["--awbgains", f"{balance[0]:.3f},{balance[1]:.3f}"]
+    if lens and _last(metadata, "AfState") == [FOCUSED]:
+        flags += ["--autofocus-mode", "manual", "--lens-position", f"{lens[0]:.3f}"]
+    return HeldSettings(flags, can_focus=bool(lens))
+
+
+def _run_on_automatic(mode: Mode, flicker_us: float) -> str:
+    """Gives the metadata of its frames."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "metadata.json")
+        flags = ["--timeout", str(SETTLING_MS), "--flicker-period", f"{flicker_us:.0f}us"]
+        outputs = ["--metadata", str(path), "--metadata-format", "json", "--output", os.devnull]
+        _ask([*mode.command(SETTLING_FRAMES_A_SECOND), *flags, *outputs])
+        return path.read_text(errors="replace") if path.exists() else ""
+
+
+def _avoid_flicker(shutter_us: float, gain: float, flicker_us: float) -> tuple[float, float]:
+    """The same exposure in a whole number of a lamp's flickers, so that every row gets the same light.
+
+    In light so bright that one flicker would be too long even at a gain of 1, nothing can be done.
+    """
+    exposure = shutter_us * gain
+    flickers = min(max(1, round(shutter_us / flicker_us)), exposure // flicker_us)
+    return (flickers * flicker_us, exposure / (flickers * flicker_us)) if flickers else (shutter_us, gain)
 
 
 def _last(metadata: str, key: str) -> list[float]:

@@ -18,9 +18,10 @@ ALERT_SECONDS = 8.0
 """After a change to the board or the match, every frame is looked at for this long."""
 IDLE_PAUSE_SECONDS = 0.25
 """No hand can come, move a mini and go in less."""
+SETTLING = "The camera is finding its focus and exposure."
 
 
-class Sight(Protocol):
+class Pipeline(Protocol):
     def see(self, frame: Frame, seconds: float) -> bool:
         """Says whether anything changed."""
 
@@ -28,13 +29,15 @@ class Sight(Protocol):
 
 
 class VisionLoop:
-    def __init__(self, feed: Feed, sight: Sight, health: Health, clock: Callable[[], float] = time.monotonic) -> None:
-        self._feed, self._sight, self._health, self._clock = feed, sight, health, clock
+    def __init__(
+        self, feed: Feed, pipeline: Pipeline, health: Health, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._feed, self._pipeline, self._health, self._clock = feed, pipeline, health, clock
         self._alert_until = -math.inf
         self._closing = threading.Event()
         self._lost_by: str | None = None
         self._failing = False
-        self._thread = threading.Thread(target=self._run, name="lookout", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="vision", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
@@ -50,7 +53,7 @@ class VisionLoop:
             except Exception:
                 if not self._failing:  # the same frame would fail ten times a second
                     log.exception("A frame could not be read.")
-                    self._sight.lost(self._clock(), "The picture cannot be read.")
+                    self._pipeline.lost(self._clock(), "The picture cannot be read.")
                 self._failing = True
             if self._clock() >= self._alert_until:
                 self._closing.wait(IDLE_PAUSE_SECONDS)
@@ -59,12 +62,18 @@ class VisionLoop:
         frame = self._feed.next_frame(LOST_SECONDS)
         if frame is not None:
             self._lost_by = None
-            if self._sight.see(frame, self._clock()):
+            if self._pipeline.see(frame, self._clock()):
                 self._alert_until = self._clock() + ALERT_SECONDS
         elif not self._closing.is_set():
-            if self._feed.name:  # it has stalled, and the feed's own thread is still waiting on it
-                self._health.report("camera", STOPPED)
-            cause = self._health.troubles.get("camera", "The camera is starting.")
+            cause = self._diagnose()
             if cause != self._lost_by:
                 self._lost_by = cause
-                self._sight.lost(self._clock(), cause)
+                self._pipeline.lost(self._clock(), cause)
+
+    def _diagnose(self) -> str:
+        """Says why no frame has come."""
+        if self._feed.is_settling:
+            return SETTLING
+        if self._feed.camera:  # it has stalled, and the feed's own thread is still waiting on it
+            self._health.report("camera", STOPPED)
+        return self._health.troubles.get("camera", "The camera is starting.")

@@ -23,6 +23,8 @@ MODULE_2 = """Available cameras
                              3280x2464 [21.19 fps - (0, 0)/3280x2464 crop]
 """
 NONE = "No cameras available!\n"
+SCAN_FRAMES = 100
+"""Autofocus takes this many to get from 1 m to the table."""
 
 
 class Rpicam:
@@ -41,6 +43,7 @@ class Rpicam:
         program.chmod(0o755)
         self.path = f"{folder}{os.pathsep}{os.environ['PATH']}"
         self.plug(listing)
+        self.light()
 
     def plug(self, listing=MODULE_2):
         (self._folder / "listing").write_text(listing)
@@ -48,6 +51,10 @@ class Rpicam:
 
     def unplug(self):
         (self._folder / "listing").write_text(NONE)
+
+    def light(self, **metadata):
+        """Changes what it settles on, such as `ExposureTime`."""
+        (self._folder / "metadata").write_text(json.dumps(metadata))
 
     def stall(self):
         """As when the ribbon works loose: the program lives on, and sends nothing."""
@@ -84,9 +91,12 @@ def main(folder, speed, words):
         sys.exit("ERROR: *** no cameras available ***")
     flags = dict(pairwise(words))
     if "--metadata" in flags:
-        focus = {"LensPosition": 2.5} if "imx708" in listing else {}
+        scanned = int(flags["--timeout"]) / 1000 * float(flags["--framerate"]) >= SCAN_FRAMES
+        lens = {"LensPosition": 2.5, "AfState": 2} if scanned else {"LensPosition": 1.0, "AfState": 1}
+        focus = lens if "imx708" in listing else {}
         first = {"ExposureTime": 100, "AnalogueGain": 1.0, "ColourGains": [1.0, 1.0]}
         last = {"ExposureTime": 20000, "AnalogueGain": 2.0, "DigitalGain": 1.05, "ColourGains": [1.8, 1.6]} | focus
+        last |= json.loads((folder / "metadata").read_text())
         return Path(flags["--metadata"]).write_text(json.dumps([first, last], indent=4))
     parent = os.getppid()
     while os.getppid() == parent and (folder / "listing").read_text() != NONE:

@@ -1,17 +1,17 @@
 import threading
 from contextlib import closing
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 
-from hardware.cameras import open_camera
+from hardware.cameras import open_camera, vision_loop
 from hardware.cameras.camera import STOPPED, NoCamera
 from hardware.cameras.feed import Feed
 from hardware.cameras.ribbon import RELIGHT_FRAMES, RibbonCamera
 from hardware.cameras.vision_loop import VisionLoop
-from hardware.cameras.webcam import SETTLING_FRAMES, Webcam, first_webcam
-from hardware.health import DeviceError, Health
+from hardware.health import Health
 from tests.hardware.rpicam import MODULE_3, Rpicam
 from tests.hardware.wires import eventually
 
@@ -65,16 +65,66 @@ def test_a_camera_with_a_fixed_focus_is_given_none(rpicam):
     assert "--lens-position" not in rpicam.runs()[-1]
 
 
-def test_the_pi_camera_settles_again_for_a_lasting_change_of_light_but_not_for_an_arm(rpicam):
+def test_a_lens_that_has_not_found_its_focus_is_not_held(rpicam):
+    rpicam.plug(MODULE_3)
+    rpicam.light(AfState=3)
+    with closing(open_camera("pi")) as camera:
+        camera.grab()
+    assert "--shutter" in rpicam.runs()[-1]
+    assert "--lens-position" not in rpicam.runs()[-1]
+
+
+@pytest.mark.parametrize(
+    ("mains_hz", "shutter_us", "gain", "period", "held"),
+    [
+        (50, 23000, 2, "10000us", "--shutter 20000 --gain 2.300"),
+        (60, 20000, 2, "8333us", "--shutter 16667 --gain 2.400"),
+        (50, 6000, 2, "10000us", "--shutter 10000 --gain 1.200"),
+        (50, 17000, 1, "10000us", "--shutter 10000 --gain 1.700"),
+        (50, 2000, 1, "10000us", "--shutter 2000 --gain 1.000"),
+    ],
+)
+def test_the_shutter_spans_whole_flickers_of_the_mains_if_the_light_allows(
+    rpicam, mains_hz, shutter_us, gain, period, held
+):
+    rpicam.light(ExposureTime=shutter_us, AnalogueGain=gain, DigitalGain=1)
+    with closing(open_camera("pi", mains_hz)) as camera:
+        camera.grab()
+    assert f"--flicker-period {period}" in rpicam.runs()[-2]
+    assert held in rpicam.runs()[-1]
+
+
+def test_a_lasting_doubling_of_the_light_is_noticed_but_not_an_arm_or_a_book(rpicam):
+    book = plain(100)
+    book[:, :24] = 250
     with closing(RibbonCamera()) as camera:
 
-        def film(level, frames):
-            rpicam.show(plain(level))
+        def film(picture, frames):
+            rpicam.show(picture)
             for _ in range(frames):
                 camera.grab()
-            return sum("--metadata" in run for run in rpicam.runs())
+            return camera.light_has_changed
 
-        assert [film(100, 15), film(20, 30), film(100, 10), film(220, RELIGHT_FRAMES + 10)] == [1, 1, 1, 2]
+        assert not any([film(plain(100), 15), film(plain(20), 30), film(book, RELIGHT_FRAMES + 10)])
+        assert film(plain(140), RELIGHT_FRAMES + 10)
+
+
+def settlings(rpicam):
+    return sum("--metadata" in run for run in rpicam.runs())
+
+
+def test_the_feed_settles_its_camera_again_when_the_light_changes_or_it_is_asked_to(rpicam, caplog):
+    with closing(Feed(RibbonCamera, Health())) as feed:
+        for _ in range(15):
+            feed.next_frame(20)
+        rpicam.show(plain(200))
+        eventually(lambda: settlings(rpicam) == 2 and not feed.is_settling)
+        feed.refocus()
+        assert feed.next_frame(20) is not None and feed.next_frame(20) is not None
+        assert settlings(rpicam) == 2, "Its focus is fixed."
+        feed.settle()
+        eventually(lambda: settlings(rpicam) == 3)
+    assert caplog.messages == []
 
 
 def test_a_missing_camera_is_named(rpicam, tmp_path):
@@ -83,8 +133,6 @@ def test_a_missing_camera_is_named(rpicam, tmp_path):
         open_camera("pi")
     with pytest.raises(NoCamera, match="There is no video at"):
         open_camera(str(tmp_path / "none.mp4"))
-    with pytest.raises(NoCamera, match="No USB webcam"):
-        first_webcam(tmp_path)
 
 
 def test_a_camera_that_stalls_is_reported_and_picked_up_again(rpicam):
@@ -107,42 +155,8 @@ def test_a_slow_reader_is_given_the_newest_frame_and_none_that_it_missed(recordi
         assert feed.next_frame(20).mean() - first > 20
 
 
-class UsbWire:
-    """OpenCV's capture on a recording, which also remembers what it was asked to set."""
-
-    def __init__(self, path):
-        self._capture, self.wishes = cv2.VideoCapture(str(path)), {}
-
-    def set(self, key, value):
-        self.wishes[key] = value
-
-    def __getattr__(self, name):
-        return getattr(self._capture, name)
-
-
-def test_a_webcam_is_found_by_its_usb_name_held_once_settled_and_missed_when_unplugged(recording):
-    for index in (1, 0):
-        recording.with_name(f"usb-Acme_Cam-video-index{index}").symlink_to(recording)
-    wire = UsbWire(recording)
-    with closing(Webcam(first_webcam(recording.parent), lambda device: wire)) as camera:
-        assert camera.name == "the webcam Acme_Cam"
-        assert wire.wishes[cv2.CAP_PROP_AUTOFOCUS]
-        for _ in range(SETTLING_FRAMES):
-            camera.grab()
-        assert not (wire.wishes[cv2.CAP_PROP_AUTOFOCUS] or wire.wishes[cv2.CAP_PROP_AUTO_WB])
-        assert camera.retrieve().shape == (48, 64, 3)
-        with pytest.raises(DeviceError, match=STOPPED):
-            for _ in range(40):
-                camera.grab()
-
-
-def test_a_file_that_is_no_webcam_is_refused(recording):
-    with pytest.raises(DeviceError, match="cannot be opened"):
-        Webcam(recording)
-
-
 def test_a_bug_in_reading_frames_is_logged_once_and_leaves_the_table_blind_not_waiting(rpicam, caplog):
-    class Sight:
+    class Pipeline:
         looks, causes = 0, ()
 
         def see(self, frame, seconds):
@@ -152,8 +166,22 @@ def test_a_bug_in_reading_frames_is_logged_once_and_leaves_the_table_blind_not_w
         def lost(self, seconds, cause):
             self.causes += (cause,)
 
-    sight, health = Sight(), Health()
-    with closing(VisionLoop(Feed(RibbonCamera, health), sight, health)):
-        eventually(lambda: sight.looks > 2)
-    assert sight.causes.count("The picture cannot be read.") == 1
+    pipeline, health = Pipeline(), Health()
+    with closing(VisionLoop(Feed(RibbonCamera, health), pipeline, health)):
+        eventually(lambda: pipeline.looks > 2)
+    assert pipeline.causes.count("The picture cannot be read.") == 1
     assert caplog.messages == ["A frame could not be read."]
+
+
+def test_a_camera_that_pauses_to_settle_is_not_called_lost(recording, monkeypatch):
+    monkeypatch.setattr(vision_loop, "LOST_SECONDS", 0.3)
+    causes, settled, health = [], threading.Event(), Health()
+    camera = open_camera(str(recording))
+    camera.settle = settled.wait
+    pipeline = SimpleNamespace(see=lambda *_: True, lost=lambda _, cause: causes.append(cause))
+    with closing(VisionLoop(feed := Feed(lambda: camera, health), pipeline, health)):
+        eventually(lambda: feed.camera)
+        feed.settle()
+        eventually(lambda: vision_loop.SETTLING in causes)
+        assert health.troubles == {}
+        settled.set()

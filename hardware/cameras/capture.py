@@ -1,0 +1,134 @@
+"""The cameras that OpenCV reads: webcams, and MJPEG or RTSP streams such as a phone's."""
+
+import os
+import sys
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import cv2
+import numpy as np
+
+from hardware.cameras.camera import FRAMES_A_SECOND, STOPPED, Camera, Frame, NoCamera
+from hardware.health import DeviceError
+
+WEBCAM_BACKEND = {"darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_V4L2)
+WEBCAM_WIDTH_PIXELS, WEBCAM_HEIGHT_PIXELS = 1280, 960
+SETTLING_SECONDS = 4.0
+STALL_SECONDS = 5.0
+MAX_SIDE_PIXELS = 1920
+"""A phone may stream more, which shows no more of a base and costs a Pi memory and time."""
+MAX_DAMAGED_FRAMES = 5
+"""In a row. One now and then is usual on Wi-Fi or a busy USB bus."""
+MJPG = cv2.VideoWriter.fourcc(*"MJPG")
+
+# FFmpeg would log each damaged frame, and may name an address with its password. OpenCV reads this at the first open.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+
+
+def redact(address: str) -> str:
+    """Only the scheme, host and port, since cameras take passwords in the path and the query too."""
+    parts = urlsplit(address)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+
+
+class _Capture(Camera):
+    def __init__(self, source: int | str, backend: int, *parameters: int) -> None:
+        level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # or each retry fills the journal
+        try:
+            self._capture = cv2.VideoCapture(source, backend, parameters)
+        finally:
+            cv2.utils.logging.setLogLevel(level)
+
+    def grab(self) -> None:
+        if not self._capture.grab():
+            raise DeviceError(STOPPED)
+
+    def retrieve(self) -> Frame:
+        for _ in range(MAX_DAMAGED_FRAMES):
+            if (frame := self._decode()) is not None:
+                return _within_limit(frame)
+            self.grab()
+        raise DeviceError("The camera's frames cannot be decoded.")
+
+    def close(self) -> None:
+        self._capture.release()
+
+    def _decode(self) -> Frame | None:
+        decoded, frame = self._capture.retrieve()
+        return np.asarray(frame, np.uint8) if decoded else None
+
+
+class Webcam(_Capture):
+    """Focus and white balance are held once they have settled. Exposure stays automatic: webcams do not report it."""
+
+    def __init__(self, device: int | Path, label: str = "", settling_seconds: float = SETTLING_SECONDS) -> None:
+        self.name = f"the webcam {label or device}"
+        if isinstance(device, Path) and not device.exists():
+            raise NoCamera(f"There is no webcam at {device}.")
+        super().__init__(device if isinstance(device, int) else str(device.resolve()), WEBCAM_BACKEND)
+        if not self._capture.isOpened():
+            raise DeviceError(
+                f"The webcam {label or device} cannot be opened. "
+                "It may be unplugged, in use by another program, or closed to this user."
+            )
+        # Each is only a wish: the driver gives the nearest that it has.
+        self._capture.set(cv2.CAP_PROP_FOURCC, MJPG)
+        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, WEBCAM_WIDTH_PIXELS)
+        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WEBCAM_HEIGHT_PIXELS)
+        self._capture.set(cv2.CAP_PROP_FPS, FRAMES_A_SECOND)
+        self._settling_seconds = settling_seconds
+        self.settle()
+
+    def grab(self) -> None:
+        super().grab()
+        if self._hold_at is not None and time.monotonic() >= self._hold_at:
+            self._set_automatic(False)
+            self._hold_at = None
+
+    def settle(self) -> None:
+        self._set_automatic(True)
+        self._hold_at: float | None = time.monotonic() + self._settling_seconds
+
+    def close(self) -> None:
+        self._set_automatic(True)  # the webcam would remember, and the next program would find it out of focus
+        super().close()
+
+    def _set_automatic(self, automatic: bool) -> None:
+        # OpenCV refuses a bool where it wants a number.
+        self.can_focus = self._capture.set(cv2.CAP_PROP_AUTOFOCUS, float(automatic))
+        self._capture.set(cv2.CAP_PROP_AUTO_WB, float(automatic))
+
+
+class Stream(_Capture):
+    """A camera on the network. No message about it shows more of its address than `redact` does."""
+
+    def __init__(self, address: str, stall_seconds: float = STALL_SECONDS) -> None:
+        self.name = f"the stream at {redact(address)}"
+        stall_ms = round(1000 * stall_seconds)
+        super().__init__(
+            address,
+            cv2.CAP_FFMPEG,
+            *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 2 * stall_ms, cv2.CAP_PROP_READ_TIMEOUT_MSEC, stall_ms),
+            *(cv2.CAP_PROP_N_THREADS, 1),  # each further thread would hold back one frame
+        )
+        if not self._capture.isOpened():
+            raise DeviceError(
+                f"No video comes from {redact(address)}. Check that it is streaming, and its address and password."
+            )
+        # JPEGs stand alone, so they are grabbed undecoded, and those that nobody looks at cost next to nothing.
+        self._is_raw = self._capture.get(cv2.CAP_PROP_FOURCC) == MJPG and self._capture.set(cv2.CAP_PROP_FORMAT, -1)
+
+    def _decode(self) -> Frame | None:
+        data = super()._decode()
+        if data is None or not self._is_raw:
+            return data
+        frame = cv2.imdecode(data, cv2.IMREAD_COLOR)
+        return None if frame is None else np.asarray(frame, np.uint8)
+
+
+def _within_limit(frame: Frame) -> Frame:
+    factor = MAX_SIDE_PIXELS / max(frame.shape)
+    if factor >= 1:
+        return frame
+    return np.asarray(cv2.resize(frame, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA), np.uint8)

@@ -1,0 +1,147 @@
+"""Webcams and streams, through the real OpenCV."""
+
+import time
+from contextlib import closing
+from threading import Timer
+
+import numpy as np
+import pytest
+
+from hardware.cameras import find_webcams, open_camera
+from hardware.cameras.camera import STOPPED, NoCamera
+from hardware.cameras.capture import Stream, Webcam, redact
+from hardware.cameras.feed import Feed
+from hardware.health import DeviceError, Health
+from tests.hardware.streams import MjpegServer, RtspServer
+from tests.hardware.webcams import Webcams
+from tests.hardware.wires import eventually
+
+RED, BLUE = (40, 40, 190), (180, 70, 40)
+both_protocols = pytest.mark.parametrize("server", [MjpegServer, RtspServer])
+
+
+def plain(bgr, size=(64, 48)):
+    return np.full((*size[::-1], 3), bgr, np.uint8)
+
+
+def is_plain(frame, bgr):
+    return frame is not None and np.abs(frame.astype(int) - bgr).max() <= 6
+
+
+@pytest.fixture(autouse=True)
+def no_proxy(monkeypatch):
+    monkeypatch.delenv("http_proxy", raising=False)
+
+
+@pytest.fixture
+def webcams(tmp_path):
+    webcams = Webcams(tmp_path)
+    webcams.plug(0, "unicam-image", plain(0), usb=False)
+    webcams.plug(2, "Acme Cam", plain(RED))
+    webcams.plug(10, "Acme Cam", plain(BLUE))
+    return webcams
+
+
+def open_each_webcam():
+    assert find_webcams() == {"Acme Cam": 2, "Acme Cam (2)": 10}
+    for source, colour in {"usb": RED, "2": RED, "/dev/video10": BLUE, "webcam:Acme Cam (2)": BLUE}.items():
+        with closing(open_camera(source)) as camera:
+            camera.grab()
+            assert is_plain(camera.retrieve(), colour), source
+    with pytest.raises(NoCamera, match="The webcam Other is not plugged in"):
+        open_camera("webcam:Other")
+    with pytest.raises(NoCamera, match="There is no webcam at /dev/video5"):
+        open_camera("/dev/video5")
+    with pytest.raises(DeviceError, match="The webcam 5 cannot be opened"):
+        open_camera("5")
+
+
+def test_a_webcam_is_opened_by_its_number_path_or_name_and_a_pis_other_video_devices_are_passed_over(webcams):
+    webcams.run(open_each_webcam)
+
+
+def settle_twice():
+    with closing(Webcam(2, settling_seconds=0)) as camera:
+        assert camera.can_focus
+        camera.grab()
+        camera.grab()
+        camera.settle()
+        camera.grab()
+
+
+def test_a_webcam_is_held_each_time_that_it_has_settled_and_left_on_automatic(webcams):
+    webcams.run(settle_twice)
+    assert webcams.controls() == [f"{name}={on}" for on in (1, 0, 1, 0, 1) for name in ("autofocus", "auto_wb")]
+
+
+def test_a_file_that_is_no_webcam_is_refused(tmp_path):
+    (tmp_path / "notes").write_text("Not a camera.")
+    with pytest.raises(DeviceError, match="cannot be opened"):
+        Webcam(tmp_path / "notes")
+
+
+@both_protocols
+def test_a_stream_gives_its_newest_frame_and_is_picked_up_again_when_it_is_cut(server):
+    with server(plain(RED), login="ann:hunter2") as phone:
+        with closing(Feed(lambda: open_camera(phone.address), Health(), retry_seconds=0.05)) as feed:
+            assert is_plain(feed.next_frame(20), RED)
+            assert feed.name == f"the stream at {phone.scheme}://{phone.host}"
+            phone.show(plain(BLUE))
+            time.sleep(1)  # fifty frames go by that nobody asks for
+            assert is_plain(feed.next_frame(20), BLUE)
+
+            first = feed.camera
+            phone.hang_up()
+            eventually(lambda: feed.camera not in (first, None))
+            assert is_plain(feed.next_frame(20), BLUE)
+
+
+@both_protocols
+def test_a_stream_that_goes_silent_is_given_up(server):
+    with server(plain(RED)) as phone, closing(Stream(phone.address, stall_seconds=1)) as camera:
+        phone.stalled = True
+        with pytest.raises(DeviceError, match=STOPPED):
+            for _ in range(1000):
+                camera.grab()
+
+
+@both_protocols
+def test_a_wrong_password_is_reported_and_shown_nowhere(server, capfd):
+    with server(plain(RED), login="ann:hunter2") as phone, pytest.raises(DeviceError) as refusal:
+        open_camera(phone.address.replace("hunter2", "hunter3"))
+    assert str(refusal.value).startswith(f"No video comes from {phone.scheme}://{phone.host}. Check")
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["rtsp://ann:s@cret@cam:554/live", "rtsp://cam:554/video?user=ann&pwd=secret", "rtsp://cam:554/password=secret"],
+)
+def test_an_address_is_shown_without_any_part_that_could_hold_a_password(address):
+    assert redact(address) == "rtsp://cam:554"
+
+
+def test_a_frame_is_not_held_back_until_the_next_and_a_damaged_one_is_passed_over():
+    with MjpegServer(plain(RED)) as phone, closing(Stream(phone.address)) as camera:
+        phone.rate = None
+        phone.send(b"\xff\xd8 lost on the way")
+        Timer(0.3, phone.show, [plain(BLUE)]).start()
+        camera.grab()
+        while is_plain(frame := camera.retrieve(), RED):
+            camera.grab()
+        assert is_plain(frame, BLUE)
+
+
+def test_a_stream_of_nothing_but_damaged_frames_is_reported():
+    with MjpegServer(plain(RED)) as phone, closing(Stream(phone.address)) as camera:
+        phone.send(b"\xff\xd8 lost on the way")
+        with pytest.raises(DeviceError, match="cannot be decoded"):
+            for _ in range(1000):
+                camera.grab()
+                camera.retrieve()
+
+
+def test_a_very_large_stream_is_shrunk():
+    with MjpegServer(plain(RED, (3840, 2160))) as phone, closing(Stream(phone.address)) as camera:
+        camera.grab()
+        assert camera.retrieve().shape == (1080, 1920, 3)
