@@ -1,6 +1,8 @@
 """Photos as people have them, turned into frames."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -11,17 +13,22 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from calibration.board import Frame
 from calibration.colours import Colours
-from calibration.finding.scene import shrunk
+from calibration.finding.pyramid import shrunk
 from companion.errors import Malformed, NotFound, TooLarge
 
-MOST_MEGAPIXELS = 70
-LEAST_SIDE_PIXELS = 120
+MAX_MEGAPIXELS = 70
+MIN_SIDE_PIXELS = 120
 ENOUGH_PIXELS, KEPT_SIDE_PIXELS = 1500, 2048
 """A larger photo is shrunk to between these: it shows no more of a base, and a Pi has little memory."""
+DECODER_BYTES_A_PIXEL: dict[tuple[str | None, str], int] = {("PNG", "RGB"): 4, ("HEIF", "RGB"): 5}
+MAX_BYTES_A_PIXEL = 8
+"""Any other photo is held twice, as decoded and as RGB."""
+FRAME_BYTES_A_PIXEL = 10
+READING_BYTES = 40 * 2**20
 GREYISH = 60
 """The most that the parts of a colour such as black, white or ivory differ by."""
 DAMAGED = "The photo is cut off or damaged."
-TOO_LARGE = f"The photo has more than {MOST_MEGAPIXELS} megapixels."
+TOO_LARGE = f"The photo has more than {MAX_MEGAPIXELS} megapixels."
 
 
 class Photo(NamedTuple):
@@ -33,29 +40,44 @@ class Photo(NamedTuple):
 
 def load_photo(source: Path | bytes) -> Photo:
     """A JPEG, PNG, WebP or HEIC, known by its content and not by its name."""
-    if isinstance(source, bytes):
-        return decode(BytesIO(source))
+    with open_photo(source) as (file, image):
+        longest = max(image.size)
+        draft(image)
+        frame = webp_frame(file) if image.format == "WEBP" else as_frame(image)
+    frame = shrunk(frame, KEPT_SIDE_PIXELS / max(frame.shape[:2]))
+    return Photo(frame, max(frame.shape[:2]) / longest)
+
+
+def estimate_memory(path: Path) -> int:
+    """About how many bytes it takes to load a photo and read its board, going by its header."""
+    with open_photo(path) as (_, image):
+        pixels = image.width * image.height
+        if image.format == "JPEG":  # a progressive one holds every coefficient, of two bytes, until its last scan
+            decoder_bytes = pixels * 2 * len(image.getbands()) if image.info.get("progressive") else 0
+        else:
+            decoder_bytes = pixels * DECODER_BYTES_A_PIXEL.get((image.format, image.mode), MAX_BYTES_A_PIXEL)
+        draft(image)
+        frame_pixels = image.width * image.height // reduction_of(image) ** 2
+        return 2 * path.stat().st_size + decoder_bytes + max(FRAME_BYTES_A_PIXEL * frame_pixels, READING_BYTES)
+
+
+@contextmanager
+def open_photo(source: Path | bytes) -> Iterator[tuple[IO[bytes], Image.Image]]:
+    """Gives the file and its image, of which only the header is read yet. Any decoder's error becomes Malformed."""
     try:
-        with source.open("rb") as file:
-            return decode(file if file.seekable() else BytesIO(file.read()))
+        opened = BytesIO(source) if isinstance(source, bytes) else source.open("rb")
     except OSError as error:
         raise NotFound(f"The file cannot be opened: {(error.strerror or str(error)).lower()}.") from error
-
-
-def decode(file: IO[bytes]) -> Photo:
     try:
-        with warnings.catch_warnings(action="ignore"), identify(file) as image:  # Pillow warns of odd EXIF
-            check_size(*image.size)
-            longest = max(image.size)
-            # A JPEG can be decoded straight to a half, a quarter or an eighth.
-            image.draft("RGB", (image.width * ENOUGH_PIXELS // longest, image.height * ENOUGH_PIXELS // longest))
-            frame = webp_frame(file) if image.format == "WEBP" else as_frame(image)
+        with opened, warnings.catch_warnings(action="ignore"):  # Pillow warns of odd EXIF
+            file = opened if opened.seekable() else BytesIO(opened.read())
+            with identify(file) as image:
+                check_size(*image.size)
+                yield file, image
     except Image.DecompressionBombError as error:
         raise TooLarge(TOO_LARGE) from error
     except (OSError, ValueError, EOFError, SyntaxError, RuntimeError) as error:  # each decoder has its own habit
         raise Malformed(DAMAGED) from error
-    frame = shrunk(frame, KEPT_SIDE_PIXELS / max(frame.shape[:2]))
-    return Photo(frame, max(frame.shape[:2]) / longest)
 
 
 def identify(file: IO[bytes]) -> Image.Image:
@@ -78,10 +100,20 @@ def identify(file: IO[bytes]) -> Image.Image:
 
 
 def check_size(width: int, height: int) -> None:
-    if width * height > MOST_MEGAPIXELS * 1e6:
+    if width * height > MAX_MEGAPIXELS * 1e6:
         raise TooLarge(TOO_LARGE)
-    if min(width, height) < max(LEAST_SIDE_PIXELS, LEAST_SIDE_PIXELS * max(width, height) / KEPT_SIDE_PIXELS):
+    if min(width, height) < max(MIN_SIDE_PIXELS, MIN_SIDE_PIXELS * max(width, height) / KEPT_SIDE_PIXELS):
         raise Malformed(f"At {width}×{height} pixels, the photo is too small or too narrow to show a board.")
+
+
+def draft(image: Image.Image) -> None:
+    """Has a JPEG decoded straight to a half, a quarter or an eighth, if that leaves enough."""
+    longest = max(image.size)
+    image.draft("RGB", (image.width * ENOUGH_PIXELS // longest, image.height * ENOUGH_PIXELS // longest))
+
+
+def reduction_of(image: Image.Image) -> int:
+    return max(1, max(image.size) // ENOUGH_PIXELS)
 
 
 def as_frame(image: Image.Image) -> Frame:
@@ -90,7 +122,7 @@ def as_frame(image: Image.Image) -> Frame:
         image = image.point(lambda level: level / 256)
     if image.mode != "RGB":
         image = image.convert("RGB")
-    if (times := max(image.size) // ENOUGH_PIXELS) > 1:
+    if (times := reduction_of(image)) > 1:
         image = image.reduce(times)
     ImageOps.exif_transpose(image, in_place=True)
     return np.frombuffer(image.tobytes("raw", "BGR"), np.uint8).reshape(image.height, image.width, 3)

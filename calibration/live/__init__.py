@@ -5,6 +5,7 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
+import cv2
 from msgspec import structs
 
 from calibration.board import Frame, Point
@@ -14,7 +15,7 @@ from calibration.live.calibration import DOCUMENT, Calibration, Names, landmark_
 from calibration.live.cases import Cases
 from calibration.live.still import Rows, Still, board_within
 from calibration.watching import Watcher
-from companion.errors import Malformed, Refused, StorageError
+from companion.errors import Malformed, Refused, Stale, StorageError
 from companion.games.words import SIDES, Side
 from companion.signals import Blind, View
 from companion.store.documents import Documents
@@ -34,6 +35,8 @@ class LiveCamera:
         """The newest frame with the last clear reading, or None without a camera."""
         self.signal: View | Blind = Blind(0)
         """The last that it gave."""
+        self.revision = 0
+        """Counts the players' adjustments."""
         self._documents = documents
         self._lock = threading.RLock()
         self._why_lost = NO_CAMERA
@@ -55,6 +58,8 @@ class LiveCamera:
     def see(self, frame: Frame, seconds: float) -> View | Blind | None:
         """What is new in this frame, if anything. The frame is kept, so it must not be written to afterwards."""
         with self._lock:
+            if self.calibration.mirrored:
+                frame = cv2.flip(frame, 1)
             self._keep_up_with(frame)
             watcher = self._watcher
             watcher.expect(self._expected[1])
@@ -99,9 +104,14 @@ class LiveCamera:
             raise Refused(self._why_lost)
         return still
 
-    def turn(self) -> None:
-        """Moves a1 to the next corner anticlockwise, which turns the straightened board clockwise."""
+    def turn(self, revision: int | None = None) -> None:
+        """Moves a1 to the next corner anticlockwise, which turns the straightened board clockwise.
+
+        Raises Stale if `revision` is given and is not the latest, so that two players who both ask turn it once.
+        """
         with self._lock:
+            if revision not in (None, self.revision):
+                raise Stale("The camera has just been adjusted. Look again before you turn a1.")
             still = self.held_still().turned(1)
             if not still.board:
                 raise Refused("There is no board to turn yet.")
@@ -128,7 +138,15 @@ class LiveCamera:
     def start_afresh(self) -> None:
         """Forgets the board, a1 and the colours."""
         with self._lock:
-            self._change(Calibration(size=self.calibration.size, names=self.calibration.names))
+            kept = self.calibration
+            self._change(Calibration(size=kept.size, names=kept.names, mirrored=kept.mirrored))
+
+    def set_mirrored(self, mirrored: bool) -> None:
+        """Says whether frames come mirrored. A change forgets the board and a1, found the other way round."""
+        with self._lock:
+            if mirrored != self.calibration.mirrored:
+                self._change(structs.replace(self.calibration, mirrored=mirrored, board=None, landmark=None))
+                self.still = self.still and Still(cv2.flip(self.still.frame, 1), self.still.colours)
 
     def _keep_up_with(self, frame: Frame) -> None:
         """A new match's colours, another camera, or a picture that bears out the saved corners needs a new watcher."""
@@ -146,6 +164,7 @@ class LiveCamera:
         """What the players asked for is stored first. Raises StorageError."""
         self._documents.put(*DOCUMENT, calibration)
         self.calibration, self._unusable, self._pinned = calibration, None, pinned
+        self.revision += 1
         self._watcher = self._new_watcher()
 
     def _note(self, calibration: Calibration) -> None:

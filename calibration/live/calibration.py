@@ -13,6 +13,7 @@ from calibration.colours import Colour, Colours, parse_colour, too_alike
 from calibration.reading import Known
 from companion.errors import Malformed
 from companion.games.words import USUAL_COLOURS
+from companion.intake import check_format
 from companion.store.documents import Documents
 
 FORMAT = 1
@@ -20,7 +21,7 @@ DOCUMENT = ("camera", "calibration")
 WORTH_SAVING_SQUARES = 0.2
 """A board that has moved less is found again at once, so the memory card is spared."""
 LANDMARK_SIDE = 48
-LEAST_RESEMBLANCE = 0.25
+MIN_RESEMBLANCE = 0.25
 
 Names = tuple[str, str]
 """Side A's colour, then side B's, in the players' words."""
@@ -38,6 +39,8 @@ class Calibration(Struct, frozen=True):
     shown: Mapping[str, Colour] = {}
     """By name, the paint of a base that the players pointed to. It outranks what the name says."""
     learned: Mapping[str, Colour] = {}
+    mirrored: bool = False
+    """Whether frames come mirrored. They are flipped before anything else looks at them."""
 
     @property
     def colours(self) -> Colours:
@@ -83,7 +86,7 @@ class Calibration(Struct, frozen=True):
         now, then = (_detail(landmark) for landmark in (landmark_of(frame, self.board), self.landmark))
         reach = LANDMARK_SIDE // (self.board.grid + 2) + 1
         likeness = cv2.matchTemplate(now, then[reach:-reach, reach:-reach], cv2.TM_CCORR_NORMED)
-        return bool(likeness[reach, reach] >= max(LEAST_RESEMBLANCE, 0.8 * likeness.max()))
+        return bool(likeness[reach, reach] >= max(MIN_RESEMBLANCE, 0.8 * likeness.max()))
 
 
 def landmark_of(frame: Frame, board: Board) -> bytes:
@@ -101,8 +104,8 @@ def _detail(landmark: bytes) -> Frame:
 def recall(documents: Documents) -> Calibration:
     """Raises Malformed for one that cannot be used."""
     stored = documents.get(*DOCUMENT)
-    if isinstance(stored, dict) and isinstance(stored.get("format"), int) and stored["format"] > FORMAT:
-        raise Malformed("The saved calibration is from a newer release, so it is not in use. Upgrade, or start afresh.")
+    if isinstance(stored, dict) and isinstance(stored.get("format"), int):
+        check_format(stored["format"], FORMAT, "The saved calibration")
     try:
         return msgspec.convert(stored or {}, Calibration)
     except (msgspec.ValidationError, Malformed):

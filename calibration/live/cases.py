@@ -1,13 +1,14 @@
 """Readings that the players said were wrong, each kept as a folder that the tests can run."""
 
+import hashlib
 import shutil
 import threading
 import zipfile
+from collections.abc import Iterator
 from datetime import datetime
-from itertools import count
+from io import BytesIO, UnsupportedOperation
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO
 
 import msgspec
 from msgspec import Struct
@@ -15,8 +16,9 @@ from msgspec import Struct
 from calibration.board import Point
 from calibration.live.still import Rows, Still, turned_rows
 from calibration.photos import as_jpeg
-from companion.errors import Malformed, Refused, StorageError
-from companion.intake import check, parse_json
+from companion.errors import Refused, StorageError
+from companion.intake import check, check_format, parse_json
+from companion.revisions import digest
 
 FORMAT = 1
 TRUTH = "truth.json"
@@ -43,10 +45,23 @@ class Case(Struct, frozen=True):
 def open_case(folder: Path) -> Case:
     what = str(folder / TRUTH)
     plain = parse_json((folder / TRUTH).read_bytes(), what)
-    if isinstance(plain, dict) and isinstance(plain.get("format"), int) and plain["format"] > FORMAT:
-        raise Malformed(f"{what} is from a newer release. Upgrade the companion to open it.")
+    if isinstance(plain, dict) and isinstance(plain.get("format"), int):
+        check_format(plain["format"], FORMAT, what)
     case: Case = check(plain, Case, what)
     return case
+
+
+class _Pipe(BytesIO):
+    """A buffer that cannot tell its position, which makes `zipfile` write forwards only."""
+
+    def tell(self) -> int:
+        raise UnsupportedOperation
+
+    def drain(self) -> bytes:
+        data = self.getvalue()
+        self.seek(0)
+        self.truncate()
+        return data
 
 
 class Cases:
@@ -58,27 +73,35 @@ class Cases:
         return sorted(truth.parent for truth in self._folder.glob(f"[!.]*/{TRUTH}"))
 
     def add(self, still: Still, correction: Rows) -> Path:
-        """Whole or not at all. Raises Refused or StorageError."""
-        case = _as_case(still, correction)
+        """Saves a case whole or not at all, and only once however often it is sent. Raises Refused or StorageError."""
+        case, photo = _as_case(still, correction), as_jpeg(still.frame, quality=95)
+        key = digest([hashlib.sha256(photo).hexdigest(), case.photos[PHOTO].rows])
         with self._writing:
-            if len(self.all()) >= MAX_CASES:
+            saved = self.all()
+            if same := [folder for folder in saved if folder.name.endswith(key)]:
+                return same[0]
+            if len(saved) >= MAX_CASES:
                 raise Refused(f"The table holds {MAX_CASES} cases already. Download them, then delete them.")
-            names = (self._folder / f"{datetime.now():%Y%m%d-%H%M%S}-{number}" for number in count(1))
             try:
                 self._folder.mkdir(parents=True, exist_ok=True)
                 with TemporaryDirectory(dir=self._folder, prefix=".") as scratch:
                     (draft := Path(scratch, "case")).mkdir()
-                    (draft / PHOTO).write_bytes(as_jpeg(still.frame, quality=95))
+                    (draft / PHOTO).write_bytes(photo)
                     (draft / TRUTH).write_bytes(msgspec.json.format(msgspec.json.encode(case)) + b"\n")
-                    return draft.rename(next(name for name in names if not name.exists()))
+                    return draft.rename(self._folder / f"{datetime.now():%Y%m%d-%H%M%S}-{key}")
             except OSError as error:
                 raise StorageError(f"The case was not saved: {error.strerror}.") from error
 
-    def pack(self, out: IO[bytes]) -> None:
-        """Writes them all as one zip file."""
-        with self._writing, zipfile.ZipFile(out, "w", strict_timestamps=False) as archive:
-            for path in (path for case in self.all() for path in sorted(case.iterdir())):
-                archive.write(path, path.relative_to(self._folder))
+    def pack(self) -> Iterator[bytes]:
+        """Gives them all as one zip file, a case at a time. It needs no disk, as this is how a full one is emptied."""
+        pipe = _Pipe()
+        with zipfile.ZipFile(pipe, "w", strict_timestamps=False) as archive:
+            for case in self.all():
+                with self._writing:
+                    for path in sorted(case.glob("*")):  # none, if the other phone has just deleted it
+                        archive.write(path, path.relative_to(self._folder))
+                yield pipe.drain()
+        yield pipe.drain()
 
     def clear(self) -> None:
         with self._writing:

@@ -5,7 +5,7 @@ import numpy as np
 
 from calibration.annotation import annotated
 from calibration.board import Board, Frame, Lens
-from calibration.finding.scene import shrunk
+from calibration.finding.pyramid import shrunk
 from calibration.live.still import Still
 from calibration.photos import as_jpeg
 

@@ -1,20 +1,26 @@
 """One frame held still, from the camera or from a phone, for the players to check."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Self
 
+import cv2
 import numpy as np
 from msgspec import Struct, structs
 
-from calibration.board import Board, Frame, NoBoard, Point
+from calibration.board import Board, Frame, NoBoard, Point, outline
 from calibration.colours import Colours
 from calibration.finding import find_board, follow_board
-from calibration.photos import check_colour
+from calibration.finding.pyramid import shrunk
+from calibration.photos import check_colour, estimate_memory, load_photo
 from calibration.reading import Reading, read_squares
+from companion.child import require_memory
 from companion.errors import Malformed
 from companion.squares import FILES
 
-LEAST_SQUARE_PIXELS = 10
+MIN_SQUARE_PIXELS = 10
+FLAT_PIXELS = 48
+"""Along a square's side, in the picture that light and focus are judged by."""
 
 Rows = Sequence[str]
 
@@ -38,6 +44,8 @@ class Still(Struct, frozen=True):
     def with_corners(self, shares: Sequence[Point], expected: Rows | None) -> Self:
         """Read within corners that the players placed, which are sharpened if the seams allow."""
         board = board_within(self.frame, shares)
+        if self.board:
+            board = board.turned_like(self.board.corners)
         try:
             return self.read(follow_board(self.frame, board, afar=False), expected)
         except NoBoard:
@@ -56,6 +64,36 @@ class Still(Struct, frozen=True):
         reading = structs.replace(self.reading, rows=turned_rows(self.reading.rows, quarters), confidence=confidence)
         return structs.replace(self, board=self.board.turned(quarters), reading=reading)
 
+    def flatten(self) -> Frame:
+        """The board from above, small and grey. With no board, the middle of the frame stands in for it."""
+        height, width = self.frame.shape[:2]
+        board = self.board or Board.from_corners((outline(2) - 1) * 0.35 * min(width, height) + (width / 2, height / 2))
+        factor = min(1, FLAT_PIXELS / board.square_pixels)
+        grey = shrunk(cv2.cvtColor(self.frame, cv2.COLOR_BGR2GRAY), factor)
+        return board.scaled(factor).straighten(grey, FLAT_PIXELS)
+
+    def carry_corrections(self, earlier: "Still", corrected: Rows) -> tuple[str, ...] | None:
+        """This reading, with each square that was corrected in an earlier one of the same frame corrected again.
+
+        A correction stays with its place in the picture, however the board has been turned or its corners moved.
+        """
+        if not (self.board and self.reading and earlier.board and earlier.reading):
+            return None
+        letters = [list(row) for row in self.reading.rows]
+        for row, column in np.ndindex(earlier.board.grid, earlier.board.grid):
+            if (letter := corrected[row][column]) != earlier.reading.rows[row][column]:
+                x, y = self.board.to_squares(earlier.board.to_pixels((column + 0.5, row + 0.5)))
+                if 0 <= x < self.board.grid and 0 <= y < self.board.grid:
+                    letters[int(y)][int(x)] = letter
+        return tuple(map("".join, letters))
+
+
+def read_upload(path: Path, colours: Colours, expected: Rows | None) -> Still:
+    """Reads a photo, if its header shows that there is memory enough. It is meant for a child process."""
+    cv2.setNumThreads(1)
+    require_memory(estimate_memory(path), "The photo")
+    return Still.of_photo(load_photo(path).frame, colours, expected)
+
 
 def board_within(frame: Frame, shares: Sequence[Point]) -> Board:
     """From four corners in any order, each a share of the frame's width and height. Raises Malformed."""
@@ -65,7 +103,7 @@ def board_within(frame: Frame, shares: Sequence[Point]) -> Board:
         board = Board.from_corners(corners[np.argsort(np.arctan2(y, x))], len(FILES))
     except Malformed:
         raise Malformed("Those four points do not outline a board. Put one on each corner.") from None
-    if board.square_pixels < LEAST_SQUARE_PIXELS:
+    if board.square_pixels < MIN_SQUARE_PIXELS:
         raise Malformed("Those four points are too close together to hold a board that can be read.")
     return board.upright()
 

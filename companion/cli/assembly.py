@@ -32,7 +32,7 @@ from hardware.oled.display import Display, Fitting
 from hardware.oled.drawing import as_png
 from hardware.pins import is_a_pi, open_pins
 from hardware.rig import Rig
-from hardware.service import Systemd, power_off
+from hardware.service import Systemd, limit_malloc_arenas, power_off
 
 if TYPE_CHECKING:
     from flask import Blueprint
@@ -99,6 +99,7 @@ class Assembly:
         self._header: Factory | None = None
 
     def __enter__(self) -> Self:
+        limit_malloc_arenas()
         try:
             self._show_first_screen()
             self._wire_buttons()
@@ -190,20 +191,21 @@ class Assembly:
         import cv2
 
         from calibration.live import LiveCamera
+        from companion.cli.camera_selector import CameraSelector
         from companion.cli.live_pipeline import LivePipeline
         from companion.review.library.photographer import Photographer
-        from hardware.cameras import open_camera
-        from hardware.cameras.feed import Feed
         from hardware.cameras.vision_loop import VisionLoop
 
         cv2.setNumThreads(1)  # the other cores are for the buttons, the page and the review
-        data, source, rig = self._settings.data, self._settings.camera.source, self.rig
-        self._camera = LiveCamera(self.table.store.documents, data.path / CASES)
-        self.sight = LivePipeline(
-            self._camera, self.table, Photographer(self._pictures) if data.pictures_bytes else None
-        )
-        if source != "none":
-            rig.feed = self._keep(Feed(partial(open_camera, source), rig.health))
+        data, documents, rig = self._settings.data, self.table.store.documents, self.rig
+        self._camera = LiveCamera(documents, data.path / CASES)
+        self._selector = None
+        if self._settings.camera.source != "none":
+            self._selector = self._keep(CameraSelector(self._settings.camera, documents, rig.health))
+            rig.feed = self._selector.feed
+        photographer = Photographer(self._pictures) if data.pictures_bytes else None
+        self.sight = LivePipeline(self._camera, self.table, photographer, rig.feed.refocus if rig.feed else None)
+        if rig.feed:
             self._keep(VisionLoop(rig.feed, self.sight, rig.health, self._clock))
 
     def _serve_page(self) -> None:
@@ -225,7 +227,7 @@ class Assembly:
             teeny.blueprint(),
             narrative.blueprint(self.table),
             library.blueprint(self.table, self._reviewer, self._pictures),
-            camera.blueprint(self._camera, self.table),
+            camera.blueprint(self._camera, self.table, self._selector),
             panel.blueprint(self.panel, self._pressed_on_page, as_png, self._replay_demo),
             backup.blueprint(self.table, self._settings_file),
             doctor.blueprint(doctor_for(self._settings, self.rig)),

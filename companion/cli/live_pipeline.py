@@ -1,6 +1,9 @@
-"""The live camera's way to the table: frames to the camera, its views to the referee, and its pictures to the disk."""
+"""Passes frames to the live camera, its views to the referee, and its pictures to the disk."""
+
+from collections.abc import Callable
 
 from calibration.live import LiveCamera
+from calibration.live.focus import FocusMonitor
 from companion.review.library.lenses import lens_for
 from companion.review.library.photographer import Photographer
 from companion.signals import Blind, View
@@ -11,8 +14,11 @@ from hardware.cameras.camera import Frame
 class LivePipeline:
     """Call it from one thread, and not the buttons'."""
 
-    def __init__(self, camera: LiveCamera, table: Table, photographer: Photographer | None) -> None:
-        self._camera, self._table, self._photographer = camera, table, photographer
+    def __init__(
+        self, camera: LiveCamera, table: Table, photographer: Photographer | None, refocus: Callable[[], None] | None
+    ) -> None:
+        self._camera, self._table, self._photographer, self._refocus = camera, table, photographer, refocus
+        self._focus = FocusMonitor()
         self._followed: tuple[str, int] | None = None
 
     def see(self, frame: Frame, seconds: float) -> bool:
@@ -22,6 +28,8 @@ class LivePipeline:
             self._report(signal)
         if self._photographer:
             self._photographer.follow(self._table.snapshot.sitting)
+        if self._refocus and (still := self._camera.still) and self._focus.should_refocus(still, seconds):
+            self._refocus()
         return played or signal is not None
 
     def lost(self, seconds: float, cause: str) -> None:

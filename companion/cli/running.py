@@ -5,6 +5,9 @@ import logging
 import signal
 import threading
 
+STOP_SIGNALS = ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK")
+"""By name, since only Windows has Ctrl-Break, and only the others tell of a closed terminal (unless under `nohup`)."""
+
 
 def port_number(word: str) -> int:
     if not (word.isascii() and word.isdigit() and int(word) <= 65535):
@@ -17,8 +20,9 @@ def log_to_terminal() -> None:
 
 
 def stop_on_signal() -> threading.Event:
-    """SIGTERM and Ctrl-C only ask, so that whatever is being stored is finished and the OLED is switched off."""
+    """A signal only asks, so that whatever is being stored is finished and the OLED is switched off."""
     stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
+    for number in signal.Signals:
+        if number.name in STOP_SIGNALS and not (number.name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):
+            signal.signal(number, lambda *_: stop.set())
     return stop

@@ -3,11 +3,12 @@
 import argparse
 from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
 from companion.cli.assembly import Assembly, Wires, fitting
 from companion.cli.running import log_to_terminal, port_number, stop_on_signal
-from companion.cli.settings import INSTALLED, Settings, add_settings_argument, load_settings
+from companion.cli.settings import INSTALLED, Settings, add_settings_argument, load_settings, resolve_source, values
 from companion.errors import CompanionError
 from companion.panel import remarks
 from hardware.oled.display import leave_showing
@@ -19,6 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", metavar="P", type=port_number, help="8080, unless the settings say; 0 takes any")
     parser.add_argument("--data", metavar="DIR", type=Path, help="the folder in which matches are kept")
     parser.add_argument("--code", metavar="CODE", help="the join code for this run, in place of the stored one")
+    parser.add_argument(
+        "--camera", metavar="SOURCE", type=_camera_source, help="a webcam's number or path, or an MJPEG or RTSP address"
+    )
     add_settings_argument(parser)
 
 
@@ -41,4 +45,12 @@ def _with_flags(settings: Settings, arguments: argparse.Namespace) -> Settings:
     page = settings.page
     page = replace(page, host=arguments.host or page.host, port=page.port if arguments.port is None else arguments.port)
     data = replace(settings.data, folder=str(arguments.data.absolute())) if arguments.data else settings.data
-    return replace(settings, page=page, data=data)
+    camera = replace(settings.camera, source=arguments.camera or settings.camera.source)
+    return replace(settings, page=page, data=data, camera=camera)
+
+
+def _camera_source(word: str) -> str:
+    try:
+        return resolve_source(msgspec.convert(values.normalise_source(word), values.Source), Path())
+    except msgspec.ValidationError:
+        raise argparse.ArgumentTypeError(f"it must be {values.SOURCE_DESCRIPTION}") from None

@@ -1,10 +1,10 @@
 """The cameras that OpenCV reads: webcams, and MJPEG or RTSP streams such as a phone's."""
 
 import os
+import re
 import sys
 import time
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import cv2
 import numpy as np
@@ -28,8 +28,7 @@ os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
 def redact(address: str) -> str:
     """Only the scheme, host and port, since cameras take passwords in the path and the query too."""
-    parts = urlsplit(address)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+    return re.sub(r"(?s)://(?:[^/?#]*@)?([^/?#]*).*", r"://\1", address)
 
 
 class _Capture(Camera):

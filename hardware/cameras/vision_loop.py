@@ -18,6 +18,7 @@ ALERT_SECONDS = 8.0
 """After a change to the board or the match, every frame is looked at for this long."""
 IDLE_PAUSE_SECONDS = 0.25
 """No hand can come, move a mini and go in less."""
+STARTING = "The camera is starting."
 SETTLING = "The camera is finding its focus and exposure."
 
 
@@ -36,6 +37,7 @@ class VisionLoop:
         self._alert_until = -math.inf
         self._closing = threading.Event()
         self._lost_by: str | None = None
+        self._seen_by: str | None = None
         self._failing = False
         self._thread = threading.Thread(target=self._run, name="vision", daemon=True)
         self._thread.start()
@@ -61,7 +63,9 @@ class VisionLoop:
     def _look(self) -> None:
         frame = self._feed.next_frame(LOST_SECONDS)
         if frame is not None:
-            self._lost_by = None
+            if self._seen_by not in (None, name := self._feed.name):  # nothing known of the last one's picture holds
+                self._pipeline.lost(self._clock(), STARTING)
+            self._lost_by, self._seen_by = None, name
             if self._pipeline.see(frame, self._clock()):
                 self._alert_until = self._clock() + ALERT_SECONDS
         elif not self._closing.is_set():
@@ -76,4 +80,4 @@ class VisionLoop:
             return SETTLING
         if self._feed.camera:  # it has stalled, and the feed's own thread is still waiting on it
             self._health.report("camera", STOPPED)
-        return self._health.troubles.get("camera", "The camera is starting.")
+        return self._health.troubles.get("camera", STARTING)

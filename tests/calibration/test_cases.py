@@ -47,12 +47,20 @@ def test_a_saved_case_runs_as_a_test_that_fails_until_it_is_read_rightly(camera)
         assert_read_rightly(wrong)
 
 
+def test_a_case_that_is_saved_twice_is_kept_once_whichever_way_it_is_turned(camera):
+    camera.shows(frame())
+    still, add = camera.eye.held_still(), camera.eye.cases.add
+    folders = {add(still, POSITION), add(still, POSITION), add(still.turned(1), TURNED)}
+    assert list(folders) == camera.eye.cases.all()
+    assert len(folders) == 1
+
+
 def test_cases_cannot_fill_the_disk(camera, monkeypatch):
     monkeypatch.setattr(cases, "MAX_CASES", 1)
     camera.shows(frame())
     camera.eye.cases.add(camera.eye.held_still(), EMPTY)
     with pytest.raises(Refused, match="Download them"):
-        camera.eye.cases.add(camera.eye.held_still(), EMPTY)
+        camera.eye.cases.add(camera.eye.held_still(), POSITION)
 
 
 def test_a_case_that_cannot_be_written_says_so(camera, tmp_path):

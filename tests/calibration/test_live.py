@@ -45,6 +45,23 @@ def test_starting_afresh_forgets_a1_for_good(camera, switch_on):
     assert camera.shows(frame()) == switch_on().shows(frame()) == POSITION
 
 
+def test_a_mirrored_picture_is_read_the_right_way_round_from_then_on(camera, switch_on):
+    mirrored = cv2.flip(frame(), 1)
+    assert camera.shows(mirrored) == tuple(row[::-1] for row in POSITION)
+    camera.eye.set_mirrored(True)
+    assert camera.shows(mirrored) == POSITION
+    camera.eye.start_afresh()
+    assert switch_on().shows(mirrored) == POSITION
+
+
+def test_the_mirror_switch_sent_twice_does_not_forget_a1_twice(camera):
+    camera.eye.set_mirrored(True)
+    camera.shows(cv2.flip(frame(), 1))
+    camera.eye.turn()
+    camera.eye.set_mirrored(True)
+    assert camera.shows(cv2.flip(frame(), 1)) == TURNED
+
+
 def test_colours_are_learned_from_the_first_bases_and_kept(camera, switch_on):
     camera.shows(frame(EMPTY))
     assert camera.eye.calibration.known == (None, None)

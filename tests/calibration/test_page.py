@@ -5,12 +5,20 @@ import zipfile
 from contextlib import contextmanager
 from io import BytesIO
 
+import cv2
 import numpy as np
 import pytest
+from PIL import Image
+from playwright.sync_api import expect
 
+from calibration.colours import parse_colours
 from calibration.live.cases import open_case
+from calibration.live.still import read_upload
 from calibration.photos import as_jpeg
+from companion import child
+from companion.errors import TooLarge
 from tests.calibration.camera import EMPTY, POSITION, TURNED, frame, scene, seamless, shares
+from tests.narrative import battles
 from tests.web import records
 from tests.web.site import client_for
 from web import camera as pages
@@ -126,6 +134,42 @@ def test_a_wrong_reading_is_corrected_saved_downloaded_and_deleted(phones, site,
 
 
 @pytest.mark.browser
+def test_a_wrong_reading_that_is_saved_from_both_phones_and_tapped_twice_is_one_case(phones, site, camera):
+    camera.shows(frame())
+    for phone in [phones(site, "/camera").press("That reading was wrong").tap("e5") for _ in range(2)]:
+        phone.page.get_by_role("button", name="Save as a wrong").evaluate("(save) => (save.click(), save.click())")
+        phone.sees("Saved with your correction").sees("1 saved")
+    assert len(camera.eye.cases.all()) == 1
+
+
+@pytest.mark.browser
+def test_a1_turns_once_when_both_phones_ask_at_once(phones, site, camera):
+    camera.shows(frame())
+    ann, bo = (phones(site, "/camera").sees("Board in view") for _ in range(2))
+    bo.page.route("**/camera/status", lambda request: request.abort())
+    bo.sees("not answering")
+    ann.press("Turn a1")
+    reads(ann, "b6 Red; a5 Red")
+    bo.press("Turn a1").sees("has just been adjusted")
+    assert camera.shows(frame()) == TURNED
+
+
+@pytest.mark.browser
+def test_corrections_to_a_photo_outlast_turns_new_corners_and_the_other_phones_turns(phones, site):
+    ann, bo = (upload(phones(site, "/camera"), as_jpeg(frame())).sees("Is this right?") for _ in range(2))
+    ann.tap("e5", "c3").page.get_by_label("e5, Red, changed").wait_for()
+    for square in ("f5", "e1", "a2", "b6"):
+        bo.press("Turn").page.get_by_label(f"{square}, Blue").wait_for()
+
+    ann.press("Turn").page.get_by_label("e2, Red, changed").wait_for()
+    with ann.page.expect_response("**/corners"):
+        ann.press("Place corners").press("Use these corners")
+    expect(ann.page.locator("dialog")).to_have_count(1)
+    changed = [square.get_attribute("aria-label") for square in ann.page.locator(".changed").all()]
+    assert changed == ["c4, Blue, changed", "e2, Red, changed"]
+
+
+@pytest.mark.browser
 def test_with_no_camera_a_photo_from_any_side_checks_the_position(phones, site, table):
     deployed(table)
     phone = phones(site, "/camera", dark=True).sees("No camera").check_usable()
@@ -166,6 +210,8 @@ def test_a_photo_with_no_board_found_deploys_once_it_has_corners_and_stats(phone
     ("path", "body", "status", "cause"),
     [
         ("/camera/turn", {}, 422, "No camera"),
+        ("/camera/source", {"camera": "pi"}, 422, "switched off in the settings"),
+        ("/camera/mirror", {"mirrored": "maybe"}, 400, "mirrored"),
         ("/camera/stills", {}, 422, "No camera"),
         ("/camera/corners", {"corners": [[0, 0], [2, 0], [1, 1], [0, 1]]}, 400, "corners[1][0]"),
         ("/camera/paint", {"side": "A", "colour": "plaid"}, 400, "not a colour"),
@@ -189,3 +235,29 @@ def test_there_is_no_preview_until_there_is_a_frame(client, camera):
     assert client.get("/camera/preview.jpg").status_code == 204
     camera.shows(frame())
     assert client.get("/camera/preview.jpg").data.startswith(b"\xff\xd8")
+
+
+def test_a_photo_is_read_in_a_narrative_matchs_colours(client, table):
+    record = battles.record()
+    record["setup"]["sides"]["A"]["colour"], record["setup"]["sides"]["B"]["colour"] = "blue", "red"
+    records.seat(table, record)
+    still = client.post("/camera/photos", data=as_jpeg(frame(colours="blue,red"))).json
+    assert (tuple(still["rows"]), still["sides"]["A"]["name"]) == (POSITION, "Watch")
+
+
+def test_a_photo_is_decoded_in_another_process_and_leaves_no_file(client, table, monkeypatch):
+    monkeypatch.setattr(Image, "open", lambda *_, **__: pytest.fail("The table's own process opened the photo."))
+    before = set(table.store.folder.iterdir())
+    assert tuple(client.post("/camera/photos", data=as_jpeg(frame())).json["rows"]) == POSITION
+    assert set(table.store.folder.iterdir()) == before
+
+
+def test_a_photo_that_there_is_no_memory_for_is_refused_from_its_header(tmp_path, monkeypatch):
+    monkeypatch.setattr(child, "spare_bytes", lambda: 150 * 2**20)
+    colours, jpeg, png = parse_colours("red,blue"), tmp_path / "large.jpg", tmp_path / "large.png"
+    cv2.imwrite(jpeg, cv2.resize(frame(), (4000, 3000)))
+    assert read_upload(jpeg, colours, None).reading.rows == POSITION
+    Image.new("1", (8300, 8300)).save(png)
+    png.write_bytes(png.read_bytes()[:100])  # decoding it would find it cut off
+    with pytest.raises(TooLarge, match=r"The photo needs about \d+ MB of memory, and this machine has 150 MB free"):
+        read_upload(png, colours, None)

@@ -82,18 +82,18 @@ def test_a_file_that_is_no_webcam_is_refused(tmp_path):
 
 @both_protocols
 def test_a_stream_gives_its_newest_frame_and_is_picked_up_again_when_it_is_cut(server):
-    with server(plain(RED), login="ann:hunter2") as phone:
-        with closing(Feed(lambda: open_camera(phone.address), Health(), retry_seconds=0.05)) as feed:
-            assert is_plain(feed.next_frame(20), RED)
-            assert feed.name == f"the stream at {phone.scheme}://{phone.host}"
-            phone.show(plain(BLUE))
-            time.sleep(1)  # fifty frames go by that nobody asks for
-            assert is_plain(feed.next_frame(20), BLUE)
+    phone = server(plain(RED), login="ann:hunter2")
+    with phone, closing(Feed(lambda: open_camera(phone.address), Health(), retry_seconds=0.05)) as feed:
+        assert is_plain(feed.next_frame(20), RED)
+        assert feed.name == f"the stream at {phone.scheme}://{phone.host}"
+        phone.show(plain(BLUE))
+        time.sleep(1)  # fifty frames go by that nobody asks for
+        assert is_plain(feed.next_frame(20), BLUE)
 
-            first = feed.camera
-            phone.hang_up()
-            eventually(lambda: feed.camera not in (first, None))
-            assert is_plain(feed.next_frame(20), BLUE)
+        first = feed.camera
+        phone.hang_up()
+        eventually(lambda: feed.camera not in (first, None))
+        assert is_plain(feed.next_frame(20), BLUE)
 
 
 @both_protocols

@@ -26,7 +26,9 @@ def test_the_commented_file_shows_every_setting_at_its_default():
 
 
 def test_the_sample_of_format_1_is_read_whole():
-    assert {"format": 1} | msgspec.to_builtins(load_settings(SAMPLE)) == tomllib.loads(SAMPLE.read_text("utf-8"))
+    written = tomllib.loads(SAMPLE.read_text("utf-8"))
+    written["camera"]["mains_hz"] = 50  # added since, with this default
+    assert {"format": 1} | msgspec.to_builtins(load_settings(SAMPLE)) == written
 
 
 def test_what_is_left_out_keeps_its_default(load):
@@ -95,3 +97,45 @@ def test_a_mistake_is_named_with_its_line(load, text, complaint):
     with pytest.raises(Malformed) as raised:
         load(text)
     assert complaint in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("written", "source"),
+    [
+        ('" USB "', "usb"),
+        ("0", "0"),
+        ('"2"', "2"),
+        ('"/dev/v4l/by-path/usb-0:1.2:1.0-video-index0"', "/dev/v4l/by-path/usb-0:1.2:1.0-video-index0"),
+        ('"Http://192.168.1.20:8080/Video"', "http://192.168.1.20:8080/Video"),
+        ('"rtsp://ann:P@ss%2F@[fe80::1]:8554/live?x=1"', "rtsp://ann:P@ss%2F@[fe80::1]:8554/live?x=1"),
+    ],
+)
+def test_a_camera_is_a_word_a_number_a_path_or_an_address(load, written, source):
+    assert load(f"camera.source = {written}").camera.source == source
+
+
+def test_a_recording_is_found_from_the_files_own_folder(load, tmp_path):
+    assert load('camera.source = "table.mp4"').camera.source == str(tmp_path / "table.mp4")
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "ubs",
+        "-1",
+        "ftp://ann:secret@cam/",
+        "ann:secret@cam.local/video",
+        "http://ann:1/secret@cam",
+        "http://a:secret#@c",
+    ],
+)
+def test_any_other_camera_is_refused_without_repeating_a_password(load, written):
+    with pytest.raises(Malformed, match=r"line 1: source must be .* an http:// or rtsp:// address") as refusal:
+        load(f'camera.source = "{written}"')
+    assert "secret" not in str(refusal.value)
+
+
+def test_the_mains_is_50_or_60_hertz(load):
+    assert load("camera.mains_hz = 60").camera.mains_hz == 60
+    with pytest.raises(Malformed, match="mains_hz must be 50 or 60, not 55"):
+        load("camera.mains_hz = 55")

@@ -10,9 +10,10 @@ from companion.cli.settings import values
 from hardware.service import Systemd
 from tests.hardware.eyes import read_screen
 from tests.hardware.wires import Glass, eventually, mock_pins
+from tests.whole.program import Client
 
 
-class Box(ExitStack):
+class Box(ExitStack, Client):
     """Entering it is power-on. It has a camera only if it is told to, and then needs `Rpicam.path` in PATH."""
 
     def __init__(self, folder, glass=None, **settings):
@@ -25,7 +26,7 @@ class Box(ExitStack):
         self._stopped_at = None
 
     def __enter__(self):
-        wires = Wires(lambda: self.pins, lambda: self.glass)
+        wires = Wires(lambda: self.pins, self.glass.open_bus)
         self.callback(self.pins.reset)
         self.assembly = self.enter_context(Assembly(self.settings, wires, clock=self._clock))
         self.port, self.code = self.assembly.server.port, self.assembly.access.code
@@ -51,6 +52,9 @@ class Box(ExitStack):
                 getattr(self.pin(button), f"drive_{level}")()
             self.skipped += pause
         self._stopped_at = None
+
+    def skip(self, seconds):
+        self.skipped += seconds
 
     def hold(self, button):
         self.press(button, seconds=1)

@@ -3,15 +3,42 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 from contextlib import closing
 from http.client import HTTPConnection
 
 COMPANION = [sys.executable, "-c", "import sys; from companion.cli import main; sys.exit(main())"]
+NO_DEVICES = '[display]\nbus = 99\n[camera]\nsource = "none"\n[buttons]\nlayout = "none"\n[buzzer]\nkind = "none"\n'
 
 
-class Program:
+def serve_flags(folder, settings=""):
+    """For a table on any free port of this machine, with its settings and its data in `folder`."""
+    (folder / "settings.toml").write_text(settings)
+    return ["--host", "127.0.0.1", "--port", "0", "--data", folder / "data", "--settings", folder / "settings.toml"]
+
+
+class Client:
+    """Requests to whatever has a `port` and a `code`."""
+
+    def request(self, path, body=None, method=None):
+        """Sends bytes as they are, and anything else as JSON. Gives the status and the answer."""
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
+            headers = {"Authorization": f"Bearer {self.code}", "Content-Type": "application/json"}
+            data = body if isinstance(body, bytes | None) else json.dumps(body)
+            connection.request(method or ("POST" if body else "GET"), path, data, headers)
+            response = connection.getresponse()
+            data = response.read()
+        return response.status, json.loads(data) if response.headers.get_content_type() == "application/json" else data
+
+    def call(self, path, body=None, method=None):
+        status, answer = self.request(path, body, method)
+        assert status < 300, answer
+        return answer
+
+
+class Program(Client):
     def __init__(self, *words, environment=None):
         inherited = {name: value for name, value in os.environ.items() if name != "NOTIFY_SOCKET"}
         self.process = subprocess.Popen(
@@ -33,18 +60,9 @@ class Program:
         if self.process.returncode is None:
             self.stop()
 
-    def call(self, path, body=None):
-        with closing(HTTPConnection("127.0.0.1", self.port, timeout=30)) as connection:
-            headers = {"Authorization": f"Bearer {self.code}", "Content-Type": "application/json"}
-            connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
-            response = connection.getresponse()
-            data = response.read()
-        assert response.status < 300, data
-        return json.loads(data) if response.headers.get_content_type() == "application/json" else data
-
-    def stop(self):
-        """Sends SIGTERM, and gives the exit status and all that went to standard error."""
-        self.process.terminate()
+    def stop(self, number=signal.SIGTERM):
+        """Sends a signal, and gives the exit status and all that went to standard error."""
+        self.process.send_signal(number)
         try:
             _, complaints = self.process.communicate(timeout=30)
         finally:

@@ -12,15 +12,12 @@ from playwright.sync_api import expect
 
 from companion.games.teeny.presets import PRESETS
 from tests.hardware.wires import eventually
-from tests.whole.program import COMPANION, Program
-
-NO_DEVICES = '[display]\nbus = 99\n[camera]\nsource = "none"\n[buttons]\nlayout = "none"\n[buzzer]\nkind = "none"\n'
+from tests.whole.program import COMPANION, NO_DEVICES, Program, serve_flags
 
 
 @pytest.fixture
 def flags(tmp_path):
-    (tmp_path / "settings.toml").write_text(NO_DEVICES)
-    return ["--host", "127.0.0.1", "--data", tmp_path / "data", "--settings", tmp_path / "settings.toml"]
+    return serve_flags(tmp_path, NO_DEVICES)
 
 
 @pytest.fixture
@@ -34,7 +31,7 @@ def systemd():
 
 def test_it_reports_to_systemd_stops_cleanly_and_takes_the_match_up_again(flags, systemd):
     service = {"NOTIFY_SOCKET": systemd.getsockname(), "WATCHDOG_USEC": "1000000"}
-    with Program("serve", *flags, "--port", 0, "--code", "CORK", environment=service) as table:
+    with Program("serve", *flags, "--code", "CORK", environment=service) as table:
         assert [systemd.recv(64) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
         assert table.code == "CORK"
         started = table.call("/api/matches", msgspec.to_builtins(PRESETS[0].record()))
@@ -45,7 +42,7 @@ def test_it_reports_to_systemd_stops_cleanly_and_takes_the_match_up_again(flags,
         pass
     assert message == b"STOPPING=1"
 
-    with Program("serve", *flags, "--port", 0) as table:
+    with Program("serve", *flags) as table:
         assert table.call(f"/api/matches/{started['id']}")["revision"] == 1
         assert table.call("/panel/screen") == screen
 
@@ -76,7 +73,7 @@ def test_the_demo_shows_the_camera_and_the_oled_says_that_it_is_rendered_and_kee
 
 
 def test_every_page_that_the_table_links_to_opens(flags):
-    with Program("serve", *flags, "--port", 0) as table:
+    with Program("serve", *flags) as table:
         paths = {
             path for page in ("/new", "/more") for path in re.findall(rb'<a [^>]*href="(/[^"]*)', table.call(page))
         }

@@ -1,23 +1,22 @@
 """The camera's page: calibration, photos from a phone, and readings that were wrong."""
 
-from tempfile import TemporaryFile
-from typing import Literal
+from typing import Literal, Protocol
 
-from flask import Blueprint, Response, render_template, send_file
+from flask import Blueprint, Response, render_template, request
 from msgspec import Struct
 
 from calibration.colours import parse_colour
 from calibration.live import LiveCamera, pictures
+from companion.errors import Refused
 from companion.games.words import Name, Side
 from companion.signals import View
 from companion.table import Table
 from web.bodies import json_body, json_response
 from web.camera import stills
 from web.camera.shapes import Corners, as_shares, jpeg_response, sides_of
-from web.gate import players_only
 from web.shell import Link, add_link
 
-Sight = Literal["none", "searching", "hidden", "clear"]
+Visibility = Literal["none", "searching", "hidden", "clear"]
 
 
 class _Paint(Struct):
@@ -25,42 +24,84 @@ class _Paint(Struct):
     colour: Name
 
 
-def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
-    """For players only, since the camera may see more of the room than the board."""
+class _Turn(Struct):
+    revision: int | None = None
+
+
+class _Source(Struct):
+    camera: str
+
+
+class _Mirror(Struct):
+    mirrored: bool
+
+
+class Selector(Protocol):
+    """The cameras that the table could use, each known by an id."""
+
+    chosen: str
+
+    def find(self) -> dict[str, str]: ...
+    def choose(self, camera: str) -> None: ...
+    def settle(self) -> None: ...
+
+
+def blueprint(camera: LiveCamera, table: Table, selector: Selector | None = None) -> Blueprint:
+    """For players only, since the camera may see more of the room than the board.
+
+    With no `selector`, the settings have switched the camera off, and the page cannot switch one on.
+    """
     pages = Blueprint("camera", __name__, url_prefix="/camera")
     blurb = "See what it reads and set it up, or read the board from a photo."
     add_link(pages, Link("Camera and photos", "camera.page", blurb=blurb, order=20, players_only=True))
     pages.register_blueprint(stills.blueprint(camera, table))
 
     @pages.get("")
-    @players_only
     def page() -> str:
         return render_template("camera/page.html")
 
     @pages.get("/status")
-    @players_only
     def status() -> Response:
         still, calibration = camera.still, camera.calibration
         return json_response(
             {
-                "sight": _sight(camera),
+                "sight": _visibility(camera),
                 "advice": camera.advice(),
                 "rows": still and still.reading and still.reading.rows,
                 "unsure": still.reading.unsure if still and still.reading else (),
                 "corners": as_shares(still.frame, still.board or calibration.board) if still else None,
                 "sides": sides_of(calibration, table),
                 "cases": len(camera.cases.all()),
+                "camera": selector.chosen if selector else None,
+                "mirrored": calibration.mirrored,
+                "revision": camera.revision,
             }
         )
 
     @pages.get("/preview.jpg")
-    @players_only
     def preview() -> Response:
         return jpeg_response(pictures.preview(still)) if (still := camera.still) else Response(status=204)
 
+    @pages.get("/sources")
+    def sources() -> Response:
+        found = selector.find() if selector else {}
+        return json_response([{"id": source, "name": name} for source, name in found.items()])
+
+    @pages.post("/source")
+    def choose_source() -> Response:
+        if not selector:
+            raise Refused("The camera is switched off in the settings.")
+        selector.choose(json_body(_Source, "The choice").camera)
+        return status()
+
+    @pages.post("/mirror")
+    def mirror() -> Response:
+        camera.set_mirrored(json_body(_Mirror, "The switch").mirrored)
+        return status()
+
     @pages.post("/turn")
     def turn() -> Response:
-        camera.turn()
+        camera.turn(json_body(_Turn, "The turn").revision if request.get_data() else None)
         return status()
 
     @pages.post("/corners")
@@ -77,15 +118,14 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
     @pages.delete("/calibration")
     def start_afresh() -> Response:
         camera.start_afresh()
+        if selector:
+            selector.settle()
         return status()
 
     @pages.get("/cases.zip")
-    @players_only
     def download_cases() -> Response:
-        packed = TemporaryFile(dir=table.store.folder)  # noqa: SIM115 - the response closes it
-        camera.cases.pack(packed)
-        packed.seek(0)
-        return send_file(packed, as_attachment=True, download_name="cases.zip")
+        headers = {"Content-Disposition": "attachment; filename=cases.zip"}
+        return Response(camera.cases.pack(), mimetype="application/zip", headers=headers)
 
     @pages.delete("/cases")
     def delete_cases() -> Response:
@@ -95,10 +135,10 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
     return pages
 
 
-def _sight(camera: LiveCamera) -> Sight:
+def _visibility(camera: LiveCamera) -> Visibility:
     still, signal = camera.still, camera.signal
     if not still:
         return "none"
     if not still.board:
         return "searching"
-    return "hidden" if isinstance(signal, View) and signal.rows is None else "clear"
+    return "hidden" if isinstance(signal, View) and not signal.is_settled else "clear"

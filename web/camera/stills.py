@@ -1,15 +1,15 @@
 """A frame held still or a photo from the phone: checking its reading, and setting the match by it."""
 
 import secrets
+import shutil
 import threading
-from collections import deque
 
 from flask import Blueprint, Response, request, url_for
 from msgspec import Struct
 
 from calibration.live import LiveCamera, advice, pictures
-from calibration.live.still import Still
-from calibration.photos import load_photo
+from calibration.live.still import Still, read_upload
+from companion.child import run_in_child
 from companion.errors import NotFound, Refused
 from companion.games.teeny.arranging import Choice, arrange
 from companion.games.teeny.setup import ATTACKS, SPEEDS
@@ -17,10 +17,21 @@ from companion.review.library.lenses.teeny import rows as position
 from companion.table import Table
 from web.bodies import accepts, json_body, json_response
 from web.camera.shapes import Corners, Rows, as_shares, for_the_match, jpeg_response, sides_of, teeny_on
-from web.gate import players_only
 
-MOST_PHOTO_BYTES = 40 * 2**20
-STILLS_HELD = 4
+MAX_PHOTO_BYTES = 40 * 2**20
+READER_BYTES = 70 * 2**20
+"""The memory that a child process needs to read the smallest photo. It checks for a larger one's itself."""
+MAX_FRAMES, MAX_STILLS = 3, 64
+"""A frame takes up to 13 MB. The stills that Turn and Place corners make of it share it."""
+
+
+class _Adjustment(Struct):
+    rows: Rows | None = None
+    """The reading as the players have corrected it so far."""
+
+
+class _Outline(Corners):
+    rows: Rows | None = None
 
 
 class _Correction(Struct):
@@ -32,35 +43,43 @@ class _Position(Struct):
     chosen: dict[str, Choice] = {}
 
 
-class _Shelf:
-    """The last few stills. Each is several megabytes, and is wanted only while a sheet is open."""
+class _StillCache:
+    """The stills that phones have open. Those of the frame that was used longest ago make way."""
 
     def __init__(self) -> None:
-        self._held: deque[tuple[str, Still]] = deque(maxlen=STILLS_HELD)
+        self._stills: dict[str, Still] = {}
+        self._lock = threading.Lock()
 
     def put(self, still: Still) -> str:
-        self._held.append((name := secrets.token_hex(6), still))
+        with self._lock:
+            self._stills[name := secrets.token_hex(6)] = still
+            while (
+                len(self._stills) > MAX_STILLS or len({id(each.frame) for each in self._stills.values()}) > MAX_FRAMES
+            ):
+                del self._stills[next(iter(self._stills))]
         return name
 
     def get(self, name: str) -> Still:
-        if still := dict(self._held.copy()).get(name):
-            return still
-        raise NotFound("The table no longer has that picture. Take another.")
+        with self._lock:
+            if name not in self._stills:
+                raise NotFound("The table no longer has that picture. Take another.")
+            still = self._stills[name] = self._stills.pop(name)
+        return still
 
 
 def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
     routes = Blueprint("stills", __name__)
-    shelf = _Shelf()
-    one_at_a_time = threading.Lock()  # decoding a large photo takes much of a Pi's memory
+    cache = _StillCache()
 
     def expected() -> Rows | None:
         return position(sitting.match.state) if (sitting := teeny_on(table)) else None
 
-    def shown(still: Still) -> Response:
-        name, reading = shelf.put(still), still.reading
+    def shown(still: Still, corrected: Rows | None = None) -> Response:
+        name, reading = cache.put(still), still.reading
         described = {
             "path": url_for(".from_camera") + f"/{name}",
             "rows": reading and reading.rows,
+            "corrected": corrected,
             "unsure": reading.unsure if reading else (),
             "corners": as_shares(still.frame, still.board),
             "advice": list(advice.about_the_picture(still)),
@@ -69,40 +88,46 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
         }
         return json_response(described, 201)
 
+    def adjusted(before: Still, after: Still, corrected: Rows | None) -> Response:
+        return shown(after, after.carry_corrections(before, corrected) if corrected else None)
+
     @routes.post("/stills")
     def from_camera() -> Response:
         return shown(camera.held_still())
 
     @routes.post("/photos")
-    @accepts(MOST_PHOTO_BYTES)
+    @accepts(MAX_PHOTO_BYTES)
     def from_phone() -> Response:
-        with one_at_a_time:
-            frame = load_photo(request.get_data(cache=False)).frame
-            return shown(Still.of_photo(frame, for_the_match(camera.calibration, table).colours, expected()))
+        with table.store.scratch() as folder:
+            with (path := folder / "photo").open("wb") as file:
+                shutil.copyfileobj(request.stream, file)
+            colours = for_the_match(camera.calibration, table).colours
+            still = run_in_child(read_upload, path, colours, expected(), what="The photo", needs_bytes=READER_BYTES)
+        return shown(still)
 
     @routes.get("/stills/<name>/frame.jpg")
-    @players_only
     def frame(name: str) -> Response:
-        return jpeg_response(pictures.whole(shelf.get(name)))
+        return jpeg_response(pictures.whole(cache.get(name)))
 
     @routes.get("/stills/<name>/board.jpg")
-    @players_only
     def board(name: str) -> Response:
-        if not (still := shelf.get(name)).board:
+        if not (still := cache.get(name)).board:
             raise NotFound("No board was found in that picture.")
         return jpeg_response(pictures.from_above(still.frame, still.board))
 
     @routes.post("/stills/<name>/turn")
     def turn(name: str) -> Response:
-        return shown(shelf.get(name).turned(1))
+        rows = json_body(_Adjustment, "The turn").rows if request.get_data() else None
+        return adjusted(before := cache.get(name), before.turned(1), rows)
 
     @routes.post("/stills/<name>/corners")
     def corners(name: str) -> Response:
-        return shown(shelf.get(name).with_corners(json_body(Corners, "The outline").corners, expected()))
+        outline = json_body(_Outline, "The outline")
+        return adjusted(before := cache.get(name), before.with_corners(outline.corners, expected()), outline.rows)
 
     @routes.post("/stills/<name>/case")
     def case(name: str) -> Response:
-        folder = camera.cases.add(shelf.get(name), json_body(_Correction, "The correction").rows)
+        folder = camera.cases.add(cache.get(name), json_body(_Correction, "The correction").rows)
         return json_response({"case": folder.name}, 201)
 
     @routes.post("/arrangement")

@@ -1,6 +1,7 @@
 """The Pi's configuration: one commented TOML file, of which `settings.toml` here is the pattern."""
 
 import os
+import re
 from argparse import ArgumentParser
 from pathlib import Path
 
@@ -8,9 +9,9 @@ from msgspec.structs import replace
 
 from companion.cli.settings.checking import checked_settings
 from companion.cli.settings.document import Document
-from companion.cli.settings.values import APPLICATION, Settings
+from companion.cli.settings.values import APPLICATION, PATH_PATTERN, Settings
 
-__all__ = ["INSTALLED", "PATTERN", "Settings", "add_settings_argument", "load_settings"]
+__all__ = ["INSTALLED", "PATTERN", "Settings", "add_settings_argument", "load_settings", "resolve_source"]
 
 PATTERN = Path(__file__).with_name("settings.toml")
 INSTALLED = Path("/etc", APPLICATION, "settings.toml")
@@ -26,7 +27,16 @@ def load_settings(path: Path | None = None) -> Settings:
         return Settings()
     path = path or INSTALLED
     settings = checked_settings(Document(path))
-    if not settings.data.folder:
-        return settings
-    folder = path.absolute().parent / os.path.expanduser(settings.data.folder)  # noqa: PTH111 (Path's raises on ~nobody)
-    return replace(settings, data=replace(settings.data, folder=str(folder)))
+    data, camera = settings.data, settings.camera
+    if data.folder:
+        data = replace(data, folder=_resolve_path(data.folder, path.parent))
+    return replace(settings, data=data, camera=replace(camera, source=resolve_source(camera.source, path.parent)))
+
+
+def resolve_source(source: str, folder: Path) -> str:
+    """Makes a camera's source absolute if it is a path, since lgpio may change the working directory."""
+    return _resolve_path(source, folder) if re.fullmatch(PATH_PATTERN, source) else source
+
+
+def _resolve_path(path: str, folder: Path) -> str:
+    return str(folder.absolute() / os.path.expanduser(path))  # noqa: PTH111 (Path's raises on ~nobody)

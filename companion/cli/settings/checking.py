@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import FieldInfo, fields
 
 from companion.cli.settings.document import Document, Keys
-from companion.cli.settings.values import FORMAT, I2C_PINS, Settings
+from companion.cli.settings.values import FORMAT, I2C_PINS, Settings, normalise_source
 
 
 def checked_settings(document: Document) -> Settings:
@@ -74,11 +74,14 @@ class _Checker:
 
     def _value(self, keys: Keys, value: Any, shape: Any) -> Any:
         is_word = get_origin(shape) is Literal
+        if keys == ("camera", "source"):
+            value = normalise_source(value)
         try:
             return msgspec.convert(_plain(value) if is_word and isinstance(value, str) else value, shape, strict=False)
         except msgspec.ValidationError:
-            wanted = _either([f'"{word}"' for word in get_args(shape)]) if is_word else get_args(shape)[1].description
-            given = "" if keys[-1] == "password" else f", not {_shown(value)}"  # complaints end up in logs
+            wanted = _either([_shown(word) for word in get_args(shape)]) if is_word else get_args(shape)[1].description
+            is_secret = keys[-1] == "password" or (keys[-1] == "source" and not str(value).isalnum())
+            given = "" if is_secret else f", not {_shown(value)}"  # complaints end up in logs
             raise self._document.complaint(self._written[keys], f"{keys[-1]} must be {wanted}{given}.") from None
 
     def _check_pins(self, settings: Settings) -> None:

@@ -1,13 +1,13 @@
 """A TOML file that can say on which line a key stands."""
 
 import io
-import json
 import tomllib
 from pathlib import Path
 from typing import Any
 
 from companion.errors import Malformed
 from companion.intake import read_bytes
+from companion.text import decode
 
 MOST_BYTES = 2**20
 
@@ -18,12 +18,12 @@ Keys = tuple[str, ...]
 class Document:
     def __init__(self, path: Path) -> None:
         self.path = path
-        data = read_bytes(path, MOST_BYTES)
+        decoded = decode(read_bytes(path, MOST_BYTES), str(path))
+        if decoded.read_as:  # a wrong guess at the code page would name another folder
+            raise Malformed(f"{path} is not Unicode text. Save it as UTF-8.")
+        text = io.StringIO(decoded.text, newline=None).read()
         try:
-            text = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
             self.tables = tomllib.loads(text)
-        except UnicodeError:
-            raise Malformed(f"{path} is not Unicode text. Save it as UTF-8.") from None
         except tomllib.TOMLDecodeError as error:
             raise Malformed(
                 f'{path} is not TOML: {error}. Set each key once, as in port = 80 or kind = "none".'

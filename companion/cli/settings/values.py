@@ -1,5 +1,6 @@
 """What can be set, and its defaults. Each description finishes the sentence "It must be ..."."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -14,6 +15,22 @@ I2C_PINS = (2, 3)
 
 Pin = Annotated[int, Meta(ge=0, le=27, description="a GPIO (BCM) number from 0 to 27")]
 Seconds = Annotated[int, Meta(ge=5, le=86400, description="a whole number of seconds from 5 to 86400")]
+
+_ADDRESS = r"(https?|rtsps?)://([^/?#\s]*@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?([/?][^@\s]*)?"
+"""A / ? or # in a password, or an @ after the host, would make part of the password pass for the host, and be shown."""
+PATH_PATTERN = r"/dev/[^\x00-\x1f]+|([A-Za-z]:)?[^:?\x00-\x1f]*[/\\.][^:?\x00-\x1f]+"
+SOURCE_DESCRIPTION = (
+    '"auto", "pi", "usb", "none", a webcam\'s number or path, or an http:// or rtsp:// address '
+    "(in whose password / ? # @ are written %2F %3F %23 %40)"
+)
+Source = Annotated[
+    str,
+    Meta(
+        pattern=rf"\A(auto|pi|usb|none|[0-9]{{1,2}}|{_ADDRESS}|{PATH_PATTERN})\Z",
+        max_length=1000,
+        description=SOURCE_DESCRIPTION,
+    ),
+]
 
 
 class Buttons(Struct, frozen=True):
@@ -53,7 +70,15 @@ class Display(Struct, frozen=True):
 
 
 class Camera(Struct, frozen=True):
-    source: Literal["auto", "pi", "usb", "none"] = "auto"
+    source: Source = "auto"
+    mains_hz: Literal[50, 60] = 50
+
+
+def normalise_source(written: object) -> object:
+    """A number as text, and a word or an address's scheme in lower case."""
+    if type(written) not in (str, int):
+        return written
+    return re.sub(r"\A[A-Za-z]+(://|\Z)", lambda start: start[0].lower(), str(written).strip())
 
 
 class Page(Struct, frozen=True):

@@ -18,11 +18,11 @@ export function correctReading(still) {
 }
 
 export function checkPhoto(still) {
-  const moveCorners = (then) =>
-    placeCorners(still, still.corners, async (corners) => then(await post(`${still.path}/corners`, { corners })));
+  const moveCorners = (then, rows) =>
+    placeCorners(still, still.corners, async (corners) => then(await post(`${still.path}/corners`, { corners, rows })));
   if (!still.rows) return moveCorners(checkPhoto);
 
-  const replace = (next) => (dialog.close(), checkPhoto(next));
+  const replace = (next) => dialog.open && (dialog.close(), checkPhoto(next));
   const { board, save } = corrections(still, () => (save.disabled = true));
   const next = still.match ? comparison(still, board) : h("p", { class: "notice" }, "Start a match of Teeny to set it by a photo.");
   next.classList.toggle("primary", still.match);
@@ -35,8 +35,8 @@ export function checkPhoto(still) {
     h(
       "div",
       { class: "choices" },
-      h("button", { onclick: () => attempt(async () => replace(await post(`${still.path}/turn`))) }, "Turn"),
-      h("button", { onclick: () => moveCorners(replace) }, "Place corners"),
+      h("button", { onclick: () => attempt(async () => replace(await post(`${still.path}/turn`, { rows: board.rows() }))) }, "Turn"),
+      h("button", { onclick: () => moveCorners(replace, board.rows()) }, "Place corners"),
     ),
     next,
     save,

@@ -7,6 +7,7 @@ import { SIDES, paintSides } from "../js/sides.js";
 import { checkPhoto, correctReading } from "./checking.js";
 import { placeCorners } from "./corners.js";
 import { pickPaint } from "./paint.js";
+import { cameraChooser } from "./sources.js";
 import { spoken } from "./squares.js";
 
 const PAUSE_MS = 400;
@@ -26,6 +27,7 @@ const SOURCES = {
 
 let status;
 const drawn = new Map();
+const drawChooser = cameraChooser(draw);
 
 /** Redraws a part only when its facts change, so that no button is replaced under a finger. */
 function whenChanged(id, facts, draw) {
@@ -44,6 +46,7 @@ function draw(news) {
   status = news;
   const { sight, advice, rows, sides, cases } = status;
   drawSight(sight);
+  drawChooser(status);
   paintSides({ A: sides.A.colour, B: sides.B.colour });
   const tone = sight === "none" ? "notice" : "notice warn";
   whenChanged("advice", advice, (box) => fill(box, advice.map((words) => h("p", { class: tone }, words))));
@@ -99,7 +102,7 @@ async function follow() {
 
 const on = (id, task) => byId(id).addEventListener("click", () => attempt(task));
 
-on("turn", async () => draw(await post("/camera/turn")));
+on("turn", async () => draw(await post("/camera/turn", { revision: status.revision })));
 on("corners", async () => {
   const still = await post("/camera/stills");
   placeCorners(still, status.corners, async (corners) => draw(await post("/camera/corners", { corners })));
@@ -107,7 +110,7 @@ on("corners", async () => {
 on("wrong", async () => correctReading(await post("/camera/stills")));
 on("photo", () => byId("photo-file").click());
 on("afresh", async () => {
-  if (!(await ask("Start afresh?", "The corners, a1 and the colours are forgotten.", ["Forget them", true]))) return;
+  if (!(await ask("Start afresh?", "The corners, a1 and the colours are forgotten, and the camera focuses again.", ["Forget them", true]))) return;
   draw(await request("DELETE", "/camera/calibration"));
   toast("Looking at the table afresh.");
 });

@@ -39,7 +39,7 @@ export function squares(still, sides, letters, onTap) {
 
 /** The same, where a tap changes what stands on a square. Gives `{ element, rows() }`. */
 export function editable(still, sides, onChange) {
-  const letters = [...still.rows.join("")];
+  const letters = [...(still.corrected ?? still.rows).join("")];
   const cycle = (at) => {
     letters[at] = LETTERS[(LETTERS.indexOf(letters[at]) + 1) % LETTERS.length];
     onChange();
