@@ -1,7 +1,8 @@
 """The edge: bytes from outside become checked values here, or one clear complaint."""
 
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
@@ -10,9 +11,14 @@ import msgspec
 from msgspec import inspect
 
 from companion.errors import CompanionError, Malformed, TooLarge
+from companion.text import decode
 
 MOST_BYTES = 16 * 2**20
 MOST_NESTING = 32
+MAX_CONTAINERS = 1_000_000
+"""Of lists and objects in one JSON text. Each takes some 70 bytes once parsed, though `{}` is only two."""
+
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
 
 
 def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
@@ -24,19 +30,16 @@ def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
     return data
 
 
-def read_text(path: Path) -> str:
-    """A text file in UTF-8 or, as a spreadsheet may save it, UTF-16; with a byte-order mark or without."""
-    data = read_bytes(path)
-    return data.decode(json.detect_encoding(data), errors="replace")
-
-
 def parse_json(data: bytes | str, what: str) -> Any:
     """Plain lists, dicts and values from JSON in any Unicode encoding. `what` names it, as in "The record"."""
     too_deep = Malformed(f"{what} is nested more than {MOST_NESTING} deep.")
-    if not data.strip():
+    text = data if isinstance(data, str) else _decode_unicode(data, what)
+    if not text.strip():
         raise Malformed(f"{what} is empty.")
+    if _has_too_many_containers(text):
+        raise TooLarge(f"{what} has more than {MAX_CONTAINERS:,} lists and objects.")
     try:
-        plain = json.loads(data, parse_constant=_no_such_number)
+        plain = json.loads(text, parse_constant=_no_such_number)
         if _nested_deeper(plain, MOST_NESTING):
             raise too_deep
         msgspec.json.encode(plain)  # half a surrogate pair is valid JSON, but can never be stored
@@ -61,6 +64,12 @@ def check(plain: Any, schema: Any, what: str) -> Any:
         raise Malformed(f"{what} is wrong{place}: {problem[:200].rstrip('.')}.") from None
 
 
+def unknown_keys(plain: Any, schema: Any) -> Iterator[str]:
+    """The keys that `check` passes over, as paths such as `sides.A.minis[0].atack`."""
+    shape = _shape(schema)
+    return (path.removeprefix(".") for path in _unknown_keys(_recased(plain, shape), shape, ""))
+
+
 def check_format(found: int, newest: int, what: str, error: type[CompanionError] = Malformed) -> None:
     """Refuses what a newer release wrote. `newest` is the latest format that this release reads."""
     if found > newest:
@@ -69,6 +78,21 @@ def check_format(found: int, newest: int, what: str, error: type[CompanionError]
 
 def _no_such_number(word: str) -> NoReturn:
     raise ValueError(word)
+
+
+def _decode_unicode(data: bytes, what: str) -> str:
+    """JSON is Unicode by definition, so a code page is refused rather than guessed at."""
+    decoded = decode(data, what)
+    if decoded.read_as:
+        raise Malformed(f"{what} is not Unicode text: it looks like {decoded.read_as}. Save it as UTF-8.")
+    return decoded.text
+
+
+def _has_too_many_containers(text: str) -> bool:
+    def too_many(part: str) -> bool:
+        return part.count("{") + part.count("[") > MAX_CONTAINERS
+
+    return too_many(text) and too_many(_JSON_STRING.sub("", text))
 
 
 def _nested_deeper(plain: Any, most: int) -> bool:
@@ -110,6 +134,27 @@ def _recased_struct(plain: dict[str, Any], shape: inspect.StructType) -> dict[st
         fields[shape.tag_field] = inspect.LiteralType((shape.tag,))
     named = {_spelt(name, fields): each for name, each in plain.items()}
     return {name: _recased(each, fields[name]) if name in fields else each for name, each in named.items()}
+
+
+def _unknown_keys(plain: Any, shape: inspect.Type, path: str) -> Iterator[str]:
+    match plain, shape:
+        case list(), inspect.CollectionType(item_type=item):
+            for index, each in enumerate(plain):
+                yield from _unknown_keys(each, item, f"{path}[{index}]")
+        case dict(), inspect.DictType(value_type=value):
+            for name, each in plain.items():
+                yield from _unknown_keys(each, value, f"{path}.{name}")
+        case dict(), inspect.StructType(fields=fields, tag_field=tag_field):
+            known = {field.encode_name: field.type for field in fields}
+            for name, each in plain.items():
+                if name in known:
+                    yield from _unknown_keys(each, known[name], f"{path}.{name}")
+                elif name != tag_field:
+                    yield f"{path}.{name}"
+        case _, inspect.UnionType(types=options):
+            for option in options:
+                if _may_be(plain, option):
+                    yield from _unknown_keys(plain, option, path)
 
 
 def _may_be(plain: Any, option: inspect.Type) -> bool:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import pickle
+import zlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any
@@ -12,6 +14,9 @@ from msgspec import Struct
 from companion.errors import Refused
 from companion.games.game import Game, Outline
 from companion.games.words import Command, Event, Refusal, Undo
+
+MAX_PACKED_MOMENTS = 250
+"""How many moments are packed together, and so how many entries are applied to step back into them."""
 
 
 class Entry(Struct, frozen=True):
@@ -31,11 +36,39 @@ class Moment:
 
     state: Any
     entry: Entry | None = None
-    earlier: Moment | None = field(default=None, repr=False)
+    past: Moment | PackedMoments | None = field(default=None, repr=False)
     depth: int = 0
     """How many commands stand."""
     revision: int = 0
     """The revision that first reached it."""
+
+    @property
+    def earlier(self) -> Moment | None:
+        return self.past.unpack() if isinstance(self.past, PackedMoments) else self.past
+
+    def after(self, game: Game[Any], entry: Entry, revision: int) -> Moment:
+        return Moment(reduce(game.apply, entry.events, self.state), entry, self, self.depth + 1, revision)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class PackedMoments:
+    """A run of old moments without their states, which take a hundred times the memory and can be worked out again."""
+
+    game: Game[Any]
+    base: Moment
+    """The moment before the run."""
+    data: bytes
+
+    @classmethod
+    def pack(cls, game: Game[Any], base: Moment, run: Iterable[Moment]) -> PackedMoments:
+        return cls(game, base, zlib.compress(pickle.dumps([(each.entry, each.revision) for each in run]), 1))
+
+    def unpack(self) -> Moment:
+        """The last moment of the run."""
+        moment = self.base
+        for entry, revision in pickle.loads(zlib.decompress(self.data)):
+            moment = moment.after(self.game, entry, revision)
+        return moment
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -74,8 +107,19 @@ class Match:
         revision = self.revision + 1
         if isinstance(entry.command, Undo):
             return replace(self, now=self.now.earlier or self.now, revision=revision)
-        state = reduce(self.game.apply, entry.events, self.state)
-        return replace(self, now=Moment(state, entry, self.now, self.now.depth + 1, revision), revision=revision)
+        return replace(self, now=self.now.after(self.game, entry, revision), revision=revision)
+
+    def packed(self) -> Match:
+        """The same match in far less memory. Stepping back through what it has played so far is then slower."""
+        loose, base = [], self.now
+        while isinstance(base.past, Moment):
+            loose.append(base)
+            base = base.past
+        loose.reverse()
+        for start in range(0, len(loose), MAX_PACKED_MOMENTS):
+            *run, last = loose[start : start + MAX_PACKED_MOMENTS]
+            base = replace(last, past=PackedMoments.pack(self.game, base, run))
+        return replace(self, now=base)
 
     def play(self, command: Command) -> Match:
         """The match after a command. Raises Refused."""

@@ -1,6 +1,8 @@
 """A match as a file: export and import. docs/api.md gives the format."""
 
+import logging
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,12 +13,16 @@ from companion.errors import Malformed, Refused, TooLarge
 from companion.games import game_named
 from companion.games.game import Game
 from companion.games.words import Command, Text, Undo
-from companion.intake import check, parse_json, read_bytes
-from companion.match import Entry, Match
+from companion.intake import check, check_format, parse_json, read_bytes, unknown_keys
+from companion.match import MAX_PACKED_MOMENTS, Entry, Match
+
+log = logging.getLogger(__name__)
 
 FORMAT = 1
 MOST_COMMANDS = 100_000
 MOST_SECONDS = 1e9
+MAX_IGNORED_KEYS = 20
+MIN_LOOSE_MOMENTS = 1000
 
 
 class Record(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -44,17 +50,25 @@ class _Version(Struct):
 
 
 def read_record(path: Path) -> Record:
-    return as_record(parse_json(read_bytes(path), str(path)), str(path))
+    """The record in a file, with a warning if keys of its set-up are ignored."""
+    record = as_record(parse_json(read_bytes(path), str(path)), str(path))
+    if ignored := ignored_keys(record):
+        log.warning("These keys of the set-up are ignored: %s.", ", ".join(map(repr, ignored)))
+    return record
 
 
 def as_record(plain: Any, what: str = "The record") -> Record:
-    version = check(plain, _Version, what).format
-    if version > FORMAT:
-        raise Malformed(f"{what} is in format {version}, from a newer release. Upgrade the companion to open it.")
+    check_format(check(plain, _Version, what).format, FORMAT, what)
     record: Record = check(plain, Record, what)
     if len(record.commands) > MOST_COMMANDS:
         raise TooLarge(f"{what} has more than {MOST_COMMANDS:,} commands.")
     return record
+
+
+def ignored_keys(record: Record) -> list[str]:
+    """The first few keys of a record's set-up that its game does not know, which are most often misspelt ones."""
+    paths = unknown_keys(record.setup, game_named(record.game).setup_type)
+    return [path[:100] for path in islice(paths, MAX_IGNORED_KEYS)]
 
 
 def as_command(game: Game[Any], plain: Any, what: str = "The command") -> Command:
@@ -88,7 +102,14 @@ def imported(record: Record) -> tuple[Match, list[Entry]]:
         except Refused as refusal:
             raise Refused(f"Command {number}: {refusal}") from None
         entries.append(entry)
+        match = bounded(match, len(record.commands))
     return match, entries
+
+
+def bounded(match: Match, last_revision: int) -> Match:
+    """Packs a match now and then as it is read in, so that its memory stays small. The latest moments stay loose."""
+    is_due = match.revision % MAX_PACKED_MOMENTS == 0 and last_revision - match.revision > MIN_LOOSE_MOMENTS
+    return match.packed() if is_due else match
 
 
 def extended(match: Match, plain: Any, what: str = "The command") -> tuple[Match, Entry]:
@@ -99,10 +120,11 @@ def extended(match: Match, plain: Any, what: str = "The command") -> tuple[Match
     else:
         events = tuple(check(event, match.game.event_type, f"An event of {what.lower()}") for event in extras.events)
     entry = Entry(command, events, extras.joined, extras.seconds)
-    return _possible(match, entry), entry
+    return with_possible_entry(match, entry), entry
 
 
-def _possible(match: Match, entry: Entry) -> Match:
+def with_possible_entry(match: Match, entry: Entry) -> Match:
+    """The match after an entry that may have been edited or damaged. Raises Refused."""
     try:
         match = match.with_entry(entry)
         fault = match.game.fault(match.state)
@@ -117,10 +139,7 @@ def _possible(match: Match, entry: Entry) -> Match:
 
 def exported(match: Match, entries: Sequence[Entry], title: str = "", note: str = "", started: str = "") -> Record:
     commands = [
-        msgspec.to_builtins(entry.command)
-        | {"events": msgspec.to_builtins(entry.events)}
-        | ({"joined": True} if entry.joined else {})
-        | ({} if entry.seconds is None else {"seconds": entry.seconds})
+        plain_entry(msgspec.to_builtins(entry.command), msgspec.to_builtins(entry.events), entry.joined, entry.seconds)
         for entry in entries
     ]
     setup = msgspec.to_builtins(match.setup)
@@ -128,6 +147,12 @@ def exported(match: Match, entries: Sequence[Entry], title: str = "", note: str 
         format=FORMAT, game=match.game.name, title=title, note=note, started=started, setup=setup, commands=commands
     )
     return msgspec.json.decode(msgspec.json.encode(record), type=Record)  # tuples become lists, as in any other record
+
+
+def plain_entry(command: dict[str, Any], events: Any, joined: bool, seconds: float | None) -> dict[str, Any]:
+    """A command as an export gives it."""
+    timing = {} if seconds is None else {"seconds": seconds}
+    return command | {"events": events} | ({"joined": True} if joined else {}) | timing
 
 
 def written(record: Record) -> bytes:
