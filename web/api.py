@@ -1,19 +1,20 @@
 """Matches over HTTP, for scripts and the page alike. docs/api.md is the reference."""
 
-import threading
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from flask import Blueprint, Response, request
 from msgspec import Meta, Struct
 
-from companion.errors import Malformed, Stale
+from companion.errors import Malformed
 from companion.games.words import Undo
 from companion.intake import MOST_BYTES, check
-from companion.record import as_command, as_record, written
+from companion.record import as_command, as_record, ignored_keys
 from companion.review.library import offshoots
-from companion.signals import Press
-from companion.table import Sitting, Table
+from companion.store.imports import add_record_file
+from companion.table import InPlay, Sitting, Table
 from web.bodies import accepts, json_body, json_response
+from web.transfers import is_small_body, produce_for_match, send, spooled_body, write_record
 from web.updates import log_of
 
 MOST_COMMANDS_A_TAP = 200
@@ -39,12 +40,23 @@ class _Answer(Struct):
 
 def blueprint(table: Table) -> Blueprint:
     api = Blueprint("api", __name__, url_prefix="/api/matches")
-    answering = threading.Lock()
+    store = table.store
+
+    @api.app_errorhandler(InPlay)
+    def name_match_in_play(error: InPlay) -> Response:
+        return json_response({"error": str(error), "in_play": error.match_id}, 409)
 
     @api.post("")
     @accepts(MOST_BYTES)
     def start() -> Response:
-        return _standing(table.start(as_record(json_body(what="The record"))), 201)
+        replacing = request.args.get("replacing")
+        if is_small_body():
+            record = as_record(json_body(what="The record"))
+            return _standing(table.start(record, replacing), 201, ignored_keys(record))
+        table.check_replacing(replacing)
+        with spooled_body(store) as path:
+            added = add_record_file(store, path)
+        return _standing(table.resume(added.id, replacing), 201, added.ignored)
 
     @api.get("/<match_id>")
     def show(match_id: str) -> Response:
@@ -75,21 +87,15 @@ def blueprint(table: Table) -> Blueprint:
     @api.post("/<match_id>/answers")
     def answer(match_id: str) -> Response:
         given = json_body(_Answer, "The answer")
-        with answering:  # of two phones that answer at once, the second must find the question gone
-            sitting = table.sitting(match_id)
-            asking = sitting.screen.lines == given.lines and given.button in sitting.screen.answers
-            if not (asking and sitting is table.snapshot.sitting):
-                raise Stale("The table is no longer asking that.")
-            table.hear(Press(table.clock(), given.button))
-        return _standing(table.sitting(match_id))
+        return _standing(table.answer(match_id, given.lines, given.button))
 
     @api.post("/<match_id>/resume")
     def resume(match_id: str) -> Response:
-        return _standing(table.resume(match_id))
+        return _standing(table.resume(match_id, request.args.get("replacing")))
 
     @api.post("/<match_id>/rematch")
     def rematch(match_id: str) -> Response:
-        return _standing(table.start(offshoots.rematch(table.store.matches, match_id)), 201)
+        return _standing(offshoots.start_rematch(table, match_id, request.args.get("replacing")), 201)
 
     @api.get("/<match_id>/log")
     def log(match_id: str) -> Response:
@@ -97,12 +103,12 @@ def blueprint(table: Table) -> Blueprint:
 
     @api.get("/<match_id>/record")
     def record(match_id: str) -> Response:
-        return Response(written(table.store.matches.record(match_id)), mimetype="application/json")
+        return send(produce_for_match(store, write_record, match_id), "application/json")
 
     return api
 
 
-def _standing(sitting: Sitting, status: int = 200) -> Response:
+def _standing(sitting: Sitting, status: int = 200, ignored: Sequence[str] = ()) -> Response:
     match = sitting.match
-    state = match.game.describe(match.state)
-    return json_response({"id": sitting.id, "revision": match.revision, "state": state}, status)
+    answer = {"id": sitting.id, "revision": match.revision, "state": match.game.describe(match.state)}
+    return json_response(answer | ({"ignored": ignored} if ignored else {}), status)

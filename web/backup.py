@@ -1,54 +1,71 @@
 """Backup and restore from the phone."""
 
-import shutil
+from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
-from tempfile import TemporaryFile
 
-from flask import Blueprint, Response, render_template, request, send_file
+from flask import Blueprint, Response, render_template, request
+from msgspec import Struct
 
-from companion.errors import StorageError
+from companion.errors import CompanionError
 from companion.store.backup import back_up, restore
 from companion.table import Table
+from web.auth import players_only
 from web.bodies import accepts, json_response
-from web.gate import players_only
 from web.shell import Link, add_link
+from web.transfers import ScratchFile, send
 
-MOST_BYTES = 2**30
+MAX_BACKUP_BYTES = 2**30
 """Twice the pictures' usual quota. A larger backup is restored from the command line."""
+
+
+class _Outcome(Struct):
+    """How the latest backup went. A download has no way to tell the page that began it, so the page asks."""
+
+    serial: int = 0
+    matches: int = 0
+    warnings: list[str] = []
+    error: str | None = None
 
 
 def blueprint(table: Table, settings: Path | None = None) -> Blueprint:
     """A backup holds the join code, so none of this is for watchers."""
-    pages, store = Blueprint("backup", __name__), table.store
+    pages, store, latest = Blueprint("backup", __name__), table.store, _Outcome()
     blurb = "Keep a copy of every match, or bring one back."
     add_link(pages, Link("Backup", "backup.page", "more", blurb=blurb, order=60, players_only=True))
 
     @pages.get("/backup")
     @players_only
     def page() -> str:
-        return render_template("backup.html", notice=store.notice)
+        return render_template("backup.html", notice=store.notice, serial=latest.serial)
 
     @pages.get("/api/backup")
     @players_only
     def download() -> Response:
+        nonlocal latest
         try:
-            # Beside the data, since a Pi's /tmp may be its memory. The response closes it.
-            file = TemporaryFile(dir=store.folder)  # noqa: SIM115
-            back_up(store, file, settings)
-        except OSError as error:
-            raise StorageError(f"The backup cannot be made: {error.strerror}.") from None
-        file.seek(0)
-        return send_file(file, "application/zip", as_attachment=True, download_name=f"skirmish-{date.today()}.zip")
+            with ExitStack() as cleanup:
+                path = cleanup.enter_context(store.scratch("The backup cannot be made")) / "backup.zip"
+                backed_up = back_up(store, path, settings)
+                file = ScratchFile(path, cleanup)
+        except CompanionError as error:
+            latest = _Outcome(latest.serial + 1, error=str(error))
+            raise
+        latest = _Outcome(latest.serial + 1, backed_up.matches, backed_up.warnings)
+        response = send(file, "application/zip", f"skirmish-{date.today()}.zip")
+        response.headers["X-Backup-Warnings"] = str(len(backed_up.warnings))
+        return response
+
+    @pages.get("/api/backup/latest")
+    @players_only
+    def outcome() -> Response:
+        return json_response(latest)
 
     @pages.post("/api/backup")
-    @accepts(MOST_BYTES)
+    @accepts(MAX_BACKUP_BYTES)
     def upload() -> Response:
-        try:
-            with TemporaryFile(dir=store.folder) as file:
-                shutil.copyfileobj(request.stream, file)
-                return json_response({"summary": str(restore(store, file))})
-        except OSError as error:
-            raise StorageError(f"The backup cannot be restored: {error.strerror}.") from None
+        restored = restore(store, request.stream)
+        table.reload()
+        return json_response({"summary": " ".join((str(restored), *restored.warnings)), "warnings": restored.warnings})
 
     return pages

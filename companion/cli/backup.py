@@ -1,15 +1,15 @@
 """`companion backup`: everything that the table keeps, in one file. A match may be running."""
 
 import argparse
+import sys
 from contextlib import closing
 from pathlib import Path
 
-from companion.cli.files import replacing
+from companion.cli.files import printable, replacing
 from companion.cli.settings import INSTALLED, add_settings_argument, load_settings
 from companion.errors import NotFound
-from companion.store import Store
-from companion.store.backup import back_up
-from companion.store.folder import DATABASE
+from companion.store.backup import write_backup
+from companion.store.folder import DATABASE, open_shared_store
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,10 +22,15 @@ def run(arguments: argparse.Namespace) -> None:
     folder = data_folder(arguments)
     if not (folder / DATABASE).exists():
         raise NotFound(f"There is no table's data in {folder}. Name its folder with --data.")
-    with closing(Store(folder / DATABASE)) as store, replacing(arguments.file) as out:
-        back_up(store, out, arguments.settings or INSTALLED)
-        count = len(store.matches.listings())
-    print(f"{arguments.file} holds everything in {folder}. Matches: {count}.")
+    with closing(open_shared_store(folder)) as store, replacing(arguments.file) as out:
+        backed_up = write_backup(store, out, arguments.settings or INSTALLED)
+    print(f"{arguments.file} holds everything in {folder}. Matches: {backed_up.matches}.")
+    warn(backed_up.warnings)
+
+
+def warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        print(f"Warning: {printable(warning)}", file=sys.stderr)
 
 
 def data_folder(arguments: argparse.Namespace) -> Path:

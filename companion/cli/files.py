@@ -1,13 +1,13 @@
 """Writing for the subcommands: files that appear whole or not at all, and text that cannot steer a terminal."""
 
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from companion.errors import StorageError
+from companion.store.scratch import scratch_folder
 
 
 @contextmanager
@@ -19,19 +19,12 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         with path.open("wb") as stream:
             yield stream
         return
-    partial = path.resolve().with_name(f".{secrets.token_hex(4)}.partial")
-    try:
-        file = partial.open("wb")
-    except OSError as error:
-        raise StorageError(f"{path} cannot be written: {error.strerror}.") from None
-    try:
-        with file:
+    with scratch_folder(path.resolve().parent, f"{path} cannot be written") as scratch:
+        with (scratch / "partial").open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path.resolve())
-    finally:
-        partial.unlink(missing_ok=True)
+        (scratch / "partial").replace(path.resolve())
 
 
 def printable(text: str) -> str:

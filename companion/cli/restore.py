@@ -4,9 +4,8 @@ import argparse
 from contextlib import closing
 
 from companion.cli import backup
-from companion.store import Store
 from companion.store.backup import restore
-from companion.store.folder import DATABASE
+from companion.store.folder import open_shared_store
 
 add_arguments = backup.add_arguments
 
@@ -15,6 +14,8 @@ def run(arguments: argparse.Namespace) -> None:
     folder = backup.data_folder(arguments)
     with arguments.file.open("rb") as file:
         folder.mkdir(parents=True, exist_ok=True)
-        # It only adds, so it needs no lock: SQLite takes its writes and a running table's in turn.
-        with closing(Store(folder / DATABASE)) as store:
-            print(restore(store, file))
+        # SQLite takes its writes and a running table's in turn, and the table notices what has arrived.
+        with closing(open_shared_store(folder)) as store:
+            restored = restore(store, file)
+    print(restored)
+    backup.warn(restored.warnings)

@@ -24,6 +24,8 @@ FORMAT = 1
 METHOD = 2
 """Goes up when the same weights would give other figures."""
 EVALUATOR = zlib.crc32(msgspec.json.encode((METHOD, FITTED)))
+MAX_COMMANDS = 10_000
+"""An analysis holds every moment of its match in the table's own process."""
 RETRY_SECONDS = 30
 """How long a review that failed, or could not be stored, is held in memory before it is made again."""
 
@@ -63,6 +65,8 @@ class Reviewer:
                 return Review(1.0, analysis)
             self._unkept = {key: held for key, held in self._unkept.items() if held[0] > time.monotonic()}
             revision = self._store.matches.listing(match_id).revision
+            if revision > MAX_COMMANDS:
+                return Review(trouble=f"A match of more than {MAX_COMMANDS:,} commands is too long to be evaluated.")
             if held := self._unkept.get((match_id, revision)):
                 return held[1]
             if self._closing.is_set():
@@ -92,7 +96,7 @@ class Reviewer:
         stored = False
         if review.analysis:
             with suppress(StorageError):  # a full disk is no reason to withhold it
-                self._store.documents.put(KIND, match_id, _Kept(FORMAT, EVALUATOR, review.analysis))
+                self._store.documents.replace(KIND, match_id, _Kept(FORMAT, EVALUATOR, review.analysis))
                 stored = True
         with self._lock:
             del self._under_way[match_id]
@@ -106,8 +110,7 @@ class Reviewer:
             self._under_way[match_id] = share
 
         try:
-            match, _ = self._store.matches.open(match_id)
-            return Review(1.0, analyse(match, report, self._worker.run))
+            return Review(1.0, analyse(self._store.matches.load(match_id), report, self._worker.run))
         except CancelledError:
             return Review(trouble="The companion is stopping.")
         except BrokenProcessPool:

@@ -1,14 +1,22 @@
 """Everything that the table keeps, in one SQLite file."""
 
 import tempfile
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from pathlib import Path
+from typing import Any
 
+from filelock import FileLock
+
+from companion.child import Result, run_in_child
 from companion.store.database import Database
 from companion.store.documents import Documents
-from companion.store.matches import Matches
+from companion.store.matches import Matches, Unreadable
 from companion.store.referees import Referees
 from companion.store.scratch import scratch_folder
+
+MOMENT_BYTES = 1000
+"""The least memory that one moment of a match takes."""
 
 
 class Store:
@@ -16,7 +24,7 @@ class Store:
         """Opens or makes the file. With no path, nothing is kept."""
         self.database = Database(path)
         self.matches = Matches(self.database)
-        self.referees = Referees(self.database)
+        self.referees = Referees(self.database, self.matches)
         self.documents = Documents(self.database)
         self.notice: str | None = None
         """What the players should be told about how the file was found."""
@@ -28,10 +36,36 @@ class Store:
         assert self.database.path
         return self.database.path.parent
 
-    def scratch(self) -> AbstractContextManager[Path]:
+    def scratch(self, failure: str = "The disk cannot take it") -> AbstractContextManager[Path]:
         """An empty folder for the length of a job. It lies beside the data, since a Pi's /tmp may be its memory."""
-        return scratch_folder(self.folder if self.database.path else Path(tempfile.gettempdir()))
+        return scratch_folder(self.folder if self.database.path else Path(tempfile.gettempdir()), failure)
+
+    def lock_staging(self, blocking: bool = True) -> AbstractContextManager[object]:
+        """Held by whichever thread or process is adding or erasing matches a page of rows at a time."""
+        return FileLock(f"{self.folder / 'staging.lock'}", blocking=blocking) if self.database.path else nullcontext()
+
+    def run_job(self, job: Callable[..., Result], *args: Any, what: str, needs_bytes: int = 0) -> Result:
+        """Runs `job(store, *args)` in a child process, on a connection of its own. The job must only read the store."""
+        if not self.database.path:
+            return job(self, *args)
+        return run_in_child(_run_job, self.database.path, job, args, what=what, needs_bytes=needs_bytes)
+
+    def run_on_match(self, job: Callable[..., Result], match_id: str, *args: Any, in_child: bool = False) -> Result:
+        """Runs `job(store, match_id, *args)`, which may hold every moment at once: in a child, if the match is long."""
+        if not (in_child or self.matches.is_long(match_id)):
+            return job(self, match_id, *args)
+        needs_bytes = self.matches.listing(match_id).revision * MOMENT_BYTES
+        try:
+            return self.run_job(job, match_id, *args, what="That match", needs_bytes=needs_bytes)
+        except Unreadable:
+            self.matches.unreadable.add(match_id)
+            raise
 
     def close(self) -> None:
         self.database.close()
         self.on_close.close()
+
+
+def _run_job(path: Path, job: Callable[..., Result], args: tuple[Any, ...]) -> Result:
+    with closing(Store(path)) as store:
+        return job(store, *args)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.errors import StorageError
+from companion.intake import check_format
 
 MIGRATIONS = (
     """
@@ -61,8 +62,8 @@ _SIGNS_OF_DAMAGE = ("no such table", "no such column", "Could not decode", "unsu
 
 
 class Damaged(StorageError):
-    def __init__(self) -> None:
-        super().__init__("The database is damaged. Restart the table, and it will rescue what it can.")
+    def __init__(self, message: str = "The database is damaged. Restart the table, and it will rescue what it can."):
+        super().__init__(message)
 
 
 def damage_flag(path: Path) -> Path:
@@ -86,10 +87,10 @@ class Database:
         connection = sqlite3.connect(self.path or ":memory:", isolation_level=None, check_same_thread=False)
         try:
             version = connection.execute("PRAGMA user_version").fetchone()[0]
-            if version > len(MIGRATIONS):
-                raise StorageError(f"{self.path} is from a newer release. Upgrade the companion to open it.")
+            check_format(version, len(MIGRATIONS), str(self.path), StorageError)
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA synchronous = FULL")  # with NORMAL, a power cut can undo recent commits
+            connection.execute("PRAGMA secure_delete = ON")  # or a rescue could bring back what was erased
             for number, script in enumerate(MIGRATIONS[version:], version + 1):
                 connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;")
         except BaseException:
@@ -104,10 +105,17 @@ class Database:
             except sqlite3.DatabaseError as error:
                 raise self._trouble(error, "The database cannot be read") from error
 
+    def count_outside_writes(self) -> int:
+        """A number that changes whenever another process has written to the file."""
+        return int(self.rows("PRAGMA data_version")[0][0])
+
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """All of it is stored and synced, or none of it is and StorageError says why."""
+        """All of it is stored and synced, or none of it is and StorageError says why. An inner one joins the outer."""
         with self._lock:
+            if self._connection.in_transaction:
+                yield self._connection
+                return
             try:
                 with self._connection:
                     self._connection.execute("BEGIN IMMEDIATE")

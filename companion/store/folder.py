@@ -1,19 +1,26 @@
 """The data folder: one table at a time, and a database that is sound before anybody plays on it."""
 
-import fcntl
 import logging
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 
-from companion.errors import NotFound, StorageError
+from filelock import FileLock, Timeout
+
+from companion.errors import StorageError
 from companion.store import Store
 from companion.store.database import Damaged, damage_flag
-from companion.store.rescue import rescue
+from companion.store.matches import Unreadable
+from companion.store.pictures import PICTURES as PICTURES
+from companion.store.rescue import rebuild
+from companion.store.scratch import sweep
+from companion.store.staging import purge
 
 log = logging.getLogger(__name__)
 
-DATABASE, PICTURES, CASES = "companion.db", "pictures", "cases"
+DATABASE, CASES = "companion.db", "cases"
+KEPT_FOLDERS = (PICTURES, CASES)
+"""Those that a backup holds."""
 MOST_BYTES_CHECKED = 32 * 2**20
 """Checking a larger file would hold up every start, so it is checked only once damage has been met."""
 
@@ -23,15 +30,25 @@ def open_store(folder: Path) -> Store:
     with ExitStack() as held:
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            # The kernel lets go of this lock when the process dies, however it dies.
-            fcntl.flock(held.enter_context((folder / "lock").open("a")), fcntl.LOCK_EX | fcntl.LOCK_NB)
+            # The system lets go of this lock when the process dies, however it dies.
+            held.enter_context(FileLock(folder / "lock", blocking=False, thread_local=False))
+            sweep(folder)
             store = _sound_store(folder / DATABASE)
-        except BlockingIOError:
+        except Timeout:
             raise StorageError(f"Another table is already running on {folder}. Stop that one first.") from None
         except OSError as error:
             raise StorageError(f"The data folder {folder} cannot be used: {error.strerror}.") from None
         store.on_close.push(held.pop_all())
-        return store
+    with suppress(OSError, StorageError), store.lock_staging(blocking=False):
+        purge(store)
+    return store
+
+
+def open_shared_store(folder: Path) -> Store:
+    """The folder's store, beside any table that is running on it. It never takes an emptied file for a new one."""
+    if _emptied(folder / DATABASE):
+        raise Damaged(f"The database in {folder} has been emptied. Start the table once, and it will be set aside.")
+    return Store(folder / DATABASE)
 
 
 def _sound_store(path: Path) -> Store:
@@ -42,19 +59,24 @@ def _sound_store(path: Path) -> Store:
         except Damaged:
             rescuing.mkdir()
     # Each step can be taken again, so a power cut in the middle of a rescue only delays it.
-    rebuilt = rescuing / "rebuilt"
-    if not rebuilt.exists():
+    set_aside = rescuing / "rebuilt"
+    if not set_aside.exists():
         for part in sorted(path.parent.glob(f"{path.name}*")):
             part.rename(rescuing / part.name)
-        rebuilt.touch()
-    store = Store(path)
-    whole, partial = rescue(rescuing / path.name, store)
-    rebuilt.unlink()
+        set_aside.touch()
+    for part in path.parent.glob(f"{path.name}*"):
+        part.unlink()
+    whole, losses = rebuild(rescuing / path.name, path)
     aside = next(place for n in count(1) if not (place := path.with_name(f"damaged-{n}")).exists())
     rescuing.rename(aside)
+    (aside / set_aside.name).unlink()
+    store = Store(path)
+    partial = sum(loss.sound is not None for loss in losses)
     store.notice = (
         f"The database was damaged. Matches rescued: {whole} whole, {partial} in part."
-        f" The old file is kept in {aside.name}."
+        + (f" Lost: {len(losses) - partial}." if len(losses) > partial else "")
+        + f" The old file is kept in {aside.name}."
+        + ("" if whole or partial else " Restore a backup if you have one.")
     )
     log.warning("%s", store.notice)
     return store
@@ -71,10 +93,8 @@ def _checked(path: Path) -> Store:
         if path.stat().st_size <= MOST_BYTES_CHECKED and store.database.rows("PRAGMA quick_check(1)") != [("ok",)]:
             raise Damaged
         if match_id := store.referees.current():
-            try:
+            with suppress(Unreadable):  # which is that match's trouble alone, and the table's to tell of
                 store.referees.open(match_id)
-            except NotFound:
-                raise Damaged from None
         on_failure.pop_all()
         return store
 
@@ -82,4 +102,4 @@ def _checked(path: Path) -> Store:
 def _emptied(path: Path) -> bool:
     """SQLite takes an empty file for a new one, and would delete the log beside it that may hold the last matches."""
     wal = path.with_name(f"{path.name}-wal")
-    return wal.exists() and wal.stat().st_size > 0 and not (path.exists() and path.stat().st_size)
+    return path.stat().st_size == 0 if path.exists() else wal.exists() and wal.stat().st_size > 0

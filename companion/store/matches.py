@@ -1,22 +1,40 @@
 """Stored matches: each command with its events. Opening one applies the events and judges nothing."""
 
+import logging
 import secrets
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from companion.errors import NotFound
+from companion.errors import NotFound, StorageError
 from companion.games import game_named
-from companion.games.game import Game
 from companion.games.words import Undo, Winner
 from companion.match import Entry, Match
-from companion.record import Record, exported
+from companion.record import FORMAT, Record, bounded, plain_entry
+from companion.revisions import check_fresh
 from companion.signals import Advice, Signal
 from companion.store.database import Database
+from companion.store.documents import Documents
+
+log = logging.getLogger(__name__)
+
+PAGE_ROWS = 250
+"""How many rows are read or written at a time, since a press waits for the database meanwhile."""
+MAX_SHORT_COMMANDS, MAX_SHORT_BYTES = 2000, 2**20
+AMENDABLE = ("title", "note", "deleted")
+
+EntryRow = tuple[int, str, str, int, float | None]
+"""An entry as it is stored: revision, command, events, joined and seconds."""
+
+
+class Unreadable(StorageError):
+    """One match cannot be opened, though the database is sound."""
 
 
 class Listing(Struct, frozen=True):
@@ -46,6 +64,9 @@ def as_text(value: object) -> str:
 class Matches:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._documents = Documents(database)
+        self.unreadable: set[str] = set()
+        """Those that have failed to open. It is not stored, since the next release may open them."""
 
     def listings(self) -> list[Listing]:
         """Every match, the deleted too, newest first."""
@@ -59,31 +80,92 @@ class Matches:
     def has(self, match_id: str) -> bool:
         return bool(self._database.rows("SELECT 1 FROM matches WHERE id = ?", match_id))
 
+    def is_long(self, match_id: str) -> bool:
+        """Whether all its moments together would take more memory than the table's process can spare."""
+        query = "SELECT total(length(command) + length(events)) FROM entries WHERE match_id = ?"
+        return (
+            self.listing(match_id).revision > MAX_SHORT_COMMANDS
+            or self._database.rows(query, match_id)[0][0] > MAX_SHORT_BYTES
+        )
+
+    def load(self, match_id: str) -> Match:
+        """The match as it stands, in little memory however long it is. Raises NotFound, Unreadable or Damaged."""
+        listing = self.listing(match_id)
+        with self.reading(match_id):
+            match = self.opening(match_id, listing.game)
+            for row in self.entry_rows(match_id):
+                match = bounded(match.with_entry(decode_entry(listing.game, row)), listing.revision)
+            if match.revision < listing.revision:
+                raise LookupError("Some of its entries are missing.")
+        return match
+
     def open(self, match_id: str) -> tuple[Match, list[Entry]]:
         """The match as it stands, and every entry that it has had."""
-        listing = self.listing(match_id)
-        try:
-            return self._read(match_id, game_named(listing.game))
-        except (msgspec.DecodeError, LookupError, ValueError, TypeError, AssertionError):
-            raise self._database.damaged() from None
-
-    def _read(self, match_id: str, game: Game[Any]) -> tuple[Match, list[Entry]]:
-        [(setup,)] = self._database.rows("SELECT setup FROM setups WHERE match_id = ?", match_id)
-        match = Match.begin(game, msgspec.json.decode(setup, type=game.setup_type))
-        events_type: Any = tuple[game.event_type, ...]  # type: ignore[name-defined]
-        commands, events = msgspec.json.Decoder(game.command_type | Undo), msgspec.json.Decoder(events_type)
-        query = "SELECT command, events, joined, seconds FROM entries WHERE match_id = ? ORDER BY revision"
-        entries = [
-            Entry(commands.decode(row[0]), events.decode(row[1]), bool(row[2]), row[3])
-            for row in self._database.rows(query, match_id)
+        match = self.load(match_id)
+        return match, [
+            decode_entry(match.game.name, row) for row in self.entry_rows(match_id) if row[0] <= match.revision
         ]
-        for entry in entries:
-            match = match.with_entry(entry)
-        return match, entries
+
+    @contextmanager
+    def reading(self, match_id: str) -> Iterator[None]:
+        """Blames any error on this one match, unless its text is not even JSON, which only damage explains."""
+        try:
+            yield
+        except (StorageError, MemoryError):
+            raise
+        except Exception as error:
+            if type(error) is msgspec.DecodeError:
+                raise self._database.damaged() from None
+            if match_id not in self.unreadable:
+                log.exception("Match %s cannot be opened", match_id)
+            self.unreadable.add(match_id)
+            raise Unreadable("That match cannot be opened. It is kept as it is, and the log says why.") from error
+
+    def opening(self, match_id: str, game_name: str) -> Match:
+        """The match before any command."""
+        game = game_named(game_name)
+        return Match.begin(game, msgspec.json.decode(self.setup_text(match_id), type=game.setup_type))
+
+    def setup_text(self, match_id: str) -> str:
+        rows = self._database.rows("SELECT setup FROM setups WHERE match_id = ?", match_id)
+        return str(rows[0][0]) if rows else ""
+
+    def entry_rows(self, match_id: str) -> Iterator[EntryRow]:
+        query = (
+            "SELECT revision, command, events, joined, seconds FROM entries"
+            " WHERE match_id = ? AND revision > ? ORDER BY revision LIMIT ?"
+        )
+        after = 0
+        while rows := self._database.rows(query, match_id, after, PAGE_ROWS):
+            yield from rows
+            after = rows[-1][0]
 
     def record(self, match_id: str) -> Record:
-        listing = self.listing(match_id)
-        return exported(*self.open(match_id), title=listing.title, note=listing.note, started=listing.started)
+        """Applies no event, so even a match that cannot be opened can be exported."""
+        listing, decode = self.listing(match_id), msgspec.json.decode
+        with self.reading(match_id):
+            commands = [
+                plain_entry(decode(command), decode(events), bool(joined), seconds)
+                for _, command, events, joined, seconds in self.entry_rows(match_id)
+            ]
+            about = {"title": listing.title, "note": listing.note, "started": listing.started}
+            setup = decode(self.setup_text(match_id))
+            return Record(format=FORMAT, game=listing.game, setup=setup, commands=commands, **about)
+
+    def find_twins(self, started: str, match: Match, entries: Sequence[Entry]) -> Iterator[str]:
+        """The ids of the stored matches that a record is a copy of, the deleted last.
+
+        One with the same date may have been played further since. With no date, only the very same play will do.
+        """
+        same = "started = ? AND revision >= ?" if started else "? = '' AND revision = ?"
+        query = f"SELECT id FROM matches WHERE game = ? AND {same} ORDER BY deleted, number DESC"
+        game = match.game
+        for (match_id,) in self._database.rows(query, game.name, started, match.revision):
+            stored = (decode_entry(game.name, row) for row in self.entry_rows(match_id))
+            with suppress(msgspec.DecodeError):
+                setup = msgspec.json.decode(self.setup_text(match_id), type=game.setup_type)
+                if setup == match.setup and all(entry == next(stored, None) for entry in entries):
+                    yield match_id
 
     def signals(self, match_id: str) -> list[Signal | Advice]:
         """The views and presses that the table heard, from which `watch` can replay a dispute."""
@@ -96,32 +178,47 @@ class Matches:
             return insert(sql, record, match, entries)
 
     def amend(
-        self, match_id: str, *, title: str | None = None, note: str | None = None, deleted: bool | None = None
+        self,
+        match_id: str,
+        *,
+        title: str | None = None,
+        note: str | None = None,
+        deleted: bool | None = None,
+        seen: Mapping[str, str] | None = None,
     ) -> None:
-        """Renames, notes, deletes or brings back a match. Deleting only hides it."""
-        self.listing(match_id)
+        """Renames, notes, deletes or brings back a match. Deleting only hides it.
+
+        `seen` gives the revisions of the title and note that the sender last saw. Raises Stale if one has changed.
+        """
         with self._database.transaction() as sql:
-            sql.execute(
-                "UPDATE matches SET title = coalesce(?, title), note = coalesce(?, note),"
-                " deleted = coalesce(?, deleted) WHERE id = ?",
-                (title, note, deleted, match_id),
-            )
+            listing = self.listing(match_id)
+            for field, wanted in zip(AMENDABLE, (title, note, deleted), strict=True):
+                if wanted not in (None, stored := getattr(listing, field)):
+                    check_fresh((seen or {}).get(field), stored, wanted, f"The {field}")
+                    sql.execute(f"UPDATE matches SET {field} = ? WHERE id = ?", (wanted, match_id))
+                    self._documents.extend_lineage(field, match_id, stored, wanted)
 
 
-def insert(
-    sql: sqlite3.Connection,
-    record: Record,
-    match: Match,
-    entries: Sequence[Entry],
-    match_id: str | None = None,
-    deleted: bool = False,
-) -> str:
-    match_id = match_id or secrets.token_hex(5)
+def decode_entry(game_name: str, row: EntryRow) -> Entry:
+    _, command, events, joined, seconds = row
+    commands_decoder, events_decoder = _decoders(game_name)
+    return Entry(commands_decoder.decode(command), events_decoder.decode(events), bool(joined), seconds)
+
+
+@cache
+def _decoders(game_name: str) -> tuple[msgspec.json.Decoder[Any], msgspec.json.Decoder[Any]]:
+    game = game_named(game_name)
+    events_type: Any = tuple[game.event_type, ...]  # type: ignore[name-defined]
+    return msgspec.json.Decoder(game.command_type | Undo), msgspec.json.Decoder(events_type)
+
+
+def insert(sql: sqlite3.Connection, record: Record, match: Match, entries: Sequence[Entry]) -> str:
+    match_id = secrets.token_hex(5)
     started = record.started or datetime.now().astimezone().isoformat(timespec="seconds")
     sql.execute(
         "INSERT INTO matches (id, game, title, note, started, deleted, name_a, name_b, turn, revision, seconds)"
-        " VALUES (?, ?, ?, ?, ?, ?, '', '', 0, 0, 0)",
-        (match_id, match.game.name, record.title, record.note, started, deleted),
+        " VALUES (?, ?, ?, ?, ?, 0, '', '', 0, 0, 0)",
+        (match_id, match.game.name, record.title, record.note, started),
     )
     sql.execute("INSERT INTO setups VALUES (?, ?)", (match_id, as_text(match.setup)))
     append(sql, match_id, match, entries)

@@ -11,15 +11,17 @@ from pathlib import Path
 
 log = logging.getLogger(__name__)
 
+PICTURES = "pictures"
 RESERVE_BYTES = 64 * 2**20
 """How much of the disk is left free for records, whatever the quota allows."""
+MAX_PICTURE_BYTES = 8 * 2**20
 
 _JPEG_START, _JPEG_END = b"\xff\xd8", b"\xff\xd9"
 
 
 class Pictures:
     def __init__(self, folder: Path, quota_bytes: int, reserve_bytes: int = RESERVE_BYTES) -> None:
-        self._folder = folder
+        self.folder = folder
         self._quota_bytes = quota_bytes
         self._reserve_bytes = reserve_bytes
         self._writing = threading.Lock()
@@ -43,7 +45,8 @@ class Pictures:
     def get(self, match_id: str, revision: int) -> bytes | None:
         """None if there is none, or if a power cut left only part of one."""
         try:
-            jpeg = self._path(match_id, revision).read_bytes()
+            with self._path(match_id, revision).open("rb") as file:
+                jpeg = file.read(MAX_PICTURE_BYTES)
         except OSError:
             return None
         return jpeg if jpeg.startswith(_JPEG_START) and jpeg.endswith(_JPEG_END) else None
@@ -60,8 +63,9 @@ class Pictures:
         if len(jpeg) > self._quota_bytes:
             return False
         path = self._path(match_id, revision)
-        self._folder.mkdir(parents=True, exist_ok=True)
-        if self._bytes_by_match is None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        # A restore or an erasure changes the folder too, so it is measured again for each new match.
+        if self._bytes_by_match is None or match_id not in self._bytes_by_match:
             self._bytes_by_match = self._measured()
         sizes = self._bytes_by_match
         sizes[match_id] = sizes.pop(match_id, 0) - _removed(path)
@@ -77,7 +81,7 @@ class Pictures:
     def _make_room(self, sizes: dict[str, int], match_id: str, needed: int) -> bool:
         """Whole matches lose their pictures, oldest first; only then does this one lose its earliest."""
         over_quota = sum(sizes.values()) + needed - self._quota_bytes
-        into_reserve = self._reserve_bytes + needed - shutil.disk_usage(self._folder).free
+        into_reserve = self._reserve_bytes + needed - shutil.disk_usage(self.folder).free
         excess = max(over_quota, into_reserve)
         while excess > 0 and (oldest := next(iter(sizes))) != match_id:
             with suppress(FileNotFoundError):
@@ -91,14 +95,14 @@ class Pictures:
         return excess <= 0
 
     def _measured(self) -> dict[str, int]:
-        albums = [path for path in self._folder.iterdir() if path.is_dir() and path.name.isalnum()]
+        albums = [path for path in self.folder.iterdir() if path.is_dir() and path.name.isalnum()]
         albums.sort(key=lambda album: album.stat().st_mtime_ns)
         return {album.name: sum(path.stat().st_size for path in album.glob("*.jpg")) for album in albums}
 
     def _album(self, match_id: str) -> Path:
         if not match_id.isalnum():
             raise FileNotFoundError(f"{match_id!r} is no match's id")
-        return self._folder / match_id
+        return self.folder / match_id
 
     def _path(self, match_id: str, revision: int) -> Path:
         return self._album(match_id) / f"{revision}.jpg"

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import msgspec
 
+from companion.errors import StorageError
 from companion.flow.referee import Mark, Referee, Ruling
 from companion.match import Entry, Match
 from companion.record import Record
@@ -13,11 +14,14 @@ from companion.signals import Advice, Press, Signal
 from companion.store.database import Database
 from companion.store.matches import Matches, append, as_text, insert
 
+MAX_MARKS = 2000
+"""How many inputs a reopened match takes back exactly. Before those, UNDO goes by the entries alone."""
+
 
 class Referees:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, matches: Matches) -> None:
         self._database = database
-        self._matches = Matches(database)
+        self._matches = matches
 
     def current(self) -> str | None:
         """The id of the match that is on the table."""
@@ -34,21 +38,30 @@ class Referees:
         return match_id
 
     def resume(self, match_id: str) -> None:
+        """Makes a stored match the table's, bringing it back if it was deleted."""
         with self._database.transaction() as sql:
+            self._matches.amend(match_id, deleted=False)
             _make_current(sql, match_id)
+
+    def clear(self) -> None:
+        """Leaves the table with no match."""
+        with self._database.transaction() as sql:
+            sql.execute("DELETE FROM documents WHERE kind = 'table' AND key = 'match'")
 
     def open(self, match_id: str) -> tuple[Referee, float]:
         """The referee as it was left, and the match's clock in seconds."""
-        referee = Referee.of(self._matches.open(match_id)[0])
+        match = self._matches.load(match_id)
+        with self._matches.reading(match_id):
+            referee = Referee.of(match)
         seconds = self._matches.listing(match_id).seconds
         holds = self._database.rows("SELECT held, queue, seconds FROM holds WHERE match_id = ?", match_id)
         if not holds:
             return referee, seconds
         [(held, queue, held_at)] = holds
         decode, mark = msgspec.json.Decoder(referee.flow.held_type).decode, None
-        query = "SELECT held, depth, height FROM marks WHERE match_id = ? ORDER BY height"
+        query = "SELECT held, depth, height FROM marks WHERE match_id = ? ORDER BY height DESC LIMIT ?"
         try:
-            for earlier, depth, height in self._database.rows(query, match_id):
+            for earlier, depth, height in reversed(self._database.rows(query, match_id, MAX_MARKS)):
                 mark = Mark(decode(earlier), depth, mark, height)
             presses = msgspec.json.decode(queue, type=tuple[Press, ...])
             referee = replace(referee, held=decode(held), mark=mark, queue=presses)
@@ -56,11 +69,25 @@ class Referees:
             pass  # Another release's flow held this. The match itself is whole, and the camera will see the board.
         return referee, max(seconds, held_at)
 
+    def is_up_to_date(self, match_id: str, referee: Referee) -> bool:
+        """Whether the stored match stands where the referee's does. A restore, even by another process, can move it."""
+        return self._matches.listing(match_id).revision == referee.match.revision
+
+    def is_current(self, record: Record, match: Match, entries: Sequence[Entry]) -> bool:
+        """Whether the match on the table is this record's, with nothing played since."""
+        if not (match_id := self.current()):
+            return False
+        listing = self._matches.listing(match_id)
+        is_alike = (listing.title, listing.revision) == (record.title, match.revision)
+        return is_alike and match_id in self._matches.find_twins(listing.started, match, entries)
+
     def keep(self, match_id: str, before: Referee, ruling: Ruling, signal: Signal | Advice | None) -> None:
         """Stores all that one input did, or none of it."""
         after = ruling.referee
         added, shared = _marks_added(before.mark, after.mark)
         with self._database.transaction() as sql:
+            if not self.is_up_to_date(match_id, before):
+                raise StorageError("Not saved: a restore has just brought the match further.")
             if signal:
                 sql.execute("INSERT INTO signals (match_id, signal) VALUES (?, ?)", (match_id, as_text(signal)))
             if ruling.entries:

@@ -1,117 +1,138 @@
-"""Reads what can still be read of a damaged database, from copies, into a sound one."""
+"""Finding how much of a stored match is sound, and rebuilding a damaged database from what is left of it."""
 
-import shutil
-import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
-from companion.errors import CompanionError
+from companion.errors import StorageError
 from companion.games import NAMES
-from companion.match import Entry, Match
-from companion.record import FORMAT, Record, extended, opening
+from companion.match import Match
+from companion.record import FORMAT, MOST_SECONDS, Record, bounded, with_possible_entry
 from companion.store import Store
-from companion.store.matches import insert
+from companion.store.carving import carve
+from companion.store.matches import Listing, Matches, append, decode_entry
+from companion.store.staging import STAGED, purge
 
-_PAGE_BYTES = 4096
-_PAGE_COUNT = slice(28, 32)
-"""Where the file's header says how long it is. With zero there, SQLite goes by the file itself."""
+_UNKNOWN_REVISION = 2**31
+"""For a match whose listing was lost, and which therefore cannot be called whole."""
 
-
-def rescue(damaged: Path, store: Store) -> tuple[int, int]:
-    """How many matches were rescued whole, and how many only up to some command."""
-    with ExitStack() as stack:
-        scratch = Path(stack.enter_context(TemporaryDirectory(dir=damaged.parent)))
-        wreck = _Wreck([stack.enter_context(closing(_open(copy))) for copy in _copies(damaged, scratch)])
-        for kind, key, body in wreck.table("documents", "kind, key, body"):
-            with suppress(msgspec.DecodeError, TypeError):
-                store.documents.put(str(kind), str(key), msgspec.json.decode(body))
-        listed = {row[0]: row for row in wreck.table("matches", "id, game, title, note, started, deleted, revision")}
-        setups = dict(wreck.table("setups", "match_id, setup"))
-        outcomes = [_rescue_match(wreck, store, key, setup, listed.get(key)) for key, setup in setups.items()]
-    return outcomes.count(True), outcomes.count(False)
+_NUMBER = int | float
+_SHAPES: dict[str, tuple[Any, ...]] = {
+    "matches": (type(None), str, str, str, str, str, int, str, str, int, str | None, int, _NUMBER),
+    "setups": (str, str),
+    "entries": (str, int, str, str, int, _NUMBER | None),
+    "documents": (str, str, str),
+}
+"""The types of each table's columns, by which a carved row is known."""
 
 
-class _Wreck:
-    def __init__(self, connections: list[sqlite3.Connection]) -> None:
-        self._connections = connections
+class Loss(Struct, frozen=True):
+    """A match that is not wholly sound."""
 
-    def rows(self, query: str, *values: object) -> list[Any]:
-        """The rows that come before the damage, from whichever copy gives most."""
-        return max((list(_until_damage(each, query, values)) for each in self._connections), key=len, default=[])
+    listing: Listing
+    sound: int | None
+    """How many of its commands are, or None if not even its set-up is."""
 
-    def table(self, name: str, columns: str) -> list[Any]:
-        """A bad page stops a scan, so the rows beyond it are asked for one by one."""
-        query = f"SELECT rowid, {columns} FROM {name}"
-        found = {row[0]: row[1:] for row in self.rows(f"{query} ORDER BY rowid")}
-        last = self.rows(f"{query} ORDER BY rowid DESC LIMIT 1")
-        start = max(found, default=0) + 1
-        for rowid in range(start, min(last[0][0] + 1 if last else start + 1000, start + 100_000)):
-            found |= {row[0]: row[1:] for row in self.rows(f"{query} WHERE rowid = ?", rowid)}
-        return list(found.values())
+    def __str__(self) -> str:
+        listing = self.listing
+        name = str(listing.title or f"{listing.name_a} v {listing.name_b}")[:60]
+        part = "none of it" if self.sound is None else f"only its first {self.sound} commands"
+        return f"The match “{name}” ({listing.id}) is damaged: {part} can be read."
 
 
-def _until_damage(connection: sqlite3.Connection, query: str, values: tuple[object, ...]) -> Iterator[Any]:
-    with suppress(sqlite3.Error, MemoryError, UnicodeError):
-        yield from connection.execute(query, values)
-
-
-def _copies(damaged: Path, scratch: Path) -> Iterator[Path]:
-    """The file as it is, and again under the first page of a new one, in case its header or schema is what broke."""
-    Store(scratch / "new").close()
-    first_page = bytearray((scratch / "new").read_bytes()[:_PAGE_BYTES])
-    first_page[_PAGE_COUNT] = bytes(4)
-    for name in ("as-found", "mended"):
-        copy = scratch / name
-        copy.touch()
-        for suffix in ("", "-wal"):
-            with suppress(FileNotFoundError):
-                shutil.copyfile(f"{damaged}{suffix}", f"{copy}{suffix}")
-        if name == "mended":
-            with copy.open("r+b") as file:
-                file.write(first_page)
-        yield copy
-
-
-def _open(path: Path) -> sqlite3.Connection:
-    connection = sqlite3.connect(path)
-    connection.text_factory = lambda data: data.decode(errors="replace")
-    with suppress(sqlite3.Error):
-        connection.execute("PRAGMA writable_schema = ON")  # which makes SQLite put up with a file that is cut short
-    return connection
-
-
-def _rescue_match(wreck: _Wreck, store: Store, match_id: Any, setup: Any, listed: Any) -> bool | None:
-    """Whether it is whole; None if it is lost."""
-    query = "SELECT revision, command, events, joined, seconds FROM entries WHERE match_id = ? ORDER BY revision"
-    _, game, title, note, started, deleted, revision = listed or (None, None, "", "", "", False, None)
-    if store.matches.has(str(match_id)):  # before a power cut stopped this rescue
-        return bool(store.matches.listing(str(match_id)).revision == revision)
-    rows = wreck.rows(query, match_id)
-    for name in sorted(NAMES, key=lambda name: name != game):
+def read_sound_part(matches: Matches, listing: Listing) -> Match | None:
+    """The match up to its first entry that is missing, unreadable or impossible. None if its set-up is."""
+    if not (isinstance(listing.id, str) and listing.id.isalnum()):
+        return None
+    for game_name in sorted(NAMES, key=lambda name: name != listing.game):
+        match = None
+        # A damaged event can trip `apply` in any way at all.
         try:
-            record = Record(format=FORMAT, game=name, setup=msgspec.json.decode(setup))
-            match, entries = _as_far_as_it_goes(opening(record), rows)
-        except (CompanionError, msgspec.DecodeError, TypeError):
-            continue
-        record = msgspec.structs.replace(record, title=str(title), note=str(note), started=str(started))
-        with store.database.transaction() as sql:
-            insert(sql, record, match, entries, str(match_id), deleted=deleted == 1)
-        return bool(match.revision == revision)
+            opening = matches.opening(listing.id, game_name)
+            match = None if opening.game.fault(opening.state) else opening
+            for row in matches.entry_rows(listing.id):
+                if not (match and row[0] == match.revision + 1 and 0 <= (row[4] or 0) <= MOST_SECONDS):
+                    break
+                match = bounded(with_possible_entry(match, decode_entry(game_name, row)), _UNKNOWN_REVISION)
+        except MemoryError:
+            raise
+        except Exception:
+            pass
+        if match:
+            return match
     return None
 
 
-def _as_far_as_it_goes(match: Match, rows: list[Any]) -> tuple[Match, list[Entry]]:
-    entries = []
-    with suppress(CompanionError, msgspec.DecodeError, TypeError):
-        for revision, command, events, joined, seconds in rows:
-            if revision != match.revision + 1:
-                break
-            extras = {"events": msgspec.json.decode(events), "joined": joined == 1, "seconds": seconds}
-            match, entry = extended(match, msgspec.json.decode(command) | extras)
-            entries.append(entry)
-    return match, entries
+def mend(store: Store, listing: Listing) -> Loss | None:
+    """Cuts a match back to its sound part, and works its listing out afresh. It is for copies only."""
+    match = read_sound_part(store.matches, listing)
+    loss = None if match and match.revision == listing.revision else Loss(listing, match.revision if match else None)
+    with store.database.transaction() as sql:
+        if not match:
+            sql.execute("DELETE FROM matches WHERE id = ?", (listing.id,))
+            return loss
+        sql.execute("DELETE FROM entries WHERE match_id = ? AND revision > ?", (listing.id, match.revision))
+        if loss:
+            for table in ("holds", "marks"):  # what was held in mind is of a later moment
+                sql.execute(f"DELETE FROM {table} WHERE match_id = ?", (listing.id,))
+        sql.execute(
+            "UPDATE matches SET game = ?, title = substr(CAST(title AS TEXT), 1, 200),"
+            " note = substr(CAST(note AS TEXT), 1, 2000), started = ?,"
+            " seconds = (SELECT coalesce(max(seconds), 0) FROM entries WHERE match_id = id) WHERE id = ?",
+            (match.game.name, listing.started if _is_a_date(listing.started) else "", listing.id),
+        )
+        append(sql, listing.id, match, [])
+    return loss
+
+
+def rebuild(damaged: Path, path: Path) -> tuple[int, list[Loss]]:
+    """Makes a sound database of what can be read of a damaged one. Gives the count of whole matches, and the losses."""
+    with closing(Store(path)) as store:
+        store.database.rows("PRAGMA synchronous = OFF")  # a rebuild that is cut off starts again
+        with store.database.transaction() as sql:
+            for table, values in _known_rows(damaged):
+                sql.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(values))})", values)
+            sql.execute(
+                "INSERT INTO matches (id, game, title, note, started, name_a, name_b, turn, revision, seconds)"
+                " SELECT match_id, '', '', '', '', '?', '?', 0, ?, 0 FROM setups"
+                " WHERE match_id NOT IN (SELECT id FROM matches UNION SELECT key FROM documents WHERE kind = ?)",
+                (_UNKNOWN_REVISION, STAGED),
+            )
+        listings = store.matches.listings()
+        losses = [loss for listing in listings if (loss := mend(store, listing))]
+        with store.database.transaction() as sql:
+            for table in ("setups", "entries"):
+                sql.execute(f"DELETE FROM {table} WHERE match_id NOT IN (SELECT id FROM matches)")
+            sql.execute("DELETE FROM documents WHERE NOT json_valid(body)")
+        purge(store)
+        store.database.rows("PRAGMA synchronous = FULL")
+    return len(listings) - len(losses), losses
+
+
+def is_sound(store: Store) -> bool:
+    """Whether SQLite can read every page, and every listing."""
+    try:
+        store.matches.listings()
+        return store.database.rows("PRAGMA quick_check(1)") == [("ok",)]
+    except StorageError:
+        return False
+
+
+def _known_rows(damaged: Path) -> Iterator[tuple[str, list[Any]]]:
+    for rowid, values in carve(damaged):
+        for table, shape in _SHAPES.items():
+            is_keyed_alike = (rowid is None) == (table == "entries")  # which tells a table's rows from an index's
+            if is_keyed_alike and len(values) == len(shape) and all(map(isinstance, values, shape)):
+                yield table, [rowid, *values[1:]] if table == "matches" else values
+
+
+def _is_a_date(started: object) -> bool:
+    try:
+        msgspec.convert({"format": FORMAT, "game": "", "setup": {}, "started": started}, Record)
+    except msgspec.ValidationError:
+        return False
+    return True

@@ -14,18 +14,19 @@ PREFIX = ".companion-scratch-"
 
 
 @contextmanager
-def scratch_folder(parent: Path) -> Iterator[Path]:
-    """An empty folder in `parent`, removed afterwards. An OSError while it is in use becomes a StorageError."""
+def scratch_folder(parent: Path, failure: str) -> Iterator[Path]:
+    """An empty folder in `parent`, removed afterwards. An OSError meanwhile becomes "`failure`: its cause."."""
     sweep(parent)
     folder = parent / f"{PREFIX}{secrets.token_hex(4)}"
     try:
         with ExitStack() as stack:
+            parent.stat()  # the lock would make a folder that is missing
             stack.callback(_remove, folder)
             stack.enter_context(_lock_of(folder))
             folder.mkdir(mode=0o700)
             yield folder
     except OSError as error:
-        raise StorageError(f"The disk cannot take it: {error.strerror or error}.") from error
+        raise StorageError(f"{failure}: {error.strerror or error}.") from error
 
 
 def sweep(parent: Path) -> None:

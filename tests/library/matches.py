@@ -1,7 +1,7 @@
 """Small matches to review."""
 
 from companion.record import as_record
-from companion.review.library.offshoots import shelve
+from companion.store.imports import add_record
 
 TRICKY = "=<img src=x onerror=alert(1)>[a](b)|</script>\x1b[31m"
 """A name that would be a formula, markup, a link, a table's edge or a colour if it ever stopped being text."""
@@ -67,4 +67,4 @@ def battle(a="Watch", narration="The gate groans."):
 
 
 def shelved(store, plain):
-    return shelve(store.matches, as_record(plain))[0]
+    return add_record(store, as_record(plain)).id

@@ -9,7 +9,7 @@ from companion.cli import main
 from companion.errors import Malformed
 from companion.games.teeny.commands import Correct, End
 from companion.signals import Press
-from companion.store.backup import back_up, restore
+from companion.store.backup import restore, write_backup
 from companion.store.folder import DATABASE, open_store
 from companion.table import Table
 from tests.core.matches import duel
@@ -36,7 +36,7 @@ def new(tmp_path):
 
 
 def backup_of(store):
-    back_up(store, file := io.BytesIO())
+    write_backup(store, file := io.BytesIO())
     return io.BytesIO(file.getvalue())
 
 
@@ -91,11 +91,12 @@ def test_restoring_never_takes_a_match_or_a_list_back(playing):
     assert playing.store.documents.get("list", "mine") == {"name": "Newer"}
 
 
-def test_a_match_that_went_further_in_the_backup_comes_back_beside_ours_once(playing, new):
+def test_a_match_that_went_further_in_the_backup_catches_up_once(playing, new):
     restore(new, backup_of(playing.store))
-    playing.submit(playing.snapshot.sitting.id, [End("A1")])
-    assert [restore(new, backup_of(playing.store)).matches for _ in range(2)] == [1, 0]
-    assert [(each.title, each.revision) for each in new.matches.listings()] == [("(from a backup)", 5), ("", 4)]
+    match_id = playing.submit(playing.snapshot.sitting.id, [End("A1")]).id
+    assert [restore(new, backup_of(playing.store)).continued for _ in range(2)] == [1, 0]
+    assert new.matches.listings() == playing.store.matches.listings()
+    assert new.matches.record(match_id) == playing.store.matches.record(match_id)
 
 
 @pytest.mark.parametrize(
@@ -109,10 +110,10 @@ def test_a_match_that_went_further_in_the_backup_comes_back_beside_ours_once(pla
     ],
 )
 def test_a_bad_backup_is_named_and_changes_nothing(playing, new, spoil, cause):
-    before = sorted(new.folder.iterdir())
+    before = set(new.folder.iterdir())
     with pytest.raises(Malformed, match=cause):
         restore(new, spoil(backup_of(playing.store).getvalue()))
-    assert (new.matches.listings(), sorted(new.folder.iterdir())) == ([], before)
+    assert (new.matches.listings(), set(new.folder.iterdir()) - {new.folder / "staging.lock"}) == ([], before)
 
 
 def test_only_pictures_and_cases_are_unpacked(playing, new, tmp_path):

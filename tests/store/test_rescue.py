@@ -118,7 +118,7 @@ def test_a_rescue_that_is_cut_off_is_taken_up_again(sound, file, monkeypatch):
 
     overwrite(file, 0, bytes(100))
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("companion.store.rescue.insert", power_cut)
+        patch.setattr("companion.store.rescue.mend", power_cut)
         open_store(file.parent)
     with closing(open_store(file.parent)) as store:
         assert records_in(store) == sound[1]

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import msgspec
-from flask import Blueprint, Response, render_template, request, url_for
+from flask import Blueprint, Response, g, render_template, request, url_for
 from msgspec import Meta, Struct, structs
 
 from companion.errors import Malformed
@@ -14,8 +14,11 @@ from companion.record import as_record
 from companion.review.library import offshoots, wording
 from companion.review.library.search import Query, search
 from companion.review.library.standings import Standings
+from companion.store.imports import add_record, add_record_file
+from companion.store.staging import erase
 from companion.table import Table
 from web.bodies import accepts, json_body, json_response
+from web.transfers import is_small_body, spooled_body
 
 MOST_PLAYERS = 200
 
@@ -24,14 +27,17 @@ class _Amendment(Struct, forbid_unknown_fields=True):
     title: Annotated[str, Meta(max_length=200)] | None = None
     note: Text | None = None
     deleted: bool | None = None
+    seen: dict[str, str] = {}
+    """The revisions of the title and the note that the sender last saw."""
 
 
 def add_routes(library: Blueprint, table: Table) -> None:
-    matches, standings = table.store.matches, Standings(table.store)
+    store, matches, standings = table.store, table.store.matches, Standings(table.store)
 
     @library.get("")
     def index() -> str:
-        query, listings, sitting = _query(), matches.listings(), table.snapshot.sitting
+        query, sitting = _query(), table.snapshot.sitting
+        listings = [listing for listing in matches.listings() if g.role == "player" or not listing.deleted]
         just_deleted = request.args.get("deleted")
         return render_template(
             "library/index.html",
@@ -39,6 +45,8 @@ def add_routes(library: Blueprint, table: Table) -> None:
             found=search(listings, query),
             is_empty=not listings,
             games={name: game_named(name).title for name in NAMES},
+            notice=store.notice,
+            unreadable=matches.unreadable,
             on_table=sitting and sitting.id,
             just_deleted=next((each for each in listings if each.deleted and each.id == just_deleted), None),
             link=lambda **changes: url_for(".index", **msgspec.to_builtins(structs.replace(query, **changes))),
@@ -54,15 +62,39 @@ def add_routes(library: Blueprint, table: Table) -> None:
     @library.post("")
     @accepts(MOST_BYTES)
     def shelve() -> Response:
-        match_id, is_new = offshoots.shelve(matches, as_record(json_body(what="The record")))
-        return json_response({"id": match_id, "new": is_new}, 201 if is_new else 200)
+        if is_small_body():
+            added = add_record(store, as_record(json_body(what="The record")), "library")
+        else:
+            with spooled_body(store) as path:
+                added = add_record_file(store, path, "library")
+        was_deleted = matches.listing(added.id).deleted
+        if was_deleted:
+            matches.amend(added.id, deleted=False)
+        news = {"brought_back": was_deleted, "ignored": added.ignored}
+        answer = {"id": added.id, "new": added.new} | {name: value for name, value in news.items() if value}
+        return json_response(answer, 201 if added.new else 200)
 
     @library.patch("/<match_id>")
     def amend(match_id: str) -> Response:
         asked = json_body(_Amendment, "The change")
         title = asked.title and " ".join(asked.title.split())
-        matches.amend(match_id, title=title, note=asked.note and asked.note.strip(), deleted=asked.deleted)
+        note = asked.note and asked.note.strip()
+        if asked.deleted:
+            table.delete(match_id, request.args.get("replacing"))
+        matches.amend(match_id, title=title, note=note, deleted=asked.deleted, seen=asked.seen)
         return Response(status=204)
+
+    @library.delete("/<match_id>")
+    def erase_for_good(match_id: str) -> Response:
+        if matches.listing(match_id).deleted:
+            table.delete(match_id)  # an earlier release left a deleted match on the table
+        erase(store, match_id)
+        table.reload()
+        return Response(status=204)
+
+    @library.post("/<match_id>/recover")
+    def recover(match_id: str) -> Response:
+        return json_response({"id": offshoots.recover(store, match_id)}, 201)
 
 
 def _query() -> Query:

@@ -13,6 +13,8 @@ from jinja2 import Environment, PackageLoader
 from companion.review.library.report import Report
 from web.library.viewer import STYLESHEETS, viewer_data
 
+TEMPLATES = Environment(loader=PackageLoader("web"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
+"""For rendering with no Flask app at hand."""
 _IMPORTED_PATH = re.compile(r'(?<= from ")\.\.?/[^"]+(?=";)')
 
 
@@ -27,8 +29,7 @@ def offline_page(report: Report, jpegs: Mapping[int, bytes]) -> str:
         " img-src data:; base-uri 'none'; form-action 'none'"
     )
     sources = {revision: _data_url("image/jpeg", jpeg) for revision, jpeg in jpegs.items()}
-    templates = Environment(loader=PackageLoader("web"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return templates.get_template("library/offline.html").render(
+    return TEMPLATES.get_template("library/offline.html").render(
         report=report,
         data=viewer_data(report, sources),
         policy=policy,

@@ -1,28 +1,29 @@
 """One match's review: its page, its pictures, its exports, and playing on from one of its moments."""
 
-import io
 import time
+from collections.abc import Iterator
+from typing import IO
 
-from flask import Blueprint, Response, render_template, send_file, url_for
+import msgspec
+from flask import Blueprint, Response, make_response, render_template, request, url_for
+from markupsafe import Markup
 from msgspec import Struct
 
 from companion.errors import NotFound, Stale
 from companion.games import game_named
-from companion.record import written
 from companion.review.exports import file_stem
-from companion.review.exports.dice_csv import dice_csv
-from companion.review.exports.markdown import markdown
-from companion.review.library import offshoots
+from companion.review.findings import Analysis
+from companion.review.library import offshoots, wording
 from companion.review.library.lenses import lens_for
-from companion.review.library.photographer import pictured
-from companion.review.library.report import Report
 from companion.review.reviewer import Review, Reviewer
-from companion.store.matches import Matches
+from companion.revisions import digest
+from companion.store.matches import Unreadable
 from companion.store.pictures import Pictures
 from companion.table import Table
 from web.bodies import json_body, json_response
-from web.library.offline import offline_page
-from web.library.viewer import STYLESHEETS, viewer_data
+from web.library.rendering import SEPARATOR, write_export, write_parts
+from web.library.viewer import STYLESHEETS
+from web.transfers import CHUNK_BYTES, produce, produce_for_match, send, write_record
 
 EXPORT_PATIENCE_SECONDS = 30
 """How long an export waits for the evaluator, before it goes without."""
@@ -35,39 +36,45 @@ class _PlayOn(Struct, forbid_unknown_fields=True):
 
 
 def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: Pictures) -> None:
-    matches = table.store.matches
+    store, matches = table.store, table.store.matches
 
     def review_of(match_id: str) -> Review | None:
         """None for a game that has no evaluator to wait for."""
         evaluated = lens_for(game_named(matches.listing(match_id).game)).evaluated
         return reviewer.review(match_id) if evaluated else None
 
-    def awaited(match_id: str) -> Report:
+    def await_analysis(match_id: str) -> Analysis | None:
         deadline = time.monotonic() + EXPORT_PATIENCE_SECONDS
         while _under_way(review := review_of(match_id)) and time.monotonic() < deadline:
             time.sleep(0.1)
-        return _report(matches, match_id, review)
-
-    def offline(report: Report) -> str:
-        shown = set(pictured(report.match, pictures.revisions(report.listing.id)))
-        jpegs = {revision: pictures.get(report.listing.id, revision) for revision in shown if revision is not None}
-        return offline_page(report, {revision: jpeg for revision, jpeg in jpegs.items() if jpeg})
+        return review.analysis if review else None
 
     @library.get("/<match_id>")
-    def review(match_id: str) -> str:
+    def review(match_id: str) -> Response:
         review, sitting = review_of(match_id), table.snapshot.sitting
-        report = _report(matches, match_id, review)
+        analysis = review.analysis if review else None
         sources = {n: url_for(".picture", match_id=match_id, revision=n) for n in pictures.revisions(match_id)}
-        return render_template(
+        try:
+            parts = produce_for_match(store, write_parts, match_id, analysis, sources)
+        except Unreadable:
+            listing = matches.listing(match_id)
+            return make_response(render_template("library/unreadable.html", listing=listing, wording=wording))
+        listing = matches.listing(match_id)
+        page = render_template(
             "library/review.html",
-            report=report,
-            data=viewer_data(report, sources),
-            pending=review and not review.trouble and review.analysis is not report.analysis,
+            listing=listing,
+            title=wording.title(listing),
+            parts=msgspec.json.decode(parts.readline()),
+            findings=Markup(SEPARATOR),
+            revisions={"title": digest(listing.title), "note": digest(listing.note)},
+            pending=review and not review.trouble and not (analysis and analysis.revision == listing.revision),
             review=review,
             stylesheets=STYLESHEETS,
             on_table=sitting and sitting.id == match_id,
-            table_is_busy=sitting and not sitting.match.outline.winner,
         )
+        chunks = _fill_in(page, parts)
+        # A page that is whole can be compressed.
+        return Response(chunks if matches.is_long(match_id) else b"".join(chunks), mimetype="text/html")
 
     @library.get("/<match_id>/progress")
     def progress(match_id: str) -> Response:
@@ -83,30 +90,31 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
 
     @library.get("/<match_id>/export.<any(html, md, csv, json):kind>")
     def export(match_id: str, kind: str) -> Response:
-        writers = {
-            "html": lambda: offline(awaited(match_id)).encode(),
-            "md": lambda: markdown(awaited(match_id)).encode(),
-            "csv": lambda: dice_csv(awaited(match_id)),
-            "json": lambda: written(matches.record(match_id)),
-        }
-        name = f"{file_stem(matches.listing(match_id))}.{kind}"
-        return send_file(io.BytesIO(writers[kind]()), _TYPES[kind], as_attachment=True, download_name=name)
+        if kind == "json":
+            file = produce_for_match(store, write_record, match_id)
+        elif kind == "html" and pictures.revisions(match_id):  # which may be hundreds, all in memory at once
+            file = produce(store, write_export, match_id, kind, await_analysis(match_id), pictures.folder)
+        else:
+            file = produce_for_match(store, write_export, match_id, kind, await_analysis(match_id), pictures.folder)
+        return send(file, _TYPES[kind], f"{file_stem(matches.listing(match_id))}.{kind}")
 
     @library.post("/<match_id>/play-on")
     def play_on(match_id: str) -> Response:
         asked = json_body(_PlayOn)
         if asked.revision not in (None, matches.listing(match_id).revision):
             raise Stale("The match has moved on since this page was opened. Reload it, and choose the moment again.")
-        return json_response({"id": offshoots.play_on(table, pictures, match_id, asked.depth)}, 201)
+        copy_id = offshoots.play_on(table, pictures, match_id, asked.depth, request.args.get("replacing"))
+        return json_response({"id": copy_id}, 201)
 
 
 def _under_way(review: Review | None) -> bool:
     return bool(review and not (review.analysis or review.trouble))
 
 
-def _report(matches: Matches, match_id: str, review: Review | None) -> Report:
-    """A match that is being played may have moved on from its analysis."""
-    listing, (match, _) = matches.listing(match_id), matches.open(match_id)
-    if review and review.analysis and review.analysis.revision == match.revision:
-        return Report(listing, match, review.analysis)
-    return Report.of_dice(listing, match)
+def _fill_in(page: str, findings: IO[bytes]) -> Iterator[bytes]:
+    """The page with the findings in their place, a piece at a time, since a long match's run to many megabytes."""
+    before, _, after = page.partition(SEPARATOR)
+    with findings:
+        yield before.encode()
+        yield from iter(lambda: findings.read(CHUNK_BYTES), b"")
+        yield after.encode()

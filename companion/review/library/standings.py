@@ -10,7 +10,7 @@ from math import sqrt
 import msgspec
 from msgspec import Struct
 
-from companion.errors import StorageError
+from companion.errors import StorageError, TooLarge
 from companion.games.words import FACES, SIDES, Side, Winner
 from companion.match import Match
 from companion.review import odds
@@ -20,7 +20,7 @@ from companion.review.library.lenses import lens_for
 from companion.review.library.lenses.lens import Service
 from companion.review.library.search import player_key
 from companion.store import Store
-from companion.store.matches import Listing
+from companion.store.matches import Listing, Unreadable
 
 KIND, FORMAT = "match-figures", 1
 PATIENCE_SECONDS = 1.0
@@ -118,11 +118,15 @@ class Standings:
             if not figures or figures.revision != listing.revision:
                 if opened and time.monotonic() > deadline:
                     continue
-                match, _ = self._store.matches.open(listing.id)
-                figures, opened = figures_of(match, offshoots.inherited(self._store.documents, listing.id)), True
+                opened = True
+                try:
+                    figures = self._store.run_on_match(_count_match, listing.id)
+                except (Unreadable, TooLarge):  # its result still counts, though not its dice or minis
+                    known[listing.id] = Figures(FORMAT, listing.revision, dict.fromkeys(SIDES, Luck()), [])
+                    continue
                 self._figures[listing.id] = figures
                 with suppress(StorageError):
-                    self._store.documents.put(KIND, listing.id, figures)
+                    self._store.documents.replace(KIND, listing.id, figures)
             known[listing.id] = figures
         return known
 
@@ -133,6 +137,10 @@ class Standings:
                 if (figures := msgspec.convert(plain, Figures)).format == FORMAT:
                     stored[match_id] = figures
         return stored
+
+
+def _count_match(store: Store, match_id: str) -> Figures:
+    return figures_of(store.matches.load(match_id), offshoots.inherited(store.documents, match_id))
 
 
 def figures_of(match: Match, inherited: int) -> Figures:
