@@ -114,7 +114,7 @@ def test_resume_and_rematch_put_a_match_on_the_table(site, phones, table):
     phone = phones(site, f"/library/{match_id}").press("Resume").sees("Speed 4: Ann")
     assert table.snapshot.sitting.id == match_id
     phone.press("Library").sees("On the table").press("Ann v Bo").press("Options").press("Rematch")
-    phone.sees("can be resumed").press("Start a rematch").sees("Deployment", "h1")
+    phone.sees("can be resumed").press("Put it aside").sees("Deployment", "h1")
     assert table.snapshot.sitting.id != match_id
 
 

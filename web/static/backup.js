@@ -1,12 +1,31 @@
-import { post } from "./js/api.js";
+import { get, post } from "./js/api.js";
 import { byId, show } from "./js/dom.js";
 
-const [choose, file, outcome] = ["choose", "file", "outcome"].map(byId);
+const POLL_MS = 500;
 
-function say(words, tone = "") {
-  outcome.className = `notice ${tone}`;
-  show(outcome, words);
+const [save, saved, choose, file, outcome] = ["save", "saved", "choose", "file", "outcome"].map(byId);
+
+function say(words, tone = "", where = outcome) {
+  where.className = `notice ${tone}`;
+  show(where, words);
 }
+
+save.addEventListener("click", async () => {
+  say("Making the backup…", "", saved);
+  try {
+    let latest;
+    do {
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      latest = await get("/api/backup/latest");
+    } while (latest.serial === Number(save.dataset.serial));
+    save.dataset.serial = latest.serial;
+    const { matches, warnings, error } = latest;
+    const words = error ?? [`The backup is made. Matches: ${matches}.`, ...warnings].join(" ");
+    say(words, error ? "bad" : warnings.length ? "warn" : "good", saved);
+  } catch (trouble) {
+    say(trouble.message, "bad", saved);
+  }
+});
 
 choose.addEventListener("click", () => file.click());
 
@@ -16,7 +35,8 @@ file.addEventListener("change", async () => {
   choose.disabled = true;
   say(`Restoring ${backup.name}…`);
   try {
-    say((await post("/api/backup", backup)).summary, "good");
+    const { summary, warnings } = await post("/api/backup", backup);
+    say(summary, warnings.length ? "warn" : "good");
   } catch (trouble) {
     say(trouble.message, "bad");
   }

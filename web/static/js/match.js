@@ -8,6 +8,7 @@ import { latestNews, showLog } from "./log.js";
 import { ask, attempt, toast, withdrawOffer } from "./overlays.js";
 import { recall, remember } from "./remember.js";
 import { mark, paintSides, SIDES } from "./sides.js";
+import { takeTable } from "./start.js";
 
 /** A finger that lands this soon after the match has moved on was aimed at what was there before. */
 const SETTLE_MS = 300;
@@ -142,8 +143,9 @@ function holdTaps() {
 const fromMenu = {
   async rematch() {
     const text = "This match is kept as it stands, and a new one starts with the same set-up.";
-    if (!match.outline.winner && !(await ask("Start again?", text, ["Start a rematch", true]))) return;
-    await attempt(() => post(`/api/matches/${match.id}/rematch`).then(catchUp));
+    const { id, outline } = match; // the other phone may start another while this one is asking
+    if (!outline.winner && !(await ask("Start again?", text, ["Start a rematch", true]))) return;
+    await attempt(() => takeTable(`/api/matches/${id}/rematch`, {}, id).then(catchUp));
   },
   async draw() {
     if (await ask("Call it a draw?", "Undo takes this back.", ["We both agree", true])) await send([{ do: "draw" }]);

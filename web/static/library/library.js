@@ -3,6 +3,7 @@
 import { post, request, Trouble } from "../js/api.js";
 import { byId, h } from "../js/dom.js";
 import { attempt, sheet, toast } from "../js/overlays.js";
+import { deleteMatch, eraseMatch } from "./deleting.js";
 import { swap } from "./swap.js";
 
 const TYPING_MS = 150;
@@ -28,15 +29,24 @@ async function importRecords(files) {
     }
   }
   byId("toasts").replaceChildren();
-  if (outcomes.length === 1 && outcomes[0].new) return location.assign(`/library/${outcomes[0].id}`);
-  const added = outcomes.filter((outcome) => outcome.new).length;
-  const line = ({ file, id, error }) => {
-    const why = error ?? h("a", { href: `/library/${id}` }, "it is in the library already.");
-    return h("p", { class: error ? "notice bad" : "notice" }, h("b", {}, file.name), ": ", why);
+  const isAdded = (outcome) => outcome.new || outcome.brought_back;
+  const isPlain = (outcome) => outcome.new && !outcome.ignored;
+  if (outcomes.length === 1 && isPlain(outcomes[0])) return location.assign(`/library/${outcomes[0].id}`);
+  const added = outcomes.filter(isAdded).length;
+  const line = (outcome) => {
+    const { file, id, error, ignored } = outcome;
+    const known = outcome.brought_back ? "it had been deleted, and is back." : "it is in the library already.";
+    const why = error ?? h("a", { href: `/library/${id}` }, outcome.new ? "it is imported." : known);
+    const keys = ignored && ` These keys of its set-up are ignored: ${ignored.join(", ")}.`;
+    return h("p", { class: error ? "notice bad" : "notice" }, h("b", {}, file.name), ": ", why, keys);
   };
   const title = added ? `Imported ${added} of ${outcomes.length}` : "Nothing was imported";
-  const dialog = sheet(title, outcomes.filter((outcome) => !outcome.new).map(line));
+  const dialog = sheet(title, outcomes.filter((outcome) => !isPlain(outcome)).map(line));
   if (added) dialog.addEventListener("close", () => location.assign("/library"));
+}
+
+async function recover(id) {
+  location.assign(`/library/${(await post(`/library/${id}/recover`, {}, { patience: 60000 })).id}`);
 }
 
 async function restore(id) {
@@ -58,7 +68,11 @@ byId("records").addEventListener("change", ({ target }) => {
   target.value = "";
   if (files.length) importRecords(files);
 });
-document.addEventListener("click", ({ target }) => target.dataset.restore && attempt(() => restore(target.dataset.restore)));
+document.addEventListener("click", ({ target }) => {
+  for (const [name, act] of Object.entries({ restore, recover, delete: deleteMatch, erase: eraseMatch })) {
+    if (target.dataset[name]) attempt(() => act(target.dataset[name]));
+  }
+});
 
 attempt(async () => {
   while ("counting" in byId("found").dataset) await swap(location.href, ["found"]);

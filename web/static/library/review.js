@@ -1,14 +1,15 @@
 // A review on the table's own page: the viewer, and all that needs the server.
 
-import { get, post, request, Trouble } from "../js/api.js";
-import { byId, h } from "../js/dom.js";
+import { get, request, Trouble } from "../js/api.js";
+import { byId, h, show } from "../js/dom.js";
 import { ask, attempt, sheet, toast } from "../js/overlays.js";
+import { takeTable } from "../js/start.js";
+import { deleteMatch, eraseMatch } from "./deleting.js";
 import { pause, swap } from "./swap.js";
 import { Viewer } from "./viewer.js";
 
 const POLL_MS = 400;
 const RETRY_MS = 3000;
-const SET_ASIDE = "The match on the table is kept, and can be resumed from the library.";
 
 const { id, game } = byId("head").dataset;
 const path = `/library/${id}`;
@@ -36,29 +37,21 @@ async function awaitFindings() {
 
 const amend = (changes) => request("PATCH", path, changes);
 
-/** Puts a match on the table, first asking if there is anything to say. */
-async function toTable(question, text, answer, start) {
-  const said = [text, "tableIsBusy" in byId("head").dataset && SET_ASIDE].filter(Boolean).join(" ");
-  if (said && !(await ask(question, said, [answer, true]))) return;
-  await start();
-  location.assign("/");
+async function toTable(route, body) {
+  if (await takeTable(route, body)) location.assign("/");
 }
 
 const acts = {
   menu: () => sheet("This match", byId("menu").content.cloneNode(true)),
 
-  resume: () =>
-    toTable("Resume this match?", "", "Put it on the table", async () => {
-      await post(`/api/matches/${id}/resume`);
-      await amend({ deleted: false });
-    }),
+  resume: () => toTable(`/api/matches/${id}/resume`),
 
-  rematch: () => toTable("Play it again?", "", "Start a rematch", () => post(`/api/matches/${id}/rematch`)),
+  rematch: () => toTable(`/api/matches/${id}/rematch`),
 
-  playOn() {
+  async playOn() {
     const text = "A new match starts from this moment, and this one stays as it is. Set the table out as the diagram shows.";
     const moment = { depth: viewer.depth, revision: viewer.revision };
-    return toTable("Play on from here?", text, "Start the new match", () => post(`${path}/play-on`, moment));
+    if (await ask("Play on from here?", text, ["Start the new match", true])) await toTable(`${path}/play-on`, moment);
   },
 
   link() {
@@ -74,11 +67,26 @@ const acts = {
   },
 
   edit() {
-    const { dataset } = byId("head");
+    let { dataset } = byId("head");
     const title = h("input", { value: dataset.title, maxlength: 200, placeholder: "Leave empty for the players' names" });
     const note = h("textarea", { rows: 5, maxlength: 2000 }, dataset.note);
+    const clash = h("p", { class: "notice warn typed", role: "alert", hidden: true });
+    const fields = Object.entries({ title, note });
+    const edited = () => fields.filter(([name, field]) => field.value !== dataset[name]);
     const save = async () => {
-      await amend({ title: title.value, note: note.value });
+      const changes = Object.fromEntries(edited().map(([name, field]) => [name, field.value]));
+      try {
+        await amend({ ...changes, seen: { title: dataset.titleRevision, note: dataset.noteRevision } });
+      } catch (error) {
+        if (error.status !== 409) throw error;
+        await refresh();
+        const latest = byId("head").dataset;
+        const clashing = Object.keys(changes).filter((name) => latest[name] !== dataset[name]);
+        for (const [name, field] of fields) if (!(name in changes)) field.value = latest[name];
+        dataset = latest;
+        const theirs = clashing.map((name) => `The other phone has changed the ${name} to “${latest[name]}”.`);
+        return show(clash, `${theirs.join(" ")} Add what you want of it, and save again.`);
+      }
       await refresh();
       dialog.close();
     };
@@ -87,15 +95,15 @@ const acts = {
       { class: "stack", onsubmit: (event) => (event.preventDefault(), attempt(save)) },
       h("label", { class: "field" }, "Title", title),
       h("label", { class: "field" }, "Note", note),
+      clash,
       h("button", { class: "primary" }, "Save"),
     );
     const dialog = sheet("Rename or note", form);
   },
 
-  async delete() {
-    await amend({ deleted: true });
-    location.assign(`/library?deleted=${id}`);
-  },
+  delete: () => deleteMatch(id),
+
+  erase: () => eraseMatch(id),
 
   async restore() {
     await amend({ deleted: false });

@@ -1,11 +1,12 @@
 // Setting up a match of Teeny. The phone remembers the last set-up, since the same two people usually play again.
 
-import { post, startMatch, Trouble } from "../js/api.js";
+import { post, Trouble } from "../js/api.js";
 import { byId, fill, h } from "../js/dom.js";
 import { keepDraft } from "../js/drafts.js";
 import { attempt } from "../js/overlays.js";
 import { recall, remember } from "../js/remember.js";
 import { COLOURS, mark, paintSides, SIDES } from "../js/sides.js";
+import { startMatch } from "../js/start.js";
 import { LIMITS } from "./limits.js";
 
 const form = byId("setup");
@@ -179,11 +180,12 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const start = form.querySelector(".primary");
   remember(KEPT_AS, filledIn());
-  dropDraft();
   start.disabled = true;
-  start.disabled = await attempt(() =>
-    startMatch({ format: Number(form.dataset.format), game: "teeny", setup: setup() }),
-  );
+  let started = false;
+  const record = { format: Number(form.dataset.format), game: "teeny", setup: setup() };
+  await attempt(async () => (started = await startMatch(record)));
+  if (started) dropDraft();
+  start.disabled = started;
 });
 addEventListener("pageshow", () => (form.querySelector(".primary").disabled = false));
 
