@@ -63,6 +63,8 @@ class Buzzer:
                 else:
                     output.value = bool(hertz)
                 time.sleep(seconds)
+            if self._passive:
+                output.frequency = None  # lgpio would go on timing pulses of no length, 2,000 times a second
             output.off()
         except Exception as error:  # lgpio's own error derives from nothing narrower
             self._health.report("buzzer", f"GPIO {self._pin} cannot be driven: {error}.")

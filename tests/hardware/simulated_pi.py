@@ -10,16 +10,21 @@ simulated_pi.c, preloaded into that process, forwards its system calls here. The
 import errno
 import os
 import selectors
+import shutil
 import socket
 import struct
 import subprocess
+import sys
 import tempfile
 import threading
 import time
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
+
+import pytest
 
 from tests.hardware.eyes import read_screen
 from tests.hardware.wires import TEN, Glass, eventually
@@ -27,6 +32,8 @@ from tests.hardware.wires import TEN, Glass, eventually
 CHIP_INFO, LINE_INFO, REQUEST_LINE, GET_VALUES, SET_VALUES = 0x01, 0x05, 0x07, 0x0E, 0x0F
 USED, INPUT, OUTPUT, EDGES, PULL_UP = 0x01, 0x04, 0x08, 0x30, 0x100
 LINES_PER_CHIP = 54
+
+needs_lgpio = pytest.mark.skipif(not (find_spec("lgpio") and shutil.which("cc")), reason="needs lgpio and a C compiler")
 
 
 @dataclass(frozen=True)
@@ -104,6 +111,14 @@ class SimulatedPi(ExitStack):
         self.callback(kernel.join)
         self.callback(stop.set)
         return self
+
+    def start_python(self, script):
+        """Runs a script on this Pi, with pipes for its text."""
+        environment = os.environ | self.environment | {"PYTHONPATH": str(Path(__file__).parents[2])}
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        process = self.enter_context(subprocess.Popen([sys.executable, "-uc", script], env=environment, **pipes))
+        self.callback(process.kill)
+        return process
 
     def set_button(self, button, down):
         """Sends one edge, once the process is listening for it."""

@@ -1,3 +1,4 @@
+import time
 from contextlib import closing
 from typing import get_args
 
@@ -7,6 +8,7 @@ import pytest
 from companion.screen import Cue
 from hardware.buzzer import TUNES, Buzzer
 from hardware.health import Health
+from tests.hardware.simulated_pi import SimulatedPi, needs_lgpio
 from tests.hardware.wires import eventually, mock_pins
 
 
@@ -37,3 +39,27 @@ def test_a_pin_that_fails_is_reported_and_tried_again(pins):
         buzzer.sound("taken")
         eventually(lambda: not health.troubles)
     assert 0.5 in [state.state for state in pins.pin(12).states]
+
+
+PLAY_EACH_LINE = """
+import sys
+from hardware.buzzer import Buzzer
+from hardware.health import Health
+from hardware.pins import open_pins
+
+buzzer = Buzzer(12, open_pins(), Health(), passive={passive})
+for cue in sys.stdin:
+    buzzer.sound(cue.strip())
+"""
+
+
+@needs_lgpio
+@pytest.mark.parametrize("passive", [True, False])
+def test_the_pin_is_left_low_and_alone_after_each_sound(passive):
+    with SimulatedPi() as pi:
+        line, cues = pi.lines[12], pi.start_python(PLAY_EACH_LINE.format(passive=passive)).stdin
+        for cue in ("refused", "won"):
+            line.writes.clear()
+            print(cue, file=cues, flush=True)
+            eventually(lambda: any(level for _, level in line.writes))
+            eventually(lambda: time.monotonic() - line.writes[-1][0] > 0.5 and line.level == 0, seconds=10)
