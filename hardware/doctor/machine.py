@@ -51,7 +51,7 @@ class Machine:
         try:
             place = next(each for each in (folder, *folder.absolute().parents) if each.exists())
             free = shutil.disk_usage(place).free
-            if place == folder and os.geteuid() not in (0, folder.stat().st_uid) and not os.access(folder, os.W_OK):
+            if place == folder and not os.access(folder, os.W_OK) and os.geteuid() not in (0, folder.stat().st_uid):
                 found = f"{folder} belongs to another account, so this one cannot keep matches there."
                 return Finding("Disk", "note", found, "If that is the table's account, run `sudo companion doctor`.")
             if free >= CRITICAL_BYTES:
