@@ -1,4 +1,7 @@
 import os
+import platform
+import subprocess
+import sys
 
 import pytest
 from ifaddr import IP, Adapter
@@ -30,6 +33,29 @@ def test_a_refusal_to_shut_down_is_explained(systemctl):
     systemctl("exit 1")
     with pytest.raises(DeviceError, match="may not shut the Pi down"):
         power_off()
+
+
+COUNT_ARENAS = """
+import ctypes, threading
+from hardware.service import limit_malloc_arenas
+{first}
+together = threading.Barrier(4)
+threads = [threading.Thread(target=lambda: (bytearray(50_000), together.wait())) for _ in range(4)]
+[thread.start() for thread in threads]
+[thread.join() for thread in threads]
+ctypes.CDLL(None).malloc_stats()
+"""
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="arenas are glibc's")
+def test_threads_share_one_malloc_arena():
+    def count_arenas(first):
+        environment = {name: value for name, value in os.environ.items() if name != "MALLOC_ARENA_MAX"}
+        command = [sys.executable, "-c", COUNT_ARENAS.format(first=first)]
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+        return done.stderr.count("Arena ")
+
+    assert count_arenas("") > count_arenas("limit_malloc_arenas()") == 1
 
 
 def adapters(**addresses):
