@@ -19,6 +19,25 @@ COOKIE = "table"
 READING = ("GET", "HEAD", "OPTIONS")
 PUBLIC_FILES = ("app.css", "manifest.json", "icons/icon.svg", "icons/icon-180.png", "icons/icon-512.png")
 """What the join page and a home screen need. They say nothing about this table."""
+WATCHABLE = (
+    "static",
+    "home.table_page",
+    "home.more",
+    "live.poll",
+    "live.events",
+    "api.show",
+    "api.log",
+    "api.record",
+    "narrative.ledger",
+    "narrative.trait_menus",
+    "library.index",
+    "library.players",
+    "library.review",
+    "library.progress",
+    "library.picture",
+    "library.export",
+)
+"""The endpoints that a watcher may read. Every other is for players, and so is all writing."""
 LOCAL_DOMAINS = (".local", ".localhost", ".localdomain", ".lan", ".home", ".home.arpa", ".internal", ".fritz.box")
 """Names that a home network gives out, and no stranger can point at the table."""
 
@@ -36,19 +55,12 @@ HEADERS = {
 
 def public(route: Route) -> Route:
     """Opens a route to those who have not joined."""
-    route.__dict__["least_role"] = None
-    return route
-
-
-def watchable(route: Route) -> Route:
-    """Lets watchers read a route. They can never write to any."""
-    route.__dict__["watchable"] = True
+    route.__dict__["public"] = True
     return route
 
 
 def players_only(route: Route) -> Route:
-    """Keeps watchers from reading a route. They can never write to any."""
-    route.__dict__["least_role"] = "player"
+    """Changes nothing: a route is for players unless it is in WATCHABLE."""
     return route
 
 
@@ -85,8 +97,10 @@ def _least_role() -> Role | None:
     if request.endpoint == "static" and request.path.removeprefix("/static/") in PUBLIC_FILES:
         return None
     route = current_app.view_functions.get(request.endpoint or "")
-    usual: Role = "watcher" if request.method in READING else "player"
-    return getattr(route, "least_role", usual)
+    if getattr(route, "public", False):
+        return None
+    watchable = route is None or request.endpoint in WATCHABLE  # with no route, the answer is a 404
+    return "watcher" if watchable and request.method in READING else "player"
 
 
 def _hide_deleted_match(matches: Matches) -> None:

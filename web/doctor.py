@@ -6,7 +6,6 @@ from typing import Protocol
 
 from flask import Blueprint, Response, render_template, request
 
-from web.auth import players_only
 from web.bodies import json_response
 from web.shell import Link, add_link
 
@@ -25,12 +24,10 @@ def blueprint(doctor: Doctor) -> Blueprint:
     add_link(routes, Link("Doctor", "doctor.page", "more", blurb, order=70, players_only=True))
 
     @routes.get("")
-    @players_only
     def page() -> str:
         return render_template("doctor.html")
 
     @routes.get("/findings")
-    @players_only
     def findings() -> Response:
         now = request.args.get("now", math.nan, float)
         return json_response(doctor.findings(now if math.isfinite(now) else None))
@@ -45,7 +42,6 @@ def blueprint(doctor: Doctor) -> Blueprint:
         return json_response({})
 
     @routes.get("/board.pdf")
-    @players_only
     def board() -> Response:
         # OpenCV and ReportLab are slow to load, and the table should not wait for them at every start.
         from calibration.colours import parse_colours

@@ -3,7 +3,6 @@
 from flask import Blueprint, current_app, render_template
 
 from companion.table import Table
-from web.auth import watchable
 from web.shell import Link, add_link, shell_of
 
 
@@ -14,7 +13,6 @@ def blueprint(table: Table) -> Blueprint:
     add_link(home, Link("More", "home.more", "bar", order=100))
 
     @home.get("/")
-    @watchable
     def table_page() -> str:
         sitting = table.snapshot.sitting
         if sitting and sitting.match.game.name in shell_of(current_app).games:
@@ -26,7 +24,6 @@ def blueprint(table: Table) -> Blueprint:
         return render_template("new.html", sitting=table.snapshot.sitting)
 
     @home.get("/more")
-    @watchable
     def more() -> str:
         return render_template("more.html")
 

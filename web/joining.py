@@ -11,7 +11,7 @@ from werkzeug.exceptions import TooManyRequests
 
 from companion.errors import Malformed
 from web.access import Access, Role
-from web.auth import COOKIE, players_only, public
+from web.auth import COOKIE, public
 from web.shell import Link, add_link
 
 PASS_LIFE = timedelta(days=365)
@@ -58,7 +58,6 @@ def blueprint(access: Access) -> Blueprint:
         return with_pass("player" if g.role == "player" else role, _onward())
 
     @joining.get("/invite")
-    @players_only
     def invite() -> str:
         play, watch = access.link(request.host_url), access.link(request.host_url, "watcher")
         return render_template("invite.html", code=access.code, play=play, watch=watch, qr=_qr)

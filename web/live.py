@@ -9,7 +9,6 @@ from werkzeug.exceptions import ServiceUnavailable
 
 from companion.table import Table
 from web.access import Access
-from web.auth import watchable
 from web.updates import Updates
 
 MAX_STREAMS = 32
@@ -31,7 +30,6 @@ def blueprint(table: Table, access: Access) -> Blueprint:
     updates, seats = Updates(), threading.BoundedSemaphore(MAX_STREAMS)
 
     @live.get("")
-    @watchable
     def poll() -> Response:
         snapshot = table.snapshot
         if request.args.get("seen") == f"{updates.run}-{snapshot.serial}":
@@ -39,7 +37,6 @@ def blueprint(table: Table, access: Access) -> Blueprint:
         return Response(updates.encoded(snapshot), mimetype="application/json")
 
     @live.get("/events")
-    @watchable
     def events() -> Response:
         gone, key = request.environ.get(DISCONNECTED, lambda: False), access.watch_key
         stream = _stream(table, updates, wanted=lambda: not gone() and access.watch_key == key)
