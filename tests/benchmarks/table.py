@@ -1,7 +1,8 @@
 """How quick and how quiet the running table is: `python -m tests.benchmarks.table`.
 
-The pins are gpiozero's mocks, the I2C bus takes as long as a real one at 400 kHz, and a script stands in for
-`rpicam-vid`, piping frames of the rendered recording at 1280×960. The store is real SQLite, synced to this disk.
+Starting and idling run the real lgpio on a simulated Pi, and presses gpiozero's mock pins. The I2C bus takes as long as
+a real one at 400 kHz, and a script stands in for `rpicam-vid`, piping frames of the rendered recording at 1280×960. The
+store is real SQLite, synced to this disk.
 """
 
 import argparse
@@ -25,68 +26,46 @@ from companion.table import Table
 from hardware.keypad import SETTLE_SECONDS
 from hardware.video import VideoFile
 from tests.hardware.rpicam import Rpicam
-from tests.hardware.wires import Glass, eventually
+from tests.hardware.simulated_pi import SimulatedPi
+from tests.hardware.wires import PIXELS, Glass, eventually
 from tests.whole.box import Box
+from tests.whole.program import Program, serve_flags
 
 BYTE_SECONDS = 9 / 400_000
 STARTS = 7
 QUIET_SECONDS = 12
 
-SERVE = """
-import sys, time, smbus2
-
-class Bus:
-    def __init__(self, port): pass
-    def write_i2c_block_data(self, *_): pass
-    def close(self): pass
-    def i2c_rdwr(self, message):
-        time.sleep(len(message) * 9 / 400_000)
-        if any(bytes(message)[1:]):
-            print("frame", time.monotonic(), file=sys.stderr, flush=True)
-
-def mock_pins():
-    from gpiozero.pins.mock import MockFactory, MockPWMPin
-    return MockFactory(pin_class=MockPWMPin)
-
-smbus2.SMBus = Bus
-import hardware.pins
-hardware.pins.open_pins = mock_pins
-from companion.cli import main
-sys.exit(main())
-"""
-"""The real command, with only the two wires replaced. It says when each picture has crossed the bus."""
-
 
 class TimedGlass(Glass):
+    """Takes as long as the bus would, and keeps each picture that is not blank with the time at which it arrived."""
+
     def __init__(self):
         super().__init__()
-        self.frames = []
+        self.pictures = {}
 
-    def data(self, data):
-        time.sleep(len(data) * BYTE_SECONDS)
-        self.frames.append(bytes(data))
-        super().data(data)
+    def receive(self, address, message):
+        time.sleep(len(message) * BYTE_SECONDS)
+        super().receive(address, message)
+        if message[0] == PIXELS and any(message[1:]):
+            self.pictures[time.monotonic()] = message
 
 
 @contextmanager
-def serving(folder, camera):
-    settings = folder / "settings.toml"
-    settings.write_text(f'[camera]\nsource = "{camera}"\n')
-    flags = ["--host", "127.0.0.1", "--port", "0", "--data", folder / "data", "--settings", settings]
-    with subprocess.Popen([sys.executable, "-c", SERVE, "serve", *flags], stdout=-1, stderr=-1, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
+def serving(pi, folder, camera):
+    flags = serve_flags(folder, f'[camera]\nsource = "{camera}"\n')
+    with Program("serve", *flags, environment=pi.environment) as program:
+        yield program.process
+        assert program.stop() == (0, "")
 
 
 def seconds_to_start(folder):
     """To the first screen, which is a match in progress, and to the page."""
-    began = time.monotonic()
-    with serving(folder, "pi") as process:
-        screen = next(float(line.split()[1]) for line in process.stderr if line.startswith("frame"))
-        process.stdout.readline()
-        return screen - began, time.monotonic() - began
+    with SimulatedPi(glass=TimedGlass()) as pi:
+        began = time.monotonic()
+        with serving(pi, folder, "pi"):
+            page = time.monotonic()
+            eventually(lambda: pi.glass.pictures)
+        return min(pi.glass.pictures) - began, page - began
 
 
 def seconds_to_import():
@@ -97,18 +76,14 @@ def seconds_to_import():
 
 def idle(folder, camera, seconds):
     """The share of a core, the megabytes held, and the pictures sent to the OLED, over a board that nobody touches."""
-    with serving(folder, camera) as process:
-        process.stdout.readline()
+    with SimulatedPi(glass=TimedGlass()) as pi, serving(pi, folder, camera) as process:
         time.sleep(QUIET_SECONDS)
         began, used = time.monotonic(), _cpu_seconds(process.pid)
         time.sleep(seconds)
         ended = time.monotonic()
         share = (_cpu_seconds(process.pid) - used) / (ended - began)
         megabytes = int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
-        process.terminate()
-        lines = process.stderr.readlines()
-    assert all(line.startswith("frame") for line in lines), lines
-    return share, megabytes, sum(began < float(line.split()[1]) < ended for line in lines)
+    return share, megabytes, sum(began < arrived < ended for arrived in pi.glass.pictures)
 
 
 def _cpu_seconds(pid):
@@ -146,7 +121,7 @@ def presses(folder, rpicam, frames, count):
             box.pin(button).drive_high()
             time.sleep(0.04)
         assert len(waits) == count, "Every press must have been stored."
-        return waits, len(screens), box.glass.frames
+        return waits, len(screens), list(box.glass.pictures.values())
 
 
 def bare_commits(folder, count):

@@ -14,6 +14,7 @@ from PIL import Image
 from companion.cli.settings import Settings
 from hardware.oled.device import open_bus
 
+COMMANDS, PIXELS = 0x00, 0x40
 TEN = Settings().buttons.pins
 SIX = {button: pin for button, pin in TEN.items() if button.isdigit()}
 
@@ -65,16 +66,7 @@ class Glass:
         """Takes one I2C write, whose first byte says whether commands or pixels follow."""
         if not self.plugged or address != self.address:
             raise OSError(errno.EREMOTEIO, "Remote I/O error")
-        {0x00: self._obey, 0x40: self._store}[message[0]](list(message[1:]))
-
-    def command(self, *codes):
-        self.receive(self.address, bytes([0x00, *codes]))
-
-    def data(self, data):
-        self.receive(self.address, bytes([0x40, *data]))
-
-    def cleanup(self):
-        pass
+        {COMMANDS: self._obey, PIXELS: self._store}[message[0]](list(message[1:]))
 
     def unplug(self):
         self.plugged = False
