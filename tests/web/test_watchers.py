@@ -83,5 +83,11 @@ def test_a_watcher_cannot_open_a_deleted_match(whole, player, watcher, deleted, 
     assert (player.get(path.format(deleted)).status_code, watcher.get(path.format(deleted)).status_code) == (200, 404)
 
 
+@pytest.mark.parametrize("path", ["/library?show=deleted", "/library?deleted={}"])
+def test_the_library_names_no_deleted_match_to_a_watcher(player, watcher, deleted, path):
+    assert "Best forgotten" in player.get(path.format(deleted)).text
+    assert "Best forgotten" not in watcher.get(path.format(deleted)).text
+
+
 def test_a_page_that_does_not_exist_is_not_called_forbidden(watcher):
     assert watcher.get("/nowhere").status_code == 404
