@@ -10,7 +10,6 @@ from msgspec import Struct
 from companion.errors import CompanionError
 from companion.store.backup import back_up, restore
 from companion.table import Table
-from web.auth import players_only
 from web.bodies import accepts, json_response
 from web.shell import Link, add_link
 from web.transfers import ScratchFile, send
@@ -35,12 +34,10 @@ def blueprint(table: Table, settings: Path | None = None) -> Blueprint:
     add_link(pages, Link("Backup", "backup.page", "more", blurb=blurb, order=60, players_only=True))
 
     @pages.get("/backup")
-    @players_only
     def page() -> str:
         return render_template("backup.html", notice=store.notice, serial=latest.serial)
 
     @pages.get("/api/backup")
-    @players_only
     def download() -> Response:
         nonlocal latest
         try:
@@ -57,7 +54,6 @@ def blueprint(table: Table, settings: Path | None = None) -> Blueprint:
         return response
 
     @pages.get("/api/backup/latest")
-    @players_only
     def outcome() -> Response:
         return json_response(latest)
 
