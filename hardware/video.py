@@ -11,11 +11,37 @@ from numpy.typing import NDArray
 
 from companion.errors import Malformed, NotFound
 
-LEAST_GAP_SECONDS = 0.06
+MIN_GAP_SECONDS = 0.06
 """Ten to fifteen frames a second show all that hands do. Any between are decoded, but never converted to colour."""
 
 MISSING_END_SECONDS = 2.0
 """A container only estimates its length, and counts its sound as well."""
+
+VIDEO_SUFFIXES = frozenset(
+    {
+        ".3gp",
+        ".avi",
+        ".h264",
+        ".m4v",
+        ".mjpeg",
+        ".mjpg",
+        ".mkv",
+        ".mov",
+        ".mp4",
+        ".mpeg",
+        ".mpg",
+        ".mts",
+        ".ogv",
+        ".ts",
+        ".webm",
+        ".wmv",
+    }
+)
+
+
+def is_video(path: Path) -> bool:
+    """Judged by name: FFmpeg opens photos too, and a damaged file should be refused as what it was meant to be."""
+    return path.suffix.lower() in VIDEO_SUFFIXES
 
 
 class VideoFile:
@@ -34,7 +60,7 @@ class VideoFile:
                 raise Malformed(f"{self.path} is not a video, or is cut off.")
         finally:
             capture.release()
-        self._period = 1 / rate if rate > 0 else LEAST_GAP_SECONDS
+        self._period = 1 / rate if rate > 0 else MIN_GAP_SECONDS
         self.duration: float = max(count, 0) * self._period
         """In seconds; 0 if the file does not say."""
 
@@ -49,7 +75,7 @@ class VideoFile:
             while capture.grab():
                 stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
                 seconds = stamp if stamp > seconds else seconds + self._period  # a bare stream has no timestamps
-                if seconds - shown >= LEAST_GAP_SECONDS and wanted(seconds):
+                if seconds - shown >= MIN_GAP_SECONDS and wanted(seconds):
                     converted, frame = capture.retrieve()
                     if converted:
                         shown = seconds

@@ -1,29 +1,48 @@
-"""`companion read`: positions from photos."""
+"""`companion read`: positions from photos and videos."""
 
 import json
 import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 
 from calibration.annotation import annotated
 from calibration.board import GRIDS, Board, Frame
-from calibration.colours import parse_colours
+from calibration.colours import Colours, parse_colours
 from calibration.finding import find_board
 from calibration.photos import as_jpeg, check_colour, load_photo
 from calibration.reading import Reading, read_squares
+from calibration.watching import Watcher
 from companion.cli import complain
 from companion.cli.files import printable
-from companion.errors import CompanionError
+from companion.errors import CompanionError, Malformed
+from companion.signals import View
+from hardware.video import VideoFile, is_video
+
+
+class Position(NamedTuple):
+    """One answer: a photo's, or a video's at some moment."""
+
+    frame: Frame
+    board: Board
+    reading: Reading
+    unsure: tuple[str, ...]
+    scale: float = 1.0
+    """The frame's size, as a share of the file's."""
+    seconds: float | None = None
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("photos", metavar="PHOTO", nargs="+", type=Path, help="a JPEG, PNG, WebP or HEIC")
+    parser.add_argument(
+        "files", metavar="FILE", nargs="+", type=Path, help="a video, or a JPEG, PNG, WebP or HEIC photo"
+    )
     parser.add_argument("--colours", required=True, metavar="A,B", help="the sides' bases, as names or #rrggbb")
     parser.add_argument("--empty", metavar="PHOTO", type=Path, help="the same board with nothing on it")
     parser.add_argument("--grid", metavar="N", type=int, choices=GRIDS, default=6, help="squares a side, 4 to 10 (6)")
-    parser.add_argument("--json", action="store_true", help="print one line of JSON for each photo")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON for each position")
     parser.add_argument("--annotate", metavar="DIR", type=Path, help="draw what was seen, into this folder")
 
 
@@ -34,24 +53,47 @@ def run(arguments: Namespace) -> int:
     if arguments.annotate:
         arguments.annotate.mkdir(parents=True, exist_ok=True)
     status = 0
-    taken = {os.path.realpath(path) for path in (*arguments.photos, arguments.empty) if path}
-    for path in arguments.photos:
+    taken = {os.path.realpath(path) for path in (*arguments.files, arguments.empty) if path}
+    for path in arguments.files:
+        read = read_video if is_video(path) else read_photo
         try:
-            frame, scale = load_photo(path)
-            board = find_board(frame, arguments.grid)
-            check_colour(frame, colours)
-            reading = read_squares(frame, board, colours, empty)
+            for position in read(path, colours, arguments.grid, empty):
+                print(as_json(position) if arguments.json else as_diagram(path, position), flush=True)
+                if arguments.annotate:
+                    drawing = unused_name(arguments.annotate, path, taken)
+                    drawing.write_bytes(as_jpeg(annotated(position.frame, position.board, position.reading, colours)))
+                    taken.add(os.path.realpath(drawing))
         except CompanionError as error:
-            status = complain(printable(f"{path}: {error}"))
+            cause = str(error)
+            status = complain(cause if str(path) in cause else f"{path}: {cause}")
             if arguments.json:
-                print(json.dumps({"error": str(error)}), flush=True)
-            continue
-        print(as_json(reading, board.scaled(1 / scale)) if arguments.json else as_diagram(path, reading), flush=True)
-        if arguments.annotate:
-            drawing = unused_name(arguments.annotate, path, taken)
-            drawing.write_bytes(as_jpeg(annotated(frame, board, reading, colours)))
-            taken.add(os.path.realpath(drawing))
+                print(json.dumps({"error": cause}), flush=True)
     return status
+
+
+def read_photo(path: Path, colours: Colours, grid: int, empty: tuple[Frame, Board] | None) -> Iterator[Position]:
+    frame, scale = load_photo(path)
+    board = find_board(frame, grid)
+    check_colour(frame, colours)
+    reading = read_squares(frame, board, colours, empty)
+    yield Position(frame, board, reading, reading.unsure, scale)
+
+
+def read_video(path: Path, colours: Colours, grid: int, empty: tuple[Frame, Board] | None) -> Iterator[Position]:
+    """Each new position that the live watcher sees. A hand that comes and goes makes none."""
+    watcher = Watcher(colours, grid=grid, empty=empty)
+    last: View | None = None
+    for seconds, frame in VideoFile(path).frames(watcher.wants):
+        view = watcher.see(frame, seconds)
+        if not (isinstance(view, View) and view.rows and watcher.board and watcher.reading):
+            continue
+        if not last:
+            check_colour(frame, colours)
+        if not last or view.rows != last.rows or (view.is_settled and view.unsure != last.unsure):
+            last = view
+            yield Position(frame, watcher.board, watcher.reading, view.unsure, seconds=seconds)
+    if not last:
+        raise Malformed(watcher.trouble or "No board was found.")
 
 
 def bare_board(path: Path, grid: int) -> tuple[Frame, Board] | None:
@@ -64,17 +106,20 @@ def bare_board(path: Path, grid: int) -> tuple[Frame, Board] | None:
         return None
 
 
-def as_json(reading: Reading, board: Board) -> str:
-    answer = {"rows": reading.rows, "corners": [[round(x, 1), round(y, 1)] for x, y in board.corners]}
-    return json.dumps(answer | ({"unsure": reading.unsure} if reading.unsure else {}))
+def as_json(position: Position) -> str:
+    corners = position.board.scaled(1 / position.scale).corners
+    when = {} if position.seconds is None else {"seconds": round(position.seconds, 2)}
+    answer = {"rows": position.reading.rows, "corners": [[round(x, 1), round(y, 1)] for x, y in corners]}
+    return json.dumps({**when, **answer, **({"unsure": position.unsure} if position.unsure else {})})
 
 
-def as_diagram(path: Path, reading: Reading) -> str:
-    grid = len(reading.rows)
-    ranks = [f"{grid - y:>2} {' '.join(row)}" for y, row in enumerate(reading.rows)]
-    files = f"   {' '.join('abcdefghij'[:grid])}"
-    unsure = [f"Unsure of {', '.join(reading.unsure)}."] if reading.unsure else []
-    return "\n".join([printable(str(path)), *ranks, files, *unsure, ""])
+def as_diagram(path: Path, position: Position) -> str:
+    rows = position.reading.rows
+    title = str(path) if position.seconds is None else f"{path} at {position.seconds:.1f} s"
+    ranks = [f"{len(rows) - y:>2} {' '.join(row)}" for y, row in enumerate(rows)]
+    files = f"   {' '.join('abcdefghij'[: len(rows)])}"
+    unsure = [f"Unsure of {', '.join(position.unsure)}."] if position.unsure else []
+    return "\n".join([printable(title), *ranks, files, *unsure, ""])
 
 
 def unused_name(folder: Path, photo: Path, taken: set[str]) -> Path:

@@ -29,7 +29,7 @@ from companion.store import Store
 from companion.table import Table
 from hardware.video import VideoFile
 
-RECORDING_VIEWS = Path(__file__).parents[1] / "reading" / "recording.jsonl"
+RECORDING_VIEWS = Path(__file__).parents[1] / "watching" / "recording.jsonl"
 DECODE = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
 RUNS = 3
 BUS_SECONDS = 1024 * 9 / 400_000

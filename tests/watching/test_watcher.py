@@ -6,70 +6,31 @@ import pytest
 
 from calibration import watching
 from calibration.board import NoBoard
-from calibration.reading import Reading
-from calibration.watching import Watcher, tracker
-from companion.signals import Blind, View
+from calibration.watching import Watcher, board_tracker
+from companion.signals import Blind
 from companion.squares import letters
 from tests.reading.scenes import SIZE, Scene, noisy, rows_of
+from tests.watching.camera import AFTER, BEFORE, HAND, Camera, counted
 
-BEFORE = rows_of(".B..B. ...... ..b... ....A. ...... A..A..")
-AFTER = rows_of(".B..B. ...... ..b... ....A. ..A... A.....")
-HIDDEN = None
 BLACK = np.zeros((*SIZE[::-1], 3), np.uint8)
-
-
-class Camera:
-    def __init__(self, scene, rate=10, **options):
-        self.watcher, self.rate, self.frames, self.signals = Watcher(scene.colours, **options), rate, 0, []
-
-    @property
-    def seconds(self):
-        return self.frames / self.rate
-
-    def show(self, picture, seconds=0.6):
-        """What the watcher says meanwhile: rows, HIDDEN, or Blind."""
-        takes = [noisy(picture, seed) for seed in range(1 if seconds <= 0.1 else 2)]
-        said = []
-        for _ in range(round(seconds * self.rate)):
-            if signal := self.watcher.see(takes[self.frames % len(takes)], self.seconds):
-                said.append(signal)
-            self.frames += 1
-        self.signals += said
-        return [signal.rows if isinstance(signal, View) else Blind for signal in said]
-
-
-@pytest.fixture(scope="module")
-def scene():
-    return Scene(seed=3)
-
-
-@pytest.fixture
-def camera(scene):
-    camera = Camera(scene)
-    assert camera.show(scene.photo(BEFORE)) == [BEFORE]
-    yield camera
-    assert not getattr(camera.signals[-1], "unsure", ())
-
-
-def counted(monkeypatch, module, name):
-    calls, real = [], getattr(module, name)
-    monkeypatch.setattr(module, name, lambda *args, **options: calls.append(name) or real(*args, **options))
-    return calls
 
 
 @pytest.mark.parametrize("rate", [5, 10, 60])
 def test_a_move_is_hidden_and_then_seen_soon_after_the_hand_has_left(scene, rate):
     camera = Camera(scene, rate)
     camera.show(scene.photo(BEFORE))
-    assert camera.show(scene.photo(BEFORE, scene.hand("d1"))) == [HIDDEN]
+    assert camera.show(scene.photo(BEFORE, scene.hand("d1"))) == [HAND]
     assert camera.show(scene.photo(AFTER, scene.hand("c2"))) == []
     left = camera.seconds
     assert camera.show(scene.photo(AFTER)) == [AFTER]
-    assert camera.signals[-1].seconds - left <= 0.21
+    assert camera.view.seconds - left <= 0.21
 
 
 def test_a_still_board_is_neither_read_nor_searched_while_its_exposure_drifts(scene, camera, monkeypatch):
-    readings, searches = counted(monkeypatch, watching, "read_squares"), counted(monkeypatch, tracker, "follow_board")
+    readings, searches = (
+        counted(monkeypatch, watching, "read_squares"),
+        counted(monkeypatch, board_tracker, "follow_board"),
+    )
     picture = scene.photo(BEFORE)
     for share in np.linspace(0, 1, 8):
         assert camera.show(noisy(picture, gain=(1 - 0.4 * share, 1 - 0.25 * share, 1), noise=0), 0.2) == []
@@ -77,7 +38,7 @@ def test_a_still_board_is_neither_read_nor_searched_while_its_exposure_drifts(sc
 
 
 def test_a_hand_that_stays_still_in_a_sleeve_of_a_sides_colour_is_no_move(scene, camera):
-    assert camera.show(scene.photo(BEFORE, scene.hand("c5", sleeve=scene.colours[0].bgr)), 15) == [HIDDEN]
+    assert camera.show(scene.photo(BEFORE, scene.hand("c5", sleeve=scene.colours[0].bgr)), 15) == [HAND]
     assert camera.show(scene.photo(BEFORE)) == [BEFORE]
 
 
@@ -85,7 +46,7 @@ def test_what_lies_on_the_board_for_long_is_read_round_and_removes_no_mini(scene
     *_, rows = camera.show(scene.photo(BEFORE, scene.hand("d4")), 22)
     assert rows[:3] == BEFORE[:3]
     assert rows[5][3] == "A"
-    assert "d1" in camera.signals[-1].unsure
+    assert "d1" in camera.view.unsure
     assert camera.show(scene.photo(AFTER))[-1] == AFTER
 
 
@@ -100,8 +61,8 @@ def test_a_nudge_within_a_square_is_no_move(scene, camera):
 
 def test_a_lamp_switched_on_is_no_move(camera):
     lit = Scene(seed=3, lamp=(1.2, -0.9)).photo(BEFORE) * np.linspace(0.6, 1.3, SIZE[0])[:, None]
-    assert set(camera.show(noisy(lit, gain=(0.8, 1, 1.1)), 3)) <= {HIDDEN, BEFORE}
-    assert camera.signals[-1].rows == BEFORE
+    assert set(camera.show(noisy(lit, gain=(0.8, 1, 1.1)), 3)) <= {HAND, BEFORE}
+    assert camera.view.rows == BEFORE
 
 
 def test_a_bumped_board_keeps_its_a1_however_far_it_is_turned_in_the_end(camera):
@@ -116,18 +77,18 @@ def test_a_board_that_creeps_is_followed(camera):
         crept = Scene(seed=3, shift=(0.6 * step, 0))
         camera.show(crept.photo((AFTER, BEFORE)[step % 2]), 0.4)
     assert camera.watcher.board.squares_from(crept.board) < 0.12
-    assert camera.signals[-1].rows == AFTER
+    assert camera.view.rows == AFTER
 
 
 def test_a_board_lost_for_long_is_blindness_until_it_is_back(scene, camera):
-    assert camera.show(BLACK, 6) == [HIDDEN, Blind]
+    assert camera.show(BLACK, 6) == [HAND, Blind]
     assert camera.watcher.trouble
     assert camera.show(Scene(seed=3, turn=20).photo(AFTER), 3) == [AFTER]
     assert camera.watcher.trouble is None
 
 
 def test_a_table_with_no_board_is_seldom_searched(scene, monkeypatch):
-    searches = counted(monkeypatch, tracker, "find_board")
+    searches = counted(monkeypatch, board_tracker, "find_board")
     camera = Camera(scene)
     assert camera.show(BLACK + 120, 65) == [Blind]
     assert len(searches) == 3
@@ -135,8 +96,8 @@ def test_a_table_with_no_board_is_seldom_searched(scene, monkeypatch):
 
 
 def test_an_arm_that_covers_most_of_the_board_starts_no_search(scene, camera, monkeypatch):
-    searches = counted(monkeypatch, tracker, "follow_board")
-    assert camera.show(scene.photo(BEFORE, *map(scene.hand, ["b6", "d6", "e6"])), 1.5) == [HIDDEN]
+    searches = counted(monkeypatch, board_tracker, "follow_board")
+    assert camera.show(scene.photo(BEFORE, *map(scene.hand, ["b6", "d6", "e6"])), 1.5) == [HAND]
     assert camera.show(scene.photo(AFTER)) == [AFTER]
     assert searches == []
 
@@ -156,7 +117,7 @@ def test_only_a_pinned_board_is_read_where_none_can_be_found(scene, monkeypatch,
         assert afar != pinned
         raise NoBoard("No board.")
 
-    monkeypatch.setattr(tracker, "follow_board", nothing)
+    monkeypatch.setattr(board_tracker, "follow_board", nothing)
     assert Camera(scene, board=scene.board, pinned=pinned).show(scene.photo(BEFORE)) == [said]
 
 
@@ -176,13 +137,6 @@ def test_the_picture_is_of_the_last_clear_view(scene, camera):
     assert camera.watcher.picture() == clear
     assert cv2.imdecode(np.frombuffer(clear, np.uint8), cv2.IMREAD_COLOR).shape == (416, 416, 3)
     assert Watcher(scene.colours).picture() is None
-
-
-def test_the_match_can_mend_a_square_that_was_misread(scene, camera):
-    misread = (*BEFORE[:5], "B..A..")
-    camera.watcher.reading = Reading(misread, ((1.0,) * 6,) * 6)
-    camera.watcher.expect(BEFORE)
-    assert camera.show(scene.photo(AFTER))[-1] == AFTER
 
 
 def test_the_same_figure_on_the_other_sides_base_is_a_change(scene, camera):

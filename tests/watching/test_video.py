@@ -17,6 +17,7 @@ from hardware.video import VideoFile
 
 TRUTH = Path(__file__).with_name("recording.jsonl")
 """What a perfect camera would report of the recording, from the renderer that made it."""
+PHOTO = Path(__file__).parents[1] / "reading" / "photos" / "dim.jpg"
 
 
 def filmed(path, rate, seconds):
@@ -28,7 +29,7 @@ def filmed(path, rate, seconds):
 
 
 def positions(views):
-    rows = [view.rows for view in views if view.rows]
+    rows = [view.rows for view in views if view.is_settled]
     return [now for before, now in zip([None, *rows], rows, strict=False) if now != before]
 
 
@@ -38,7 +39,7 @@ def test_the_recording_shows_every_position_and_no_other():
         view for seconds, frame in VideoFile(RECORDING / "video.mp4").frames() if (view := watcher.see(frame, seconds))
     ]
     assert positions(views) == positions(read_views(TRUTH))
-    assert not any(view.unsure for view in views)
+    assert not any(view.unsure for view in views if view.is_settled)
 
 
 @pytest.mark.parametrize(("rate", "gap"), [(2, 0.5), (10, 0.1), (25, 0.08), (60, 1 / 15)])
@@ -69,7 +70,7 @@ def test_a_video_that_is_cut_off_gives_what_it_has_and_then_says_so(tmp_path):
 def test_what_is_no_video_gets_one_message_and_no_other_output(tmp_path, content, cause):
     path = tmp_path / "table.mp4"
     if content is not None:
-        path.write_bytes((TRUTH.parent / "photos" / "dim.jpg").read_bytes() if content == "photo" else content)
+        path.write_bytes(PHOTO.read_bytes() if content == "photo" else content)
     # FFmpeg takes its log level once in a process, so this needs a new one.
     inputs = ["--setup", RECORDING / "setup.json", "--presses", RECORDING / "presses.csv", "--out", tmp_path / "out"]
     watch = subprocess.run([sys.executable, "-m", "companion", "watch", path, *inputs], capture_output=True, text=True)

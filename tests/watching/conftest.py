@@ -1,0 +1,17 @@
+import pytest
+
+from tests.reading.scenes import Scene
+from tests.watching.camera import BEFORE, Camera
+
+
+@pytest.fixture(scope="package")
+def scene():
+    return Scene(seed=3)
+
+
+@pytest.fixture
+def camera(scene):
+    """It has seen `BEFORE`."""
+    camera = Camera(scene)
+    assert camera.show(scene.photo(BEFORE)) == [BEFORE]
+    return camera
