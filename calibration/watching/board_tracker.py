@@ -14,9 +14,9 @@ from calibration.watching.motion import (
     Floats,
     find_changes,
     halve,
+    measure_tremor,
     subtract_exposure,
     to_tones,
-    measure_tremor,
 )
 from calibration.watching.texture import TextureFeatures
 

@@ -93,7 +93,7 @@ class Background:
         return [labels == label for label in np.flatnonzero(sizes >= MIN_FINGERTIP_CELLS) if label]
 
     def _is_occluder(self, blob: Mask, now: TextureFeatures, difference: Difference, seconds: float) -> bool:
-        """Whether a blob hides the board, and is not minis that have come or gone, or the place that an arm has left."""
+        """Whether a blob hides the board, and is not minis that have come or gone, or the place an arm has left."""
         on_board = blob & ~self._cells.margin
         area, smoothed = np.count_nonzero(on_board), np.count_nonzero(on_board & difference.smoothed)
         reaches_in = (blob & self._cells.rim).any() and np.count_nonzero(blob) >= SQUARE_CELLS

@@ -22,9 +22,9 @@ from calibration.watching.motion import (
     find_changes,
     halve,
     mean_by_square,
+    measure_tremor,
     subtract_exposure,
     to_tones,
-    measure_tremor,
 )
 
 CELL_PIXELS = 4
