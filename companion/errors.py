@@ -27,3 +27,8 @@ class NotFound(CompanionError):
 
 class StorageError(CompanionError):
     """The disk would not take it, so it did not happen."""
+
+    def __init__(self, message: str, cause: str | None = None) -> None:
+        """`cause` is the message without its word of what failed, for the OLED's few lines."""
+        super().__init__(message)
+        self.cause = cause or message

@@ -68,14 +68,13 @@ class Snapshot:
     cue: Cue | None = None
     cue_serial: int = 0
     """The serial at which the cue was given, so that a listener who skips snapshots still sounds it, once."""
-    trouble: str | None = None
+    trouble: StorageError | None = None
     """Why the last input could not be stored; None again once one is."""
 
     @property
     def screen(self) -> Screen | None:
         if self.trouble:
-            cause = self.trouble.removeprefix("Not saved: ")
-            return Screen("Not saved", (cause[0].upper() + cause[1:], "Mend it, then press again."))
+            return Screen("Not saved", (self.trouble.cause, "Mend it, then press again."))
         return self.sitting.screen if self.sitting else None
 
 
@@ -218,7 +217,7 @@ class Table:
                 self._take(signal)
             except StorageError as error:
                 if isinstance(signal, Press):
-                    self._publish(cue="refused", trouble=str(error))
+                    self._publish(cue="refused", trouble=error)
 
     def _take(self, signal: Signal | Advice) -> None:
         if isinstance(signal, View | Blind):
@@ -257,9 +256,9 @@ class Table:
         try:
             self.store.referees.keep(sitting.id, sitting.referee, ruling, signal)
         except StorageError as error:
-            if self.snapshot.trouble != str(error):
+            if str(self.snapshot.trouble) != str(error):
                 log.error("%s", error)
-                self._publish(cue="refused", trouble=str(error))
+                self._publish(cue="refused", trouble=error)
             raise
         kept = replace(sitting, referee=ruling.referee)
         if sitting is self.snapshot.sitting:
@@ -295,7 +294,9 @@ class Table:
             self._published.notify_all()
         return sitting
 
-    def _publish(self, sitting: Sitting | None = None, cue: Cue | None = None, trouble: str | None = None) -> None:
+    def _publish(
+        self, sitting: Sitting | None = None, cue: Cue | None = None, trouble: StorageError | None = None
+    ) -> None:
         with self._published:
             last, serial = self.snapshot, self.snapshot.serial + 1
             cue_serial = serial if cue else last.cue_serial

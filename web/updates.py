@@ -61,7 +61,8 @@ class Updates:
         with self._lock:
             if snapshot.serial > self._serial:
                 shown = _shown(snapshot.sitting) if snapshot.sitting else None
-                self._encoded = msgspec.json.encode(Update(self.run, snapshot.serial, snapshot.trouble, shown))
+                trouble = str(snapshot.trouble) if snapshot.trouble else None
+                self._encoded = msgspec.json.encode(Update(self.run, snapshot.serial, trouble, shown))
                 self._serial = snapshot.serial
             return self._encoded
 

@@ -156,4 +156,4 @@ class Database:
         if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or str(error).startswith(_SIGNS_OF_DAMAGE):
             return self.damaged()
         cause = next((cause for code, cause in _CAUSES.items() if name.startswith(code)), str(error))
-        return StorageError(f"{what}: {cause}.")
+        return StorageError(f"{what}: {cause}.", f"{cause[:1].upper()}{cause[1:]}.")

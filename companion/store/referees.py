@@ -87,7 +87,7 @@ class Referees:
         added, shared = _marks_added(before.mark, after.mark)
         with self._database.transaction() as sql:
             if not self.is_up_to_date(match_id, before):
-                raise StorageError("Not saved: a restore has just brought the match further.")
+                raise StorageError("A restore has just moved the match on.")
             if signal:
                 sql.execute("INSERT INTO signals (match_id, signal) VALUES (?, ?)", (match_id, as_text(signal)))
             if ruling.entries:

@@ -7,6 +7,7 @@ from contextlib import closing
 
 import msgspec
 
+from companion.errors import StorageError
 from companion.games.narrative.presets import PRESETS as BATTLES
 from companion.games.teeny.presets import PRESETS
 from companion.panel import remarks
@@ -142,7 +143,7 @@ def trouble_screens() -> Iterator[Screen]:
             player.panel.remark(*lines)
             yield player.screen
         yield player.choose("Shut down").press("OK").screen
-    yield Snapshot(trouble="Not saved: the disk is full.").screen
+    yield Snapshot(trouble=StorageError("The disk is full.")).screen
     yield remarks.notice("The database was damaged. Matches rescued: 12 whole, 1 in part.")
     yield remarks.cannot_start("Cannot serve on 0.0.0.0, port 8080: address already in use.")
 

@@ -54,7 +54,7 @@ def test_a_disk_that_will_not_take_an_input_refuses_it_aloud_and_recovers(table,
         with pytest.raises(StorageError, match=cause):
             table.submit(before.id, [End("A1")])
     assert (refused.cue, refused.screen.headline, refused.sitting) == ("refused", "Not saved", before)
-    assert cause in refused.screen.lines[0]
+    assert refused.screen.lines[0].startswith("The disk is") and cause in refused.screen.lines[0]
     table.hear(Press(2, "6"))
     assert (table.snapshot.trouble, table.store.matches.open(before.id)[0].state.waiting) == (None, "save")
 
