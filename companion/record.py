@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 FORMAT = 1
 MOST_COMMANDS = 100_000
 MOST_SECONDS = 1e9
+MAX_EVENTS = 1000
+"""Of one command. The table tells each of its latest commands to every phone, after every press."""
 MAX_IGNORED_KEYS = 20
 MIN_LOOSE_MOMENTS = 1000
 
@@ -117,6 +119,8 @@ def extended(match: Match, plain: Any, what: str = "The command") -> tuple[Match
     command, extras = as_command(match.game, plain, what), check(plain, _Extras, what)
     if extras.events is None or isinstance(command, Undo):
         events = match.judge(command)
+    elif len(extras.events) > MAX_EVENTS:
+        raise TooLarge(f"{what} has more than {MAX_EVENTS:,} events.")
     else:
         events = tuple(check(event, match.game.event_type, f"An event of {what.lower()}") for event in extras.events)
     entry = Entry(command, events, extras.joined, extras.seconds)

@@ -22,9 +22,9 @@ def serve_flags(folder, settings=""):
 class Client:
     """Requests to whatever has a `port` and a `code`."""
 
-    def request(self, path, body=None, method=None):
+    def request(self, path, body=None, method=None, timeout=60):
         """Sends bytes as they are, and anything else as JSON. Gives the status and the answer."""
-        with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=timeout)) as connection:
             headers = {"Authorization": f"Bearer {self.code}", "Content-Type": "application/json"}
             data = body if isinstance(body, bytes | None) else json.dumps(body)
             connection.request(method or ("POST" if body else "GET"), path, data, headers)
