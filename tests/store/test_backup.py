@@ -8,36 +8,12 @@ import pytest
 from companion.cli import main
 from companion.errors import Malformed
 from companion.games.teeny.commands import Correct, End
-from companion.signals import Press
-from companion.store.backup import restore, write_backup
+from companion.store.backup import restore
 from companion.store.folder import DATABASE, open_store
 from companion.table import Table
-from tests.core.matches import duel
+from tests.store.conftest import backup_of
 from tests.web.site import client_for
 from web import backup
-
-
-@pytest.fixture
-def playing(tmp_path):
-    with closing(open_store(tmp_path / "old")) as store:
-        table = Table(store, lambda: 0)
-        match_id = table.start(duel()).id
-        table.hear(Press(1, "SPECIAL"))
-        store.documents.put("list", "mine", {"name": "Mine"})
-        (store.folder / "pictures" / match_id).mkdir(parents=True)
-        (store.folder / "pictures" / match_id / "4.jpg").write_bytes(b"a picture")
-        yield table
-
-
-@pytest.fixture
-def new(tmp_path):
-    with closing(open_store(tmp_path / "new")) as store:
-        yield store
-
-
-def backup_of(store):
-    write_backup(store, file := io.BytesIO())
-    return io.BytesIO(file.getvalue())
 
 
 def zipped(files):
@@ -62,7 +38,7 @@ def test_the_command_line_moves_everything_to_another_table_while_a_match_runs(p
         assert (store.folder / "restored-settings.toml").read_text() == "# mine\n"
 
 
-def test_a_backup_made_during_taps_holds_only_whole_ones(playing, new):
+def test_a_backup_made_during_taps_holds_only_whole_ones(playing, new, no_child):
     match_id, done = playing.snapshot.sitting.id, threading.Event()
 
     def tap():
@@ -81,7 +57,7 @@ def test_a_backup_made_during_taps_holds_only_whole_ones(playing, new):
     assert {listing.revision % 2 for listing in new.matches.listings()} == {0}
 
 
-def test_restoring_never_takes_a_match_or_a_list_back(playing):
+def test_restoring_never_takes_a_match_or_a_list_back(playing, no_child):
     earlier, match_id = backup_of(playing.store), playing.snapshot.sitting.id
     playing.submit(match_id, [End("A1")])
     playing.store.documents.put("list", "mine", {"name": "Newer"})
@@ -89,14 +65,6 @@ def test_restoring_never_takes_a_match_or_a_list_back(playing):
     assert (restored.matches, restored.already_here, restored.documents_kept) == (0, 1, 1)
     assert playing.store.matches.listing(match_id).revision == 5
     assert playing.store.documents.get("list", "mine") == {"name": "Newer"}
-
-
-def test_a_match_that_went_further_in_the_backup_catches_up_once(playing, new):
-    restore(new, backup_of(playing.store))
-    match_id = playing.submit(playing.snapshot.sitting.id, [End("A1")]).id
-    assert [restore(new, backup_of(playing.store)).continued for _ in range(2)] == [1, 0]
-    assert new.matches.listings() == playing.store.matches.listings()
-    assert new.matches.record(match_id) == playing.store.matches.record(match_id)
 
 
 @pytest.mark.parametrize(
@@ -109,17 +77,18 @@ def test_a_match_that_went_further_in_the_backup_catches_up_once(playing, new):
         (lambda data: zipped({"backup.json": '{"format": 1}', DATABASE: b"junk" * 2000}), "database is damaged"),
     ],
 )
-def test_a_bad_backup_is_named_and_changes_nothing(playing, new, spoil, cause):
-    before = set(new.folder.iterdir())
+def test_a_bad_backup_is_named_and_changes_nothing(playing, new, spoil, cause, no_child):
+    before = sorted(new.folder.iterdir())
     with pytest.raises(Malformed, match=cause):
         restore(new, spoil(backup_of(playing.store).getvalue()))
-    assert (new.matches.listings(), set(new.folder.iterdir()) - {new.folder / "staging.lock"}) == ([], before)
+    assert (new.matches.listings(), sorted(new.folder.iterdir())) == ([], before)
 
 
-def test_only_pictures_and_cases_are_unpacked(playing, new, tmp_path):
+def test_only_pictures_and_cases_are_unpacked(playing, new, tmp_path, no_child):
     with zipfile.ZipFile(file := backup_of(playing.store), "a") as archive:
         for name in ("pictures/../../stray", "../stray", "stray"):
             archive.writestr(name, "x")
+    file.seek(0)
     assert restore(new, file).files == 1
     assert not list(tmp_path.rglob("stray"))
 

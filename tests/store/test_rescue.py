@@ -8,6 +8,7 @@ from msgspec import structs
 
 from companion.errors import StorageError
 from companion.games.teeny.commands import End
+from companion.match import Moment
 from companion.record import opening
 from companion.store.folder import DATABASE, open_store
 from companion.table import Table
@@ -122,3 +123,39 @@ def test_a_rescue_that_is_cut_off_is_taken_up_again(sound, file, monkeypatch):
         open_store(file.parent)
     with closing(open_store(file.parent)) as store:
         assert records_in(store) == sound[1]
+
+
+def test_a_file_cut_to_three_quarters_gives_up_the_beginning_of_every_match(sound, file):
+    file.write_bytes(file.read_bytes()[: file.stat().st_size * 3 // 4])
+    with closing(open_store(file.parent)) as store:
+        rescued = records_in(store)
+    assert rescued.keys() == sound[1].keys()
+    assert any(record.commands for record in rescued.values())
+    for match_id, record in rescued.items():
+        assert record.commands == sound[1][match_id].commands[: len(record.commands)]
+
+
+def test_a_file_that_has_been_emptied_is_not_taken_for_a_new_one(file):
+    file.write_bytes(b"")
+    with closing(open_store(file.parent)) as store:
+        assert store.notice.startswith("The database was damaged. Matches rescued: 0 whole")
+        assert store.notice.endswith("Restore a backup if you have one.")
+
+
+def test_an_error_in_apply_makes_one_match_unreadable_and_leaves_the_data_alone(sound, file, monkeypatch):
+    def after(moment, game, entry, revision):
+        if revision == 3:
+            raise KeyError("a bug")
+        return without_bug(moment, game, entry, revision)
+
+    without_bug, live = Moment.after, next(iter(sound[1]))
+    with monkeypatch.context() as patch:
+        patch.setattr(Moment, "after", after)
+        for _ in range(2):
+            with closing(open_store(file.parent)) as store:
+                assert Table(store).snapshot.sitting is None
+                assert store.notice == "The match in play cannot be opened. It is kept in the library."
+                assert (store.matches.unreadable, records_in(store)) == ({live}, sound[1])
+    with closing(open_store(file.parent)) as store:
+        assert (Table(store).snapshot.sitting.match.revision, store.notice) == (4, None)
+    assert not list(file.parent.glob("damaged-*"))
