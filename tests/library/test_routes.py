@@ -117,3 +117,14 @@ def test_a_watcher_can_read_everything_and_change_nothing(table, pages):
     ]
     assert [response.status_code for response in changes] == [403] * 3
     assert table.store.matches.listings() == before
+
+
+def test_a_match_that_cannot_be_opened_is_marked_and_what_can_be_read_of_it_is_copied_once(client, table):
+    match_id = shelved(table.store, skirmish())
+    with table.store.database.transaction() as sql:
+        sql.execute("UPDATE entries SET events = replace(events, 'A1', 'A9') WHERE revision = 8")
+    assert "This match cannot be opened" in client.get(f"/library/{match_id}").text
+    assert "Cannot be opened" in client.get("/library").text
+    assert client.get("/library/players").status_code == 200
+    [copy_id] = {client.post(f"/library/{match_id}/recover").json["id"] for _ in range(2)}
+    assert {each.id: each.revision for each in table.store.matches.listings()} == {match_id: 24, copy_id: 7}

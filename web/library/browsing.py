@@ -79,15 +79,15 @@ def add_routes(library: Blueprint, table: Table) -> None:
         asked = json_body(_Amendment, "The change")
         title = asked.title and " ".join(asked.title.split())
         note = asked.note and asked.note.strip()
-        if asked.deleted:
-            table.delete(match_id, request.args.get("replacing"))
+        if asked.deleted and "replacing" in request.args:  # a script that does not ask leaves the table as it is
+            table.delete(match_id, request.args["replacing"])
         matches.amend(match_id, title=title, note=note, deleted=asked.deleted, seen=asked.seen)
         return Response(status=204)
 
     @library.delete("/<match_id>")
     def erase_for_good(match_id: str) -> Response:
         if matches.listing(match_id).deleted:
-            table.delete(match_id)  # an earlier release left a deleted match on the table
+            table.delete(match_id)  # a script may have left it on the table
         erase(store, match_id)
         table.reload()
         return Response(status=204)

@@ -2,6 +2,7 @@
 
 import { get, request, Trouble } from "../js/api.js";
 import { byId, h, show } from "../js/dom.js";
+import { keepForm } from "../js/drafts.js";
 import { ask, attempt, sheet, toast } from "../js/overlays.js";
 import { takeTable } from "../js/start.js";
 import { deleteMatch, eraseMatch } from "./deleting.js";
@@ -68,8 +69,8 @@ const acts = {
 
   edit() {
     let { dataset } = byId("head");
-    const title = h("input", { value: dataset.title, maxlength: 200, placeholder: "Leave empty for the players' names" });
-    const note = h("textarea", { rows: 5, maxlength: 2000 }, dataset.note);
+    const title = h("input", { name: "title", value: dataset.title, maxlength: 200, placeholder: "Leave empty for the players' names" });
+    const note = h("textarea", { name: "note", rows: 5, maxlength: 2000 }, dataset.note);
     const clash = h("p", { class: "notice warn typed", role: "alert", hidden: true });
     const fields = Object.entries({ title, note });
     const edited = () => fields.filter(([name, field]) => field.value !== dataset[name]);
@@ -98,7 +99,9 @@ const acts = {
       clash,
       h("button", { class: "primary" }, "Save"),
     );
+    const dropDraft = keepForm(`notes ${id}`, form);
     const dialog = sheet("Rename or note", form);
+    dialog.addEventListener("close", dropDraft);
   },
 
   delete: () => deleteMatch(id),
