@@ -6,8 +6,8 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
 from calibration.colours import Colours
+from calibration.reading.parallax import BASE_DIAMETER_MM
 from calibration.reading.rectify import SQUARE_MM
-from calibration.reading.rims import BASE_DIAMETER_MM
 from companion.games.teeny.setup import MOST_MINIS
 from companion.squares import FILES, RANKS
 

@@ -1,4 +1,4 @@
-"""Reads what stands on each square: straighten, find the edges, learn the paint, then account for everything seen."""
+"""Reads what is on each square of one picture: rectify, even out the light, learn the paint, detect and suppress."""
 
 from collections.abc import Iterable
 from typing import Self
@@ -10,17 +10,30 @@ from numpy.typing import NDArray
 
 from calibration.board import Board, Frame
 from calibration.colours import Colours
+from calibration.reading.counters import Counters, are_counters
+from calibration.reading.detections import Detection, Detector
+from calibration.reading.dice import detect_die
+from calibration.reading.edges import find_edges
 from calibration.reading.evidence import Evidence
-from calibration.reading.palette import Known, as_colour
-from calibration.reading.rectify import Floats, Square
-from calibration.reading.suppression import SURE, judge
+from calibration.reading.fallen import detect_fallen
+from calibration.reading.illumination import FlatField, flatten
+from calibration.reading.occlusion import find_occlusion
+from calibration.reading.palette import Known, Palette, as_colour, learn_palette
+from calibration.reading.parallax import leans
+from calibration.reading.rectify import Floats, Mask, Square, rectify, to_pixels
+from calibration.reading.rims import RimFinder, rim_tones
+from calibration.reading.segmentation import novelty
+from calibration.reading.standing import detect_standing
+from calibration.reading.suppression import MAX_POSTURE_MARGIN, STATES, suppress
 
 __all__ = ["MAX_LOG_ODDS", "STATES", "SURE", "Known", "Reading", "read_squares"]
 
-STATES = ".AaBb"
-"""What a square can hold, in the order of its scores."""
-MAX_LOG_ODDS = 8.0
-"""No one picture rules a state out by more than this."""
+SURE = 0.5
+"""A square whose confidence is under this is worth asking about."""
+SURE_LOG_ODDS, MAX_LOG_ODDS = 2.5, 8.0
+"""What a margin of `SURE`, and one of 1, are worth: how much more often such a square is right than wrong."""
+CLEAR_STRENGTH = 0.89
+"""Neither a die nor a fingertip shows a rim this strong."""
 
 
 class Reading(Struct, frozen=True):
@@ -28,7 +41,7 @@ class Reading(Struct, frozen=True):
 
     rows: tuple[str, ...]
     confidence: tuple[tuple[float, ...], ...]
-    """How sure it is of each square's side, or that it is empty, from 0 to 1. Under a half is worth asking about."""
+    """How sure it is of each square's side, or that it is empty, from 0 to 1."""
     seen: Known = (None, None)
     """Each side's bases as they look in this light; None for a side with none standing."""
     either_way: tuple[Square, ...] = ()
@@ -50,7 +63,7 @@ class Reading(Struct, frozen=True):
     ) -> Self:
         """From arrays. With no `scores`, every state but a square's letter is as unlikely as its confidence says."""
         if scores is None:
-            scores = -MAX_LOG_ODDS * confidence[..., None] * (letters[..., None] != list(STATES))
+            scores = _to_scores(confidence[..., None] * (letters[..., None] != list(STATES)))
         return cls(
             tuple(map("".join, letters)),
             tuple(map(tuple, confidence.tolist())),
@@ -77,24 +90,70 @@ def read_squares(
     colours: Colours,
     empty: tuple[Frame, Board] | None = None,
     learned: Known = (None, None),
-    only: NDArray[np.bool_] | None = None,
-    hidden: NDArray[np.bool_] | None = None,
+    only: Mask | None = None,
+    hidden: Mask | None = None,
 ) -> Reading:
-    """`empty` is the same board with nothing on it, and `learned` an earlier reading's `seen`. Both only help.
+    """What is on each square. `empty` is the same board with nothing on it, and `learned` an earlier reading's `seen`.
 
-    To save time, `only` may mark the squares that are wanted. The rest are then given as empty, with no confidence.
+    To save time, `only` may mark the squares that are wanted. `hidden` marks any that are known to be under an arm.
+    The squares that are not read are given as empty, with no confidence.
     """
-    evidence = Evidence(frame, board, colours, empty, learned)
-    wanted = np.ones((board.grid, board.grid), bool) if only is None else only
-    hidden = np.zeros_like(wanted) if hidden is None else hidden
-    wanted = wanted & ~hidden
+    image, everywhere = rectify(frame, board), np.ones((board.grid, board.grid), bool)
+    hidden = ~everywhere if hidden is None else hidden
+    wanted = (everywhere if only is None else only) & ~hidden
+    occlusion = np.maximum(find_occlusion(image), hidden)
+    flat = flatten(image, occlusion > SURE)
+    novel = novelty(flat, flatten(rectify(*empty), ~everywhere)) if empty else np.ones_like(image[..., 0])
+    detector = _choose_detector(flat, novel * ~to_pixels(hidden), leans(frame, board), colours, learned)
     near = cv2.dilate(wanted.astype(np.uint8), np.ones((3, 3), np.uint8))  # a neighbour's figure may lean or lie across
-    judged = judge(evidence, [(row, column) for row, column in np.argwhere(near).tolist()])
-    letters, confidence = np.full(wanted.shape, "."), np.zeros(wanted.shape)
-    for square, verdict in judged.items():
+
+    letters, margins = np.full(wanted.shape, "."), np.zeros((*wanted.shape, len(STATES)))
+    for square, verdict in suppress(detector, _squares((near > 0) & ~hidden)).items():
+        if verdict.strength > CLEAR_STRENGTH:  # a wide piece can hide its own square's seams
+            occlusion[square] = 0
         if wanted[square]:
-            letters[square], confidence[square] = verdict.letter, round(verdict.confidence, 2)
-    paints = zip("AB", evidence.palette.paints, strict=True)
+            letters[square], margins[square] = verdict.letter, np.minimum(verdict.margins, 1 - occlusion[square])
+    return _summarise(letters, margins, detector.palette, occlusion > SURE)
+
+
+class _Minis(Evidence):
+    """The `Detector` of minis, and of the dice that may be taken for them."""
+
+    def detect(self, square: Square) -> list[Detection]:
+        standing = detect_standing(self, square)
+        if standing and standing.strength > CLEAR_STRENGTH:
+            return [standing]
+        return list(filter(None, [standing, detect_die(self, square)]))
+
+    def detect_fallen(self, square: Square) -> list[Detection]:
+        return list(filter(None, [detect_fallen(self, square)]))
+
+
+def _choose_detector(flat: FlatField, novel: Floats, lean: Floats, colours: Colours, learned: Known) -> Detector:
+    """Shape comes before colour: the rims say what kind of piece is in play, and where to learn its paint."""
+    edges = find_edges(flat, novel)
+    finder = RimFinder(edges)
+    rims = finder.of_any_colour()
+    if are_counters(flat, rims):
+        return Counters(flat, finder, rims, colours, learned)
+    palette = learn_palette(colours, learned, rim_tones(flat, edges, rims, lean))
+    return _Minis(flat, edges, rims, lean, palette, novel)
+
+
+def _summarise(letters: NDArray[np.str_], margins: Floats, palette: Palette, covered: Mask) -> Reading:
+    """A square's confidence is its least margin over a state that is not the same side's."""
+    own = letters[..., None] == list(STATES)
+    same_side = np.strings.upper(letters)[..., None] == list(STATES.upper())
+    confidence = np.where(same_side, 1, margins).min(axis=2).round(2)
+    either_way = (same_side & ~own & (margins < MAX_POSTURE_MARGIN)).any(axis=2)
+    paints = zip("AB", palette.paints, strict=True)
     a, b = (as_colour(paint) if side in letters[confidence >= SURE] else None for side, paint in paints)
-    either_way = (square for square, it in judged.items() if it.either_way)
-    return Reading.of(letters, confidence, (a, b), either_way, covered=map(tuple, np.argwhere(hidden).tolist()))
+    return Reading.of(letters, confidence, (a, b), _squares(either_way), _to_scores(margins), _squares(covered))
+
+
+def _to_scores(margins: Floats) -> Floats:
+    return np.asarray(np.interp(margins, (0, SURE, 1), (0, -SURE_LOG_ODDS, -MAX_LOG_ODDS)))
+
+
+def _squares(mask: Mask) -> list[Square]:
+    return [(row, column) for row, column in np.argwhere(mask).tolist()]

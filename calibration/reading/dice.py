@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from calibration.reading.detections import CONVINCING, DOUBTFUL, Detection, Shape, strength_of
 from calibration.reading.edges import BLUR_MM, DIRECTIONS, LAYERS, OUTWARDS
 from calibration.reading.evidence import Evidence
-from calibration.reading.rectify import FLARE, MM, Floats, Rectified, Square, flatness, middle, ramp, sample
-from calibration.reading.residual import Residual
+from calibration.reading.illumination import FlatField, uniformity
+from calibration.reading.rectify import FLARE, MM, Floats, Square, middle, ramp, sample
 from calibration.reading.templates import best_fit, slide, turned
 
 SIDES_MM = (12.0, 14.5, 17.0)
@@ -22,24 +22,24 @@ STRENGTHS = ((0.1, 0), (0.24, DOUBTFUL), (0.31, CONVINCING), (0.36, 0.78), (0.47
 """By the share of the outline that shows, times the share of the top that is like a die's."""
 
 
-def detect_die(evidence: Evidence, residual: Residual, square: Square) -> Detection | None:
-    if residual.filled(square) < 0.4:
+def detect_die(evidence: Evidence, square: Square) -> Detection | None:
+    if evidence.filled(square) < 0.4:
         return None
     lean = evidence.leans[square]
     outlines, facing = _outlines(middle(square), lean)
     edges = (evidence.edges.layers, evidence.edges.off_seams)  # so an edge along a seam counts for half
     straight = sum(slide(layers, outlines, REACH_MM, facing % LAYERS) for layers in edges) / (2 * 255)
-    solid = slide(residual.solid, outlines - OUTWARDS[facing] * BLUR_MM * MM, REACH_MM)
+    solid = slide(evidence.solid, outlines - OUTWARDS[facing] * BLUR_MM * MM, REACH_MM)
     fits = straight * (0.15 + 0.85 * solid)
     (size, turn, *_), shift = best_fit(fits)
     side, bottom = SIDES_MM[size], middle(square) + shift
     top = bottom + lean * side * MM
     along, across = (np.indices((7, 7)).reshape(2, -1) - 3) * side / 8
-    plain = flatness(sample(evidence.rectified.colours, top + turned(along, across, OUTWARDS[[turn]])[0]))
-    pips = min(_pips(evidence.rectified, top), 6)
+    plain = uniformity(sample(evidence.flat.colours, top + turned(along, across, OUTWARDS[[turn]])[0]))
+    pips = min(_pips(evidence.flat, top), 6)
     fit = fits.max() * (plain + PIP_SHARE * pips) * (0.55 + 0.45 * min(pips, 1))  # a blur can wipe out a lone pip
     strength = strength_of(fit, STRENGTHS)
-    return Detection(".", strength, 1, (Shape(bottom, top, 1.4 * side * MM, paint=1, cover=1),))
+    return Detection(".", strength, 1, bottom, (Shape(bottom, top, 1.4 * side * MM, paint=1, cover=1),))
 
 
 def _outlines(centre: Floats, lean: Floats) -> tuple[Floats, NDArray[np.int_]]:
@@ -54,10 +54,10 @@ def _outlines(centre: Floats, lean: Floats) -> tuple[Floats, NDArray[np.int_]]:
     return centre + np.multiply.outer(SIDES_MM, edges[by_turn].reshape(*facing.shape, 2)), facing
 
 
-def _pips(rectified: Rectified, top: Floats) -> float:
+def _pips(flat: FlatField, top: Floats) -> float:
     """How many spots near a point are lighter than all that is round them, or darker."""
     spots = top + np.moveaxis(np.indices((17, 17)), 0, -1)[:, :, None] - 8
-    levels = sample(rectified.colours, spots + np.vstack([(0, 0), OUTWARDS[::4] * PIP_MM * MM])).mean(axis=-1) + FLARE
+    levels = sample(flat.colours, spots + np.vstack([(0, 0), OUTWARDS[::4] * PIP_MM * MM])).mean(axis=-1) + FLARE
     rises = (levels[..., :1] - levels[..., 1:]) / (levels[..., :1] + levels[..., 1:])
     contrasts = rises.min(axis=-1), -rises.max(axis=-1)
     return max(float(ramp(it[it == cv2.dilate(it, np.ones((5, 5)))], 0.08, 0.25).sum()) for it in contrasts)

@@ -2,10 +2,12 @@
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from calibration.reading.rectify import MARGIN_PIXELS, MM, SQUARE_PIXELS, Floats, Rectified, by_square, ramp
+from calibration.reading.illumination import FlatField
+from calibration.reading.rectify import Floats, Mask, by_square, on_seams, ramp, to_pixels
 
 DIRECTIONS = 32
 ANGLES = np.arange(DIRECTIONS) * (2 * np.pi / DIRECTIONS)
@@ -19,8 +21,6 @@ MIN_GRAIN = 0.005
 """In tone per pixel: what rounding and sharpening leave on a smooth surface."""
 BLUR_MM = 1.3
 """A point this far from an edge is clear of it."""
-SEAM_REACH_MM = 2.0
-"""How far from its line on the lattice the edge of a hand-cut square may be."""
 
 Bytes = NDArray[np.uint8]
 """Shares from 0 to 1, kept as 0 to 255 since there are many to add up."""
@@ -38,11 +38,13 @@ class Edges(Struct, frozen=True):
         return np.asarray(self.layers[np.arange(DIRECTIONS) % LAYERS, y, x] / 255, np.float32)
 
 
-def find_edges(rectified: Rectified, novel: Floats) -> Edges:
+def find_edges(flat: FlatField, novel: Floats) -> Edges:
     """`novel` is 0 where the picture shows only what the empty board did."""
-    slopes = [cv2.Scharr(rectified.tones, -1, dx, 1 - dx, scale=1 / 32) for dx in (1, 0)]
-    in_grains = _whitening(np.concatenate([by_square(slope)[:, :, 6:-6:4, 6:-6:4].reshape(-1, 3) for slope in slopes]))
-    across, down = (cv2.transform(slope, in_grains) for slope in slopes)
+    slopes = gradients(flat.tones)
+    across, down = _in_grains(slopes, ~flat.dark)
+    if flat.dark.any():  # dark squares have a grain of their own, and more noise
+        for whole, part in zip((across, down), _in_grains(slopes, flat.dark), strict=True):
+            cv2.copyTo(part, to_pixels(flat.dark).astype(np.uint8), whole)
     xx, yy, xy = (cv2.transform(a * b, np.ones((1, 3))) for a, b in ((across, across), (down, down), (across, down)))
     size, twice_angle = cv2.cartToPolar(xx - yy, 2 * xy)
     energy = xx + yy
@@ -55,10 +57,9 @@ def find_edges(rectified: Rectified, novel: Floats) -> Edges:
     return Edges(layers, without_seams(layers))
 
 
-def on_seams(size: int) -> NDArray[np.bool_]:
-    """Which of a image's rows, or of its columns, a seam may run along."""
-    place = (np.arange(size) - MARGIN_PIXELS + 0.5) % SQUARE_PIXELS
-    return np.asarray(np.minimum(place, SQUARE_PIXELS - place) < SEAM_REACH_MM * MM)
+def gradients(tones: Floats) -> list[Floats]:
+    """The change for each pixel across, and down."""
+    return [np.asarray(cv2.Scharr(tones, -1, dx, 1 - dx, scale=1 / 32)) for dx in (1, 0)]
 
 
 def without_seams(layers: Bytes) -> Bytes:
@@ -68,6 +69,13 @@ def without_seams(layers: Bytes) -> Bytes:
         if max(x, y) > 0.95:
             layer *= clear if x > y else clear[:, None]
     return kept
+
+
+def _in_grains(slopes: list[Floats], squares: Mask) -> list[MatLike]:
+    """The slopes, as multiples of those that are usual within these squares."""
+    usual = np.concatenate([by_square(slope)[squares, 6:-6:3, 6:-6:3].reshape(-1, 3) for slope in slopes])
+    matrix = _whitening(usual)
+    return [cv2.transform(slope, matrix) for slope in slopes]
 
 
 def _whitening(slopes: Floats) -> Floats:

@@ -6,14 +6,13 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from calibration.reading.detections import CONVINCING, DOUBTFUL, Detection, Shape, clear_of_lines, strength_of
+from calibration.reading.detections import CONVINCING, DOUBTFUL, MAX_FALLEN_STRENGTH, Detection, Shape, strength_of
 from calibration.reading.edges import BLUR_MM, DIRECTIONS, LAYERS, OUTWARDS
 from calibration.reading.evidence import Evidence
+from calibration.reading.parallax import BASE_DIAMETER_MM, BASE_THICKNESS_MM, BODY_HEIGHT_MM, FIGURE_WIDTH_MM
 from calibration.reading.rectify import MM, SQUARE_MM, Floats, Square, middle, share
-from calibration.reading.residual import BODY_HEIGHT_MM, Residual
-from calibration.reading.rims import BASE_DIAMETER_MM, tidiness
+from calibration.reading.rims import tidiness
 from calibration.reading.segmentation import VIVID
-from calibration.reading.standing import BASE_THICKNESS_MM, FIGURE_WIDTH_MM
 from calibration.reading.templates import best_fit, slide, turned
 
 BASE_TO_MIDDLE_MM = 10.0
@@ -22,9 +21,8 @@ TIDY_MM = 5.5
 """How far from a square's middle players leave a mini's. Further off is looked for only if need be."""
 DROOP = 0.11
 """It rests on its rim and its shoulders, so its head is the lower end, by this slope."""
-STRONGEST = 0.84
-STRENGTHS = ((0.04, 0), (0.14, DOUBTFUL), (0.2, CONVINCING), (0.39, 0.7), (0.52, 0.78), (0.7, STRONGEST))
-"""By the fit. Part of a standing base can fit well too, so no fit outweighs a clear rim."""
+STRENGTHS = ((0.04, 0), (0.14, DOUBTFUL), (0.2, CONVINCING), (0.39, 0.7), (0.52, 0.78), (0.7, MAX_FALLEN_STRENGTH))
+"""By the fit."""
 
 
 class Templates(NamedTuple):
@@ -42,34 +40,32 @@ class Templates(NamedTuple):
     """What would be below the base, if the mini stood."""
 
 
-def detect_fallen(evidence: Evidence, residual: Residual, square: Square) -> Detection | None:
-    covered, painted = residual.covered(square), residual.painted(square) > 0.03
+def detect_fallen(evidence: Evidence, square: Square) -> Detection | None:
+    covered, painted = evidence.covered(square), evidence.painted(square) > 0.03
     if covered < (0.02 if painted else 0.15):
         return None
     templates = _templates(evidence.leans[square])
-    detection = _best_within(TIDY_MM, templates, evidence, residual, square)
+    detection = _best_within(TIDY_MM, templates, evidence, square)
     if detection.strength < CONVINCING and (covered > 0.45 or (painted and detection.strength > DOUBTFUL / 2)):
-        untidy = _best_within(SQUARE_MM / 2, templates, evidence, residual, square)
+        untidy = _best_within(SQUARE_MM / 2, templates, evidence, square)
         if covered > 0.45 or untidy.strength > 0.65:  # so wide a search finds some fit even on a bare square
             return untidy
     return detection
 
 
-def _best_within(
-    reach_mm: float, templates: Templates, evidence: Evidence, residual: Residual, square: Square
-) -> Detection:
+def _best_within(reach_mm: float, templates: Templates, evidence: Evidence, square: Square) -> Detection:
     origin = middle(square)
 
     def under(image: Floats, points: Floats) -> Floats:
         return slide(image, origin + points, reach_mm)
 
     outline = slide(evidence.edges.layers, origin + templates.outline, reach_mm, templates.facing) / 255
-    body = under(residual.cover, templates.figure)
-    below = under(residual.cover, templates.below)  # shoulders can be a side's colour too, but have a head beyond them
+    body = under(evidence.cover, templates.figure)
+    below = under(evidence.cover, templates.below)  # shoulders can be a side's colour too, but have a head beyond them
     shape = (0.4 + 0.6 * outline) * (0.12 + 0.88 * body) * (1 - 0.3 * below) * tidiness(body.shape[-1])
     paint = [
         under(_widened(like, evidence.palette.vividness(side)), templates.inside) - 1.3 * under(like, templates.outside)
-        for side, like in enumerate(residual.likes)
+        for side, like in enumerate(evidence.likes)
     ]
     fits = np.stack(paint) * shape
     (side, heading, *_), shift = best_fit(fits)
@@ -78,7 +74,8 @@ def _best_within(
     return Detection(
         "ab"[side],
         strength_of(fit, STRENGTHS),
-        min(share(rival / fit, 1, 0.65), clear_of_lines(origin + shift, square)),
+        share(rival / fit, 1, 0.65),
+        origin + shift,
         (Shape(base, head, (FIGURE_WIDTH_MM + 2) * MM, paint=0.8, cover=0.8),),
     )
 

@@ -5,19 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from calibration.colours import Colour, Colours
-from calibration.reading.rectify import FLARE, HUE_AXES, Floats, to_tones
-
-__all__ = ["HUE_AXES", "Known", "Palette", "as_colour", "learn_palette", "opponent"]
+from calibration.reading.rectify import FLARE, HUE_AXES, Floats, opponent, to_tones
 
 Known = tuple[Colour | None, Colour | None]
 """Each side's bases as the camera has seen them, on a board exposed to mid grey."""
 
 LIGHT_SPREAD = (0.45, 0.2, 0.08)
 """How far a room and a camera move every tone together: in shade, and along each hue axis."""
-PAINT_SPREAD = (0.25, 0.16, 0.16)
+PAINT_SPREAD = (0.33, 0.18, 0.18)
 """How far one pot of paint is from what its name says."""
 BASE_SPREAD = (0.2, 0.08, 0.08)
 """How far one base is from its fellows, through shadow and gloss."""
+SHADE_WEIGHT = 0.4
 STRAY = 14.0
 """The most that one odd rim can count against a palette, in squared spreads: it may be a shield's, or a die's."""
 
@@ -61,11 +60,11 @@ def learn_palette(named: Colours, learned: Known, seen: Floats) -> Palette:
     return Palette(paints.astype(np.float32), cast[best, 0, 1:].astype(np.float32))
 
 
+def colour_distance(a: Floats, b: Floats) -> Floats:
+    """How far apart two tones are. Shade counts for less than hue, since it varies more across one piece."""
+    return np.asarray(np.linalg.norm(opponent(a - b) * (SHADE_WEIGHT, 1, 1), axis=-1))
+
+
 def as_colour(tone: Floats) -> Colour:
     blue, green, red = np.clip(np.rint(np.exp(tone) - FLARE), 0, 255).astype(int).tolist()
     return Colour(red, green, blue)
-
-
-def opponent(tones: Floats) -> Floats:
-    """Each tone as its shade, then its two parts of hue."""
-    return np.asarray(tones @ np.vstack([np.full(3, 1 / 3, np.float32), HUE_AXES]).T)

@@ -1,9 +1,18 @@
-"""Where the lens is, and so which way anything tall leans in the image."""
+"""The size of a mini, and the parallax that displaces each part of it by its height above the board."""
 
 import numpy as np
 
 from calibration.board import Board, Frame
-from calibration.reading.rectify import Floats
+from calibration.reading.rectify import SQUARE_MM, Floats
+
+BASE_DIAMETER_MM = 16.0
+BASE_THICKNESS_MM = 2.8
+BASE_SLACK_MM = (SQUARE_MM - BASE_DIAMETER_MM) / 2
+"""How far off centre a base may be, and still be wholly within its square."""
+FIGURE_HEIGHT_MM = 30.0
+FIGURE_WIDTH_MM = 12.0
+BODY_HEIGHT_MM = 5.0
+"""Of the middle of a figure that lies down."""
 
 USUAL_FOCAL_LENGTH = 1.0
 """In frame widths. A board seen square on says nothing of the lens, so this is assumed until its slant says more."""

@@ -9,27 +9,27 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from calibration.reading.edges import LAYERS, OUTWARDS, Bytes, Edges, without_seams
-from calibration.reading.palette import opponent
+from calibration.reading.illumination import FlatField
+from calibration.reading.parallax import BASE_DIAMETER_MM, BASE_SLACK_MM
 from calibration.reading.rectify import (
     MARGIN_PIXELS,
     MM,
     SQUARE_MM,
     SQUARE_PIXELS,
     Floats,
-    Rectified,
+    opponent,
     ramp,
     sample,
     to_tones,
 )
 
-BASE_DIAMETER_MM = 16.0
-BASE_SLACK_MM = (SQUARE_MM - BASE_DIAMETER_MM) / 2
-"""How far off centre a base may be, and still be wholly within its square."""
 BASE_RADIUS = BASE_DIAMETER_MM / 2 * MM
 OTHER_RADII = (8.0, 9.0, 11.0, 12.0, 13.0, 14.0)
 """In the image's pixels. A draughtsman may be anything from half as wide as its square to nearly all of it."""
 RIM_MM = 1.8
 """How far inside its edge a base shows its own colour, clear of the blur and of the figure's feet."""
+OTHER_SIZE_COST = 0.06
+"""Of a rim, for each pixel that it differs from the usual size: a smaller circle may be a sticker on the piece."""
 CLEAR_RIM = 0.5
 """Hardly a shield, shadow or fallen base shows this much of a base's circle."""
 
@@ -38,6 +38,8 @@ class Rims(Struct, frozen=True):
     """The likeliest circle on each square, by row and column."""
 
     radius: float
+    """That of most of the pieces."""
+    radii: Floats
     centres: Floats
     arcs: Floats
     """How much of each circle is there to see, 0 to 1."""
@@ -56,15 +58,32 @@ class RimFinder:
 
     def __init__(self, edges: Edges) -> None:
         self._edges = edges.off_seams
+        self._found: dict[float, Rims] = {}
 
     def of_any_colour(self) -> Rims:
         """All the bases on a board are one size: 16 mm, unless another shows far more clear rims."""
-        usual = self._best(_round(self._edges, BASE_RADIUS), BASE_RADIUS)
+        usual = self._of_radius(BASE_RADIUS)
         if usual.support > 0.1 and usual.arcs[usual.clear].mean() > 0.62:  # a wrong size fits none so well
             return usual
-        others = (self._best(_round(self._edges, radius), radius) for radius in OTHER_RADII)
-        best = max(others, key=lambda rims: rims.support)
+        best = max(map(self._of_radius, OTHER_RADII), key=lambda rims: rims.support)
         return best if best.support > 1.4 * usual.support + 0.2 else usual
+
+    def of_about(self, radius: float) -> Rims:
+        """The clearest rim of nearly this radius on each square, since a pawn is narrower than a rook."""
+        sizes = [self._of_radius(it) for it in (6.0, 7.0, BASE_RADIUS, *OTHER_RADII) if -3.2 <= it - radius <= 2.2]
+        best = (
+            np.argmax([it.arcs - OTHER_SIZE_COST * abs(it.radius - radius) for it in sizes], axis=0),
+            *np.indices(sizes[0].arcs.shape),
+        )
+        radii, centres, arcs = (
+            np.array(part)[best] for part in zip(*((r.radii, r.centres, r.arcs) for r in sizes), strict=True)
+        )
+        return Rims(radius, radii, centres, arcs)
+
+    def _of_radius(self, radius: float) -> Rims:
+        if radius not in self._found:
+            self._found[radius] = self._best(_round(self._edges, radius), radius)
+        return self._found[radius]
 
     def of_colour(self, likeness: Floats, radius: float) -> Rims:
         """Only edges that have the colour just inside them count."""
@@ -79,7 +98,8 @@ class RimFinder:
         arcs = (by_square * _worth(radius)).reshape(grid, grid, -1)
         down, across = np.divmod(arcs.argmax(axis=2), SQUARE_PIXELS)
         rows, columns = np.indices((grid, grid)) * SQUARE_PIXELS + MARGIN_PIXELS
-        return Rims(radius, np.stack([columns + across, rows + down], axis=2).astype(np.float32), arcs.max(axis=2))
+        centres = np.stack([columns + across, rows + down], axis=2).astype(np.float32)
+        return Rims(radius, np.full((grid, grid), radius, np.float32), centres, arcs.max(axis=2))
 
 
 def tidiness(size: int) -> Floats:
@@ -93,14 +113,14 @@ def in_view(lean: Floats) -> Floats:
     return np.asarray((1 - 3 * lean @ OUTWARDS.T).clip(0.2, 2))
 
 
-def rim_tones(rectified: Rectified, edges: Edges, rims: Rims, leans: Floats) -> Floats:
+def rim_tones(flat: FlatField, edges: Edges, rims: Rims, leans: Floats) -> Floats:
     """The commonest tone just inside each clear rim, counting only where the rim shows and is unlike the board."""
     if not rims.support:
         return np.zeros((0, 3), np.float32)
     centres = rims.centres[rims.clear]
     inside = centres[:, None] + OUTWARDS * (rims.radius - RIM_MM * MM)
-    tones = sample(rectified.tones, inside)
-    unlike = np.linalg.norm(opponent(tones - to_tones(sample(rectified.bare, inside))) * (0.3, 1, 1), axis=2)
+    tones = sample(flat.tones, inside)
+    unlike = np.linalg.norm(opponent(tones - to_tones(sample(flat.bare, inside))) * (0.3, 1, 1), axis=2)
     shows = (edges.round(centres, rims.radius) * np.minimum(unlike, 0.5)) ** 2 + 1e-6
     shows *= in_view(leans[rims.clear])
     alike = ramp(np.linalg.norm(tones[:, :, None] - tones[:, None], axis=3), 0.5, 0.1) * shows[:, None]

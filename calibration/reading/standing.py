@@ -2,17 +2,15 @@
 
 import numpy as np
 
-from calibration.reading.counters import FLAT
-from calibration.reading.detections import CONVINCING, DOUBTFUL, Detection, Shape, clear_of_lines, strength_of
+from calibration.reading.detections import CONVINCING, DOUBTFUL, Detection, Shape, strength_of
 from calibration.reading.edges import BLUR_MM, OUTWARDS
 from calibration.reading.evidence import Evidence
-from calibration.reading.palette import opponent
-from calibration.reading.rectify import MM, Floats, Square, flatness, middle, sample, share
+from calibration.reading.illumination import uniformity
+from calibration.reading.parallax import BASE_THICKNESS_MM, FIGURE_HEIGHT_MM, FIGURE_WIDTH_MM
+from calibration.reading.rectify import MM, Floats, Square, middle, sample, share
 from calibration.reading.rims import RIM_MM, in_view
 
-FIGURE_HEIGHT_MM = 30.0
-FIGURE_WIDTH_MM = 12.0
-BASE_THICKNESS_MM = 2.8
+FLAT = 0.8
 STRENGTHS = ((0.15, 0), (0.25, DOUBTFUL), (0.30, CONVINCING), (0.42, 0.8), (0.47, 0.86), (1, 1))
 """By the share of the rim that shows. Flecks and shadows add up to a fifth; a figure seldom hides two thirds."""
 
@@ -36,7 +34,7 @@ def detect_standing(evidence: Evidence, square: Square) -> Detection | None:
     lead = np.average(votes, weights=rim * real * in_view(lean))
     side = int(lead < 0)
     known_colour = share(painted_arc, 0, 0.2)  # rather than a coin, or a third side's base
-    clarity = min(share(abs(lead), 0, 0.5), known_colour, clear_of_lines(centre, square))
+    clarity = min(share(abs(lead), 0, 0.5), known_colour)
     if shown > 0.28:  # white seams can make a ring of paint too, but show less of a rim
         shown = max(shown, 0.8 * _painted_ring(segmentation.likes[side], centre, radius))
     roundest = 0.35 + np.linalg.norm(lean)  # a fallen base is only as round as the view of it is slanted
@@ -45,20 +43,7 @@ def detect_standing(evidence: Evidence, square: Square) -> Detection | None:
     strength = strength_of(shown, STRENGTHS)
     base = Shape(centre, centre + lean * BASE_THICKNESS_MM * MM, 2 * radius + 2, paint=1, cover=0.7)
     figure = Shape(centre, centre + lean * FIGURE_HEIGHT_MM * MM, FIGURE_WIDTH_MM * MM, paint=0.3, cover=0.6)
-    return Detection("AB"[side], strength, clarity, (base, figure))
-
-
-def detect_counter(evidence: Evidence, square: Square, tone: Floats) -> Detection:
-    centre, arc = evidence.rims.centres[square], evidence.rims.arcs[square]
-    distances = np.linalg.norm(opponent(tone - evidence.palette.paints) * (0.4, 1, 1), axis=1) + 1e-6
-    side = int(distances.argmin())
-    borrowed = 0.04 + 0.07 * share(evidence.rims.radius, 10, 14)  # a wide circle takes in its square's own edges
-    # The rims of its neighbours can make a faint circle round an empty square, but that is the board's colour.
-    shown = arc - borrowed - 0.2 * share(distances[side], 0.25, 0.5)
-    strength = strength_of(shown, STRENGTHS)
-    clarity = min(share(distances[side] / distances[1 - side], 1, 0.4), clear_of_lines(centre, square))
-    disc = Shape(centre, centre, 2 * evidence.rims.radius + 2, paint=1, cover=1)
-    return Detection("AB"[side], strength, clarity, (disc,))
+    return Detection("AB"[side], strength, clarity, centre, (base, figure))
 
 
 def _painted_ring(like: Floats, centre: Floats, radius: float) -> float:
@@ -76,4 +61,4 @@ def _like_an_underside(evidence: Evidence, square: Square, centre: Floats, side:
     legs = centre + 0.35 * radius * lean / (np.linalg.norm(lean) + 0.1)
     points = legs + np.concatenate([OUTWARDS[::2] * radius * part for part in (0.15, 0.35)])
     painted = sample(evidence.segmentation.likes[side], points).mean()
-    return bool(painted * flatness(sample(evidence.rectified.colours, points)) > FLAT)
+    return bool(painted * uniformity(sample(evidence.flat.colours, points)) > FLAT)

@@ -14,6 +14,11 @@ SIZE = (800, 600)
 TEXELS_PER_MM = 3
 TABLE_MM = 400
 CORK, SKIN = (85, 135, 185), (110, 150, 215)
+PAPER, PRINTED_CORK, PRINTED_SEAM = (225, 228, 230), (160, 196, 217), (44, 60, 74)
+COOL, WARM = (1.35, 1.05, 0.8), (0.75, 0.97, 1.2)
+"""The light in a shadow, from a window or from a lamp, beside the main light."""
+BOUNCE = 0.6
+"""The share of the light on an underside that has come off the cork, and has its hue."""
 PAINTS = [(40, 40, 140), (130, 70, 40), (60, 100, 50), (45, 45, 45), (195, 200, 200), (50, 75, 110), (60, 150, 175)]
 TILES = [(225, 225, 225), (30, 30, 30), (130, 130, 130), (170, 200, 215)]
 CLOTHS = [(170, 170, 170), (60, 100, 30), (50, 70, 110), (55, 40, 35), (90, 135, 175)]
@@ -36,10 +41,17 @@ def turning(axis, degrees):
 
 
 class Scene:
-    """One table under one camera. The seed chooses the cork, the cloth, the lamp and how each mini is painted."""
+    """One table under one camera. The seed chooses the cork, the cloth, the lamp and how each mini is painted.
 
-    def __init__(self, seed=0, colours="red,blue", *, tilt=10, turn=5, shift=(0, 0), lamp=None):
+    The `surface` is "cork", "printed" or "chequered". `fill` is the colour of the light that is left in a shadow, and
+    `cloaks` the share of figures that wear one.
+    """
+
+    def __init__(self, seed=0, colours="red,blue", *, tilt=10, turn=5, shift=(0, 0), lamp=None, **look):
         random = np.random.default_rng(seed)
+        self.surface, self.fill = look.pop("surface", "cork"), np.array(look.pop("fill", (1, 1, 1)))
+        self.cloaks = look.pop("cloaks", 0)
+        assert not look
         self.seed, self.colours = seed, parse_colours(colours)
         towards = random.uniform(0, 2 * np.pi)
         self.rotation = turning((np.cos(towards), np.sin(towards), 0), tilt) @ turning(UP, turn)
@@ -73,6 +85,14 @@ class Scene:
             corners = outline(1) * 0.94 + 0.03 + random.normal(0, 0.01, (4, 2)) + square - 3
             cv2.fillConvexPoly(cut, patch(corners * SQUARE_MM), 1)
         cv2.copyTo(sheet, cut, table)
+        if self.surface != "cork":
+            cv2.fillConvexPoly(table, patch((outline(6) - 3) * (SQUARE_MM + 3)), PAPER)
+        for square in np.ndindex(6, 6):
+            corners = patch((outline(1) + square - 3) * SQUARE_MM)
+            if self.surface == "printed":
+                cv2.polylines(cv2.fillConvexPoly(table, corners, PRINTED_CORK), [corners], True, PRINTED_SEAM, 3)
+            elif self.surface == "chequered" and sum(square) % 2:
+                cv2.fillConvexPoly(table, corners, PRINTED_SEAM)
         ground = outline(TABLE_MM) - TABLE_MM / 2
         warp = cv2.getPerspectiveTransform(np.float32(patch(ground)), np.float32(self.pixels(np.c_[ground, [0] * 4])))
         return cv2.warpPerspective(table, warp, SIZE, borderMode=cv2.BORDER_REPLICATE)
@@ -103,7 +123,23 @@ class Scene:
         solids += limb(*at((5.6, 0, 16), (random.uniform(4, 13), random.uniform(-9, 2), 32)), 0.5, (150, 150, 150))
         if random.random() < 0.4:
             solids += disc(at(*(CIRCLE[:, [0, 2, 1]] * 4.5 + (-3.5, -5, 17))), pose @ (0, 1, 0), shield)
+        if random.random() < self.cloaks:
+            cloak = PAINTS[random.integers(len(PAINTS))]
+            for height, radius in ((5, 5.2), (9, 4.7), (13, 4.2), (17, 3.8)):
+                hoops = np.vstack([CIRCLE * radius + UP * height, CIRCLE * (radius - 0.5) + UP * (height + 4)])
+                solids.append((at(*hoops), UP * (0.3 + height / 30), cloak, 1.5))
         return solids
+
+    def counter(self, square, letter, radius=9, sticker=False):
+        """A draughtsman, perhaps with a white sticker on it to show that it is a king."""
+        place = spot(square, np.random.default_rng([self.seed, *square.encode()]).uniform(-2, 2, 2))
+        solids = disc(CIRCLE * radius + place, UP * 5, self.colours["AB".index(letter)].bgr)
+        return solids + [(CIRCLE * 0.62 * radius + place + UP * 5, UP, PAPER, 30)] * sticker
+
+    def chessman(self, square, letter, radius=7):
+        """All of one colour, and narrower towards its head."""
+        place, paint = spot(square), self.colours["AB".index(letter)].bgr
+        return disc(CIRCLE * radius + place, UP * 4, paint) + limb(place + UP * 6, place + UP * 28, radius * 0.6, paint)
 
     def die(self, square, colour, pips=4, turn=30):
         pose, place = turning(UP, turn), spot(square, (2, -1))
@@ -128,11 +164,13 @@ class Scene:
         shade = np.zeros(SIZE[::-1], np.uint8)
         for points, *_ in solids:
             self._fill(shade, points - points[:, 2:] * self.lamp, 255)
-        light = cv2.convertScaleAbs(cv2.GaussianBlur(shade, None, 2.5), alpha=-self.shadow, beta=255)
-        frame = cv2.multiply(self.bare, cv2.merge([light] * 3), scale=1 / 255)
+        shade, depths = cv2.GaussianBlur(shade, None, 2.5), 1 - (1 - self.shadow) * self.fill
+        light = cv2.merge([cv2.convertScaleAbs(shade, alpha=-max(depth, 0), beta=255) for depth in depths])
+        frame = cv2.multiply(self.bare, light, scale=1 / 255)
         for points, facing, colour, _ in sorted(solids, key=self._nearness):
             lit = 1 - self.shadow + self.shadow * max(facing @ self.lamp, 0) - 0.2 * (1 - abs(facing[2]))
-            self._fill(frame, points, np.clip(np.multiply(colour, lit), 0, 255).tolist())
+            bounce = 1 + BOUNCE * np.clip(-8 * facing[2], 0, 1) * (np.divide(CORK, np.mean(CORK)) - 1)
+            self._fill(frame, points, np.clip(np.multiply(colour, lit * bounce), 0, 255).tolist())
         return cv2.GaussianBlur(frame, None, 0.8)
 
     def photo(self, rows, *others):
@@ -167,6 +205,24 @@ def noisy(frame, seed=0, gain=(1, 1, 1), noise=2.0):
     """As a sensor gives it: `gain` is the exposure and white balance."""
     grain = np.random.default_rng(seed).standard_normal(frame.shape, np.float32) * noise
     return np.clip(frame * np.float32(gain) + grain, 0, 255).astype(np.uint8)
+
+
+def shadowed(frame, board, random, fill=COOL):
+    """Under the shadow of a head or an arm: a half plane or a band, lit only by a second source of colour `fill`."""
+    y, x = np.indices(frame.shape[:2], np.float32)
+    angle, (middle_x, middle_y) = random.uniform(0, 7), board.to_pixels(random.uniform(1, board.grid - 1, 2))
+    across = ((x - middle_x) * np.cos(angle) + (y - middle_y) * np.sin(angle)) / board.square_pixels
+    width, penumbra = random.choice([random.uniform(1.3, 3), 20]), random.uniform(0.06, 0.3)
+    shade = np.clip(np.minimum(across, width - across) / penumbra + 0.5, 0, 1)[..., None]
+    return np.uint8(frame * (1 - shade * (1 - random.uniform(0.4, 0.65) * np.float32(fill)))), board
+
+
+def glossy(frame, board, square, strength=90):
+    """With the lamp mirrored in the varnish round one square, which adds its own white to whatever is under it."""
+    y, x = np.indices(frame.shape[:2], np.float32)
+    middle_x, middle_y = board.to_pixels(spot(square)[:2] / SQUARE_MM + 3)
+    sheen = strength * np.exp(-((x - middle_x) ** 2 + (y - middle_y) ** 2) / board.square_pixels**2)
+    return np.uint8(np.minimum(frame + sheen[..., None], 255))
 
 
 def scattered(random):
