@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from companion.errors import Malformed
+from companion.errors import Malformed, TooLarge
 from companion.games.narrative.lists.catalogue import CATALOGUE, ready_trait
 from companion.games.narrative.lists.files import read_list
 from companion.games.narrative.lists.formats import Army, Fighter, written
 from companion.games.narrative.lists.ready import READY
-from companion.games.narrative.lists.spreadsheet import to_csv
+from companion.games.narrative.lists.spreadsheet import AmbiguousRepeats, to_csv
 from companion.games.narrative.traits import Effect, Trait
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -35,8 +35,8 @@ BAND = Army(
 )
 
 
-def read(data, name="band.csv"):
-    return read_list(data.encode() if isinstance(data, str) else data, name)[0]
+def read(data, name="band.csv", repeats=None):
+    return read_list(data.encode() if isinstance(data, str) else data, name, repeats).contents
 
 
 def separated(by):
@@ -70,9 +70,49 @@ def test_a_spreadsheet_reads_the_same_however_it_was_saved(saved):
 
 
 def test_ready_traits_need_only_their_names_and_a_count_makes_several_units():
-    army, passed_over = read_list(b"Army,Unit,Qty,Traits,Points\nOwls,Scout,2,short bow; Fleet,10\n", "x.csv")
+    file = read_list(b"Army,Unit,Qty,Traits,Points\nOwls,Scout,2,short bow; Fleet,10\n", "x.csv")
     traits = (ready_trait("Short bow"), ready_trait("Fleet"))
-    assert (army, passed_over) == (Army("Owls", (Fighter("Scout 1", traits), Fighter("Scout 2", traits))), ["Points"])
+    assert (file.contents, file.passed_over) == (
+        Army("Owls", (Fighter("Scout 1", traits), Fighter("Scout 2", traits))),
+        ["Points"],
+    )
+
+
+def test_rows_that_repeat_a_unit_and_its_trait_are_ambiguous_until_the_player_says_which():
+    sheet, shields = "Unit,Traits\n" + "Spearman,Shields\n" * 3, ready_trait("Shields")
+    with pytest.raises(AmbiguousRepeats, match=r"Row 3 gives Spearman .* 3 units, or one unit with Shields 3 times"):
+        read(sheet)
+    assert read(sheet, repeats="units").units == (Fighter("Spearman", (shields,)),) * 3
+    assert read(sheet, repeats="traits").units == (Fighter("Spearman", (shields,) * 3),)
+
+
+def test_units_of_several_rows_each_are_told_apart_where_a_trait_comes_again():
+    sheet = "Unit,Trait,Kind\n" + "Scout,Fleet,\nScout,Shy,flaw\n" * 2
+    with pytest.raises(AmbiguousRepeats, match="2 units"):
+        read(sheet)
+    assert [len(unit.traits) for unit in read(sheet, repeats="units").units] == [2, 2]
+
+
+@pytest.mark.parametrize(("name", "code_page"), [("Łucznik", "Windows-1250"), ("Стража", "Windows-1251")])
+def test_a_list_in_a_windows_code_page_keeps_its_names_and_says_how_it_was_read(name, code_page):
+    army = Army("Owls", (Fighter(name, CATALOGUE[34:38]),))
+    file = read_list(to_csv(army).decode("utf-8-sig").encode(code_page), "x.csv")
+    assert (file.contents, file.read_as.split()[0]) == (army, code_page)
+
+
+def test_an_imported_weakness_that_helps_is_warned_of():
+    file = read_list(b"unit,trait,kind,on,by\nPip,Rash,weakness,attack,2\nPip,Limp,weakness,moves,-1\n", "x.csv")
+    assert file.warnings == ["Rash helps its holder, yet counts as a disadvantage."]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    ["unit,about\n" + ",x\n" * 6000, "unit,count,trait,kind,text\nPip,50\n" + f",,Sad,flaw,{'x' * 2000}\n" * 40],
+    ids=["rows", "a count of long traits"],
+)
+def test_a_small_file_that_would_make_a_huge_list_is_refused(sheet):
+    with pytest.raises(TooLarge):
+        read(sheet)
 
 
 @pytest.mark.parametrize(
@@ -125,7 +165,7 @@ def test_json_may_leave_out_its_kind_and_name_ready_traits():
 
 AWKWARD = Army(
     "=1+1",
-    (Fighter("@home", CATALOGUE[:30]), Fighter("@home", CATALOGUE[30:]), Fighter("李"), Fighter("李")),
+    (Fighter("@home", CATALOGUE[:30] + CATALOGUE[:1]), Fighter("@home", CATALOGUE[30:]), Fighter("李"), Fighter("李")),
     (Trait("-x", "flaw", text='Two\nlines; "quoted"'),),
 )
 

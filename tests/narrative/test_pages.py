@@ -209,7 +209,7 @@ def test_a_list_is_imported_edited_copied_and_shared(site, phones):
     write(within(phone, "Unit 1", "Copy"), "Unit 2", "Screech").press("Save a copy").sees("Owls (copy)", within="h1")
     with phone.page.expect_download() as shared:
         phone.press("Share as CSV")
-    army, _ = read_list(shared.value.path().read_bytes(), "")
+    army = read_list(shared.value.path().read_bytes(), "").contents
     assert [(each.name, each.traits[0].effect.by) for each in army.units] == [("Hoot", 2), ("Screech", 2)]
     phone.press("Delete").press("Delete it").sees("Army lists", within="h1").press("New battlefield")
     write(phone, "Name", "Barn").press("Add an area").press("Paint the areas").press("Quarters").press("Keep")

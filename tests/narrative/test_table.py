@@ -55,9 +55,9 @@ class Players:
         self.table.submit(self.sitting.id, next(c for c in self.sitting.prompt.choices if c.kind == kind).commands)
         return self
 
-    def look(self, unsure=()):
+    def look(self, unsure=(), hand=False):
         letters = "".join(self.bases.get(square, ".") for square in SQUARES)
-        self.table.hear(View(self.seconds, tuple(letters[at : at + 6] for at in range(0, 36, 6)), unsure))
+        self.table.hear(View(self.seconds, tuple(letters[at : at + 6] for at in range(0, 36, 6)), unsure, hand=hand))
         return self
 
     def hand(self):
@@ -193,6 +193,13 @@ def test_ok_waits_for_the_arm_to_leave():
     players = watched().hand().press("OK")
     assert players.state.side == "A"
     assert players.carry("a1 a3").state.units["Ash"].area == "gate"
+
+
+def test_a_base_seen_under_a_hand_is_not_a_move_until_the_hand_has_gone():
+    players = watched()
+    players.bases["c3"] = players.bases.pop("a1")
+    assert players.look(hand=True).proposed == []
+    assert players.look().proposed == [("Ash", "gate")]
 
 
 def test_an_undone_move_is_not_read_again():

@@ -4,7 +4,7 @@ from flask import Blueprint
 
 from companion.games.narrative import GAME
 from companion.table import Table
-from web.narrative import battles, lists, traits
+from web.narrative import battles, drafts, late, lists, traits
 from web.narrative.shelf import Shelf
 from web.shell import GamePages, Link, add_game, add_link
 
@@ -15,6 +15,8 @@ def blueprint(table: Table) -> Blueprint:
     blurb = "Factions and battlefields for the narrative skirmish."
     add_link(narrative, Link("Army lists", "narrative.index", "more", blurb, order=30, players_only=True))
     battles.add_routes(narrative, table, shelf)
+    drafts.add_routes(narrative, table)
+    late.add_routes(narrative, table)
     lists.add_routes(narrative, shelf)
     traits.add_routes(narrative, table)
     return narrative

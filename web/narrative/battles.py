@@ -3,23 +3,22 @@
 from typing import TypeVar
 
 import msgspec
-from flask import Blueprint, Response, render_template
+from flask import Blueprint, Response, render_template, request
 from msgspec import Struct
 
 from companion.errors import Malformed, NotFound, Refused
 from companion.games.narrative.lists.battles import Entrant, army_of, battle, battlefield_of
-from companion.games.narrative.lists.formats import Army, Battlefield, as_list, written
+from companion.games.narrative.lists.files import read_json_list
+from companion.games.narrative.lists.formats import Army, Battlefield
 from companion.games.narrative.presets import PRESETS
 from companion.games.narrative.setup import Setup, Switches
 from companion.games.narrative.state import as_side
 from companion.games.narrative.story import story
 from companion.games.words import Name
-from companion.intake import parse_json
 from companion.match import Match
 from companion.record import opening_record
 from companion.table import Table
 from web.bodies import json_body, json_response
-from web.gate import players_only
 from web.narrative.shelf import Shelf
 
 Wanted = TypeVar("Wanted", Army, Battlefield)
@@ -42,6 +41,14 @@ class _Order(Struct, frozen=True, forbid_unknown_fields=True):
     free: bool = False
 
 
+def find_battle(table: Table, match_id: str) -> Match:
+    """Returns a stored match of this game. Raises NotFound."""
+    match = table.sitting(match_id).match
+    if not isinstance(match.setup, Setup):
+        raise NotFound("That match is of another game.")
+    return match
+
+
 def add_routes(narrative: Blueprint, table: Table, shelf: Shelf) -> None:
     def taken(key: str | None, kind: type[Wanted]) -> Wanted | None:
         found = shelf.get(key) if key else None
@@ -53,40 +60,31 @@ def add_routes(narrative: Blueprint, table: Table, shelf: Shelf) -> None:
         return Entrant(taken(side.army, Army), side.name, side.colour)
 
     @narrative.get("/new/narrative")
-    @players_only
     def setup() -> str:
-        lists, _ = shelf.contents()
-        return render_template(
-            "narrative/setup.html",
-            presets=[(preset, msgspec.to_builtins(preset.record())) for preset in PRESETS],
-            armies={key: each for key, each in lists.items() if isinstance(each, Army)},
-            fields={key: each for key, each in lists.items() if isinstance(each, Battlefield)},
-        )
+        presets = [(preset, msgspec.to_builtins(preset.record())) for preset in PRESETS]
+        return render_template("narrative/setup.html", presets=presets, index=shelf.index())
 
     @narrative.post("/api/narrative/battles")
     def start() -> Response:
         order: _Order = json_body(_Order, "The battle")
         field = taken(order.battlefield, Battlefield)
         setup = battle({"A": entrant(order.A), "B": entrant(order.B)}, field, order.switches, order.guided, order.free)
-        return json_response({"id": table.start(opening_record("narrative", setup)).id}, 201)
-
-    def fought(match_id: str) -> Match:
-        match = table.sitting(match_id).match
-        if not isinstance(match.setup, Setup):
-            raise NotFound("That match is of another game.")
-        return match
+        started = table.start(opening_record("narrative", setup), replacing=request.args.get("replacing"))
+        return json_response({"id": started.id}, 201)
 
     @narrative.get("/api/narrative/battles/<match_id>/ledger")
     def ledger(match_id: str) -> Response:
-        match = fought(match_id)
+        match = find_battle(table, match_id)
         commands = [moment.entry.events for moment in match.moments() if moment.entry]
         return json_response(story(match.setup, commands).ledger)
 
     @narrative.post("/api/narrative/battles/<match_id>/lists/<any(A, B, battlefield):part>")
     def keep(match_id: str, part: str) -> Response:
         """Saves a side or the battlefield as it was when the set-up ended."""
-        state = next((moment.state for moment in fought(match_id).moments() if not moment.state.stage), None)
+        state = next(
+            (moment.state for moment in find_battle(table, match_id).moments() if not moment.state.stage), None
+        )
         if state is None:
             raise Refused("First finish the set-up.")
         built = battlefield_of(state) if part == "battlefield" else army_of(state, as_side(part))
-        return json_response({"key": shelf.add(as_list(parse_json(written(built), built.name), built.name))}, 201)
+        return json_response({"key": shelf.add(read_json_list(msgspec.json.encode(built)))}, 201)

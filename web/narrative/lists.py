@@ -1,66 +1,86 @@
 """Army lists and battlefields: the shelf, the editor, and files in and out."""
 
-from io import BytesIO
-from typing import Any
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+from urllib.parse import quote
 
 import msgspec
-from flask import Blueprint, Response, render_template, request, send_file
+from flask import Blueprint, Response, render_template, request
 from werkzeug.utils import secure_filename
 
-from companion.games.narrative.lists.files import read_list
-from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List, as_list, written
+from companion.child import run_in_child
+from companion.games.narrative.lists.files import MAX_LIST_BYTES, read_json_list, read_list
+from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List, written
 from companion.games.narrative.lists.ready import READY
-from companion.games.narrative.lists.spreadsheet import to_csv
+from companion.games.narrative.lists.spreadsheet import AmbiguousRepeats, Repeats, to_csv
 from companion.games.narrative.setup import Area
-from web.bodies import accepts, json_body, json_response
-from web.gate import players_only
+from companion.intake import check
+from web.bodies import accepts, json_response
 from web.narrative.shelf import Shelf
 from web.narrative.traits import card
 
-MOST_BYTES = 2**20
+Read = TypeVar("Read")
+
+MAX_IN_PROCESS_BYTES = 64 * 2**10
+"""A larger body is read in a child process."""
+_FORMS: dict[str, tuple[Callable[[List], bytes], str]] = {
+    "json": (written, "application/json"),
+    "csv": (to_csv, "text/csv"),
+}
 
 
 def add_routes(narrative: Blueprint, shelf: Shelf) -> None:
     @narrative.get("/lists")
-    @players_only
     def index() -> str:
-        lists, unreadable = shelf.contents()
-        return render_template(
-            "narrative/lists.html",
-            armies={key: each for key, each in lists.items() if isinstance(each, Army)},
-            fields={key: each for key, each in lists.items() if isinstance(each, Battlefield)},
-            unreadable=unreadable,
-            ready=READY,
-        )
+        return render_template("narrative/lists.html", index=shelf.index(), ready=READY)
 
     @narrative.get("/lists/new/<any(army, battlefield):kind>")
-    @players_only
     def blank(kind: str) -> str:
         army = Army("New army", (Fighter("Unit 1"),))
-        return _editor(None, army if kind == "army" else Battlefield("New battlefield", (Area("Area 1"),)))
+        return _render_editor(None, army if kind == "army" else Battlefield("New battlefield", (Area("Area 1"),)), "")
 
     @narrative.get("/lists/<key>")
-    @players_only
     def editor(key: str) -> str:
-        return _editor(key, shelf.get(key))
+        return _render_editor(key, *shelf.get_with_revision(key))
+
+    @narrative.get("/api/narrative/lists/<key>")
+    def editable(key: str) -> Response:
+        saved, revision = shelf.get_with_revision(key)
+        return json_response({"list": _with_cards(saved), "revision": revision})
 
     @narrative.post("/api/narrative/lists")
-    @accepts(MOST_BYTES)
+    @accepts(MAX_LIST_BYTES)
     def add() -> Response:
-        saved, passed_over = read_list(request.get_data(), request.args.get("file", ""))
-        return json_response({"key": shelf.add(saved), "passed_over": passed_over}, 201)
+        repeats = check(request.args.get("repeats"), Repeats | None, "`repeats`")
+        try:
+            file = _read_body(read_list, request.args.get("file", ""), repeats)
+        except AmbiguousRepeats as error:
+            return json_response({"error": str(error), "repeats": ["units", "traits"]}, 400)
+        remarks = {"passed_over": file.passed_over, "read_as": file.read_as, "warnings": file.warnings}
+        return json_response({"key": shelf.add(file.contents), **remarks}, 201)
 
     @narrative.get("/api/narrative/lists/<key>.<any(json, csv):form>")
     def download(key: str, form: str) -> Response:
-        saved = shelf.get(key)
-        data, mimetype = (written(saved), "application/json") if form == "json" else (to_csv(saved), "text/csv")
-        name = f"{secure_filename(saved.name) or 'list'}.{form}"
-        return send_file(BytesIO(data), mimetype, as_attachment=True, download_name=name)
+        saved, (write, mimetype) = shelf.get(key), _FORMS[form]
+        response, stem = Response(write(saved), mimetype=mimetype), _file_stem(saved)
+        names = {"filename": f"{secure_filename(stem) or 'list'}.{form}"}
+        if not stem.isascii():  # RFC 6266: browsers take this name, and older clients the plain one
+            names["filename*"] = f"UTF-8''{quote(stem, safe='')}.{form}"
+        response.headers.set("Content-Disposition", "attachment", **names)
+        return response
+
+    @narrative.post("/api/narrative/files/<any(json, csv):form>")
+    @accepts(MAX_LIST_BYTES)
+    def convert(form: str) -> Response:
+        """Writes the list in the body as a file, without saving it."""
+        shown, (write, mimetype) = _read_body(read_json_list), _FORMS[form]
+        return json_response({"name": f"{_file_stem(shown)}.{form}", "type": mimetype, "text": write(shown).decode()})
 
     @narrative.put("/api/narrative/lists/<key>")
-    @accepts(MOST_BYTES)
+    @accepts(MAX_LIST_BYTES)
     def replace(key: str) -> Response:
-        shelf.replace(key, as_list(json_body(what="The list")))
+        shelf.replace(key, _read_body(read_json_list), request.args.get("revision"))
         return json_response({"key": key})
 
     @narrative.delete("/api/narrative/lists/<key>")
@@ -69,14 +89,24 @@ def add_routes(narrative: Blueprint, shelf: Shelf) -> None:
         return Response(status=204)
 
 
-def _editor(key: str | None, saved: List) -> str:
+def _read_body(read: Callable[..., Read], *args: object) -> Read:
+    data = request.get_data()
+    return read(data, *args) if len(data) <= MAX_IN_PROCESS_BYTES else run_in_child(read, data, *args, what="The list")
+
+
+def _file_stem(saved: List) -> str:
+    """The list's name in any script, less the characters that some file system forbids."""
+    return "_".join(re.sub(r'[\x00-\x1f<>:"/\\|?*]', "", saved.name).strip(" .").split()) or "list"
+
+
+def _render_editor(key: str | None, saved: List, revision: str) -> str:
     return render_template(
         "narrative/editor.html",
         key=key,
         own=key is not None and key not in READY,
         saved=saved,
         army=isinstance(saved, Army),
-        draft=_with_cards(saved),
+        opened={"list": _with_cards(saved), "revision": revision},
     )
 
 

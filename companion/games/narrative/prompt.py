@@ -49,10 +49,12 @@ def prompt(state: State) -> Prompt:
         detail = _STEPS[state.stage].format(side=state.name(state.side or "A"))
         return Prompt(guide.TITLES[state.stage], detail, state.side, choices=choices)
     if state.free:
-        return Prompt(f"Turn {state.turn}", "Free tracker: tap a unit to change its chits.", choices=choices)
+        return Prompt(
+            f"Turn {state.turn}", "Free tracker: tap a unit to change its chits.", choices=choices, names_turn=True
+        )
     side, detail = _awaited(state)
     die = _die(state, side or "A") if Roll(1) in commands else None
-    return Prompt(f"Turn {state.turn}: {state.phase}", detail, side, die, choices)
+    return Prompt(f"Turn {state.turn}: {state.phase}", detail, side, die, choices, names_turn=True)
 
 
 def result(state: State) -> str:

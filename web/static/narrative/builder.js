@@ -2,6 +2,7 @@
 
 import { get, post } from "../js/api.js";
 import { fill, h, segments, show } from "../js/dom.js";
+import { keepDraft } from "../js/drafts.js";
 import { ask, attempt, sheet } from "../js/overlays.js";
 import { field, menu, textArea, textBox, traitWords } from "./parts.js";
 
@@ -31,13 +32,18 @@ export async function chooseTrait(title, { offered = ANY, holder = {}, editing }
       if (card.warning && !(await ask("Mind this", card.warning, ["Give it all the same", true]))) return;
       if (await keep(card)) dialog.close();
     });
-  const pages = { ready: catalogue(kinds, choose), own: ownTrait(kinds, holder, editing, choose) };
+  let read = () => null;
+  const dropDraft = keepDraft(`trait ${title}`, () => read(), (kept) => (editing = kept));
+  const own = ownTrait(kinds, holder, editing, choose);
+  const pages = { ready: catalogue(kinds, choose), own: own.form };
+  read = own.read;
   const first = editing ? "own" : "ready";
   const body = h("div", {}, pages[first]);
   const tabs = segments("Trait", [["ready", "Ready"], ["own", "Build your own"]], first, (page) => fill(body, pages[page]));
   tabs.firstChild.className = "visually-hidden";
   const dialog = sheet(title, tabs, body);
   dialog.classList.add("tall");
+  dialog.addEventListener("close", dropDraft);
 }
 
 function catalogue(kinds, choose) {
@@ -83,7 +89,9 @@ function ownTrait(kinds, holder, editing, choose) {
   draw();
   const onsubmit = (event) => (event.preventDefault(), choose(trait()));
   const done = h("button", { class: "primary" }, "Use this trait");
-  return h("form", { class: "stack", onsubmit }, field("Name", name), controls, sentence, warning, field("Its words, if you like", text), done);
+  const form = h("form", { class: "stack", onsubmit }, field("Name", name), controls, sentence, warning, field("Its words, if you like", text), done);
+  const untouched = !editing && JSON.stringify(trait());
+  return { form, read: () => (JSON.stringify(trait()) === untouched ? null : { ...trait(), name: name.value }) };
 }
 
 /** The menus for one effect of a kind of trait. `onchange` is given the whole new effect, or undefined for none. */

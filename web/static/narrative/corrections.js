@@ -1,13 +1,16 @@
 // Corrections: whatever both players agree on. The free tracker is made of the same controls.
 
 import { h } from "../js/dom.js";
-import { playing, send } from "../js/match.js";
+import { playing, send, sendInTurn } from "../js/match.js";
 import { areaOf, battle, correct, units } from "./battle.js";
 import { chooseTrait } from "./builder.js";
 import { CHITS, count, icon } from "./chits.js";
 import { button, field, formSheet, optionSheet, textBox } from "./parts.js";
 
 const ANYTHING = { name: "any action" };
+
+/** A counter's taps add up, so each waits its turn however quickly they come. */
+const adjust = (what) => sendInTurn([{ do: "correct", ...what }]);
 
 /** Folded away beneath whatever the rules offer, unless there is no referee. */
 export const correcting = (...controls) =>
@@ -26,8 +29,8 @@ export function chitCounters(id) {
     const number = count(unit, chit);
     const change = (verb, by, disabled, ...face) => {
       const name = `${verb} ${label}`;
-      const onclick = () => (chit === "plus-one" && by > 0 ? addPlusOne(id) : correct({ unit: id, chit, by }));
-      return h("button", { "aria-label": name, "data-key": name, "data-tap": true, disabled, onclick }, face);
+      const onclick = () => (chit === "plus-one" && by > 0 ? addPlusOne(id) : adjust({ unit: id, chit, by }));
+      return h("button", { "aria-label": name, "data-key": name, disabled, onclick }, face);
     };
     return h(
       "div",
@@ -41,7 +44,7 @@ export function chitCounters(id) {
 
 /** The referee counts a +1 only on the action that it is for, so it has to be told which. */
 function addPlusOne(id) {
-  const add = ({ name }) => correct({ unit: id, chit: "plus-one", by: 1, action: name });
+  const add = ({ name }) => adjust({ unit: id, chit: "plus-one", by: 1, action: name });
   const actions = traitsOf(id, "ability", "special-weakness");
   if (battle.state.free || !actions.length) return add(ANYTHING);
   optionSheet("A +1 for what?", null, actions.map((trait) => [trait.name, trait.sentence, () => add(trait)]));
@@ -56,7 +59,7 @@ function traitsOf(id, ...kinds) {
 export function tokenButtons(side) {
   const { tokens, sides } = battle.state;
   const change = (sign, by, words) =>
-    button(sign, () => correct({ side, tokens: by }), { "aria-label": `${words} ${sides[side].name}`, "data-tap": true, disabled: tokens[side] + by < 0 });
+    button(sign, () => adjust({ side, tokens: by }), { "aria-label": `${words} ${sides[side].name}`, disabled: tokens[side] + by < 0 });
   return [change("−", -1, "Take a token from"), change("+", 1, "Give a token to")];
 }
 

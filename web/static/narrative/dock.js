@@ -1,16 +1,17 @@
 // What is under the thumb: the choices that belong to no one unit.
 
 import { h } from "../js/dom.js";
-import { choiceButton, send } from "../js/match.js";
+import { choiceButton, sendLater } from "../js/match.js";
 import { battle, offers, unitName } from "./battle.js";
 import { chitCounters } from "./corrections.js";
-import { guideButtons, typedCommands } from "./guide.js";
+import { guideButtons } from "./guide.js";
+import { overtakenOffers, sendLate } from "./late.js";
 import { button } from "./parts.js";
 import { openUnit } from "./sheets.js";
 import { compensate, layTurf, narrate, slow } from "./wordings.js";
+import { typedCommands } from "./words.js";
 
 const row = (...buttons) => h("div", { class: "choices" }, buttons);
-const lastRow = (...buttons) => h("div", { class: "choices last" }, buttons);
 
 export function dock() {
   const { stage, free, winner, to_do: toDo } = battle.state;
@@ -18,7 +19,7 @@ export function dock() {
   const pencil = button("Tell it", narrate, { class: "narrow" });
   if (winner) return [];
   if (stage) {
-    const next = done && choiceButton(done, { class: "primary", onclick: () => send([...typedCommands(), ...done.commands]) });
+    const next = done && choiceButton(done, { class: "primary", onclick: () => nextStep(done) });
     return [toDo && h("p", { class: "notice warn small" }, toDo), row(guideButtons(), next)];
   }
   const finishing = done && choiceButton(done, { class: "primary" });
@@ -31,11 +32,12 @@ export function dock() {
   const spend = (choice) => choiceButton(choice, { class: "spend" });
   return [
     row(offers("boon", "flaw").map(spend)),
+    row(overtakenOffers("flaw").map((choice) => choiceButton(choice, { class: "spend", onclick: () => sendLate(choice.commands.at(-1)) }))),
     row(offers("forfeit", "shove", "finish").map((choice) => choiceButton(choice))),
     [...new Set(adjustments.map(({ target }) => target).filter(Boolean))].map((trait) => judged(trait, adjustments)),
     gambits.length > 0
       ? row(gambits)
-      : lastRow(
+      : row(
           pencil,
           slows.length > 0 && button("Slow…", () => slow(slows), { class: "narrow" }),
           turfs.length > 0 && button("Turf…", () => layTurf(turfs), { class: "narrow" }),
@@ -44,6 +46,11 @@ export function dock() {
           finishing,
         ),
   ];
+}
+
+async function nextStep(done) {
+  const tap = sendLater(); // if the other phone taps Next meanwhile, this one must not end a second step
+  tap([...(await typedCommands()), ...done.commands]);
 }
 
 /** A trait that only the players can judge, beside its −1 and +1. */

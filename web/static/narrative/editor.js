@@ -1,24 +1,28 @@
 // Editing an army list or a battlefield. In the draft, each trait is a card: the trait together with its words.
 
-import { post, request } from "../js/api.js";
-import { byId, fill, h } from "../js/dom.js";
+import { get, post, request, Trouble } from "../js/api.js";
+import { byId, fill, h, show } from "../js/dom.js";
+import { keepDraft } from "../js/drafts.js";
 import { ask, attempt } from "../js/overlays.js";
 import { chooseTrait } from "./builder.js";
+import { mergeLists } from "./merge.js";
 import { paintAreas } from "./painter.js";
 import { button, field, textArea, textBox, traitList } from "./parts.js";
 
 const LISTS = "/api/narrative/lists";
 const form = byId("editor");
 const { key } = form.dataset;
-const draft = JSON.parse(form.dataset.draft);
+let opened = JSON.parse(form.dataset.opened);
+let draft = structuredClone(opened.list);
+const stored = JSON.stringify(draft);
+const dropDraft = keepDraft(location.pathname, () => ({ opened, draft }), (kept) => ({ opened, draft } = kept));
 const isArmy = draft.kind === "army";
-const members = isArmy ? draft.units : draft.areas;
+let members = isArmy ? draft.units : draft.areas;
 const nameField = isArmy ? "name" : "id";
 const noun = isArmy ? "Unit" : "Area";
 
 const written = (changes) =>
   JSON.parse(JSON.stringify({ ...draft, ...changes }, (name, value) => (name === "traits" ? value.map((card) => card.trait) : value)));
-const stored = JSON.stringify(written());
 let leaving = false;
 
 function edit(change) {
@@ -89,22 +93,51 @@ function draw() {
 async function thenGo(task) {
   if (leaving) return;
   leaving = true;
-  leaving = await attempt(async () => location.assign(await task()));
+  let path;
+  await attempt(async () => (path = await task()));
+  if (!(leaving = Boolean(path))) return;
+  dropDraft();
+  location.assign(path);
+}
+
+/** Gives where to go next, or nothing if the other phone has saved first: its changes are then shown beside these. */
+async function save() {
+  try {
+    await request("PUT", `${LISTS}/${key}?revision=${opened.revision}`, written());
+    return "/lists";
+  } catch (error) {
+    if (!(error instanceof Trouble) || error.status !== 409) throw error;
+    const theirs = await get(`${LISTS}/${key}`);
+    const { list, overruled } = mergeLists(opened.list, draft, structuredClone(theirs.list));
+    [opened, draft, members] = [theirs, list, list.units ?? list.areas];
+    draw();
+    const lost = overruled.map((words) => ` It had “${words}” where you have written something else.`);
+    show(byId("merged"), `${error.message} Its changes are now here with yours: look them over, and save again.`, lost);
+    byId("merged").scrollIntoView({ block: "center" });
+  }
+}
+
+async function share(format) {
+  const { name, type, text } = await post(`/api/narrative/files/${format}`, written());
+  h("a", { href: URL.createObjectURL(new Blob([text], { type })), download: name }).click();
 }
 
 const saveNew = (changes) => thenGo(async () => `/lists/${(await post(LISTS, written(changes))).key}`);
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (key) thenGo(() => request("PUT", `${LISTS}/${key}`, written()).then(() => "/lists"));
+  if (key) thenGo(save);
   else saveNew();
 });
+for (const each of document.querySelectorAll("[data-share]")) {
+  each.addEventListener("click", () => form.reportValidity() && attempt(() => share(each.dataset.share)));
+}
 byId("copy")?.addEventListener("click", () => form.reportValidity() && saveNew({ name: `${draft.name.slice(0, 90)} (copy)` }));
 byId("delete")?.addEventListener("click", async () => {
   const sure = await ask("Delete this list?", "Battles that used it are kept. This cannot be undone.", ["Delete it", true]);
   if (sure) thenGo(() => request("DELETE", `${LISTS}/${key}`).then(() => "/lists"));
 });
-addEventListener("beforeunload", (event) => !leaving && JSON.stringify(written()) !== stored && event.preventDefault());
+addEventListener("beforeunload", (event) => !leaving && JSON.stringify(draft) !== stored && event.preventDefault());
 addEventListener("pageshow", () => (leaving = false));
 
 draw();

@@ -3,40 +3,28 @@
 import { h } from "../js/dom.js";
 import { send } from "../js/match.js";
 import { mark, SIDES } from "../js/sides.js";
-import { battle, offers, otherSide, sideName, units } from "./battle.js";
+import { battle, correct, offers, otherSide, sideName, units } from "./battle.js";
 import { ADVANTAGE, chooseTrait, DISADVANTAGE } from "./builder.js";
 import { renameButton } from "./corrections.js";
 import { button, counted, field, formSheet, optionSheet, textArea, textBox, traitList } from "./parts.js";
-
-/** The step's text boxes, kept between drawings so that nothing half typed is lost. */
-const boxes = new Map();
+import { unfinishedBox, wordsBox } from "./words.js";
 
 const PANELS = {
   count: () => countPanel(),
   strengths: () => SIDES.map(strengthsCard),
   advantages: () => SIDES.map(advantagesCard),
-  terrain: () => words("The terrain", battle.state.terrain, "A ruined mill, a weir, and a field of barley"),
-  atmosphere: () => [quoted(battle.state.terrain), words("The atmosphere", battle.state.atmosphere, "Thunder, and the light going")],
-  areas: () => [quoted(`${battle.state.terrain} ${battle.state.atmosphere}`.trim()), battle.state.areas.filter(({ edge }) => !edge).map(areaCard)],
-  objectives: () => SIDES.map((side) => words(`Objective of ${sideName(side)}`, battle.state.sides[side].objective, "Be the last side standing", side)),
+  terrain: () => words("terrain", "The terrain", battle.state.terrain, "A ruined mill, a weir, and a field of barley"),
+  atmosphere: () => [quoted(battle.state.terrain), words("atmosphere", "The atmosphere", battle.state.atmosphere, "Thunder, and the light going")],
+  areas: () => [quoted(battle.state.terrain), quoted(battle.state.atmosphere), battle.state.areas.filter(({ edge }) => !edge).map(areaCard)],
+  objectives: () => SIDES.map((side) => words("objective", `Objective of ${sideName(side)}`, battle.state.sides[side].objective, "Be the last side standing", side)),
   complications: () =>
     SIDES.map((side) => {
       const { name, objective, complication } = battle.state.sides[side];
-      return [quoted(objective), words(`The catch for ${name}`, complication, "But not before nightfall", side)];
+      return [quoted(objective), words("complication", `The catch for ${name}`, complication, "But not before nightfall", side)];
     }),
 };
 
-export function guidePanel() {
-  const { stage } = battle.state;
-  for (const [key, box] of boxes) if (box.stage !== stage) boxes.delete(key);
-  return PANELS[stage]?.();
-}
-
-/** What has been typed in this step, as commands to go before its `done`. */
-export const typedCommands = () =>
-  [...boxes.values()]
-    .filter(({ box, stored }) => box.value.trim() !== stored)
-    .map(({ box, side }) => ({ do: "describe", text: box.value.trim(), side }));
+export const guidePanel = () => [unfinishedBox(), PANELS[battle.state.stage]?.()];
 
 /** The step's own buttons for the dock. */
 export function guideButtons() {
@@ -51,14 +39,13 @@ export function guideButtons() {
 
 const quoted = (text) => text && h("blockquote", {}, text);
 
-function words(label, stored, placeholder, side) {
-  const key = side ?? "both";
-  if (boxes.get(key)?.stored !== stored) {
-    const box = textArea(stored, { rows: 3, placeholder, "data-key": `words ${key}` });
-    boxes.set(key, { box, stored, side, stage: battle.state.stage });
-  }
-  return h("div", { class: "for-players" }, field(label, boxes.get(key).box));
-}
+const words = (topic, label, stored, placeholder, side) => wordsBox({ topic, label, stored, placeholder, side });
+
+/** The traits, each with a button that takes it back, and its debt with it. */
+const chosenTraits = (holder, traits) =>
+  traitList(traits, ({ name }) =>
+    button("×", () => correct({ ...holder, lose: name }), { class: "quiet for-players", "aria-label": `Take back ${name}`, "data-tap": true }),
+  );
 
 function countPanel() {
   const now = units().length / SIDES.length;
@@ -94,7 +81,7 @@ function strengthsCard(side) {
   const { name, traits } = battle.state.sides[side];
   const strength = addTrait("Add a Strength", "take", { side }, `A Strength for ${name}`, ({ kind }) => kind === "strength");
   const weakness = addTrait("Or gives a disadvantage", "impose", { side }, `A disadvantage for ${name}`, DISADVANTAGE);
-  return factionCard(side, weakness, traitList(traits), h("div", { class: "choices for-players" }, strength, renameButton({ side }, name)));
+  return factionCard(side, weakness, chosenTraits({ side }, traits), h("div", { class: "choices for-players" }, strength, renameButton({ side }, name)));
 }
 
 function advantagesCard(side) {
@@ -103,7 +90,7 @@ function advantagesCard(side) {
       "div",
       { class: "recruit", role: "group", "aria-label": name },
       h("div", { class: "row" }, h("h3", { class: "grow" }, name), renameButton({ unit: id }, name, { class: "quiet for-players" })),
-      traitList(traits),
+      chosenTraits({ unit: id }, traits),
       h(
         "div",
         { class: "choices for-players" },

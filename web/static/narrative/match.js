@@ -9,17 +9,21 @@ import { battle, correct, refreshSheet, sideName, take, unitName } from "./battl
 import { tokenButtons } from "./corrections.js";
 import { dock } from "./dock.js";
 import { guidePanel } from "./guide.js";
+import { followObjections } from "./late.js";
 import { map, showWhoIsReady } from "./map.js";
 import { paintAreas } from "./painter.js";
-import { counted, optionSheet } from "./parts.js";
+import { aside, counted, optionSheet } from "./parts.js";
 import { openArea, openSide, openUnit } from "./sheets.js";
 import { narrate } from "./wordings.js";
+import { followSteps } from "./words.js";
 
 const tracking = () => battle.state.free && !battle.state.stage && !battle.state.winner && playing;
 
 function draw(match) {
   const before = battle.state ?? match.state;
   take(match);
+  followSteps(match);
+  followObjections(match);
   const { state } = battle;
   if (!Object.hasOwn(state.units, battle.selected)) battle.selected = Object.keys(state.units)[0];
   fill(byId("pools"), SIDES.map(pool));
@@ -70,14 +74,14 @@ function steps() {
 function objectives() {
   const aim = (side) => {
     const { name, objective, complication } = battle.state.sides[side];
-    return (objective || complication) && h("p", {}, mark(side), " ", h("b", {}, `${name}: `), objective, " ", h("i", {}, complication));
+    return (objective || complication) && h("p", {}, mark(side), " ", h("b", {}, `${name}: `), objective, aside(complication));
   };
   return SIDES.map(aim).filter(Boolean);
 }
 
 function scene() {
   const { terrain, atmosphere } = battle.state;
-  const parts = [(terrain || atmosphere) && h("p", {}, terrain, " ", h("i", {}, atmosphere)), ...objectives()].filter(Boolean);
+  const parts = [(terrain || atmosphere) && h("p", {}, terrain, aside(atmosphere)), ...objectives()].filter(Boolean);
   return parts.length > 0 && [h("h2", {}, "The scene"), parts];
 }
 

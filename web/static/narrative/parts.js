@@ -1,6 +1,7 @@
 // Small pieces that the narrative pages share.
 
 import { h } from "../js/dom.js";
+import { keepForm } from "../js/drafts.js";
 import { sheet } from "../js/overlays.js";
 
 export const counted = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
@@ -12,7 +13,13 @@ export const button = (label, onclick, attributes = {}) =>
 export const option = (label, note, onclick, attributes = {}) =>
   h("button", { type: "button", class: "option", onclick, ...attributes }, h("b", {}, label), " ", note && h("small", {}, note));
 
-export const field = (label, control) => h("label", { class: "field" }, label, control);
+export function field(label, control) {
+  control.name ||= label; // a draft knows each field by its name
+  return h("label", { class: "field" }, label, control);
+}
+
+/** A player's words on a line of their own, since those before them may have no full stop. */
+export const aside = (text) => text && h("i", { class: "aside" }, text);
 
 export const textBox = (attributes) => h("input", { maxlength: 100, autocomplete: "off", ...attributes });
 
@@ -45,6 +52,7 @@ export function formSheet(title, controls, label, submit) {
     if (await submit()) dialog.close();
   };
   const dialog = sheet(title, h("form", { class: "stack", onsubmit }, controls, h("button", { class: "primary" }, label)));
+  dialog.addEventListener("close", keepForm(`sheet ${title}`, dialog));
   dialog.querySelector("[autofocus]")?.focus();
   return dialog;
 }

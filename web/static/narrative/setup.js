@@ -1,10 +1,11 @@
 // Starting a battle: a ready one, or any mix of saved lists and the guided set-up.
 
-import { post, startMatch } from "../js/api.js";
 import { byId, fill, h } from "../js/dom.js";
+import { keepForm } from "../js/drafts.js";
 import { attempt } from "../js/overlays.js";
 import { recall, remember } from "../js/remember.js";
 import { COLOURS, paintSides, SIDES } from "../js/sides.js";
+import { takeTable } from "../js/start.js";
 
 const KEPT_AS = "narrative set-up 1";
 const form = byId("setup");
@@ -20,7 +21,6 @@ function restore() {
     else control.value = kept[control.name] ?? "";
     if (control.selectedIndex < 0) control.selectedIndex = 0; // its list has been deleted
   }
-  byId("house-rules").open = Boolean(byId("house-rules").querySelector(":checked"));
 }
 
 function draw() {
@@ -56,12 +56,25 @@ function order() {
   };
 }
 
+/** A ready battle's record, with this page's boxes and colours. A battlefield with regions stays a large map. */
+function asOrdered(record) {
+  const { free, switches, ...entrants } = order();
+  if (record.setup.switches?.map === "large") switches.map = "large";
+  for (const side of SIDES) record.setup.sides[side].colour = entrants[side].colour;
+  return { ...record, setup: { ...record.setup, free, switches } };
+}
+
 /** A second tap while the first is on its way would start a second battle. */
-async function once(start) {
+async function once(path, body) {
   const enable = (enabled) => document.querySelectorAll("main button").forEach((each) => (each.disabled = !enabled));
   enable(false);
   addEventListener("pageshow", () => enable(true));
-  enable(!(await attempt(start)));
+  let started = null;
+  await attempt(async () => (started = await takeTable(path, body)));
+  if (!started) return enable(true);
+  remember(KEPT_AS, Object.fromEntries(named.map((each) => [each.name, each.type === "checkbox" ? each.checked : each.value])));
+  dropDraft();
+  location.assign("/");
 }
 
 for (const [side, otherSide] of [SIDES, [...SIDES].reverse()]) {
@@ -72,15 +85,16 @@ for (const [side, otherSide] of [SIDES, [...SIDES].reverse()]) {
   });
 }
 for (const ready of document.querySelectorAll("[data-record]")) {
-  ready.addEventListener("click", () => once(() => startMatch(JSON.parse(ready.dataset.record))));
+  ready.addEventListener("click", () => once("/api/matches", asOrdered(JSON.parse(ready.dataset.record))));
 }
 controls.battlefield.addEventListener("change", () => (controls.map.checked = "large" in chosen(controls.battlefield)));
 form.addEventListener("change", draw);
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  remember(KEPT_AS, Object.fromEntries(named.map((each) => [each.name, each.type === "checkbox" ? each.checked : each.value])));
-  once(() => post("/api/narrative/battles", order()).then(() => location.assign("/")));
+  once("/api/narrative/battles", order());
 });
 
 restore();
+const dropDraft = keepForm("narrative set-up", form);
+byId("house-rules").open = Boolean(byId("house-rules").querySelector(":checked"));
 draw();

@@ -8,7 +8,7 @@ import { mark } from "../js/sides.js";
 import { areaOf, battle, followingSheet, intentions, offers, sideName, unitName } from "./battle.js";
 import { chitsOf } from "./chits.js";
 import { correcting, renameButton, tokenButtons, traitButtons, unitCorrections } from "./corrections.js";
-import { counted, option, traitList } from "./parts.js";
+import { aside, counted, option, traitList } from "./parts.js";
 import { freeAttempt, layTurf, slow } from "./wordings.js";
 
 const HEADINGS = { deploy: "Deploy in", oblige: "Asked to move, for a token" };
@@ -88,7 +88,7 @@ export function openSide(side) {
     return [
       h("div", { class: "row" }, tokens, playing && tokenButtons(side)),
       ledger,
-      section("Objective", (objective || complication) && h("p", {}, objective, " ", h("i", {}, complication))),
+      section("Objective", (objective || complication) && h("p", {}, objective, aside(complication))),
       section("The whole faction", traitList(traits)),
       correcting(h("div", { class: "choices" }, traitButtons({ side }, name, traits), renameButton({ side }, name))),
     ];

@@ -4,6 +4,7 @@ import { fill, h } from "../js/dom.js";
 import { send, sendLater } from "../js/match.js";
 import { battle, intentions, offers, otherSide, sideName, unitName, units, worded } from "./battle.js";
 import { chooseTrait, effectControls, loadMenus } from "./builder.js";
+import { sendLate } from "./late.js";
 import { field, formSheet, menu, optionSheet, textArea, textBox } from "./parts.js";
 
 /** `declared` is the gambit choice in which the other side takes a token. */
@@ -15,7 +16,7 @@ export function compensate(declared) {
     const who = menu(choices.map(({ label }, index) => [index, label]));
     const name = textBox({ required: true, placeholder: choices[0].commands.at(-1).name });
     const text = textArea();
-    const submit = () => tap(worded(choices[who.value], { name: name.value.trim(), text: text.value.trim() }));
+    const submit = () => send(worded(choices[who.value], { name: name.value.trim(), text: text.value.trim() }));
     formSheet(title, [field("Unit", who), field("Name", name), field("Its words, if you like", text)], "Give it", submit);
   };
   optionSheet(`${declarer} goes first`, h("p", {}, `What does ${other} take for it?`), [
@@ -26,14 +27,19 @@ export function compensate(declared) {
 }
 
 export function slow(choices) {
-  const describe = ({ piece }) => `${unitName(piece)}: ${intentions(piece).join(", then ")}`;
+  const describe = ({ piece }) => [unitName(piece), intentions(piece).join(", then ")].filter(Boolean).join(": ");
   if (choices.length > 1) return optionSheet("Slow which?", null, choices.map((each) => [describe(each), each.note, () => slow([each])]));
   const [choice] = choices;
   const reason = textBox({ maxlength: 2000 });
   // The mover may declare more while a reason is typed, so the choice is looked up again.
-  const current = () => offers("slow").find(({ piece }) => piece === choice.piece) ?? choice;
+  const current = () => offers("slow").find(({ piece }) => piece === choice.piece);
   const controls = [h("p", {}, `${describe(choice)}. If it is slowed, ${choice.note}.`), field("Why? Say it aloud, or write it", reason)];
-  formSheet(choice.label, controls, "Slow it", () => send(worded(current(), { reason: reason.value.trim() })));
+  const submit = async () => {
+    const commands = () => worded(current() ?? choice, { reason: reason.value.trim() });
+    if (current() && (await send(commands()))) return true;
+    return !current() && sendLate(commands().at(-1));
+  };
+  formSheet(choice.label, controls, "Slow it", submit);
 }
 
 export async function freeAttempt(choice) {

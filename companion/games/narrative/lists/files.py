@@ -1,21 +1,58 @@
 """A list from a file that somebody has brought, whether JSON or a spreadsheet's CSV."""
 
+import unicodedata
 from pathlib import PurePath
 
-from companion.errors import Malformed
-from companion.games.narrative.lists.formats import List, as_list
-from companion.games.narrative.lists.spreadsheet import from_csv
+import msgspec
+from msgspec import Struct
+
+from companion.errors import Malformed, TooLarge
+from companion.games.narrative.lists.formats import Army, List, as_list
+from companion.games.narrative.lists.spreadsheet import Repeats, from_csv
+from companion.games.narrative.traits import mislabelled
 from companion.intake import parse_json
 from companion.text import decode
 
+MAX_LIST_BYTES = 2**20
 
-def read_list(data: bytes, file_name: str) -> tuple[List, list[str]]:
-    """The list, and the headings of any columns that were passed over. Raises Malformed."""
+
+class ListFile(Struct, frozen=True):
+    """A list, and what its owner should be told about how it was read."""
+
+    contents: List
+    passed_over: list[str]
+    """The headings of the columns that mean nothing here."""
+    read_as: str | None
+    """The code page that was guessed, if the file was not Unicode."""
+
+    @property
+    def warnings(self) -> list[str]:
+        """One for each trait of an army that works against its kind, and so upsets what the army owes."""
+        traits = self.contents.all_traits if isinstance(self.contents, Army) else ()
+        return list(dict.fromkeys(filter(None, map(mislabelled, traits))))
+
+
+def read_list(data: bytes, file_name: str, repeats: Repeats | None = None) -> ListFile:
+    """Reads a file as JSON or as CSV, whichever it is. Raises Malformed."""
     if data.startswith(b"PK\x03\x04"):
         raise Malformed("That file is neither JSON nor CSV. In a spreadsheet, use Save As and choose CSV.")
-    text = decode(data, "The file").text
-    if not text.strip():
+    decoded = decode(data, "The file")
+    if not decoded.text.strip():
         raise Malformed("The file is empty.")
-    if text.lstrip().startswith(("{", "[")):
-        return as_list(parse_json(text, "The file"), "The file"), []
-    return from_csv(text, PurePath(file_name).stem.strip() or "Imported list")
+    if decoded.text.lstrip().startswith(("{", "[")):
+        text = unicodedata.normalize("NFC", decoded.text)
+        return ListFile(_within_limit(as_list(parse_json(text, "The file"), "The file")), [], decoded.read_as)
+    contents, passed_over = from_csv(decoded.text, PurePath(file_name).stem.strip() or "Imported list", repeats)
+    return ListFile(_within_limit(contents), passed_over, decoded.read_as)
+
+
+def read_json_list(data: bytes) -> List:
+    """Reads a list that the editor or a script has sent. Raises Malformed."""
+    return _within_limit(as_list(parse_json(data, "The list")))
+
+
+def _within_limit(contents: List) -> List:
+    """A count, or a trait for every area, can make a list far larger than its file."""
+    if len(msgspec.json.encode(contents)) > MAX_LIST_BYTES:
+        raise TooLarge(f"Written out in full, that list is larger than the limit of {MAX_LIST_BYTES // 2**20} MB.")
+    return contents

@@ -8,9 +8,9 @@ from msgspec import Meta, Struct
 from companion.errors import Malformed
 from companion.games.narrative.lists.catalogue import ready_trait
 from companion.games.narrative.setup import MOST_AREAS, MOST_UNITS, Area, map_problem
-from companion.games.narrative.traits import Traits
+from companion.games.narrative.traits import Trait, Traits
 from companion.games.words import Name, Text
-from companion.intake import check
+from companion.intake import check, check_format
 
 FORMAT = 1
 
@@ -31,10 +31,13 @@ class Army(_List, frozen=True):
     text: Text = ""
 
     @property
+    def all_traits(self) -> tuple[Trait, ...]:
+        return (*self.traits, *(trait for unit in self.units for trait in unit.traits))
+
+    @property
     def owes(self) -> int:
         """The points of advantage that no disadvantage answers. The opponent starts with that many tokens."""
-        traits = (*self.traits, *(trait for unit in self.units for trait in unit.traits))
-        return max(0, sum(trait.points if trait.is_advantage else -trait.points for trait in traits))
+        return max(0, sum(trait.cost for trait in self.all_traits))
 
 
 class Battlefield(_List, frozen=True):
@@ -66,8 +69,7 @@ def as_list(plain: Any, what: str = "The list") -> List:
     head: _Version = check(plain, _Version, what)
     if head.game:
         raise Malformed(f"{what} is the record of a match, not an army list or a battlefield.")
-    if head.format > FORMAT:
-        raise Malformed(f"{what} is in format {head.format}, from a newer release. Upgrade the companion to open it.")
+    check_format(head.format, FORMAT, what)
     found: List = check(_with_traits_in_full(plain, what), Army if head.areas is None else Battlefield, what)
     return found
 

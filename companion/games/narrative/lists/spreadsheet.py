@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Literal
 
 import msgspec
 
@@ -28,6 +29,9 @@ from companion.games.narrative.traits import (
 )
 from companion.games.narrative.wording import KIND_NAMES
 from companion.text import folded
+
+Repeats = Literal["units", "traits"]
+"""What rows mean that give one unit's name the same trait again: more units, or one unit with more of the trait."""
 
 _NAME, _TEXT = 100, 2000
 _TRAIT_COLUMNS = ("trait", "kind", "on", "by", "only", "face", "crunch", "resist", "text")
@@ -57,6 +61,10 @@ _RANGES: dict[str, Range] = {"melee": "melee", "ranged": "ranged"}
 _TRUTHS = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 
 
+class AmbiguousRepeats(Malformed):
+    """A spreadsheet that cannot be read until the player says what its `Repeats` mean."""
+
+
 @dataclass
 class _Holder:
     """A unit, an area or the whole faction, with the rows that speak of it."""
@@ -72,20 +80,21 @@ class _Holder:
             raise row.mistake("trait", f"nothing can hold more than {MOST_TRAITS} traits.")
 
 
-def from_csv(text: str, fallback_name: str) -> tuple[List, list[str]]:
+def from_csv(text: str, fallback_name: str, repeats: Repeats | None = None) -> tuple[List, list[str]]:
     """The list, and the headings of the columns that were passed over."""
     rows, unknown = read_rows(text, _HEADINGS, ("unit", "area"))
     if not (rows := [row for row in rows if not _is_total(row)]):
         raise Malformed("There are no rows below the header.")
-    return (_army if "unit" in rows[0].places else _battlefield)(rows, fallback_name[:_NAME]), unknown
+    name = fallback_name[:_NAME]
+    return _army(rows, name, repeats) if "unit" in rows[0].places else _battlefield(rows, name), unknown
 
 
 def _is_total(row: Row) -> bool:
     return not row.given("trait") and folded(next(filter(None, row.cells.values()))) in ("total", "totals")
 
 
-def _army(rows: list[Row], fallback_name: str) -> Army:
-    faction, units = _holders(rows, "unit")
+def _army(rows: list[Row], fallback_name: str, repeats: Repeats | None) -> Army:
+    faction, units = _holders(rows, "unit", repeats)
     fighters: list[Fighter] = []
     for unit in units:
         count = next(filter(None, (row.whole_number("count", 1, MOST_UNITS) for row in unit.rows)), 1)
@@ -100,7 +109,7 @@ def _army(rows: list[Row], fallback_name: str) -> Army:
 
 
 def _battlefield(rows: list[Row], fallback_name: str) -> Battlefield:
-    everywhere, holders = _holders(rows, "area")
+    everywhere, holders = _holders(rows, "area", "traits")
     areas: list[Area] = []
     for holder in holders:
         squares = tuple(re.findall(r"[^\s,;]+", _first(holder.rows, "squares").lower()))
@@ -118,7 +127,7 @@ def _battlefield(rows: list[Row], fallback_name: str) -> Battlefield:
     return Battlefield(name, tuple(areas), _first(rows, "terrain"), _first(rows, "atmosphere"))
 
 
-def _holders(rows: list[Row], column: str) -> tuple[_Holder, list[_Holder]]:
+def _holders(rows: list[Row], column: str, repeats: Repeats | None) -> tuple[_Holder, list[_Holder]]:
     """What is said of all, and of each. An empty cell means the same as the one above, as merged cells are saved."""
     current = everyone = _Holder("")
     holders: list[_Holder] = []
@@ -128,13 +137,29 @@ def _holders(rows: list[Row], column: str) -> tuple[_Holder, list[_Holder]]:
             current = everyone
         elif name:
             namesakes = [holder for holder in holders if holder.name.casefold() == name.casefold()]
-            # A unit's name again with no trait beside it says nothing new, unless it is another unit.
-            if namesakes and (column == "area" or row.given("trait")):
+            if namesakes and (column == "area" or _is_same_unit(namesakes[-1], row, rows, repeats)):
                 current = namesakes[-1]
             else:
                 holders.append(current := _Holder(name))
         current.take(row)
     return everyone, holders
+
+
+def _is_same_unit(namesake: _Holder, row: Row, rows: list[Row], repeats: Repeats | None) -> bool:
+    """Whether a row that repeats a unit's name says more of that unit. With no trait, it must be another unit."""
+    if not row.given("trait"):
+        return False
+    again = next((trait for trait in _traits(row) if trait in namesake.traits), None)
+    if not again or repeats:
+        return not again or repeats == "traits"
+    if row.given("kind") and tuple(row.places) == _ARMY_COLUMNS:  # `to_csv` writes a doubled trait like this
+        return True
+    named = (each for each in rows if each["unit"].casefold() == row["unit"].casefold())
+    count = max(2, sum(again in _traits(each) for each in named))
+    raise AmbiguousRepeats(
+        f"Row {row.number} gives {namesake.name} the trait {again.name} again. "
+        f"That may mean {count} units, or one unit with {again.name} {count} times."
+    )
 
 
 def _first(rows: list[Row], column: str) -> str:
