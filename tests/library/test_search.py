@@ -65,3 +65,29 @@ def test_a_date_that_never_was_is_left_out():
 
 def test_a_win_chance_is_certain_only_when_it_is():
     assert [wording.percent(chance) for chance in (0, 0.001, 0.624, 0.999, 1)] == ["0%", "1%", "62%", "99%", "100%"]
+
+
+RESULTS = [
+    listing("won", name_a="Sam"),
+    listing("lost", name_a="Sam", winner="B", note="Bo won easily"),
+    listing("lost to a namesake", name_a="Samantha", name_b="Sam"),
+    listing("drawn", name_a="Sam", name_b="Wong", winner="draw"),
+    listing("anns", name_a="Mary Ann", name_b="Jo Ann", note="Lost the dice"),
+]
+
+
+@pytest.mark.parametrize(
+    ("words", "ids"),
+    [
+        ("Sam won", ["won"]),
+        ("won by sam", ["won"]),
+        ("march Sam wins", ["won"]),
+        ("Sam lost", ["lost", "lost to a namesake"]),
+        ("Bo beat Sam", ["lost"]),
+        ("Mary Ann won", ["anns"]),
+        ("Jo Ann won", []),
+        ("lost the dice", ["anns"]),
+    ],
+)
+def test_a_search_for_a_result_minds_whose_it_was(words, ids):
+    assert [each.id for each in search(RESULTS, Query(q=words)).listings] == ids

@@ -1,20 +1,25 @@
 """Finding matches among the listings. No match is opened."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from companion.games.words import SIDES, Side, other
 from companion.review.library import wording
 from companion.store.matches import Listing
 
 PAGE_SIZE = 30
 
+_WINNING = ("won", "wins", "beat")
+_LOSING = ("lost", "loses")
+
 
 class Query(Struct, frozen=True, omit_defaults=True):
     q: Annotated[str, Meta(max_length=200)] = ""
-    """Words that must all be among a match's title, players, note, date and result."""
+    """Words that must all be among a match's title, players, note, date and result. "Sam won" says who did."""
     game: str = ""
     player: str = ""
     show: Literal["all", "unfinished", "deleted"] = "all"
@@ -30,7 +35,7 @@ class Found(Struct, frozen=True):
 
 def search(listings: Iterable[Listing], query: Query) -> Found:
     """One page of the matches that fit; past the last page, the last."""
-    words, player = _plain(query.q).split(), player_key(query.player)
+    words, player = re.sub(r"\bwon\s+by\b", "won", _plain(query.q)).split(), player_key(query.player)
     fitting = [
         listing
         for listing in listings
@@ -53,7 +58,26 @@ def player_key(name: str) -> str:
 def _mentions(listing: Listing, words: list[str]) -> bool:
     said = (listing.title, wording.players(listing), listing.note, listing.game, wording.result(listing))
     text = _plain(" ".join((*said, listing.started[:10], wording.day(listing.started))))
-    return all(word in text for word in words)
+    for index, word in enumerate(words):
+        subjects = _find_subjects(listing, words, index) if word in _WINNING + _LOSING else []
+        if not subjects:
+            if word not in text:
+                return False
+        elif listing.winner not in (subjects if word in _WINNING else map(other, subjects)):
+            return False
+    return True
+
+
+def _find_subjects(listing: Listing, words: list[str], verb: int) -> list[Side]:
+    """Who is said to have won or lost: the side whose name best fits the words before the verb, or else after it."""
+    phrases = [" ".join(words[start:verb]) for start in range(verb)] or [" ".join(words[1:])]
+    names = [" ".join(_plain(name).split()) for name in (listing.name_a, listing.name_b)]
+    for phrase in filter(None, phrases):
+        # With Sam playing Samantha, "Sam" is Sam.
+        fits = [(phrase == name) + (f" {phrase} " in f" {name} ") + (phrase in name) for name in names]
+        if any(fits):
+            return [side for side, fit in zip(SIDES, fits, strict=True) if fit == max(fits)]
+    return []
 
 
 def _plain(text: str) -> str:
