@@ -73,7 +73,7 @@ def _judgement(report: Report, judgement: Judgement) -> dict[str, Any]:
         ],
         "turns": [swing.end for swing in judgement.turning_points],
         "swings": {
-            swing.end: swing_words(swing, names)
+            swing.end: swing_words(swing, names, judgement.mistakes)
             for swing in judgement.swings
             if wording.points(swing.after - swing.before)
         },

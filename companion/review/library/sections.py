@@ -1,6 +1,6 @@
 """An analysis as a report's sections: was it the dice or the play, where did it turn, and what was better?"""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from companion.games.words import SIDES, Side
 from companion.review.findings import Analysis, Judgement, Mistake, Swing
@@ -17,7 +17,7 @@ def judged(judgement: Judgement, names: Names) -> Iterator[Section]:
         return
     explained = "In points of win chance: going from 50% to 60% is 10 points."
     yield Section("Dice or play?", (_causes(judgement, names), Words(explained, aside=True)))
-    turns = Highlights(tuple(_turning_point(swing, names) for swing in judgement.turning_points))
+    turns = Highlights(tuple(_turning_point(swing, names, judgement.mistakes) for swing in judgement.turning_points))
     other = Words("“Other” is the estimate itself moving, as it sees one activation further.", aside=True)
     yield Section("Where it turned", (turns, other) if turns.items else (Words("No one moment changed much."),))
     mistakes = Highlights(tuple(_mistake(mistake, names) for mistake in worst(judgement)))
@@ -32,16 +32,27 @@ def worst(judgement: Judgement) -> list[Mistake]:
     return sorted((mistake for own in each for mistake in own), key=lambda mistake: -mistake.loss)
 
 
-def swing_words(swing: Swing, names: Names) -> str:
-    """As in "Red 41% → 63%: dice +19, Blue's choice +3", for whichever side gained."""
+def swing_words(swing: Swing, names: Names, mistakes: Sequence[Mistake]) -> str:
+    """As in "Red 41% → 63%: dice +7, Blue's mistake +15", for whichever side gained.
+
+    A mistake stands apart from the small losses around it, so that it has the figure that it has everywhere else.
+    """
     side, before, after = _gain(swing)
     sign = 1 if side == "A" else -1
-    chooser = f"{names[swing.side]}'s choice" if swing.side else "choice"
-    parts = {"dice": points(sign * swing.luck), chooser: points(sign * swing.choice)}
-    rest = points(after) - points(before) - sum(parts.values())
-    if any(parts.values()) and abs(rest) > 1:  # one point may be only rounding
-        parts["other"] = rest
-    causes = ", ".join(f"{cause}\N{NO-BREAK SPACE}{signed(part)}" for cause, part in parts.items() if part)
+    name, gain = names[swing.side] if swing.side else "", -1 if swing.side == side else 1
+    losses = [mistake.loss for mistake in mistakes if swing.start <= mistake.start < swing.end]
+    blunders = [gain * points(loss) for loss in losses]
+    dice, small = points(sign * swing.luck), points(sign * swing.choice - gain * sum(losses))
+    rest = points(after) - points(before) - dice - small - sum(blunders)
+    if abs(rest) == 1 and (small or dice):  # only rounding, but the parts should add up
+        dice, small, rest = (dice, small + rest, 0) if small else (dice + rest, 0, 0)
+    parts = [
+        ("dice", dice),
+        *((f"{name}'s mistake", blunder) for blunder in blunders),
+        (f"{name}'s {'other choices' if losses else 'choice'}", small),
+        ("other", rest if dice or small or blunders else 0),
+    ]
+    causes = ", ".join(f"{cause}\N{NO-BREAK SPACE}{signed(part)}" for cause, part in parts if part)
     return f"{names[side]} {percent(before)} → {percent(after)}" + (f": {causes}" if causes else "")
 
 
@@ -86,10 +97,10 @@ def _gain(swing: Swing) -> tuple[Side, float, float]:
     return "B", 1 - swing.before, 1 - swing.after
 
 
-def _turning_point(swing: Swing, names: Names) -> Highlight:
+def _turning_point(swing: Swing, names: Names, mistakes: Sequence[Mistake]) -> Highlight:
     side, before, after = _gain(swing)
     figure = signed(points(after) - points(before))
-    return Highlight(swing.end, side, _when(swing.turn), figure, swing.words, swing_words(swing, names))
+    return Highlight(swing.end, side, _when(swing.turn), figure, swing.words, swing_words(swing, names, mistakes))
 
 
 def _mistake(mistake: Mistake, names: Names) -> Highlight:
