@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from flask import Blueprint
     from gpiozero import Factory
 
+    from web.panel import Recording
+
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.25
@@ -87,10 +89,10 @@ class Assembly:
         code: str | None = None,
         settings_file: Path | None = None,
         clock: Callable[[], float] = time.monotonic,
-        replay_demo: Callable[[], None] | None = None,
+        recording: Recording | None = None,
     ) -> None:
         self._settings, self._wires, self._clock = settings, wires, clock
-        self._code, self._settings_file, self._replay_demo = code, settings_file, replay_demo
+        self._code, self._settings_file, self._recording = code, settings_file, recording
         self._parts = ExitStack()
         self.rig = Rig(clock)
         self._lost: list[Device] = []
@@ -228,7 +230,7 @@ class Assembly:
             narrative.blueprint(self.table),
             library.blueprint(self.table, self._reviewer, self._pictures),
             camera.blueprint(self._camera, self.table, self._selector),
-            panel.blueprint(self.panel, self._pressed_on_page, as_png, self._replay_demo),
+            panel.blueprint(self.panel, self._pressed_on_page, as_png, self._recording),
             backup.blueprint(self.table, self._settings_file),
             doctor.blueprint(doctor_for(self._settings, self.rig)),
         ]

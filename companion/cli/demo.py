@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> None:
         port = _usual_port(arguments.host) if arguments.port is None else arguments.port
         settings = deviceless(Path(folder), arguments.host, port)
         projector = Projector()
-        table = Assembly(settings, Wires.of(settings), clock=projector.clock, replay_demo=projector.rewind)
+        table = Assembly(settings, Wires.of(settings), clock=projector.clock, recording=projector)
         with table, projector.playing_to(table):
             print(f"The demo is at {table.link} (join code {table.access.code}).")
             print("It referees a rendered recording, not a real table. Nothing is kept. Ctrl-C stops it.", flush=True)
@@ -61,10 +61,20 @@ class Projector:
 
     def __init__(self, speed: float = 1) -> None:
         self._speed = speed
+        self._table: Table | None = None
+        self._match_id: str | None = None
+        self._starting = threading.Lock()
         self._video = VideoFile(RECORDING / "video.mp4")
         self._playhead: tuple[float, float | None] = 0.0, None
         """The table's time, and since when it has been running on by itself."""
         self._interrupted, self._closing = threading.Event(), False
+
+    @property
+    def match_id(self) -> str | None:
+        """The match that it is playing, or None once a visitor has started another."""
+        with self._starting:  # the phones hear of a new match before `Table.start` returns
+            sitting = self._table.snapshot.sitting if self._table else None
+            return self._match_id if sitting and sitting.id == self._match_id else None
 
     def clock(self) -> float:
         """The recording's while it plays, so that a slow machine slows the match and misses nothing."""
@@ -77,7 +87,8 @@ class Projector:
     @contextmanager
     def playing_to(self, assembly: Assembly) -> Iterator[None]:
         """The match is on the table by the time that this is entered."""
-        thread = threading.Thread(target=self._run, args=(assembly, _start(assembly.table)), name="recording")
+        self._start(assembly.table)
+        thread = threading.Thread(target=self._run, args=(assembly,), name="recording")
         thread.start()
         try:
             yield
@@ -86,22 +97,24 @@ class Projector:
             self._interrupted.set()
             thread.join()
 
-    def _run(self, assembly: Assembly, match_id: str) -> None:
+    def _start(self, table: Table) -> None:
+        with self._starting:
+            self._table, self._match_id = table, table.start(read_record(RECORDING / "setup.json")).id
+
+    def _run(self, assembly: Assembly) -> None:
         while True:
-            self._play(assembly, match_id)
+            self._play(assembly)
+            self._match_id = None
             assembly.sight.lost(self.clock(), "The recording has stopped, and the demo has no other camera.")
             self._interrupted.wait()
             self._interrupted.clear()
             if self._closing:
                 return
-            match_id = _start(assembly.table)
+            self._start(assembly.table)
 
-    def _play(self, assembly: Assembly, match_id: str) -> None:
+    def _play(self, assembly: Assembly) -> None:
         def goes_on_after(seconds: float) -> bool:
-            if self._interrupted.wait(seconds):
-                return False
-            sitting = assembly.table.snapshot.sitting
-            return sitting is not None and sitting.id == match_id
+            return not self._interrupted.wait(seconds) and self.match_id is not None
 
         presses = deque(read_presses(RECORDING / "presses.csv"))
         zero, due, last = self.clock(), time.monotonic(), 0.0
@@ -117,10 +130,6 @@ class Projector:
         self._playhead = self.clock(), time.monotonic()
         while goes_on_after(STILL_SECONDS):
             assembly.sight.see(frame, self.clock())
-
-
-def _start(table: Table) -> str:
-    return table.start(read_record(RECORDING / "setup.json")).id
 
 
 def _usual_port(host: str) -> int:
