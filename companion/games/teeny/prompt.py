@@ -29,7 +29,8 @@ def prompt(state: State) -> Prompt:
         case "target":
             return Prompt(headline(state), "A hit. Which enemy?", state.side, choices=tuple(_hit_enemies(state)))
     die = _die(state)
-    return Prompt(headline(state), f"{state.name(die.side)} rolls {die.purpose}.", die.side, die)
+    detail = f"{state.name(die.side)} rolls {die.purpose}."
+    return Prompt(headline(state), detail, die.side, die, names_turn=state.waiting == "roll-off")
 
 
 def headline(state: State) -> str:

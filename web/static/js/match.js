@@ -43,7 +43,7 @@ export const send = (commands, onRefused) => act("taps", { commands }, onRefused
 export function sendInTurn(commands) {
   const turn = async () => {
     while (sending) await sending;
-    return send(typeof commands === "function" ? commands(match) : commands);
+    return act("taps", { commands, revision: undefined }); // the other phone's taps do not make these stale
   };
   return (queue = queue.then(turn, turn));
 }
@@ -87,7 +87,7 @@ function drawShared() {
   paintSides(outline.colours);
   const side = SIDES.includes(outline.winner) ? outline.winner : prompt.side;
   fill(byId("headline"), side && mark(side), prompt.headline);
-  fill(byId("turn"), outline.turn > 0 && !prompt.headline.includes("Turn") && `Turn ${outline.turn}`);
+  fill(byId("turn"), outline.turn > 0 && !prompt.names_turn && `Turn ${outline.turn}`);
   hint(
     prompt.detail,
     die?.needs && [" ", h("b", {}, `Needs ${die.needs}`)],
