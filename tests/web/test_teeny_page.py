@@ -195,8 +195,36 @@ def test_the_tables_question_is_answered_from_the_phone(playing, table):
 def test_the_opponents_plan_is_drawn_and_carried_out_with_a_tap(playing, table):
     phone = playing(duel({"do": "end", "mini": "A1"}, solo={"side": "B"})).sees("The opponent is thinking.")
     plan = [{"do": "move", "mini": "B1", "to": "d4"}, {"do": "attack", "mini": "B1", "target": "A1"}]
-    table.hear(Advice(table.clock(), table.snapshot.sitting.referee.to_ponder().key, plan))
+    advise(table, *plan)
     phone.sees("c5 goes to d4 and attacks c3.", "#detail")
     assert (lit(phone, "ghost"), lit(phone, "target")) == (["d4"], ["c3"])
     phone.press("Do it").sees("Bo rolls to hit from d4.")
     phone.press("Undo").sees("c5 goes to d4", "#detail").tap("d4").sees("Bo rolls to hit from d4.")
+
+
+def advise(table, *commands):
+    table.hear(Advice(table.clock(), table.snapshot.sitting.referee.to_ponder().key, list(commands)))
+
+
+@pytest.mark.parametrize("by_button", [False, True])
+def test_a_striker_may_dash_though_the_opponent_plans_to_attack_it(playing, table, by_button):
+    phone = playing(duel({"do": "attack", "mini": "A1", "target": "B1"}, roll(1), solo={"side": "B"}))
+    advise(table, {"do": "move", "mini": "B1", "to": "d4"}, {"do": "attack", "mini": "B1", "target": "A1"})
+    phone.sees("attacks c3. c3 may still Dash.", "#detail")
+    (phone.press("First Dash c3") if by_button else phone.tap("c3")).tap("d4").sees("Ann's c3 Dashes to d4", "#log")
+    assert mini(table, "B1").at == "c5"
+
+
+def test_the_opponent_may_place_first(playing, table):
+    phone = playing(teeny(solo={"side": "B"})).sees("Ann is unluckiest")
+    advise(table, place("B1", "e5"))
+    phone.press("Swap").sees("Bo is unluckiest, and places first: A2 S3 goes on e5.").check_usable()
+    phone.press("Do it").sees("Bo places A2 S3 on e5.", "#log")
+
+
+def test_the_turn_is_named_once_whatever_the_players_are_called(playing):
+    record = teeny(place("A1", "c3"), place("B1", "c5"))
+    record["setup"]["sides"]["A"]["name"] = "Ann Turner"
+    phone = playing(record).sees("Turn 1 roll-off", "h1")
+    assert phone.page.inner_text("#turn") == ""
+    phone.roll(2, 5).sees("Speed 4: Ann Turner", "h1").sees("Turn 1", "#turn")

@@ -29,7 +29,7 @@ export class Acting {
       lit[square] = { kind, label, text: kind === "dash" && dashes(choice) };
     }
     if (mini) hint(this.#advice(mini));
-    return { lit, controls: mini && this.#controls() };
+    return { lit, controls: mini ? this.#controls() : this.#strikerButton() };
   }
 
   tap(square) {
@@ -44,6 +44,12 @@ export class Acting {
     if (!mini) return toast("Tap a mini first.");
     const dearer = this.#choicesOf(mini).find(({ kind, target }) => kind === "move" && target === square);
     return dearer ? confirmCost(dearer) : insist(this.#lead(mini), this.#unoffered(mini, square, occupant));
+  }
+
+  /** Whether a tap there would pick a mini that has something to do, or take one of the picked mini's choices. */
+  claims(square) {
+    const occupant = Object.values(this.#state.minis).find((mini) => mini.at === square);
+    return this.#lit.has(square) || this.#choicesOf(occupant).some(({ target }) => target);
   }
 
   /** The mini that was tapped; or else the one whose go it plainly is. */
@@ -98,7 +104,8 @@ export class Acting {
   /** A mini that has struck may still Dash, but if the next one can attack it, tapping it would do that instead. */
   #strikerButton() {
     const striker = this.#state.minis[this.#state.active?.mini];
-    const covered = striker && this.#lit.has(striker.at) && this.#choicesOf(striker).some(({ target }) => target);
+    const planned = !this.#selected && this.#prompt.choices.some(({ kind }) => kind === "solo");
+    const covered = striker && (planned || this.#lit.has(striker.at)) && this.#choicesOf(striker).some(({ target }) => target);
     return (
       covered &&
       h("button", { "data-key": "striker", onclick: () => this.#choose(striker) }, `First Dash ${striker.at}`)

@@ -33,10 +33,10 @@ function draw(shown) {
   fill(byId("warbands"), warbands(match.state, playing && ((mini) => correctMini(match.state, mini))));
 }
 
-/** Tapping where the opponent's plan points carries it out, as its button does. */
+/** Tapping where the opponent's plan points carries it out, as its button does, unless the player means to Dash. */
 function tap(square) {
   const plan = match.prompt.choices.find((choice) => choice.kind === "solo");
-  if (plan && ["ghost", "target"].includes(scene(match).lit[square]?.kind)) send(plan.commands);
+  if (plan && ["ghost", "target"].includes(scene(match).lit[square]?.kind) && !hand.claims?.(square)) send(plan.commands);
   else hand.tap(square);
 }
 

@@ -1,7 +1,7 @@
 // Deployment: choose a mini, or its stats, and tap a square.
 
 import { h, segments } from "../js/dom.js";
-import { hint, redraw, send } from "../js/match.js";
+import { choiceButton, hint, redraw, send } from "../js/match.js";
 import { described, portrait } from "./board.js";
 import { LIMITS } from "./limits.js";
 
@@ -18,25 +18,32 @@ export class Placing {
   offer(state, prompt) {
     const placements = prompt.choices.filter((choice) => choice.kind === "place");
     const unplaced = [...new Set(placements.map((choice) => choice.piece))].map((id) => state.minis[id]);
-    const mini = (this.#mini = unplaced.find(({ id }) => id === this.#mini?.id) ?? unplaced[0]);
+    const usual = unplaced.find(({ side }) => side !== state.solo?.side) ?? unplaced[0];
+    const mini = (this.#mini = unplaced.find(({ id }) => id === this.#mini?.id) ?? usual);
     this.#choices = placements.filter((choice) => choice.piece === mini.id);
     if (!mini) return { lit: {} };
 
     const rival = unplaced.find(({ side }) => side !== mini.side);
     const name = (side) => state.sides[side].name;
     const handOver = rival && h("button", { "data-key": "first", onclick: () => this.#choose(rival) }, "Swap");
+    const opening = prompt.choices.find(({ kind, piece }) => kind === "opening" && state.minis[piece].side === mini.side);
     if (rival)
       hint(
         h(
           "span",
           { class: "row" },
-          h("span", { class: "grow" }, `${name(mini.side)} is unluckiest, and places first.`),
+          h("span", { class: "grow" }, `${name(mini.side)} is unluckiest, and places first${opening ? `: ${opening.note}` : "."}`),
           handOver,
         ),
       );
     else if (mini.side !== state.solo?.side)
       hint(`${name(mini.side)}: tap a square for ${mini.attack ? "this mini" : "a mini with these stats"}.`);
 
+    if (opening) {
+      this.#choices = [opening];
+      const controls = choiceButton({ ...opening, note: "" }, { class: "primary" });
+      return { lit: { [opening.target]: { kind: "ghost", label: "the opponent goes here" } }, controls };
+    }
     const lit = Object.fromEntries(this.#choices.map(({ target, label }) => [target, { kind: "move", label }]));
     const own = unplaced.filter(({ side }) => side === mini.side);
     return { lit, controls: mini.attack ? this.#tray(state, own) : this.#statPickers() };
@@ -45,7 +52,7 @@ export class Placing {
   tap(square) {
     const choice = this.#choices.find(({ target }) => target === square);
     if (!choice) return;
-    send(choice.commands.map((command) => (this.#mini.attack ? command : { ...command, ...this.#stats })));
+    send(choice.commands.map((command) => (this.#mini.attack || command.attack ? command : { ...command, ...this.#stats })));
   }
 
   #choose(mini) {
