@@ -59,11 +59,6 @@ def public(route: Route) -> Route:
     return route
 
 
-def players_only(route: Route) -> Route:
-    """Changes nothing: a route is for players unless it is in WATCHABLE."""
-    return route
-
-
 def guard(app: Flask, access: Access, matches: Matches) -> None:
     @app.before_request
     def check_request() -> None:
