@@ -54,7 +54,7 @@ def test_one_phone_chooses_a_mirrored_webcam_the_other_sees_it_and_a_restart_kee
         reads(table, TURNED)
         for label in ("Acme <b>Cam", "Its picture is mirrored"):
             expect(bo.page.get_by_label(label)).to_be_checked()
-        bo.check_usable().screenshot("/tmp/cam_page.png", whole=True)
+        bo.check_usable()
         assert "hunter2" not in ann.page.content()
     with Program("serve", *flags, environment=webcams.environment) as table:
         reads(table, TURNED)
