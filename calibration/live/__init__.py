@@ -35,6 +35,8 @@ class LiveCamera:
         """The newest frame with the last clear reading, or None without a camera."""
         self.signal: View | Blind = Blind(0)
         """The last that it gave."""
+        self.obstruction: str | None = None
+        """Why a board that was in view, or a part of it, has been hidden for long."""
         self.revision = 0
         """Counts the players' adjustments."""
         self._documents = documents
@@ -62,12 +64,15 @@ class LiveCamera:
                 frame = cv2.flip(frame, 1)
             self._keep_up_with(frame)
             watcher = self._watcher
-            watcher.expect(self._expected[1])
             signal = watcher.see(frame, seconds)
             self.signal = signal or self.signal
             seeing = not watcher.trouble and watcher.reading
             board, reading = (watcher.board, watcher.reading) if seeing else (None, None)
             self.still = Still(frame, watcher.colours, board, reading, watcher.trouble)
+            if not (isinstance(self.signal, Blind) and watcher.reading):
+                self.obstruction = watcher.obstruction
+            elif signal:
+                self.obstruction = next(advice.about_the_picture(self.still), None)
             if seeing and (signal or not self.calibration.board):
                 self._note(self.calibration.having_seen(watcher.board, watcher.learned))
             return signal
@@ -76,7 +81,7 @@ class LiveCamera:
         """The camera has stopped. When it is back, the board is checked as at the start."""
         with self._lock:
             if self.still:
-                self.still, self._pinned = None, False
+                self.still, self.obstruction, self._pinned = None, None, False
                 self._watcher = self._new_watcher()
             self._why_lost, self.signal = cause or NO_CAMERA, Blind(seconds)
             return self.signal
@@ -87,13 +92,14 @@ class LiveCamera:
             return self._watcher.picture()
 
     def advice(self) -> list[str]:
-        still, calibration, expected = self.still, self.calibration, self._expected[1]
+        still, calibration, expected, obstruction = self.still, self.calibration, self._expected[1], self.obstruction
         if not still:
             return [self._why_lost]
         moved = calibration.landmark and not self._pinned and not still.board
         return [
             *([self._unusable] if self._unusable else []),
             *advice.about_the_picture(structs.replace(still, trouble=MOVED) if moved else still),
+            *([obstruction] if obstruction and still.board else []),
             *advice.about_the_colours(calibration),
             *(advice.about_the_turn(still.reading.rows, expected) if still.reading and expected else ()),
         ]

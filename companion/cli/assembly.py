@@ -46,6 +46,8 @@ TICK_SECONDS = 0.25
 SWITCH_SECONDS = 0.001
 ROUND_SECONDS = 2.0
 """How often it looks for what comes late or may change: the GPIO header, the Pi's address and the join code."""
+MIN_OBSTRUCTION_GAP_SECONDS = 30.0
+"""Between two remarks on what hides the board, since each covers the prompt for a moment."""
 FIRST_SCREEN_SECONDS = 0.5
 """How long the rest waits for the OLED, so as not to compete with it for the processor."""
 
@@ -97,6 +99,8 @@ class Assembly:
         self.rig = Rig(clock)
         self._lost: list[Device] = []
         self._stuck: frozenset[Button] = frozenset()
+        self._obstruction: str | None = None
+        self._obstruction_due = 0.0
         self._host: str | None = None
         self._header: Factory | None = None
 
@@ -136,6 +140,7 @@ class Assembly:
                 if time.monotonic() >= tick_due:
                     tick_due = time.monotonic() + TICK_SECONDS
                     self._mind_devices()
+                    self._report_obstruction()
                     self.table.hear(Tick(self._clock()))
                 self.panel.refresh()
                 failing = False
@@ -268,6 +273,16 @@ class Assembly:
         if "camera" in self._lost and "camera" not in lost:
             self.panel.remark(*remarks.CAMERA_BACK)
         self._lost, self._stuck = lost, stuck
+
+    def _report_obstruction(self) -> None:
+        """Says once, during a match, why the board has been hidden for long."""
+        sitting = self.table.snapshot.sitting
+        cause = self._camera.obstruction if sitting and not sitting.match.outline.winner else None
+        if not cause:
+            self._obstruction = None
+        elif cause != self._obstruction and self._clock() >= self._obstruction_due:
+            self._obstruction, self._obstruction_due = cause, self._clock() + MIN_OBSTRUCTION_GAP_SECONDS
+            self.panel.remark(cause)
 
     def _mind_address(self) -> None:
         self._host = address_for_phones(self._settings.page.host)

@@ -26,6 +26,12 @@ def frame(rows=POSITION, colours="red,blue", **view):
 
 
 @cache
+def covered():
+    """`POSITION`, with an arm lying over a part of it."""
+    return noisy(scene().photo(POSITION, scene().hand("d2")))
+
+
+@cache
 def seamless(rows=POSITION, **view):
     """One sheet of cork with no squares cut in it, on which no board can be found."""
     uncut = Scene(1, **view)

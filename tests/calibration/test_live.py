@@ -11,7 +11,7 @@ from calibration.live import MOVED
 from calibration.live.calibration import DOCUMENT, recall
 from companion.errors import Malformed, Refused, StorageError
 from companion.signals import Blind
-from tests.calibration.camera import EMPTY, POSITION, TURNED, frame, scene, seamless, shares
+from tests.calibration.camera import EMPTY, POSITION, TURNED, covered, frame, scene, seamless, shares
 from tests.reading.scenes import noisy
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "calibration-1.json"
@@ -147,6 +147,27 @@ def test_there_is_nothing_to_turn_without_a_board(camera):
 def test_a_poor_picture_gets_plain_advice(camera, picture, words):
     camera.shows(picture())
     assert words in camera.eye.advice()[0]
+
+
+def test_a_thing_left_on_the_board_is_named_only_while_it_has_long_been_there(camera):
+    camera.shows(frame())
+    camera.shows(covered())
+    assert camera.eye.advice() == []
+    camera.seconds += 10
+    camera.shows(covered())
+    assert camera.eye.advice() == [camera.eye.obstruction]
+    assert "Something is covering" in camera.eye.obstruction
+    camera.shows(frame())
+    assert (camera.eye.obstruction, camera.eye.advice()) == (None, [])
+
+
+def test_a_board_that_was_never_seen_is_not_hidden_but_one_lost_in_the_dark_is(camera):
+    camera.shows(dark := frame() // 40)
+    assert camera.eye.obstruction is None
+    for picture in (frame(), dark, dark):
+        camera.seconds += 10
+        camera.shows(picture)
+    assert "too dark" in camera.eye.obstruction
 
 
 def test_colours_that_are_too_alike_get_advice(camera):

@@ -6,14 +6,16 @@ import zipfile
 from io import BytesIO
 
 import cv2
+import msgspec
 import pytest
 from playwright.sync_api import expect
 
 from calibration.photos import as_jpeg
 from companion.cli.camera_selector import DOCUMENT
 from companion.cli.settings import values
+from companion.games.teeny.presets import PRESETS
 from companion.store.folder import open_store
-from tests.calibration.camera import EMPTY, POSITION, TURNED, frame
+from tests.calibration.camera import EMPTY, POSITION, TURNED, covered, frame
 from tests.hardware.rpicam import MODULE_3, Rpicam
 from tests.hardware.streams import MjpegServer
 from tests.hardware.webcams import Webcams
@@ -108,6 +110,17 @@ def test_on_a_disk_that_takes_no_more_cases_can_be_downloaded_and_a_photo_is_tol
             assert (archive.namelist(), archive.testzip()) == ([f"{case}/1.jpg", f"{case}/truth.json"], None)
         status, answer = table.request("/camera/photos", photo + bytes(8 * 2**20))
     assert (status, "The disk cannot take it" in answer["error"]) == (507, True)
+
+
+def test_the_oled_and_the_page_say_why_the_board_has_long_been_hidden(tmp_path, stream):
+    with Box(tmp_path / "data", camera=values.Camera(stream.address)) as box:
+        box.call("/api/matches", msgspec.to_builtins(PRESETS[0].record()))
+        reads(box, POSITION)
+        stream.show(covered())
+        eventually(lambda: box.call("/camera/status")["sight"] == "hidden")
+        box.skip(8)
+        box.shows("Something is", "covering")
+        assert "Something is covering" in box.call("/camera/status")["advice"][0]
 
 
 def test_the_pi_camera_focuses_again_on_starting_afresh_and_when_its_picture_is_blurred(tmp_path, monkeypatch):
