@@ -18,9 +18,11 @@ from itertools import cycle
 from pathlib import Path
 from statistics import median
 
+import cv2
 import msgspec
 import psutil
 
+from calibration.photos import as_jpeg
 from companion.games.teeny.presets import PRESETS
 from companion.intake import MOST_BYTES
 from companion.record import MOST_COMMANDS, as_record, imported
@@ -28,7 +30,9 @@ from companion.store import Store
 from companion.store.backup import write_backup
 from companion.store.matches import insert
 from tests.benchmarks.growth import endless_match
+from tests.calibration.camera import frame
 from tests.library.matches import battle
+from tests.reading.scenes import noisy
 from tests.whole.program import NO_DEVICES, Program, serve_flags
 
 MAX_TABLE_MB, MAX_PRESS_MS = 200, 50
@@ -122,6 +126,25 @@ def backup_both_ways():
     return load
 
 
+def ordinary_photos():
+    body = as_jpeg(noisy(cv2.resize(frame(), (4000, 3000))), quality=92)
+    return lambda table: [check_photo(table, body) for _ in range(15)]
+
+
+def largest_photo():
+    body = cv2.imencode(".png", cv2.resize(frame(), (9600, 7200), interpolation=cv2.INTER_NEAREST))[1].tobytes()
+    return lambda table: check_photo(table, body)
+
+
+def check_photo(table, body):
+    """Uploads it, turns it and places its corners: the table's own process does the last two."""
+    still = send(table, "/camera/photos", body)
+    send(table, f"{still['path']}/frame.jpg")
+    for step, key in (("turn", "rows"), ("corners", "corners")):
+        still = send(table, f"{still['path']}/{step}", {key: still[key]})
+        send(table, f"{still['path']}/board.jpg")
+
+
 LOADS = {
     "idle (the baseline)": idle,
     "a 16 MB record of {}": empty_objects,
@@ -130,6 +153,8 @@ LOADS = {
     "a 16 MB record of narration, opened and exported": long_narrations,
     f"{MOST_COMMANDS:,} commands, opened and exported": longest_match,
     f"a backup of {MATCHES:,} matches and {PICTURES * PICTURE_BYTES // 10**6} MB of pictures": backup_both_ways,
+    "fifteen photos of 12 megapixels": ordinary_photos,
+    "a PNG photo of 69 megapixels": largest_photo,
 }
 
 
