@@ -115,7 +115,7 @@ def _recased(plain: Any, shape: inspect.Type) -> Any:
     match plain, shape:
         case str(), inspect.LiteralType(values=words):
             return _spelt(plain, words)
-        case list(), inspect.CollectionType(item_type=item):
+        case list(), inspect.CollectionType(item_type=item) if not isinstance(item, inspect.AnyType):
             return [_recased(each, item) for each in plain]
         case dict(), inspect.DictType(key_type=key, value_type=value):
             return {_recased(name, key): _recased(each, value) for name, each in plain.items()}

@@ -53,7 +53,11 @@ def send(table, path, body=None, status=(200, 201)):
 
 
 def longest_record():
-    return msgspec.json.encode(msgspec.structs.replace(PRESETS[0].record(), commands=endless_match(MOST_COMMANDS)))
+    """Play, and then corrections, which each make a new state as a move does but are far quicker to think of."""
+    commands = endless_match(500)
+    while len(commands) < MOST_COMMANDS:
+        commands.append({"do": "correct", "mini": "A1", "attack": 2 + len(commands) % 2})
+    return msgspec.json.encode(msgspec.structs.replace(PRESETS[0].record(), commands=commands))
 
 
 def filled(record, item):
