@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
@@ -70,7 +70,7 @@ def unknown_keys(plain: Any, schema: Any) -> Iterator[str]:
     return (path.removeprefix(".") for path in _unknown_keys(_recased(plain, shape), shape, ""))
 
 
-def check_format(found: int, newest: int, what: str, error: type[CompanionError] = Malformed) -> None:
+def check_format(found: int, newest: int, what: str, error: Callable[[str], CompanionError] = Malformed) -> None:
     """Refuses what a newer release wrote. `newest` is the latest format that this release reads."""
     if found > newest:
         raise error(f"{what} is in format {found}, from a newer release. Upgrade the companion to open it.")

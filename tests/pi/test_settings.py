@@ -86,7 +86,7 @@ def test_it_reads_the_same_however_it_was_saved(load, saved):
         ),
         ("[buzzer]\npin = 17", "line 2: GPIO 17 is set for both button 1 and the buzzer (line 2)."),
         ("[buttons]\n1 = 3", "line 2: GPIO 3 is set for both the display's I2C bus and button 1 (line 2)."),
-        ("lasers = 2\nformat = 2", "line 2: these settings are from a newer release."),
+        ("lasers = 2\nformat = 2", "line 2: the file is in format 2, from a newer release."),
         ("[buzzer]\nkind = none", "is not TOML: Invalid value (at line 2, column 8)."),
         ("# Zoë".encode("cp1252"), "is not Unicode text. Save it as UTF-8."),
         ("port = " + "[" * 5000, "holds a value far larger than any setting."),

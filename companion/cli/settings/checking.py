@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
+from functools import partial
 from typing import Any, Literal, get_args, get_origin
 
 import msgspec
@@ -10,6 +11,7 @@ from msgspec.structs import FieldInfo, fields
 
 from companion.cli.settings.document import Document, Keys
 from companion.cli.settings.values import FORMAT, I2C_PINS, Settings, normalise_source
+from companion.intake import check_format
 
 
 def checked_settings(document: Document) -> Settings:
@@ -38,9 +40,9 @@ class _Checker:
         """This goes first, since a newer format explains every other surprise."""
         for written, value in self._document.tables.items():
             if _plain(written) == "format" and str(value) != str(FORMAT):
-                newer = isinstance(value, int) and value > FORMAT
-                problem = "these settings are from a newer release. Upgrade the companion to read them."
-                raise self._document.complaint((written,), problem if newer else f"format must be {FORMAT}.")
+                if isinstance(value, int):
+                    check_format(value, FORMAT, "the file", partial(self._document.complaint, (written,)))
+                raise self._document.complaint((written,), f"format must be {FORMAT}.")
 
     def _section(self, section: str, table: Any) -> Any:
         if not isinstance(table, dict):
