@@ -15,13 +15,14 @@ from companion import child
 from companion.errors import TooLarge
 from companion.games.teeny.commands import End
 from companion.intake import parse_json
-from companion.match import PackedMoments
+from companion.match import Match, PackedMoments
 from companion.record import as_record, imported
 from companion.signals import Press
 from companion.store.folder import open_store
 from tests.core.matches import duel, kept
 from tests.library.matches import battle
 from tests.web.site import client_for
+from web import narrative
 
 NARRATION = [{"do": "narrate", "text": f"Line {number} of a long story."} for number in range(2100)]
 LONG_BATTLE = battle() | {"commands": NARRATION}
@@ -112,3 +113,15 @@ def test_what_a_killed_job_left_is_cleared_at_the_next_start_but_not_what_is_in_
         assert list(tmp_path.glob("*/left"))
         open_store(tmp_path).close()
         assert (list(tmp_path.glob("*/left")), in_use.is_dir()) == ([], True)
+
+
+def test_a_long_battles_ledger_is_worked_out_by_a_child_process(playing, monkeypatch):
+    def ledger(*commands):
+        match_id = playing.start(as_record(battle() | {"commands": [battle()["commands"][0], *commands]})).id
+        with client.get(f"/api/narrative/battles/{match_id}/ledger") as answer:
+            return answer.json
+
+    client = client_for(playing, narrative.blueprint(playing))
+    short = ledger()
+    monkeypatch.delattr(Match, "moments")
+    assert ledger(*NARRATION) == short != []

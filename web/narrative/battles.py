@@ -1,6 +1,6 @@
 """Starting a battle from lists, keeping its sides as lists, and its ledger."""
 
-from typing import TypeVar
+from typing import IO, TypeVar
 
 import msgspec
 from flask import Blueprint, Response, render_template, request
@@ -17,9 +17,11 @@ from companion.games.narrative.story import story
 from companion.games.words import Name
 from companion.match import Match
 from companion.record import opening_record
+from companion.store import Store
 from companion.table import Table
 from web.bodies import json_body, json_response
 from web.narrative.shelf import Shelf
+from web.transfers import produce_for_match, send
 
 Wanted = TypeVar("Wanted", Army, Battlefield)
 
@@ -74,17 +76,22 @@ def add_routes(narrative: Blueprint, table: Table, shelf: Shelf) -> None:
 
     @narrative.get("/api/narrative/battles/<match_id>/ledger")
     def ledger(match_id: str) -> Response:
-        match = find_battle(table, match_id)
-        commands = [moment.entry.events for moment in match.moments() if moment.entry]
-        return json_response(story(match.setup, commands).ledger)
+        find_battle(table, match_id)
+        return send(produce_for_match(table.store, _write_ledger, match_id), "application/json")
 
     @narrative.post("/api/narrative/battles/<match_id>/lists/<any(A, B, battlefield):part>")
     def keep(match_id: str, part: str) -> Response:
         """Saves a side or the battlefield as it was when the set-up ended."""
-        state = next(
-            (moment.state for moment in find_battle(table, match_id).moments() if not moment.state.stage), None
-        )
+        state = None
+        for moment in find_battle(table, match_id).backwards():  # which never holds all of a long battle's states
+            state = state if moment.state.stage else moment.state
         if state is None:
             raise Refused("First finish the set-up.")
         built = battlefield_of(state) if part == "battlefield" else army_of(state, as_side(part))
         return json_response({"key": shelf.add(read_json_list(msgspec.json.encode(built)))}, 201)
+
+
+def _write_ledger(store: Store, match_id: str, out: IO[bytes]) -> None:
+    match = store.matches.load(match_id)
+    commands = [moment.entry.events for moment in match.moments() if moment.entry]
+    out.write(msgspec.json.encode(story(match.setup, commands).ledger))
