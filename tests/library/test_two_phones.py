@@ -112,7 +112,7 @@ def test_a_title_and_a_note_saved_from_two_phones_are_both_kept(site, phones, ta
     match_id = shelved(table.store, skirmish(commands=[]))
     ann, bo = (phones(site, f"/library/{match_id}").press("Options").press("Rename or note") for _ in range(2))
     bo.page.get_by_role("textbox", name="Note").fill("What a night")
-    bo.press("Save").sees("What a night", "#head")
+    bo.press("Save").sees("What a night", "main")
     ann.page.get_by_label("Title").fill("The mill")
     ann.page.reload()
     expect(ann.press("Options").press("Rename or note").page.get_by_label("Title")).to_have_value("The mill")

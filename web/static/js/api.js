@@ -36,9 +36,3 @@ export async function request(method, path, body, { patience } = {}) {
     throw new Trouble(answer?.error ?? `The table said: ${response.statusText}.`, response.status, answer);
   return answer;
 }
-
-/** Starts a match from a record, and goes to the table. */
-export async function startMatch(record) {
-  await post("/api/matches", record, { patience: 60000 });
-  location.assign("/");
-}
