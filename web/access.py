@@ -83,8 +83,8 @@ class Access:
     def _stored(self) -> _Keys | None:
         if (stored := self._documents.get("table", "access")) is None:
             return None
-        if isinstance(stored, dict):
-            check_format(stored.get("format"), FORMAT, "The stored join code", StorageError)
+        if isinstance(stored, dict) and isinstance(found := stored.get("format"), int):
+            check_format(found, FORMAT, "The stored join code", StorageError)
         keys: _Keys = check(stored, _Keys, "The stored join code")
         return keys
 

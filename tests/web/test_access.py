@@ -131,6 +131,9 @@ def test_the_first_stored_format_opens_and_a_newer_one_is_named(table):
     table.store.documents.put("table", "access", sample | {"format": 2})
     with pytest.raises(StorageError, match="newer release"):
         Access(table.store.documents)
+    table.store.documents.put("table", "access", sample | {"format": "one"})
+    with pytest.raises(Malformed, match="The stored join code"):
+        Access(table.store.documents)
 
 
 @pytest.mark.parametrize(
