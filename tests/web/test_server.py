@@ -12,10 +12,14 @@ import pytest
 from flask import Blueprint, request
 
 from companion.errors import CompanionError
+from companion.review.reviewer import Review
+from companion.store.pictures import Pictures
 from tests.hardware.wires import eventually
+from tests.web.records import duel, seat
 from tests.web.site import CODE, app_for
-from web import exchange, joining, server
+from web import exchange, joining, library, server
 from web.bodies import accepts
+from web.library import reviewing
 
 MB = 2**20
 BEARER = {"Authorization": f"Bearer {CODE}"}
@@ -164,6 +168,26 @@ def test_stopping_waits_for_no_stream_and_no_stalled_phone(site, uploads, monkey
         stopping.start()
         eventually(lambda: not stopping.is_alive(), seconds=15)
     assert caplog.messages == []
+
+
+class EndlessReviewer:
+    def __init__(self):
+        self.asked = threading.Event()
+
+    def review(self, match_id):
+        self.asked.set()
+        return Review()
+
+
+def test_stopping_waits_for_no_export_that_waits_for_the_evaluator(serve, table, tmp_path, monkeypatch):
+    monkeypatch.setattr(reviewing, "EXPORT_PATIENCE_SECONDS", 90)
+    reviewer = EndlessReviewer()
+    site = serve(table, library.blueprint(table, reviewer, Pictures(tmp_path / "pictures", MB)))
+    with send_head(site, f"GET /library/{seat(table, duel())}/export.md", BEARER):
+        eventually(reviewer.asked.is_set)
+        stopping = threading.Thread(target=site.close, daemon=True)
+        stopping.start()
+        eventually(lambda: not stopping.is_alive(), seconds=45)
 
 
 def test_a_port_that_is_taken_is_named(site, table):

@@ -23,6 +23,7 @@ from companion.table import Table
 from web.bodies import json_body, json_response
 from web.library.rendering import SEPARATOR, write_export, write_parts
 from web.library.viewer import STYLESHEETS
+from web.live import DISCONNECTED
 from web.transfers import CHUNK_BYTES, produce, produce_for_match, send, write_record
 
 EXPORT_PATIENCE_SECONDS = 30
@@ -45,7 +46,8 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
 
     def await_analysis(match_id: str) -> Analysis | None:
         deadline = time.monotonic() + EXPORT_PATIENCE_SECONDS
-        while _under_way(review := review_of(match_id)) and time.monotonic() < deadline:
+        gone = request.environ.get(DISCONNECTED, lambda: False)  # or the wait would keep the table from stopping
+        while _under_way(review := review_of(match_id)) and time.monotonic() < deadline and not gone():
             time.sleep(0.1)
         return review.analysis if review else None
 
