@@ -18,26 +18,31 @@ PIP_MM = 2.4
 """From the middle of a pip to the plain face round it."""
 PIP_SHARE = 0.12
 """Of a face, with its blur."""
+MIN_FILLED = 0.4
+"""The share of a square's middle that a die on it covers, at least."""
+PIP_CONTRAST = (0.08, 0.25)
+HOLLOW_WEIGHT, PIPLESS_WEIGHT = 0.15, 0.55
+"""What is left of a fit with nothing inside its outline, or with no pip: a blur can wipe out a lone one."""
 STRENGTHS = ((0.1, 0), (0.24, DOUBTFUL), (0.31, CONVINCING), (0.36, 0.78), (0.47, 0.97), (0.6, 1))
 """By the share of the outline that shows, times the share of the top that is like a die's."""
 
 
 def detect_die(evidence: Evidence, square: Square) -> Detection | None:
-    if evidence.filled(square) < 0.4:
+    if evidence.filled(square) < MIN_FILLED:
         return None
     lean = evidence.leans[square]
     outlines, facing = _outlines(middle(square), lean)
     edges = (evidence.edges.layers, evidence.edges.off_seams)  # so an edge along a seam counts for half
     straight = sum(slide(layers, outlines, REACH_MM, facing % LAYERS) for layers in edges) / (2 * 255)
     solid = slide(evidence.solid, outlines - OUTWARDS[facing] * BLUR_MM * MM, REACH_MM)
-    fits = straight * (0.15 + 0.85 * solid)
+    fits = straight * (HOLLOW_WEIGHT + (1 - HOLLOW_WEIGHT) * solid)
     (size, turn, *_), shift = best_fit(fits)
     side, bottom = SIDES_MM[size], middle(square) + shift
     top = bottom + lean * side * MM
     along, across = (np.indices((7, 7)).reshape(2, -1) - 3) * side / 8
     plain = uniformity(sample(evidence.flat.colours, top + turned(along, across, OUTWARDS[[turn]])[0]))
     pips = min(_pips(evidence.flat, top), 6)
-    fit = fits.max() * (plain + PIP_SHARE * pips) * (0.55 + 0.45 * min(pips, 1))  # a blur can wipe out a lone pip
+    fit = fits.max() * (plain + PIP_SHARE * pips) * (PIPLESS_WEIGHT + (1 - PIPLESS_WEIGHT) * min(pips, 1))
     strength = strength_of(fit, STRENGTHS)
     return Detection(".", strength, 1, bottom, (Shape(bottom, top, 1.4 * side * MM, paint=1, cover=1),))
 
@@ -60,4 +65,4 @@ def _pips(flat: FlatField, top: Floats) -> float:
     levels = sample(flat.colours, spots + np.vstack([(0, 0), OUTWARDS[::4] * PIP_MM * MM])).mean(axis=-1) + FLARE
     rises = (levels[..., :1] - levels[..., 1:]) / (levels[..., :1] + levels[..., 1:])
     contrasts = rises.min(axis=-1), -rises.max(axis=-1)
-    return max(float(ramp(it[it == cv2.dilate(it, np.ones((5, 5)))], 0.08, 0.25).sum()) for it in contrasts)
+    return max(float(ramp(it[it == cv2.dilate(it, np.ones((5, 5)))], *PIP_CONTRAST).sum()) for it in contrasts)

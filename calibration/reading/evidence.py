@@ -19,14 +19,29 @@ from calibration.reading.rectify import (
     on_seams,
     ramp,
     share,
+    to_tones,
 )
 from calibration.reading.rims import RimFinder, Rims
 from calibration.reading.segmentation import Segmentation
 
-LONGER_THAN_A_BASE = round(23 * MM)
+MAX_BASE_PIXELS = round(23 * MM)
+"""No base is this long, however it lies and leans."""
 MIDDLE_PIXELS = (20, 20)
 NOT_BARE = (0.3, 0.65)
 """The share of a square's middle that is covered, from a neighbour's spear to something that is surely there."""
+HINT = 0.7
+"""What a sign of cover is worth if it rests on texture alone."""
+BUSY_EDGE_LEVELS = (85, 150)
+GRAIN_GONE = (0.7, 0.4)
+"""As shares of the board's usual grain."""
+DARKENED_NEPERS = (0.3, 0.45)
+OFF_BOARD_COVER = 0.15
+"""What cover is worth beyond the board's edge, where the table differs from the board anyway."""
+LONG_RUN_DISCOUNT, THICK_RUN_REPRIEVE = 0.7, 0.8
+"""Paint in a run too long for a base is discounted, but less so if it is too thick for a seam."""
+TABLE_PAINTED = (0.22, 0.42)
+"""The share of the table nearby that has a side's colour, from a fallen base's worth to a cloth's."""
+SEAMS_PAINTED = (0.05, 0.15)
 
 
 class Evidence:
@@ -41,8 +56,8 @@ class Evidence:
         self.likes = [_off_seams(like) * _base_sized(like) * novel for like in self.segmentation.likes]
         """For each side, how surely each pixel is the paint of a base."""
         self.solid = _thick(self.segmentation.covered * novel)
-        self.cover: Floats = np.maximum(self.solid, _busy(edges))
-        self.cover *= 1 - 0.85 * _margin(self.cover, MARGIN_PIXELS + 1)  # the table differs from the board anyway
+        self.cover: Floats = np.maximum(self.solid, HINT * np.maximum(_busy(edges), _grainless(flat)))
+        self.cover *= 1 - (1 - OFF_BOARD_COVER) * _margin(self.cover, MARGIN_PIXELS + 1)
 
     def explain_away(self, detection: Detection) -> None:
         """Removes the paint and the cover that a kept detection accounts for, so that no other can rest on them."""
@@ -86,8 +101,17 @@ def _thick(covered: Floats) -> Floats:
 def _busy(edges: Edges) -> Floats:
     """A figure painted the colour of cork still has more edges than cork has."""
     edginess = cv2.GaussianBlur(edges.off_seams.max(axis=0), (0, 0), 2 * MM)
-    busy = 0.7 * ramp(edginess, 85, 150)
+    busy = ramp(edginess, *BUSY_EDGE_LEVELS)
     return busy * (1 - _margin(busy, MARGIN_PIXELS + 4))
+
+
+def _grainless(flat: FlatField) -> Floats:
+    """A brown cloak has the colour of a shadow on cork, but a shadow keeps the grain."""
+    shade = cv2.transform(flat.tones - to_tones(flat.bare), np.full((1, 3), 1 / 3))
+    roughness = cv2.blur(np.abs(shade - cv2.blur(shade, (3, 3))), (3, 3))
+    usual = np.median(by_square(roughness)[:, :, 6:-6:4, 6:-6:4])
+    smooth = ramp(roughness / (usual + 1e-6), *GRAIN_GONE) * ramp(-shade, *DARKENED_NEPERS)
+    return np.asarray(cv2.dilate(cv2.blur(smooth, (3, 3)), np.ones((3, 3), np.uint8)))
 
 
 def _off_seams(like: Floats) -> Floats:
@@ -97,17 +121,19 @@ def _off_seams(like: Floats) -> Floats:
     thick = np.where(seams, cv2.morphologyEx(thick, cv2.MORPH_OPEN, across.T), thick)
     thin, grid = like - thick, len(like) // SQUARE_PIXELS - 1
     seam_pixels = 2 * (grid + 1) * grid * SQUARE_PIXELS
-    return np.asarray(like - thin * share(thin.sum() / seam_pixels, 0.05, 0.15))
+    return np.asarray(like - thin * share(thin.sum() / seam_pixels, *SEAMS_PAINTED))
 
 
 def _base_sized(like: Floats) -> Floats:
     """A weight that is low where a side's colour runs on further than a base could: along a seam, or on the table."""
     wide = cv2.dilate(cv2.convertScaleAbs(like, alpha=255), np.ones((3, 3), np.uint8))
-    lines = np.ones((1, LONGER_THAN_A_BASE), np.uint8), np.ones((LONGER_THAN_A_BASE, 1), np.uint8)
+    lines = np.ones((1, MAX_BASE_PIXELS), np.uint8), np.ones((MAX_BASE_PIXELS, 1), np.uint8)
     long = np.maximum(*(cv2.morphologyEx(wide, cv2.MORPH_OPEN, line) for line in lines)).astype(np.float32) / 255
     off_board, near = _margin(like, MARGIN_PIXELS), (2 * SQUARE_PIXELS + 1,) * 2
+    thick = cv2.dilate(cv2.morphologyEx(like, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8)), np.ones((3, 3), np.uint8))
+    long *= 1 - THICK_RUN_REPRIEVE * (1 - off_board) * thick  # a base may adjoin legs, or a seam, of its own colour
     table = cv2.blur(like * off_board, near) / (cv2.blur(off_board, near) + 1e-3)
-    return np.asarray((1 - 0.7 * long) * (1 - off_board * ramp(table, 0.22, 0.42)))
+    return np.asarray((1 - LONG_RUN_DISCOUNT * long) * (1 - off_board * ramp(table, *TABLE_PAINTED)))
 
 
 def _margin(image: Floats, width: int) -> Floats:

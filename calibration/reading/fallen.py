@@ -23,6 +23,17 @@ DROOP = 0.11
 """It rests on its rim and its shoulders, so its head is the lower end, by this slope."""
 STRENGTHS = ((0.04, 0), (0.14, DOUBTFUL), (0.2, CONVINCING), (0.39, 0.7), (0.52, 0.78), (0.7, MAX_FALLEN_STRENGTH))
 """By the fit."""
+MIN_PAINT = 0.03
+MIN_COVER, MIN_PAINTED_COVER = 0.15, 0.02
+"""The share of a square's middle that must be covered to be worth a search, without paint on the square and with it."""
+PLAIN_COVER, MIN_UNTIDY_STRENGTH = 0.45, 0.65
+"""The wider search finds some fit even on a bare square, so it needs one of these."""
+MIN_OUTLINE_WEIGHT, MIN_BODY_WEIGHT = 0.4, 0.12
+"""What is left of a fit that shows no outline, or no figure."""
+BELOW_PENALTY, OUTSIDE_PENALTY = 0.3, 1.3
+"""For cover beyond the base's underside, and for paint outside its outline."""
+CLEAR_RIVAL = 0.65
+"""If the other side fits no more than this share as well, the side is beyond doubt."""
 
 
 class Templates(NamedTuple):
@@ -41,14 +52,14 @@ class Templates(NamedTuple):
 
 
 def detect_fallen(evidence: Evidence, square: Square) -> Detection | None:
-    covered, painted = evidence.covered(square), evidence.painted(square) > 0.03
-    if covered < (0.02 if painted else 0.15):
+    covered, painted = evidence.covered(square), evidence.painted(square) > MIN_PAINT
+    if covered < (MIN_PAINTED_COVER if painted else MIN_COVER):
         return None
     templates = _templates(evidence.leans[square])
     detection = _best_within(TIDY_MM, templates, evidence, square)
-    if detection.strength < CONVINCING and (covered > 0.45 or (painted and detection.strength > DOUBTFUL / 2)):
+    if detection.strength < CONVINCING and (covered > PLAIN_COVER or (painted and detection.strength > DOUBTFUL / 2)):
         untidy = _best_within(SQUARE_MM / 2, templates, evidence, square)
-        if covered > 0.45 or untidy.strength > 0.65:  # so wide a search finds some fit even on a bare square
+        if covered > PLAIN_COVER or untidy.strength > MIN_UNTIDY_STRENGTH:
             return untidy
     return detection
 
@@ -62,9 +73,11 @@ def _best_within(reach_mm: float, templates: Templates, evidence: Evidence, squa
     outline = slide(evidence.edges.layers, origin + templates.outline, reach_mm, templates.facing) / 255
     body = under(evidence.cover, templates.figure)
     below = under(evidence.cover, templates.below)  # shoulders can be a side's colour too, but have a head beyond them
-    shape = (0.4 + 0.6 * outline) * (0.12 + 0.88 * body) * (1 - 0.3 * below) * tidiness(body.shape[-1])
+    shape = _at_least(MIN_OUTLINE_WEIGHT, outline) * _at_least(MIN_BODY_WEIGHT, body)
+    shape *= (1 - BELOW_PENALTY * below) * tidiness(body.shape[-1])
     paint = [
-        under(_widened(like, evidence.palette.vividness(side)), templates.inside) - 1.3 * under(like, templates.outside)
+        under(_widened(like, evidence.palette.vividness(side)), templates.inside)
+        - OUTSIDE_PENALTY * under(like, templates.outside)
         for side, like in enumerate(evidence.likes)
     ]
     fits = np.stack(paint) * shape
@@ -74,10 +87,14 @@ def _best_within(reach_mm: float, templates: Templates, evidence: Evidence, squa
     return Detection(
         "ab"[side],
         strength_of(fit, STRENGTHS),
-        share(rival / fit, 1, 0.65),
+        share(rival / fit, 1, CLEAR_RIVAL),
         origin + shift,
         (Shape(base, head, (FIGURE_WIDTH_MM + 2) * MM, paint=0.8, cover=0.8),),
     )
+
+
+def _at_least(floor: float, shares: Floats) -> Floats:
+    return floor + (1 - floor) * shares
 
 
 def _widened(like: Floats, vividness: float) -> Floats:

@@ -45,6 +45,8 @@ HUE_TOLERANCE = 0.12
 SHADE_TOLERANCE = 0.2
 MEDIAN_WINDOWS = (17, 13)
 """In pixels at half size. Each is wider than a base, so that only shadows larger than one are taken for light."""
+OUTER_SEAM_PIXELS = 2
+"""Also at half size."""
 MINI_SHADOW_NEPERS = (0.2, 0.9)
 """How much darker than the board a mini's shadow is, at least and at most."""
 MIN_SHADOW_PIXELS = 60
@@ -107,6 +109,9 @@ def _estimate_light(image: Floats, corners: Floats, among: Mask, *, chequered: b
         seams = on_seams(len(image))
         usable = halve(without_margin(to_pixels(among) & ~seams & ~seams[:, None])) == 1
         bare = (usable & _is_bare(np.asarray(cv2.blur(logs, (2, 2))), coarse))[..., None]
+        # The filters repeat the outermost pixels. Those must be board and not seam, or a sliver of light is outvoted.
+        inner = np.arange(len(logs)).clip(OUTER_SEAM_PIXELS, len(logs) - 1 - OUTER_SEAM_PIXELS)
+        logs, bare = logs[inner][:, inner], bare[inner][:, inner]
         for window in MEDIAN_WINDOWS:
             field = _median(np.where(bare, logs, field), window)
         # A wide median rounds a shadow's corners. A narrow one restores them, but may not go beyond the light nearby.

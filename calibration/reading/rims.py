@@ -32,6 +32,13 @@ OTHER_SIZE_COST = 0.06
 """Of a rim, for each pixel that it differs from the usual size: a smaller circle may be a sticker on the piece."""
 CLEAR_RIM = 0.5
 """Hardly a shield, shadow or fallen base shows this much of a base's circle."""
+MIN_SUPPORT, RIGHT_SIZE_ARC = 0.1, 0.62
+"""Circles of a wrong size fit no rims so well, on average."""
+OTHER_SIZE_FACTOR, OTHER_SIZE_LEAD = 1.4, 0.2
+"""How much more support another size needs than a base's."""
+SMALL_RADII, SIZE_RANGE_PIXELS = (6.0, 7.0), (-3.2, 2.2)
+"""A pawn's or a rook's radius, beside that of most of a set."""
+ON_THE_LINE_WEIGHT = 0.62
 
 
 class Rims(Struct, frozen=True):
@@ -63,18 +70,17 @@ class RimFinder:
     def of_any_colour(self) -> Rims:
         """All the bases on a board are one size: 16 mm, unless another shows far more clear rims."""
         usual = self._of_radius(BASE_RADIUS)
-        if usual.support > 0.1 and usual.arcs[usual.clear].mean() > 0.62:  # a wrong size fits none so well
+        if usual.support > MIN_SUPPORT and usual.arcs[usual.clear].mean() > RIGHT_SIZE_ARC:
             return usual
         best = max(map(self._of_radius, OTHER_RADII), key=lambda rims: rims.support)
-        return best if best.support > 1.4 * usual.support + 0.2 else usual
+        return best if best.support > OTHER_SIZE_FACTOR * usual.support + OTHER_SIZE_LEAD else usual
 
     def of_about(self, radius: float) -> Rims:
         """The clearest rim of nearly this radius on each square, since a pawn is narrower than a rook."""
-        sizes = [self._of_radius(it) for it in (6.0, 7.0, BASE_RADIUS, *OTHER_RADII) if -3.2 <= it - radius <= 2.2]
-        best = (
-            np.argmax([it.arcs - OTHER_SIZE_COST * abs(it.radius - radius) for it in sizes], axis=0),
-            *np.indices(sizes[0].arcs.shape),
-        )
+        least, most = np.add(radius, SIZE_RANGE_PIXELS)
+        sizes = [self._of_radius(it) for it in (*SMALL_RADII, BASE_RADIUS, *OTHER_RADII) if least <= it <= most]
+        fits = [it.arcs - OTHER_SIZE_COST * abs(it.radius - radius) for it in sizes]
+        best = (np.argmax(fits, axis=0), *np.indices(fits[0].shape))
         radii, centres, arcs = (
             np.array(part)[best] for part in zip(*((r.radii, r.centres, r.arcs) for r in sizes), strict=True)
         )
@@ -105,7 +111,7 @@ class RimFinder:
 def tidiness(size: int) -> Floats:
     """A weight for each pixel round a square's middle. Players set a mini within its square, not on the line."""
     off_centre = np.abs(np.indices((size, size)) - (size - 1) / 2).max(axis=0) / MM
-    return np.asarray(np.interp(off_centre, (BASE_SLACK_MM, SQUARE_MM / 2), (1, 0.62)), np.float32)
+    return np.asarray(np.interp(off_centre, (BASE_SLACK_MM, SQUARE_MM / 2), (1, ON_THE_LINE_WEIGHT)), np.float32)
 
 
 def in_view(lean: Floats) -> Floats:

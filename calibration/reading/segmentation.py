@@ -13,8 +13,10 @@ LIGHT_RANGE = (0.3, 2.5)
 """A surface in shadow, or in a patch of sun, gets this share of the light that the board round it gets."""
 MAX_SHADOW_NEPERS = 0.7
 """What is darker than this is no shadow, though it have the board's hue, as an underside lit by the board does."""
-FLECK_HUE = 0.06
-"""How far the bare board's own flecks stray from its hue."""
+FOREIGN_NEPERS = (0.1, 0.35)
+"""How much darker again a pixel is, from possibly covered to surely so."""
+FLECK_HUE, FOREIGN_HUE = 0.06, 0.14
+"""How far the bare board's own flecks stray from its hue, and how far is surely something else."""
 VIVID = (0.15, 0.4)
 """Paint whose hue is weaker than the first is black, white or grey. Past the second, it is plainly a colour."""
 SHADE_WEIGHTS = (0.4, 0.15)
@@ -37,7 +39,7 @@ class Segmentation:
         along, across = _resolved(hue, -flat.tint) if flat.tint.any() else hue
         along -= along.clip(0, np.linalg.norm(flat.tint) * np.maximum(-lighter, 0))
         off_hue, off_shade = cv2.magnitude(along, across), np.maximum(np.abs(lighter) - MAX_SHADOW_NEPERS, 0)
-        self.covered: Floats = np.maximum(ramp(off_hue, FLECK_HUE, 0.14), ramp(off_shade, 0.1, 0.35))
+        self.covered: Floats = np.maximum(ramp(off_hue, FLECK_HUE, FOREIGN_HUE), ramp(off_shade, *FOREIGN_NEPERS))
         """How surely something lies over the board, 0 to 1."""
         self.distances = [self._distance(side) for side in range(2)]
         """For each side, how far each pixel is from its paint, in tones."""
@@ -82,7 +84,7 @@ class Segmentation:
 
 
 def _opponent(tones: Sequence[Floats]) -> tuple[Floats, Floats, Floats]:
-    """Like `palette.opponent`, on whole planes."""
+    """Like `rectify.opponent`, on whole planes."""
     blue, green, red = tones
     purple = blue + red
     return (purple + green) / 3, (red - blue) * HUE_AXES[0, 2], (2 * green - purple) * (HUE_AXES[1, 1] / 2)

@@ -10,7 +10,18 @@ from calibration.reading.parallax import BASE_THICKNESS_MM, FIGURE_HEIGHT_MM, FI
 from calibration.reading.rectify import MM, Floats, Square, middle, sample, share
 from calibration.reading.rims import RIM_MM, in_view
 
-FLAT = 0.8
+MIN_ARCS = 0.45
+"""The rim of any colour and the painted one, added together, of the faintest base that is worth a look."""
+MIN_RING_ARC, RING_WORTH = 0.28, 0.8
+"""A ring of paint counts only with this much of a rim, since white seams can make one too."""
+CLEAR_LEAD = 0.5
+"""The mean vote, from -1 to 1, that leaves no doubt of a rim's side."""
+MIN_PAINTED_ARC = 0.2
+"""With less of its rim in a side's colour, a disc may be a coin or a third side's base."""
+UNDERSIDE_ARC, MAX_UNDERSIDE_ARC = 0.35, 0.33
+"""How much of a circle a fallen base shows from straight above, and the most that one is credited with."""
+MIN_UNDERSIDE_OFFSET_MM = 4.5
+MIN_UNDERSIDE_PAINT = 0.8
 STRENGTHS = ((0.15, 0), (0.25, DOUBTFUL), (0.30, CONVINCING), (0.42, 0.8), (0.47, 0.86), (1, 1))
 """By the share of the rim that shows. Flecks and shadows add up to a fifth; a figure seldom hides two thirds."""
 
@@ -19,7 +30,7 @@ def detect_standing(evidence: Evidence, square: Square) -> Detection | None:
     segmentation, radius, lean = evidence.segmentation, evidence.rims.radius, evidence.leans[square]
     painted = max(evidence.painted_rims, key=lambda rims: rims.arcs[square])
     arc, painted_arc = evidence.rims.arcs[square], painted.arcs[square]
-    if arc + painted_arc < 0.45:
+    if arc + painted_arc < MIN_ARCS:
         return None
     centre = (painted if 2 * painted_arc > arc else evidence.rims).centres[square]
     ring = centre + OUTWARDS * (radius - BLUR_MM * MM)
@@ -33,13 +44,12 @@ def detect_standing(evidence: Evidence, square: Square) -> Detection | None:
     votes = (2 * (from_b - from_a) / (from_a + from_b)).clip(-1, 1)
     lead = np.average(votes, weights=rim * real * in_view(lean))
     side = int(lead < 0)
-    known_colour = share(painted_arc, 0, 0.2)  # rather than a coin, or a third side's base
-    clarity = min(share(abs(lead), 0, 0.5), known_colour)
-    if shown > 0.28:  # white seams can make a ring of paint too, but show less of a rim
-        shown = max(shown, 0.8 * _painted_ring(segmentation.likes[side], centre, radius))
-    roundest = 0.35 + np.linalg.norm(lean)  # a fallen base is only as round as the view of it is slanted
+    clarity = min(share(abs(lead), 0, CLEAR_LEAD), share(painted_arc, 0, MIN_PAINTED_ARC))
+    if shown > MIN_RING_ARC:
+        shown = max(shown, RING_WORTH * _painted_ring(segmentation.likes[side], centre, radius))
+    roundest = UNDERSIDE_ARC + np.linalg.norm(lean)  # a fallen base is only as round as the view of it is slanted
     if shown < roundest and _like_an_underside(evidence, square, centre, side):
-        shown = min(shown, 0.33)
+        shown = min(shown, MAX_UNDERSIDE_ARC)
     strength = strength_of(shown, STRENGTHS)
     base = Shape(centre, centre + lean * BASE_THICKNESS_MM * MM, 2 * radius + 2, paint=1, cover=0.7)
     figure = Shape(centre, centre + lean * FIGURE_HEIGHT_MM * MM, FIGURE_WIDTH_MM * MM, paint=0.3, cover=0.6)
@@ -56,9 +66,9 @@ def _painted_ring(like: Floats, centre: Floats, radius: float) -> float:
 def _like_an_underside(evidence: Evidence, square: Square, centre: Floats, side: int) -> bool:
     """A fallen base that faces the lens is nearly round, but off centre, and bare where a figure's legs would be."""
     lean, radius = evidence.leans[square], evidence.rims.radius
-    if np.linalg.norm(centre - lean * BASE_THICKNESS_MM / 2 * MM - middle(square)) < 4.5 * MM:
+    if np.linalg.norm(centre - lean * BASE_THICKNESS_MM / 2 * MM - middle(square)) < MIN_UNDERSIDE_OFFSET_MM * MM:
         return False
     legs = centre + 0.35 * radius * lean / (np.linalg.norm(lean) + 0.1)
     points = legs + np.concatenate([OUTWARDS[::2] * radius * part for part in (0.15, 0.35)])
     painted = sample(evidence.segmentation.likes[side], points).mean()
-    return bool(painted * uniformity(sample(evidence.flat.colours, points)) > FLAT)
+    return bool(painted * uniformity(sample(evidence.flat.colours, points)) > MIN_UNDERSIDE_PAINT)

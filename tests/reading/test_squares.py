@@ -9,11 +9,11 @@ import pytest
 
 from calibration.colours import parse_colours
 from calibration.finding import find_board
-from calibration.reading import read_squares
+from calibration.reading import STATES, read_squares
 from calibration.reading.parallax import leans
 from companion.squares import letters
 from tests.calibration import spoiling, tables
-from tests.reading.scenes import Scene, noisy, rows_of, scattered, spot
+from tests.reading.scenes import COOL, WARM, Scene, glossy, noisy, rows_of, scattered, shadowed, spot
 
 PHOTOS = {
     "crowded": ("green,yellow", "....B. Bb.aaA ..A.a. .B.b.. ...... ......"),
@@ -23,6 +23,7 @@ PHOTOS = {
     "slanted": ("black,red", "...A.. .B.BA. ..B.aB ..AAb. ...... ......"),
 }
 POSITION = rows_of("A....B ...... ..b... ....A. .a.... ...B..")
+DRAUGHTS = rows_of(".A.A.. ..A... .B.... ....B. .A.... B.B...")
 EMPTY = rows_of("...... " * 6)
 
 
@@ -143,6 +144,71 @@ def test_the_edge_of_a_deep_shadow_is_nothing(seed):
     scene = Scene(2)
     frame, _ = spoiling.half_in_shadow(scene.photo(POSITION), scene.board, np.random.default_rng(seed))
     assert sure_rows(read(scene, frame)) == POSITION
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("fill", [COOL, WARM])
+def test_a_shadow_with_a_hue_of_its_own_is_nothing(fill, seed):
+    scene = Scene(2, "yellow,blue", fill=fill)
+    frame, _ = shadowed(scene.photo(POSITION), scene.board, np.random.default_rng(seed), fill)
+    assert sure_rows(read(scene, frame)) == POSITION
+
+
+@pytest.mark.parametrize("rows", [EMPTY, POSITION])
+@pytest.mark.parametrize("surface", ["printed", "chequered"])
+def test_smooth_squares_are_surely_bare(surface, rows):
+    scene = Scene(2, surface=surface)
+    assert sure_rows(read(scene, scene.photo(rows))) == rows
+
+
+@pytest.mark.parametrize("surface", ["cork", "printed", "chequered"])
+def test_a_square_under_an_arm_is_covered_and_favours_no_state(surface):
+    scene = Scene(2, surface=surface)
+    reading = read(scene, scene.photo(POSITION, scene.hand("d4")))
+    assert (5, 3) in reading.covered
+    assert max(reading.scores[5][3]) - min(reading.scores[5][3]) < 1
+    assert all(row > 1 for row, _ in reading.covered)
+
+
+def test_each_squares_best_score_is_for_its_letter():
+    scene = Scene(2)
+    scores = np.array(read(scene, scene.photo(POSITION)).scores)
+    assert tuple("".join(STATES[state] for state in row) for row in scores.argmax(axis=2)) == POSITION
+    assert (np.sort(scores, axis=2)[..., -2] < -2).all()
+
+
+def test_a_fallen_mini_in_a_cloak_the_colour_of_a_shadow_is_known_by_hiding_the_grain():
+    scene = Scene(155, "red,white", tilt=25, cloaks=1)
+    brown = [(points, facing, (50, 75, 110), bonus) for points, facing, _, bonus in scene.mini("d2", "b")[3:]]
+    assert letters(sure_rows(read(scene, scene.draw(scene.mini("d2", "b")[:3] + brown)))) == {"d2": "b"}
+
+
+@pytest.mark.parametrize("heading", range(0, 360, 90))
+def test_a_black_underside_lit_by_the_cork_is_no_shadow(heading):
+    scene = Scene(3, "black,red", tilt=30)
+    reading = read(scene, scene.photo(EMPTY, scene.mini("c4", "a", heading=heading)))
+    assert letters(sure_rows(reading)) == {"c4": "a"}
+
+
+def set_out(scene, piece, rows, **options):
+    return scene.draw([solid for at, letter in letters(rows).items() for solid in piece(at, letter, **options)])
+
+
+def test_a_kings_pale_sticker_does_not_change_its_side():
+    scene = Scene(2, "black,white", surface="chequered")
+    assert sure_rows(read(scene, set_out(scene, scene.counter, DRAUGHTS, radius=10, sticker=True))) == DRAUGHTS
+
+
+@pytest.mark.parametrize("square", ["b4", "c5", "e3"])
+def test_gloss_does_not_change_a_side(square):
+    scene = Scene(2, "purple,green", surface="chequered")
+    frame = glossy(set_out(scene, scene.counter, DRAUGHTS), scene.board, square)
+    assert read(scene, frame).rows == DRAUGHTS
+
+
+def test_chessmen_are_seen_on_squares_of_their_own_colour():
+    scene, rows = Scene(2, "black,white", surface="chequered"), rows_of("AAAAAA ...... ...... ...... ...... BBBBBB")
+    assert sure_rows(read(scene, set_out(scene, scene.chessman, rows))) == rows
 
 
 @pytest.mark.parametrize("quarters", [0, 1])
