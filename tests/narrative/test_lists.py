@@ -100,6 +100,16 @@ def test_a_list_in_a_windows_code_page_keeps_its_names_and_says_how_it_was_read(
     assert (file.contents, file.read_as.split()[0]) == (army, code_page)
 
 
+def test_a_json_file_with_a_comment_on_top_is_not_taken_for_a_spreadsheet():
+    with pytest.raises(Malformed, match=r"not JSON.* line 1"):
+        read('// My owls\n{"name": "Owls", "units": []}', "owls.json")
+
+
+def test_a_number_may_be_typed_in_full_width_characters():
+    army = read("unit,trait,kind,on,by\nPip,Limp,weakness,moves,\uff0d\uff11\n")
+    assert army.units[0].traits[0].effect.by == -1
+
+
 def test_an_imported_weakness_that_helps_is_warned_of():
     file = read_list(b"unit,trait,kind,on,by\nPip,Rash,weakness,attack,2\nPip,Limp,weakness,moves,-1\n", "x.csv")
     assert file.warnings == ["Rash helps its holder, yet counts as a disadvantage."]

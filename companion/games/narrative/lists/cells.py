@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -48,7 +49,8 @@ class Row:
     def whole_number(self, column: str, least: int, most: int) -> int | None:
         if not (cell := self.given(column)):
             return None
-        found = _WHOLE_NUMBER.fullmatch(re.sub(r"^\((.*)\)$", r"-\1", re.sub("[−–]", "-", cell)))
+        plain = re.sub("[−–]", "-", unicodedata.normalize("NFKC", cell))
+        found = _WHOLE_NUMBER.fullmatch(re.sub(r"^\((.*)\)$", r"-\1", plain))
         if not (found and least <= (number := int(found[1] + found[2])) <= most):
             raise self.mistake(column, f"{cell[:40]!r} is not a whole number from {least} to {most}.")
         return number

@@ -39,7 +39,7 @@ def read_list(data: bytes, file_name: str, repeats: Repeats | None = None) -> Li
     decoded = decode(data, "The file")
     if not decoded.text.strip():
         raise Malformed("The file is empty.")
-    if decoded.text.lstrip().startswith(("{", "[")):
+    if decoded.text.lstrip().startswith(("{", "[")) or (file_name.lower().endswith(".json") and "{" in decoded.text):
         text = unicodedata.normalize("NFC", decoded.text)
         return ListFile(_within_limit(as_list(parse_json(text, "The file"), "The file")), [], decoded.read_as)
     contents, passed_over = from_csv(decoded.text, PurePath(file_name).stem.strip() or "Imported list", repeats)
