@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from companion.games.narrative.lists.files import read_list
 from companion.record import as_record
 from tests.narrative.battles import FLAW, crunch, record
-from tests.narrative.players import closed, within, write
+from tests.narrative.players import closed, unit, within, write
 from web import narrative
 from web.narrative.shelf import KIND
 
@@ -132,6 +132,16 @@ def test_a_ready_battle_takes_the_boxes_on_its_page_and_asks_before_it_replaces_
     phone.press("Soot and tin").press("Put it aside").sees("Chits of")
     state = state_of(table)
     assert (state.free, state.switches.environment, state.switches.map) == (True, True, "large")
+
+
+def test_quick_taps_in_the_free_tracker_all_count_from_both_phones(site, table, phones):
+    table.start(as_record(record(free=True)))
+    red, blue = phones(site), phones(site)
+    boxes = [phone.sees("Chits of Ash").page.get_by_label("Add Injury").bounding_box() for phone in (red, blue)]
+    for _ in range(5):
+        for phone, box in zip((red, blue), boxes, strict=True):
+            phone.page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
+    expect(unit(red, "Ash")).to_contain_text("Injury 10/4")
 
 
 def test_an_ambiguous_spreadsheet_is_asked_about_and_its_code_page_is_named(site, phones):
