@@ -48,7 +48,8 @@ class Store:
         """Runs `job(store, *args)` in a child process, on a connection of its own. The job must only read the store."""
         if not self.database.path:
             return job(self, *args)
-        return run_in_child(_run_job, self.database.path, job, args, what=what, needs_bytes=needs_bytes)
+        result: Result = run_in_child(_run_job, self.database.path, job, args, what=what, needs_bytes=needs_bytes)
+        return result
 
     def run_on_match(self, job: Callable[..., Result], match_id: str, *args: Any, in_child: bool = False) -> Result:
         """Runs `job(store, match_id, *args)`, which may hold every moment at once: in a child, if the match is long."""

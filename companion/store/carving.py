@@ -42,7 +42,9 @@ def carve(path: Path) -> Iterator[tuple[int | None, list[Any]]]:
 
 
 def _committed_pages(log: IO[bytes]) -> Pages:
-    salt, committed, pending = log.read(_LOG_HEADER_BYTES)[16:24], {}, {}
+    committed: Pages = {}
+    pending: Pages = {}
+    salt = log.read(_LOG_HEADER_BYTES)[16:24]
     frame_bytes = _FRAME_HEADER_BYTES + PAGE_BYTES
     # A frame with another salt is left over from before the last checkpoint.
     while len(frame := log.read(frame_bytes)) == frame_bytes and frame[8:16] == salt:

@@ -12,7 +12,7 @@ const PATIENCE_MS = 60000;
  * @param {(query: string) => Promise<object | null>} send
  * @param {string} warning what would become of that match
  * @param {string} consent the label of the button that goes ahead
- * @param {string} [replacing] the id of a match that the players have already agreed to put aside
+ * @param {string} replacing the id of a match that the players have already agreed to put aside
  * @returns {Promise<object | null>} the table's answer, or null if the players keep the match that they have
  */
 export async function askIfInPlay(send, warning, consent, replacing = "") {
