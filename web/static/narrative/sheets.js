@@ -99,7 +99,7 @@ function ledgerTable(payments) {
   if (!payments.length) return h("p", { class: "muted" }, "No token has changed hands yet.");
   const number = (tag, text) => h(tag, { class: "number" }, text);
   const row = ({ turn, why, by, balance }) =>
-    h("tr", {}, h("td", {}, turn || "–"), h("td", {}, why), number("td", by > 0 ? `+${by}` : `−${-by}`), number("td", balance));
-  const head = h("tr", {}, h("th", {}, "Turn"), h("th", {}, "Why"), number("th", "Change"), number("th", "Left"));
+    h("tr", {}, h("td", {}, why, turn > 0 && aside(`Turn ${turn}`)), number("td", by > 0 ? `+${by}` : `−${-by}`), number("td", balance));
+  const head = h("tr", {}, h("th", {}, "Why"), number("th", "By"), number("th", "Left"));
   return h("table", { class: "ledger" }, h("thead", {}, head), h("tbody", {}, payments.reverse().map(row)));
 }
