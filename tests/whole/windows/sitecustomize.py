@@ -4,6 +4,7 @@ Other libraries choose their own way for each system, and are left to see the re
 """
 
 import builtins
+import os
 import sys
 from types import ModuleType
 
@@ -18,7 +19,7 @@ MISSING_NAMES = {
     "psutil": "",
     "sys": "",
 }
-OTHER_VALUES = {("sys", "platform"): "win32", ("psutil", "BELOW_NORMAL_PRIORITY_CLASS"): 19}
+OTHER_VALUES = {("sys", "platform"): "win32", ("psutil", "BELOW_NORMAL_PRIORITY_CLASS"): os.nice(0) + 1}
 
 real_import = builtins.__import__
 
