@@ -66,9 +66,11 @@ class Buttons:
         wire.when_deactivated = partial(self._note, button, False)
         return wire
 
-    def _note(self, button: Button, closed: bool) -> None:
-        """Runs on lgpio's one thread, where an exception would silence every button and a delay blur the times."""
-        self._edges.put((button, closed, self._clock()))
+    def _note(self, button: Button, closed: bool, wire: gpiozero.DigitalInputDevice) -> None:
+        """Runs on lgpio's one thread, where an exception would silence every button."""
+        # By the kernel's stamp: after a hold-up both edges of a press come at once, and would pass for a spike.
+        age = wire.active_time if closed else wire.inactive_time
+        self._edges.put((button, closed, self._clock() - (age or 0)))
 
     def _release(self) -> None:
         for wire in self._inputs.values():

@@ -1,8 +1,10 @@
 """The header, through the real lgpio, in a process of its own."""
 
 import os
+import signal
 import socket
 import subprocess
+import time
 
 import pytest
 
@@ -40,6 +42,19 @@ def test_the_buttons_are_found_on_whichever_chip_is_the_header(model):
         assert said.readline() == "ready\n"
         pi.set_button("4", down=True)
         assert said.readline() == "4\n"
+
+
+def test_a_press_made_while_the_process_is_held_up_still_counts():
+    with SimulatedPi() as pi:
+        process = pi.start_python(PRINT_PRESSES)
+        assert process.stdout.readline() == "ready\n"
+        process.send_signal(signal.SIGSTOP)
+        os.waitpid(process.pid, os.WUNTRACED)
+        pi.press("6")
+        process.send_signal(signal.SIGCONT)
+        time.sleep(0.2)
+        pi.set_button("4", down=True)
+        assert process.stdout.readline() == "6\n"
 
 
 def test_a_chip_that_is_not_the_header_is_never_driven():
