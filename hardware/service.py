@@ -11,9 +11,11 @@ from contextlib import suppress
 
 from hardware.health import DeviceError
 
-M_ARENA_MAX = -8
-"""The parameter of mallopt(3), from malloc.h."""
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
+"""The parameters of mallopt(3), from malloc.h."""
 MAX_MALLOC_ARENAS = 1
+MAX_HEAP_BLOCK_BYTES = 4 * 2**20
+"""A camera's frame is smaller, and is reused without a page fault. A photo is larger, and goes back to the system."""
 
 
 class Systemd:
@@ -59,11 +61,14 @@ def power_off() -> None:
         raise DeviceError("systemd did not answer.") from None
 
 
-def limit_malloc_arenas() -> None:
-    """Makes this process's threads share their free memory. Call it before they start.
+def tune_malloc() -> None:
+    """Makes this process's threads share their free memory, and give large blocks back. Call it before they start.
 
-    glibc gives each thread an arena of its own, and what a thread frees stays there. With one request thread after
-    another decoding a photo, that outgrows a Zero 2 W.
+    glibc gives each thread an arena of its own, and learns to keep ever larger freed blocks in it. With one request
+    thread after another handling a photo, that outgrows a Zero 2 W.
     """
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, MAX_MALLOC_ARENAS)
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_ARENA_MAX, MAX_MALLOC_ARENAS)
+        mallopt(M_MMAP_THRESHOLD, MAX_HEAP_BLOCK_BYTES)
+        mallopt(M_TRIM_THRESHOLD, 3 * MAX_HEAP_BLOCK_BYTES)

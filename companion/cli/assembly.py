@@ -32,7 +32,7 @@ from hardware.oled.display import Display, Fitting
 from hardware.oled.drawing import as_png
 from hardware.pins import is_a_pi, open_pins
 from hardware.rig import Rig
-from hardware.service import Systemd, limit_malloc_arenas, power_off
+from hardware.service import Systemd, power_off, tune_malloc
 
 if TYPE_CHECKING:
     from flask import Blueprint
@@ -105,7 +105,7 @@ class Assembly:
         self._header: Factory | None = None
 
     def __enter__(self) -> Self:
-        limit_malloc_arenas()
+        tune_malloc()
         try:
             self._show_first_screen()
             self._wire_buttons()

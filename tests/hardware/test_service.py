@@ -37,7 +37,7 @@ def test_a_refusal_to_shut_down_is_explained(systemctl):
 
 COUNT_ARENAS = """
 import ctypes, threading
-from hardware.service import limit_malloc_arenas
+from hardware.service import tune_malloc
 {first}
 together = threading.Barrier(4)
 threads = [threading.Thread(target=lambda: (bytearray(50_000), together.wait())) for _ in range(4)]
@@ -55,7 +55,7 @@ def test_threads_share_one_malloc_arena():
         done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
         return done.stderr.count("Arena ")
 
-    assert count_arenas("") > count_arenas("limit_malloc_arenas()") == 1
+    assert count_arenas("") > count_arenas("tune_malloc()") == 1
 
 
 def adapters(**addresses):
@@ -71,3 +71,25 @@ def test_phones_are_given_the_wifi_address_before_any_other():
 
 def test_there_is_no_address_until_a_network_gives_one():
     assert address_for_phones("0.0.0.0", adapters(lo="127.0.0.1", eth0="169.254.3.4", wlan0=("fe80::1", 0, 3))) is None
+
+
+FREE_PHOTOS = """
+import psutil
+from hardware.service import tune_malloc
+{}
+photo = b"x" * 10_000_000
+del photo  # from which glibc learns to keep blocks of that size
+before = psutil.Process().memory_info().rss
+photos = [b"x" * 9_000_000 for _ in range(5)]
+del photos[:4]
+print((psutil.Process().memory_info().rss - before) // 9_000_000)
+"""
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="needs glibc")
+def test_a_freed_photo_goes_back_to_the_system():
+    def count_held(call):
+        return int(subprocess.check_output([sys.executable, "-c", FREE_PHOTOS.format(call)]))
+
+    assert count_held("") > 3
+    assert count_held("tune_malloc()") <= 1
