@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.records import duel, mini, seat
+
 pytestmark = pytest.mark.browser
 
 
@@ -43,3 +45,17 @@ def test_a_form_keeps_only_its_edits_and_only_until_it_is_saved(serve, table, ph
     assert reload_with("From the other phone") == ("The fin", "From the other phone", True)
     page.evaluate("dropDraft()")
     assert reload_with("Later") == ("", "Later", False)
+
+
+def test_a_reload_keeps_a_correction_until_it_is_agreed(serve, table, phones):
+    seat(table, duel())
+    phone = phones(serve(table)).press("Correct Bo")
+    phone.page.get_by_role("radio", name="Down").check()
+    phone.page.get_by_role("combobox").select_option("d5")
+    phone.page.reload()
+    expect(phone.page.get_by_role("radio", name="Down")).to_be_checked()
+    phone.press("We both agree").sees("Corrected", "#log")
+    assert (mini(table, "B1").at, mini(table, "B1").down) == ("d5", True)
+    expect(phone.page.locator("dialog.sheet:not(#menu)")).to_have_count(0)
+    phone.page.reload()
+    expect(phone.sees("Corrected", "#log").page.locator("dialog[open]")).to_have_count(0)

@@ -1,6 +1,7 @@
 // What both players agree on instead of what the record says. The rules still refuse the impossible.
 
 import { h, segments } from "../js/dom.js";
+import { keepDraft } from "../js/drafts.js";
 import { sendLater } from "../js/match.js";
 import { sheet, toast } from "../js/overlays.js";
 import { mark, SIDES } from "../js/sides.js";
@@ -14,18 +15,32 @@ const CONDITIONS = [
   ["slain", "Slain"],
 ];
 
+/** Gives the edits in the sheet that is open, if one is. */
+let readEdits = null;
+
+/** Opens the sheet that a reload closed, with its edits laid over the match as it now stands. */
+export function keepCorrection({ id, state }) {
+  const reopen = ({ mini, edits }) =>
+    mini ? correctMini(state, state.minis[mini], sendLater(), edits) : correctSpecials(state, edits);
+  keepDraft(`correction ${id}`, () => readEdits?.() ?? null, reopen);
+}
+
+const editsTo = (recorded, agreed) =>
+  Object.fromEntries(Object.entries(agreed).filter(([field, value]) => value !== recorded[field]));
+
 export function chooseMini(state) {
   const send = sendLater();
   const choose = (mini) => (dialog.close(), correctMini(state, mini, send));
   const dialog = sheet("Which mini?", h("div", { class: "warbands" }, warbands(state, choose)));
 }
 
-export function correctMini(state, mini, send = sendLater()) {
-  const agreed = { ...mini };
+export function correctMini(state, mini, send = sendLater(), edits = {}) {
+  const agreed = { ...mini, ...edits };
+  readEdits = () => ({ mini: mini.id, edits: editsTo(mini, agreed) });
   const on = (square) => Object.values(state.minis).find((each) => each.at === square && each !== mini);
   const option = (square) => {
     const swap = on(square) && `: swap with ${described(on(square), state)}`;
-    return h("option", { value: square, selected: square === mini.at, disabled: swap && !mini.at }, square, swap);
+    return h("option", { value: square, selected: square === agreed.at, disabled: swap && !mini.at }, square, swap);
   };
   const squares = h(
     "select",
@@ -35,7 +50,7 @@ export function correctMini(state, mini, send = sendLater()) {
   );
   const setCondition = (condition) =>
     Object.assign(agreed, { down: condition === "down", slain: condition === "slain" });
-  const acted = h("input", { type: "checkbox", checked: mini.acted, onchange: () => (agreed.acted = acted.checked) });
+  const acted = h("input", { type: "checkbox", checked: agreed.acted, onchange: () => (agreed.acted = acted.checked) });
 
   function commands() {
     const partner = agreed.at && !agreed.slain && on(agreed.at);
@@ -47,15 +62,16 @@ export function correctMini(state, mini, send = sendLater()) {
 
   agreement(`${state.sides[mini.side].name}'s ${mini.at ?? "mini"}`, commands, send, [
     h("label", { class: "field" }, "Square", squares),
-    segments("Condition", CONDITIONS, mini.slain ? "slain" : mini.down ? "down" : "standing", setCondition),
-    segments("Attack", LIMITS.attacks, mini.attack, (attack) => (agreed.attack = attack)),
-    segments("Speed", LIMITS.speeds, mini.speed, (speed) => (agreed.speed = speed)),
+    segments("Condition", CONDITIONS, agreed.slain ? "slain" : agreed.down ? "down" : "standing", setCondition),
+    segments("Attack", LIMITS.attacks, agreed.attack, (attack) => (agreed.attack = attack)),
+    segments("Speed", LIMITS.speeds, agreed.speed, (speed) => (agreed.speed = speed)),
     h("label", { class: "check" }, acted, "It has acted this turn"),
   ]);
 }
 
-export function correctSpecials(state) {
-  const agreed = { ...state.specials };
+export function correctSpecials(state, edits = {}) {
+  const agreed = { ...state.specials, ...edits };
+  readEdits = () => ({ edits: editsTo(state.specials, agreed) });
   const stepper = (side) => {
     const { name } = state.sides[side];
     const count = h("output", { class: "count" }, agreed[side]);
@@ -83,4 +99,5 @@ function agreement(title, commands, send, controls) {
     if (!refused) dialog.close();
   }
   const dialog = sheet(title, controls, h("button", { class: "primary", "data-tap": true, onclick }, "We both agree"));
+  dialog.addEventListener("close", () => (readEdits = null));
 }

@@ -5,7 +5,7 @@ import { choiceButton, openMatch, playing, redraw, send } from "../js/match.js";
 import { recall, remember } from "../js/remember.js";
 import { Acting } from "./acting.js";
 import { Board } from "./board.js";
-import { chooseMini, correctMini, correctSpecials } from "./corrections.js";
+import { chooseMini, correctMini, correctSpecials, keepCorrection } from "./corrections.js";
 import { Placing } from "./placing.js";
 import { scene } from "./scene.js";
 import { sideSummaries, warbands } from "./warbands.js";
@@ -16,6 +16,7 @@ let match;
 let hand;
 
 function draw(shown) {
+  if (!match && playing) keepCorrection(shown);
   if (!hand || shown.revision !== match.revision || String(pendingSquares(shown)) !== String(pendingSquares(match))) {
     hand = shown.state.waiting === "place" ? new Placing(hand) : new Acting();
   }
