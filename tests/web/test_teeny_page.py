@@ -69,7 +69,8 @@ def test_warbands_colours_house_rules_and_an_opponent_are_chosen_and_remembered(
     assert [(recruit.attack, recruit.speed) for recruit in setup.sides.B.minis] == [(1, 5), (5, 4)]
     assert (setup.name("B"), setup.solo.strength, setup.switches.six_saves) == ("Yellow", "hard", True)
     first = table.snapshot.sitting.id
-    phone.press("New").press("Teeny").sees("Red is favoured").press("Start").sees("Deployment", "h1")
+    phone.tap("c3").sees("on c3", "#log").press("New").press("Teeny").sees("Red is favoured")
+    phone.press("Start").press("Put it aside").sees("Deployment", "h1")
     assert (table.snapshot.sitting.id != first, state(table).setup) == (True, setup)
 
 
