@@ -17,6 +17,8 @@ MAX_SETTLING_SECONDS = 0.35
 """A square that has changed is read after this long even if it still stirs, as under a fidgeting shadow."""
 MIN_REVIEW_SECONDS = 0.4
 """The least from one reading to another that only checks squares on which nothing has happened."""
+WARM_UP_READINGS = 4
+"""At first every open square is read again and again: a camera's exposure and focus start out poor."""
 OBSTRUCTED_SECONDS = 8.0
 """No move takes this long, so the players are told what is hidden."""
 MAX_NAMED_SQUARES = 4
@@ -33,12 +35,12 @@ class SquareMonitor:
         self.cells, self._read = cells, read
         self._tones = mean_by_square(features.thumbnail[..., 1])
         self._background = Background(features, cells)
-        self._filter = TemporalFilter(read(frame, cells.board, None, None), self._tones)
+        self._filter = TemporalFilter(read(frame, cells.board, None, None))
         self._touched_since = self._hidden_since = np.full(self._tones.shape, np.inf)
         self._handled: Mask = np.zeros(self._tones.shape, bool)
         """The squares that a hand may have reached since they were last settled. On the rest, only light can change."""
         self._hand = False
-        self._read_at = -np.inf
+        self._read_at, self._warm_ups = -np.inf, 0
 
     @property
     def reading(self) -> Reading:
@@ -52,7 +54,7 @@ class SquareMonitor:
     @property
     def is_waiting(self) -> bool:
         """Whether the mere passing of time may change the view or the background."""
-        return self.is_hidden or self._background.has_newcomers
+        return self.is_hidden or self._background.has_newcomers or self._warm_ups < WARM_UP_READINGS
 
     def move_to(self, features: TextureFeatures, cells: CellGrid) -> None:
         """The board has been found again, perhaps somewhere else."""
@@ -66,31 +68,38 @@ class SquareMonitor:
         stirring = count_by_square(motion) > 1
         calm = not (occlusion.hand or stirring.any())
 
+        # A passing shadow alters squares too, and is not worth a reading.
         self._handled |= morph(occlusion.near, cv2.MORPH_DILATE, 3)
+        brighter = self._filter.find_brighter(difference)
         shaded = ~self._handled & difference.is_relit
-        # The edge of a passing shadow alters a square too, and is not worth a reading.
-        changed = (difference.touched if calm else difference.replaced & ~shaded) & ~occlusion.hidden
+        worth_reading = difference.replaced & (~shaded | brighter | self._filter.unsure)
+        changed = (difference.touched if calm else worth_reading) & ~occlusion.hidden
+
         self._touched_since = update_timers(self._touched_since, changed, seconds)
         unsettled = changed & stirring & (seconds - self._touched_since < MAX_SETTLING_SECONDS)
-        held = changed & occlusion.near & occlusion.hand
-        ready = changed & ~unsettled & ~held
+        ready = changed & ~unsettled & ~(occlusion.near & occlusion.hand)
         if unsettled.any() and not occlusion.hand:
             ready[:] = False  # both ends of a move are read together, in a moment
         unread = (difference.touched & ~ready) | occlusion.hidden
 
-        stale = self._filter.find_stale(difference) & ~(unread | occlusion.near | stirring)
-        if ready.any() or (stale.any() and not occlusion.hand and seconds - self._read_at >= MIN_REVIEW_SECONDS):
-            wanted = ready | ((stale | self._filter.unsure) & ~(unread | occlusion.near | stirring))
+        quiet = ~(unread | occlusion.near | stirring)
+        may_review = seconds - self._read_at >= MIN_REVIEW_SECONDS
+        warming_up = may_review and self._warm_ups < WARM_UP_READINGS
+        stale = quiet & (brighter | self._filter.find_stale(difference) | warming_up)
+        if ready.any() or (stale.any() and may_review and (warming_up or not occlusion.hand)):
+            wanted = ready | stale | (quiet & self._filter.unsure)
             fresh = self._read(frame, self.cells.board, wanted, occlusion.hidden)
             self._filter.update(fresh, wanted, difference, shaded, occlusion.hand)
             self._background.learn_squares(features, ready)
-            self._read_at = seconds
+            self._read_at, self._warm_ups = seconds, self._warm_ups + warming_up
+        if not occlusion.hand:
+            self._handled &= unread
         if calm:
             self._background.learn_light(features, difference, unread, seconds)
-            self._handled &= unread
 
         self._tones = mean_by_square(features.thumbnail[..., 1])
-        self._hidden_since = update_timers(self._hidden_since, occlusion.hidden | (changed & ~ready), seconds)
+        hidden = occlusion.hidden | self._filter.covered | (changed & ~ready)
+        self._hidden_since = update_timers(self._hidden_since, hidden, seconds)
         self._hand = occlusion.hand or bool(unsettled.any())
         return self.report(seconds)
 

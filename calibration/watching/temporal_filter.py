@@ -57,46 +57,58 @@ class Belief(NamedTuple):
 
 
 class TemporalFilter:
-    def __init__(self, first: Reading, brightness: Floats) -> None:
-        self._shape = brightness.shape
-        self._beliefs = {square: _believe(first, square, brightness) for square in np.ndindex(self._shape)}
-        self._names = name_squares(np.ones(self._shape, bool))
-        self._unconfirmed: Mask = np.ones(self._shape, bool)
-        """The squares that were last read in the first frame, or with a hand about."""
+    def __init__(self, first: Reading) -> None:
+        self._shape = (len(first.rows), len(first.rows[0]))
+        unlit = np.full(self._shape, -np.inf, np.float32)  # a camera's first frame is the worst that it gives
+        self._beliefs = {square: _believe(first, square, unlit) for square in np.ndindex(self._shape)}
         self._before_hand = dict(self._beliefs)
+        self._names = name_squares(np.ones(self._shape, bool))
+        self._unconfirmed: Mask = np.zeros(self._shape, bool)
+        """The squares that were last read with a hand about."""
+        self.covered: Mask = np.zeros(self._shape, bool)
+        """The squares on which the reader found neither board nor mini. Each keeps its last belief."""
         self.reading = first
         """The beliefs, in the form of a reading."""
 
     @property
     def unsure(self) -> Mask:
-        return np.asarray(np.array(self.reading.confidence) < SURE)
+        return np.asarray((np.array(self.reading.confidence) < SURE) | self.covered)
+
+    def find_brighter(self, difference: Difference) -> Mask:
+        """The squares that are better lit than when they were read."""
+        return np.asarray(self._measure_gain(difference) > MIN_SHADE_TONE)
 
     def find_stale(self, difference: Difference) -> Mask:
-        """The squares that can be read better now than they were: their shadow has gone, or they need confirming."""
-        gain = difference.brightness - np.reshape([each.brightness for each in self._beliefs.values()], self._shape)
+        """The squares that are worth a second reading, now that a hand has gone or the light has changed."""
         in_question = self._unconfirmed | (self.unsure & difference.is_relit)
-        return np.asarray(gain > np.where(in_question, -MIN_SHADE_TONE, MIN_SHADE_TONE))
+        return np.asarray(in_question & (self._measure_gain(difference) > -MIN_SHADE_TONE))
 
     def update(self, fresh: Reading, squares: Mask, difference: Difference, shaded: Mask, hand: bool) -> None:
         """Takes in a reading of the marked squares. The `shaded` ones lie in a new light, and no hand has been near."""
+        covered = np.zeros_like(squares)
+        for square in fresh.covered:
+            covered[square] = difference.touched[square] or self.covered[square]
+        self.covered = np.where(squares, covered, self.covered)
         pairs = {
             (row, column): (self._beliefs[row, column], _believe(fresh, (row, column), difference.brightness))
-            for row, column in np.argwhere(squares).tolist()
+            for row, column in np.argwhere(squares & ~covered).tolist()
         }
-        vacated = any(
-            old.letter != "." == new.letter for square, (old, new) in pairs.items() if difference.touched[square]
-        )
+        touched = {square: pair for square, pair in pairs.items() if difference.touched[square]}
+        vacated = any(old.letter != "." == new.letter for old, new in touched.values())
         for square, (old, new) in pairs.items():
             if square in fresh.either_way and old.side == new.side:
                 new = new._replace(letter=old.letter)
-            if difference.touched[square] and not difference.replaced[square] and _is_darker(new, old):
-                self._beliefs[square] = old._replace(brightness=new.brightness)  # it is read again in better light
-            elif difference.touched[square] and shaded[square]:
-                self._beliefs[square] = _distrust_change(old, new)
-            elif difference.touched[square]:
-                self._beliefs[square] = _follow_change(old, new, vacated)
+            if square not in touched:
+                belief = _weigh_second_opinion(old, new)
+            elif not difference.replaced[square] and _is_darker(new, old):
+                belief = old._replace(brightness=new.brightness)  # it is read again in better light
             else:
-                self._beliefs[square] = _weigh_second_opinion(old, new)
+                belief = _distrust_change(old, new) if shaded[square] else _follow_change(old, new, vacated)
+            self._beliefs[square] = belief.doubt(old.letter) if shaded[square] and belief.side != old.side else belief
+        for square, doubted in self._doubt_half_made().items():
+            # A base that has changed sides, while none of its new side has gone, is more likely a trick of the light.
+            if square in touched and {touched[square][0].side, doubted.side} == {"A", "B"}:
+                self._beliefs[square] = doubted
         self._unconfirmed = np.where(squares, hand & (difference.touched | self._unconfirmed), self._unconfirmed)
         letters = np.reshape([each.letter for each in self._beliefs.values()], self._shape)
         confidence = np.reshape([each.confidence for each in self._beliefs.values()], self._shape)
@@ -127,6 +139,10 @@ class TemporalFilter:
             for square in changed
             if (gains[before[square].side] < 0 if now[square].letter == "." else gains[now[square].side] > 0)
         }
+
+    def _measure_gain(self, difference: Difference) -> Floats:
+        when_read = np.reshape([each.brightness for each in self._beliefs.values()], self._shape)
+        return np.asarray(difference.brightness - when_read, np.float32)
 
 
 def name_squares(squares: Mask) -> tuple[str, ...]:
@@ -160,21 +176,23 @@ def _follow_change(old: Belief, new: Belief, vacated: bool) -> Belief:
 
 def _distrust_change(old: Belief, new: Belief) -> Belief:
     """For a square that looks different in a new light, though no hand was seen. Light turns no base's colour."""
+    if _is_darker(old, new) or not old.is_sure:
+        return _weigh_second_opinion(old, new)
     if new.side == old.side:
         return old
-    if "." in (old.letter, new.letter) and (new.is_sure or not old.is_sure):
-        return new.doubt(old.letter)
+    if "." in (old.letter, new.letter) and new.is_sure:
+        return new._replace(brightness=old.brightness)
     return old.doubt(new.letter) if new.is_sure else old
 
 
 def _weigh_second_opinion(old: Belief, new: Belief) -> Belief:
     """For a square on which nothing has changed but the light. The better lit reading wins, and then the surer."""
     if old.side == new.side:
-        best = old if old.is_sure or old.confidence >= new.confidence else new
+        best = old if old.is_sure or old.confidence >= new.confidence or _is_darker(new, old) else new
         return best._replace(brightness=max(old.brightness, new.brightness))
     if _is_darker(new, old):
         return old
     if _is_darker(old, new) and new.is_sure:
-        return new
+        return new.doubt(old.letter) if old.is_sure else new
     best, rival = (new, old) if new.confidence > old.confidence else (old, new)
     return (best.doubt(rival.letter) if rival.is_sure else best)._replace(brightness=new.brightness)

@@ -148,8 +148,9 @@ class Difference:
         """Those of them whose change is not the work of light."""
         self.is_relit = bool(np.count_nonzero(relit) >= MIN_RELIT_SQUARES)
         """Whether a shadow or a lamp has changed the light on the board, which moves every glint and shade on it."""
-        self.brightness: Floats = mean_by_square((before.thumbnail + shift)[..., 1])
-        """Each square's tone, at the earlier frame's exposure."""
+        unbanded = mean_by_square((before.thumbnail + shift)[..., 1])
+        self.brightness: Floats = unbanded + (now.thumbnail[ON_BOARD][..., 1].mean() - unbanded.mean())
+        """Each square's tone, less any flicker band."""
 
 
 def _measure_retention(common: Floats, energy: Floats) -> Floats:

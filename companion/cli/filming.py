@@ -12,7 +12,6 @@ from calibration.colours import parse_colour
 from calibration.watching import Watcher
 from companion.errors import Malformed
 from companion.match import Match
-from companion.review.library.lenses import lens_for
 from companion.review.library.photographer import Photographer
 from companion.signals import Blind, View
 from companion.store.pictures import Pictures
@@ -32,7 +31,6 @@ class Film:
         self._video = VideoFile(path)
         self._watcher = Watcher((parse_colour(colours["A"]), parse_colour(colours["B"])))
         self._photographer = Photographer(pictures) if pictures else None
-        self._revision: int | None = None
 
     def shots(self) -> Iterator[Shot]:
         """With a progress bar, if there is a terminal to show it on."""
@@ -52,10 +50,6 @@ class Film:
         return sight
 
     def follow(self, sitting: Sitting) -> None:
-        """Hears how the match stands: the position is evidence for the next reading."""
-        match = sitting.match
-        if match.revision != self._revision:
-            self._revision = match.revision
-            self._watcher.expect(lens_for(match.game).rows(match.state) or None)
+        """Keeps whatever pictures the match now calls for."""
         if self._photographer:
             self._photographer.follow(sitting)

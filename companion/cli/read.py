@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import cv2
+import numpy as np
 
 from calibration.annotation import annotated
 from calibration.board import GRIDS, Board, Frame
@@ -16,6 +17,7 @@ from calibration.finding import find_board
 from calibration.photos import as_jpeg, check_colour, load_photo
 from calibration.reading import Reading, read_squares
 from calibration.watching import Watcher
+from calibration.watching.temporal_filter import name_squares
 from companion.cli import complain
 from companion.cli.files import printable
 from companion.errors import CompanionError, Malformed
@@ -89,11 +91,19 @@ def read_video(path: Path, colours: Colours, grid: int, empty: tuple[Frame, Boar
             continue
         if not last:
             check_colour(frame, colours)
-        if not last or view.rows != last.rows or (view.is_settled and view.unsure != last.unsure):
+        if not last or is_new_position(view, last):
             last = view
             yield Position(frame, watcher.board, watcher.reading, view.unsure, seconds=seconds)
     if not last:
         raise Malformed(watcher.trouble or "No board was found.")
+
+
+def is_new_position(view: View, last: View) -> bool:
+    """While a hand is about, only a sure change counts: one arm may follow another, and leave no clear view between."""
+    if view.is_settled:
+        return (view.rows, view.unsure) != (last.rows, last.unsure)
+    changed = name_squares(np.array([*map(list, view.rows or ())]) != np.array([*map(list, last.rows or ())]))
+    return not set(changed) <= set(view.unsure)
 
 
 def bare_board(path: Path, grid: int) -> tuple[Frame, Board] | None:

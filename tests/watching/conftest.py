@@ -11,7 +11,7 @@ def scene():
 
 @pytest.fixture
 def camera(scene):
-    """It has seen `BEFORE`."""
+    """It has seen `BEFORE` for long enough to have warmed up."""
     camera = Camera(scene)
-    assert camera.show(scene.photo(BEFORE)) == [BEFORE]
+    assert camera.show(scene.photo(BEFORE), 3) == [BEFORE]
     return camera

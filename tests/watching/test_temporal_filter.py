@@ -19,7 +19,9 @@ def reading(text, either_way=()):
 
 def view_after(last, fresh, *, touched=True, shaded=False, hand=False, brightness=0.0, either_way=()):
     everywhere = np.ones((1, len(reading(last).rows[0])), bool)
-    beliefs = TemporalFilter(reading(last), 0.0 * everywhere)
+    beliefs = TemporalFilter(reading(last))
+    calm = SimpleNamespace(touched=~everywhere, brightness=0.0 * everywhere)
+    beliefs.update(reading(last), everywhere, calm, ~everywhere, hand=False)
     changed = everywhere & touched
     difference = SimpleNamespace(touched=changed, replaced=changed, brightness=brightness * everywhere)
     beliefs.update(reading(fresh, either_way), everywhere, difference, everywhere & shaded, hand)
@@ -46,12 +48,15 @@ def as_text(view):
         pytest.param("A", "B", {"touched": False}, "A?", id="two sure readings of an untouched square are a doubt"),
         pytest.param("A?", "B", {"touched": False}, "B", id="the surer of them wins"),
         pytest.param("A", "B", {"touched": False, "brightness": -0.5}, "A", id="one in shadow loses"),
-        pytest.param("A", "B", {"touched": False, "brightness": 0.5}, "B", id="one in better light wins"),
+        pytest.param("A", "B", {"touched": False, "brightness": 0.5}, "B?", id="one in better light is the guess"),
         pytest.param("A", "B", {"shaded": True}, "A?", id="light alone flips no side"),
+        pytest.param("A?", "B", {"shaded": True}, "B?", id="nor settles a doubt against the last guess"),
         pytest.param("A", ".?", {"shaded": True}, "A", id="nor takes a mini away on weak evidence"),
         pytest.param(".", "A", {"shaded": True}, "A?", id="a mini that came with no hand is in doubt"),
         pytest.param("A.", "..", {"hand": True}, ".?.", id="a lifted mini may be put back"),
         pytest.param("A.", "AA", {"hand": True}, "AA?", id="a mini from nowhere may be a fingertip"),
+        pytest.param("A", "B", {}, "B?", id="a base that changes sides by itself is in doubt"),
+        pytest.param("AB", "B.", {}, "B.", id="but a mini may step in where another was slain"),
         pytest.param("A.", ".A", {"hand": True}, ".A", id="a whole move is sure beside a hand"),
     ],
 )
