@@ -77,6 +77,7 @@ class Webcam(_Capture):
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WEBCAM_HEIGHT_PIXELS)
         self._capture.set(cv2.CAP_PROP_FPS, FRAMES_A_SECOND)
         self._settling_seconds = settling_seconds
+        self._hold_at: float | None = None
         self.settle()
 
     def grab(self) -> None:
@@ -87,7 +88,7 @@ class Webcam(_Capture):
 
     def settle(self) -> None:
         self._set_automatic(True)
-        self._hold_at: float | None = time.monotonic() + self._settling_seconds
+        self._hold_at = time.monotonic() + self._settling_seconds
 
     def close(self) -> None:
         self._set_automatic(True)  # the webcam would remember, and the next program would find it out of focus
