@@ -32,6 +32,8 @@ NOT_BARE = (0.3, 0.65)
 HINT = 0.7
 """What a sign of cover is worth if it rests on texture alone."""
 BUSY_EDGE_LEVELS = (85, 150)
+SHARP_NEPERS = (0.008, 0.02)
+"""How far a pixel is from the mean of its neighbours, from a shadow's soft edge to a solid's."""
 GRAIN_GONE = (0.7, 0.4)
 """As shares of the board's usual grain."""
 DARKENED_NEPERS = (0.3, 0.45)
@@ -56,7 +58,7 @@ class Evidence:
         self.likes = [_off_seams(like) * _base_sized(like) * novel for like in self.segmentation.likes]
         """For each side, how surely each pixel is the paint of a base."""
         self.solid = _thick(self.segmentation.covered * novel)
-        self.cover: Floats = np.maximum(self.solid, HINT * np.maximum(_busy(edges), _grainless(flat)))
+        self.cover: Floats = np.maximum(self.solid, HINT * _unlike_the_grain(flat, edges))
         self.cover *= 1 - (1 - OFF_BOARD_COVER) * _margin(self.cover, MARGIN_PIXELS + 1)
 
     def explain_away(self, detection: Detection) -> None:
@@ -98,20 +100,19 @@ def _thick(covered: Floats) -> Floats:
     return np.asarray(cv2.morphologyEx(cv2.GaussianBlur(covered, (3, 3), 0), cv2.MORPH_OPEN, disc))
 
 
-def _busy(edges: Edges) -> Floats:
-    """A figure painted the colour of cork still has more edges than cork has."""
-    edginess = cv2.GaussianBlur(edges.off_seams.max(axis=0), (0, 0), 2 * MM)
-    busy = ramp(edginess, *BUSY_EDGE_LEVELS)
-    return busy * (1 - _margin(busy, MARGIN_PIXELS + 4))
+def _unlike_the_grain(flat: FlatField, edges: Edges) -> Floats:
+    """Where texture shows a figure that has the colour of the board, or of a shadow on it.
 
-
-def _grainless(flat: FlatField) -> Floats:
-    """A brown cloak has the colour of a shadow on cork, but a shadow keeps the grain."""
+    A figure has more edges than the board, and sharper ones than a shadow. A cloak hides the grain that a shadow keeps.
+    """
     shade = cv2.transform(flat.tones - to_tones(flat.bare), np.full((1, 3), 1 / 3))
     roughness = cv2.blur(np.abs(shade - cv2.blur(shade, (3, 3))), (3, 3))
     usual = np.median(by_square(roughness)[:, :, 6:-6:4, 6:-6:4])
     smooth = ramp(roughness / (usual + 1e-6), *GRAIN_GONE) * ramp(-shade, *DARKENED_NEPERS)
-    return np.asarray(cv2.dilate(cv2.blur(smooth, (3, 3)), np.ones((3, 3), np.uint8)))
+    edginess = cv2.GaussianBlur(edges.off_seams.max(axis=0), (0, 0), 2 * MM)
+    busy = ramp(edginess, *BUSY_EDGE_LEVELS) * ramp(cv2.blur(roughness, (5, 5)), *SHARP_NEPERS)
+    busy *= 1 - _margin(busy, MARGIN_PIXELS + 4)
+    return np.asarray(np.maximum(busy, cv2.dilate(cv2.blur(smooth, (3, 3)), np.ones((3, 3), np.uint8))))
 
 
 def _off_seams(like: Floats) -> Floats:

@@ -107,7 +107,7 @@ def _estimate_light(image: Floats, corners: Floats, among: Mask, *, chequered: b
     field = np.asarray(cv2.resize(coarse, logs.shape[:2], interpolation=cv2.INTER_LINEAR))
     if not chequered:  # or a shadow's edge would be known on only half of the squares
         seams = on_seams(len(image))
-        usable = halve(without_margin(to_pixels(among) & ~seams & ~seams[:, None])) == 1
+        usable = halve(without_margin((to_pixels(among) & ~seams & ~seams[:, None]).astype(np.uint8))) == 1
         bare = (usable & _is_bare(np.asarray(cv2.blur(logs, (2, 2))), coarse))[..., None]
         # The filters repeat the outermost pixels. Those must be board and not seam, or a sliver of light is outvoted.
         inner = np.arange(len(logs)).clip(OUTER_SEAM_PIXELS, len(logs) - 1 - OUTER_SEAM_PIXELS)
