@@ -21,6 +21,8 @@ from companion.squares import FILES
 MIN_SQUARE_PIXELS = 10
 FLAT_PIXELS = 48
 """Along a square's side, in the picture that light and focus are judged by."""
+MAX_KEPT_PIXELS = 1280
+"""Along an uploaded photo's longer side, once it has been read: the table holds on to it for the page."""
 
 Rows = Sequence[str]
 
@@ -92,7 +94,9 @@ def read_upload(path: Path, colours: Colours, expected: Rows | None) -> Still:
     """Reads a photo, if its header shows that there is memory enough. It is meant for a child process."""
     cv2.setNumThreads(1)
     require_memory(estimate_memory(path), "The photo")
-    return Still.of_photo(load_photo(path).frame, colours, expected)
+    still = Still.of_photo(load_photo(path).frame, colours, expected)
+    factor = min(1, MAX_KEPT_PIXELS / max(still.frame.shape))
+    return structs.replace(still, frame=shrunk(still.frame, factor), board=still.board and still.board.scaled(factor))
 
 
 def board_within(frame: Frame, shares: Sequence[Point]) -> Board:

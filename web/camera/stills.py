@@ -5,7 +5,7 @@ import shutil
 import threading
 
 from flask import Blueprint, Response, request, url_for
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from calibration.live import LiveCamera, advice, pictures
 from calibration.live.still import Still, read_upload
@@ -22,7 +22,7 @@ MAX_PHOTO_BYTES = 40 * 2**20
 READER_BYTES = 70 * 2**20
 """The memory that a child process needs to read the smallest photo. It checks for a larger one's itself."""
 MAX_FRAMES, MAX_STILLS = 3, 64
-"""A frame takes up to 13 MB. The stills that Turn and Place corners make of it share it."""
+"""A frame takes up to 6 MB. The stills that Turn and Place corners make of it share it."""
 
 
 class _Adjustment(Struct):
@@ -123,7 +123,11 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
     @routes.post("/stills/<name>/corners")
     def corners(name: str) -> Response:
         outline = json_body(_Outline, "The outline")
-        return adjusted(before := cache.get(name), before.with_corners(outline.corners, expected()), outline.rows)
+        before = cache.get(name)
+        after = run_in_child(
+            before.with_corners, outline.corners, expected(), what="The photo", needs_bytes=READER_BYTES
+        )
+        return adjusted(before, structs.replace(after, frame=before.frame), outline.rows)
 
     @routes.post("/stills/<name>/case")
     def case(name: str) -> Response:
