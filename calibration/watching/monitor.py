@@ -89,9 +89,11 @@ class SquareMonitor:
         if ready.any() or (stale.any() and may_review and (warming_up or not occlusion.hand)):
             wanted = ready | stale | (quiet & self._filter.unsure)
             fresh = self._read(frame, self.cells.board, wanted, occlusion.hidden)
+            if warming_up:  # two readings that only confirm what is known are enough
+                self._warm_ups += 2 if fresh.rows == self.reading.rows else 1
             self._filter.update(fresh, wanted, difference, shaded, occlusion.hand)
             self._background.learn_squares(features, ready)
-            self._read_at, self._warm_ups = seconds, self._warm_ups + warming_up
+            self._read_at = seconds
         if not occlusion.hand:
             self._handled &= unread
         if calm:
