@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from calibration.reading import SURE, Reading
+from calibration.reading.rectify import Square
 from calibration.watching.motion import Floats, Mask
 from calibration.watching.texture import MIN_SHADE_TONE, Difference
 from companion.signals import LETTERS, MIN_SCORE, Scores, View
@@ -60,7 +61,7 @@ class TemporalFilter:
     def __init__(self, first: Reading) -> None:
         self._shape = (len(first.rows), len(first.rows[0]))
         unlit = np.full(self._shape, -np.inf, np.float32)  # a camera's first frame is the worst that it gives
-        self._beliefs = {square: _believe(first, square, unlit) for square in np.ndindex(self._shape)}
+        self._beliefs = {(y, x): _believe(first, (y, x), unlit) for y, x in np.ndindex(self._shape)}
         self._before_hand = dict(self._beliefs)
         self._names = name_squares(np.ones(self._shape, bool))
         self._unconfirmed: Mask = np.zeros(self._shape, bool)
@@ -125,7 +126,7 @@ class TemporalFilter:
         scores = {name: belief.scores for name, belief in beliefs.items() if belief.has_rival and name not in covered}
         return View(seconds, self.reading.rows, unsure, covered, hand, scores)
 
-    def _doubt_half_made(self) -> dict[tuple[int, ...], Belief]:
+    def _doubt_half_made(self) -> dict[Square, Belief]:
         """While a hand is about, a change is sure only once both of its ends are seen.
 
         A mini that has only left may be in the hand and be put back, and one that has only come may be a fingertip.
@@ -150,7 +151,7 @@ def name_squares(squares: Mask) -> tuple[str, ...]:
     return tuple(f"{chr(ord('a') + column)}{len(squares) - row}" for row, column in np.argwhere(squares).tolist())
 
 
-def _believe(reading: Reading, square: tuple[int, ...], brightness: Floats) -> Belief:
+def _believe(reading: Reading, square: Square, brightness: Floats) -> Belief:
     row, column = square
     scores = tuple(max(round(score), MIN_SCORE) for score in reading.scores[row][column])
     return Belief(reading.rows[row][column], reading.confidence[row][column], scores, float(brightness[square]))
