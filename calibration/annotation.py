@@ -8,13 +8,13 @@ from calibration.colours import Colours
 from calibration.reading import Reading
 
 WHITE, BLACK, CYAN, AMBER = (255, 255, 255), (0, 0, 0), (255, 230, 0), (0, 190, 255)
-LEAST_SIDE_PIXELS = 720
+MIN_SIDE_PIXELS = 720
 """A smaller picture is enlarged, so that the letters can be read."""
 
 
 def annotated(frame: Frame, board: Board, reading: Reading, colours: Colours) -> Frame:
     """The lattice, its files and ranks, a badge in its side's colour on each mini, and amber round a doubt."""
-    zoom = max(1.0, LEAST_SIDE_PIXELS / max(frame.shape[:2]))
+    zoom = max(1.0, MIN_SIDE_PIXELS / max(frame.shape[:2]))
     picture, board = cv2.resize(frame, None, fx=zoom, fy=zoom), board.scaled(zoom)
     size = board.square_pixels
     for line in lattice_lines(board):

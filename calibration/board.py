@@ -1,4 +1,4 @@
-"""Where the board is in a frame: the map between squares and pixels.
+"""The homography and lens distortion that map between the board's squares and a frame's pixels.
 
 A point on the board is (x, y) in squares from the top left corner, so a6's middle is (0.5, 0.5) and the bottom right
 corner is (grid, grid). A pixel's middle has whole coordinates, as in OpenCV.
@@ -29,7 +29,7 @@ class NoBoard(CompanionError):
     """The picture does not show one whole board, beyond doubt."""
 
 
-class Lens(Struct, frozen=True):
+class Distortion(Struct, frozen=True):
     """Radial distortion: a pixel at distance r from `centre` belongs at r / (1 + bend r²). A barrel's is negative."""
 
     centre: Point = (0.0, 0.0)
@@ -50,7 +50,7 @@ class Board(Struct, frozen=True, dict=True):
 
     grid: Annotated[int, Meta(ge=GRIDS[0], le=GRIDS[-1])]
     corners: tuple[Point, Point, Point, Point]
-    lens: Lens = Lens()
+    lens: Distortion = Distortion()
 
     def __post_init__(self) -> None:
         sides = np.roll(self.corners, -1, axis=0) - self.corners
@@ -59,9 +59,9 @@ class Board(Struct, frozen=True, dict=True):
             raise Malformed("The four corners must go clockwise round the board, without crossing.")
 
     @classmethod
-    def from_corners(cls, corners: ArrayLike, grid: int = 6, lens: Lens | None = None) -> Self:
+    def from_corners(cls, corners: ArrayLike, grid: int = 6, lens: Distortion | None = None) -> Self:
         a, b, c, d = ((float(x), float(y)) for x, y in np.reshape(corners, (4, 2)))
-        return cls(grid, (a, b, c, d), lens or Lens())
+        return cls(grid, (a, b, c, d), lens or Distortion())
 
     @cached_property
     def homography(self) -> Points:
@@ -134,7 +134,7 @@ def project(homography: ArrayLike, points: ArrayLike) -> Points:
     return np.asarray(mapped[..., :2] / mapped[..., 2:])
 
 
-def remap_table(homography: Points, lens: Lens, xs: ArrayLike, ys: ArrayLike) -> NDArray[np.float32]:
+def remap_table(homography: Points, lens: Distortion, xs: ArrayLike, ys: ArrayLike) -> NDArray[np.float32]:
     """The pixel for every x at every y. It is `to_pixels` on whole planes of single precision, for speed."""
     across, down = np.asarray(xs, np.float32)[None, :], np.asarray(ys, np.float32)[:, None]
     centred = homography - np.outer((*lens.centre, 0), homography[2])

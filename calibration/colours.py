@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from companion.errors import Malformed
 
-LEAST_DIFFERENCE = 12.0
+MIN_DIFFERENCE = 12.0
 """In CIELAB units with lightness halved, since a shadow alone can take away that half."""
 
 
@@ -75,4 +75,4 @@ def parse_colours(text: str) -> Colours:
 def too_alike(a: Colour, b: Colour) -> bool:
     """Whether a change of light could turn one into the other."""
     first, second = cv2.cvtColor(np.array([[a.bgr, b.bgr]], np.float32) / 255, cv2.COLOR_BGR2Lab)[0]
-    return bool(np.linalg.norm((first - second) * (0.5, 1, 1)) < LEAST_DIFFERENCE)
+    return bool(np.linalg.norm((first - second) * (0.5, 1, 1)) < MIN_DIFFERENCE)

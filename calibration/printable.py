@@ -8,8 +8,7 @@ from reportlab.pdfgen.canvas import Canvas
 from calibration.colours import Colours
 from calibration.reading.parallax import BASE_DIAMETER_MM
 from calibration.reading.rectify import SQUARE_MM
-from companion.games.teeny.setup import MOST_MINIS
-from companion.squares import FILES, RANKS
+from companion.squares import FILES, MAX_BASES_A_SIDE, RANKS
 
 SHEET_MM = (210.0, 279.4)
 """A4's width by Letter's height, so that it fits either paper unscaled."""
@@ -63,12 +62,12 @@ def _draw_board(sheet: Canvas, bottom: float) -> None:
 
 def _draw_bases(sheet: Canvas, colours: Colours, top_row: float) -> None:
     radius = BASE_DIAMETER_MM / 2
-    pitch = (BOARD_MM - BASE_DIAMETER_MM) / (MOST_MINIS - 1)
+    pitch = (BOARD_MM - BASE_DIAMETER_MM) / (MAX_BASES_A_SIDE - 1)
     sheet.setStrokeColor(INK)
     sheet.setLineWidth(0.1)  # or white ones could not be seen to be cut out
     for row, colour in enumerate(colours):
         sheet.setFillColor(colour.hex)
-        for column in range(MOST_MINIS):
+        for column in range(MAX_BASES_A_SIDE):
             sheet.circle(radius + column * pitch, top_row - row * pitch, radius, fill=1)
 
 

@@ -1,6 +1,6 @@
-"""Runs one large job, such as reading an upload, in a low-priority child process.
+"""Low-priority child processes: one for each large job, such as reading an upload, and one that stays for search.
 
-The job's memory goes back to the system when it ends, and it never competes with a button for the interpreter.
+A job's memory goes back to the system when it ends, and it never competes with a button for the interpreter.
 """
 
 import multiprocessing
@@ -10,6 +10,8 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
@@ -76,7 +78,10 @@ def lower_priority(pid: int | None = None) -> None:
     """Makes a process, or this one, give way to the table."""
     with suppress(psutil.NoSuchProcess):
         process = psutil.Process(pid)
-        process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else process.nice() + NICENESS)
+        if sys.platform == "win32":
+            process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        else:
+            process.nice(process.nice() + NICENESS)
 
 
 def follow_parent() -> None:
@@ -109,3 +114,44 @@ def _run_job(pipe: Connection) -> None:
         pipe.send((None, error.with_traceback(None)))
     except Exception:
         pipe.send((None, RuntimeError(f"A child process failed:\n{traceback.format_exc()}")))
+
+
+class Worker:
+    """Runs one job at a time, in order. The child starts with the first job, and again after it has died."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._pool: ProcessPoolExecutor | None = None
+        self._closed = False
+
+    def submit(self, function: Callable[..., Result], *args: Any) -> Future[Result]:
+        """The function and its arguments must pickle. If the child dies first, the future raises BrokenProcessPool."""
+        with self._lock:
+            if self._closed:
+                raise RuntimeError("The worker is closed.")
+            if self._pool:
+                try:
+                    return self._pool.submit(function, *args)
+                except BrokenProcessPool:
+                    self._pool.shutdown(wait=False)
+            self._pool = ProcessPoolExecutor(1, CONTEXT, _start_child)
+            return self._pool.submit(function, *args)
+
+    def run(self, function: Callable[..., Result], *args: Any) -> Result:
+        """Waits for the job's result, giving it a second child if the first dies."""
+        try:
+            return self.submit(function, *args).result()
+        except BrokenProcessPool:
+            return self.submit(function, *args).result()
+
+    def close(self) -> None:
+        """Drops the jobs that are waiting, and lets the child finish the one in hand."""
+        with self._lock:
+            self._closed = True
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+
+def _start_child() -> None:
+    lower_priority()
+    follow_parent()

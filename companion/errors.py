@@ -1,8 +1,8 @@
-"""Trouble that a person can mend. Each message is one sentence for that person, and names the cause."""
+"""Errors that a person can act on. Each message is one sentence for that person, and names the cause."""
 
 
 class CompanionError(Exception):
-    """The command line prints one as a single line; the page shows it. Anything else that is raised is a bug."""
+    """Printed as one line by the command line, and shown by the page. Any other exception is a bug."""
 
 
 class Malformed(CompanionError):
@@ -26,7 +26,7 @@ class NotFound(CompanionError):
 
 
 class StorageError(CompanionError):
-    """The disk would not take it, so it did not happen."""
+    """The disk refused a write, so nothing changed."""
 
     def __init__(self, message: str, cause: str | None = None) -> None:
         """`cause` is the message without its word of what failed, for the OLED's few lines."""

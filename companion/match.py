@@ -1,4 +1,4 @@
-"""One playing of a game: the commands that stand, and the state after each. Undo lives here, not in any game."""
+"""A match: the commands that stand, and the state after each. Undo lives here, not in any game."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from companion.errors import Refused
 from companion.games.game import Game, Outline
-from companion.games.words import Command, Event, Refusal, Undo
+from companion.games.values import Command, Event, Refusal, Undo
 
 MAX_PACKED_MOMENTS = 250
 """How many moments are packed together, and so how many entries are applied to step back into them."""
@@ -32,7 +32,7 @@ class Entry(Struct, frozen=True):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Moment:
-    """A state, and the way back from it. Moments are shared, so a command costs the same however long the match."""
+    """A state, linked to the one before it. Moments are shared, so a command costs the same in any match."""
 
     state: Any
     entry: Entry | None = None
@@ -92,7 +92,7 @@ class Match:
         return self.game.outline(self.state)
 
     def judge(self, command: Command) -> tuple[Event, ...]:
-        """What the command would do. Raises Refused."""
+        """Returns the events that a command would cause. Raises Refused."""
         if isinstance(command, Undo):
             if self.now.earlier is None:
                 raise Refused("There is nothing to undo.")
@@ -103,7 +103,7 @@ class Match:
         return tuple(events)
 
     def with_entry(self, entry: Entry) -> Match:
-        """The match after an entry, taken as it stands."""
+        """Applies a stored entry without judging it."""
         revision = self.revision + 1
         if isinstance(entry.command, Undo):
             return replace(self, now=self.now.earlier or self.now, revision=revision)
@@ -122,7 +122,7 @@ class Match:
         return replace(self, now=base)
 
     def play(self, command: Command) -> Match:
-        """The match after a command. Raises Refused."""
+        """Judges a command and applies it. Raises Refused."""
         return self.with_entry(Entry(command, self.judge(command)))
 
     def backwards(self) -> Iterator[Moment]:
@@ -141,7 +141,7 @@ class Match:
         return next((m.depth - 1 for m in self.backwards() if m.entry and not m.entry.joined), 0)
 
     def told(self, moment: Moment) -> list[str]:
-        """The log's sentences for the command that led to a moment."""
+        """Returns the log's sentences for the command that led to a moment."""
         if not (moment.entry and moment.earlier):
             return []
         state, sentences = moment.earlier.state, []

@@ -7,8 +7,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from companion.errors import Malformed
-from companion.intake import check, parse_json, read_bytes
-from companion.record import MOST_SECONDS
+from companion.parsing import check, parse_json, read_bytes
+from companion.record import MAX_SECONDS
 from companion.signals import BUTTONS, Button, Press, View
 from companion.text import decode, read_csv
 
@@ -17,13 +17,13 @@ _Row = Annotated[str, Meta(pattern=r"\A[ABab.]{6}\Z")]
 
 
 class _ViewLine(Struct):
-    seconds: Annotated[float, Meta(ge=0, le=MOST_SECONDS)]
+    seconds: Annotated[float, Meta(ge=0, le=MAX_SECONDS)]
     rows: Annotated[tuple[_Row, ...], Meta(min_length=6, max_length=6)] | None
     unsure: tuple[str, ...] = ()
 
 
 def read_views(path: Path) -> list[View]:
-    """In order of time."""
+    """Reads a views file, sorted by time."""
     views = []
     for number, line in enumerate(_read_text(path).splitlines(), 1):
         if line.strip():
@@ -57,7 +57,7 @@ def _seconds(cell: str) -> float:
         seconds = float(cell.replace(",", "."))
     except ValueError:
         seconds = math.nan
-    if not 0 <= seconds <= MOST_SECONDS:
+    if not 0 <= seconds <= MAX_SECONDS:
         raise ValueError(f"{cell[:40]!r} is not a number of seconds.")
     return seconds
 

@@ -12,15 +12,15 @@ from msgspec import Meta, Struct
 from companion.errors import Malformed, Refused, TooLarge
 from companion.games import game_named
 from companion.games.game import Game
-from companion.games.words import Command, Text, Undo
-from companion.intake import check, check_format, parse_json, read_bytes, unknown_keys
+from companion.games.values import Command, Text, Undo
 from companion.match import MAX_PACKED_MOMENTS, Entry, Match
+from companion.parsing import check, check_format, parse_json, read_bytes, unknown_keys
 
 log = logging.getLogger(__name__)
 
 FORMAT = 1
-MOST_COMMANDS = 100_000
-MOST_SECONDS = 1e9
+MAX_COMMANDS = 100_000
+MAX_SECONDS = 1e9
 MAX_EVENTS = 1000
 """Of one command. The table tells each of its latest commands to every phone, after every press."""
 MAX_IGNORED_KEYS = 20
@@ -28,7 +28,7 @@ MIN_LOOSE_MOMENTS = 1000
 
 
 class Record(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """Its setup and commands are still plain JSON: only its game can check them."""
+    """A match as a file. Its setup and commands stay plain JSON, since only its game can validate them."""
 
     format: int
     game: str
@@ -44,7 +44,7 @@ class _Extras(Struct, frozen=True):
 
     events: list[Any] | None = None
     joined: bool = False
-    seconds: Annotated[float, Meta(ge=0, le=MOST_SECONDS)] | None = None
+    seconds: Annotated[float, Meta(ge=0, le=MAX_SECONDS)] | None = None
 
 
 class _Version(Struct):
@@ -53,17 +53,17 @@ class _Version(Struct):
 
 def read_record(path: Path) -> Record:
     """The record in a file, with a warning if keys of its set-up are ignored."""
-    record = as_record(parse_json(read_bytes(path), str(path)), str(path))
+    record = parse_record(parse_json(read_bytes(path), str(path)), str(path))
     if ignored := ignored_keys(record):
         log.warning("These keys of the set-up are ignored: %s.", ", ".join(map(repr, ignored)))
     return record
 
 
-def as_record(plain: Any, what: str = "The record") -> Record:
+def parse_record(plain: Any, what: str = "The record") -> Record:
     check_format(check(plain, _Version, what).format, FORMAT, what)
     record: Record = check(plain, Record, what)
-    if len(record.commands) > MOST_COMMANDS:
-        raise TooLarge(f"{what} has more than {MOST_COMMANDS:,} commands.")
+    if len(record.commands) > MAX_COMMANDS:
+        raise TooLarge(f"{what} has more than {MAX_COMMANDS:,} commands.")
     return record
 
 
@@ -73,8 +73,8 @@ def ignored_keys(record: Record) -> list[str]:
     return [path[:100] for path in islice(paths, MAX_IGNORED_KEYS)]
 
 
-def as_command(game: Game[Any], plain: Any, what: str = "The command") -> Command:
-    """A command of this game, or an undo. What an export adds to it is passed over."""
+def parse_command(game: Game[Any], plain: Any, what: str = "The command") -> Command:
+    """Parses a command of this game, or an undo, ignoring the keys that an export adds."""
     if isinstance(plain, dict):
         plain = {key: value for key, value in plain.items() if key.lower() not in _Extras.__struct_fields__}
     command: Command = check(plain, game.command_type | Undo, what)
@@ -86,11 +86,23 @@ def opening_record(game: str, setup: Struct) -> Record:
     return Record(format=FORMAT, game=game, setup=msgspec.json.decode(msgspec.json.encode(setup)))
 
 
+class Preset(Struct, frozen=True):
+    """A ready set-up, so that a match starts in a tap."""
+
+    game: str
+    name: str
+    blurb: str
+    setup: Any
+
+    def record(self) -> Record:
+        return opening_record(self.game, self.setup)
+
+
 def opening(record: Record) -> Match:
-    """The record's match before any command."""
+    """Builds the record's match before any command."""
     game = game_named(record.game)
     match = Match.begin(game, check(record.setup, game.setup_type, "The setup"))
-    if fault := game.fault(match.state):
+    if fault := game.check_invariants(match.state):
         raise Malformed(f"The setup is impossible: {fault}")
     return match
 
@@ -116,7 +128,7 @@ def bounded(match: Match, last_revision: int) -> Match:
 
 def extended(match: Match, plain: Any, what: str = "The command") -> tuple[Match, Entry]:
     """The match after one more of a record's commands, and that command's entry."""
-    command, extras = as_command(match.game, plain, what), check(plain, _Extras, what)
+    command, extras = parse_command(match.game, plain, what), check(plain, _Extras, what)
     if extras.events is None or isinstance(command, Undo):
         events = match.judge(command)
     elif len(extras.events) > MAX_EVENTS:
@@ -128,10 +140,10 @@ def extended(match: Match, plain: Any, what: str = "The command") -> tuple[Match
 
 
 def with_possible_entry(match: Match, entry: Entry) -> Match:
-    """The match after an entry that may have been edited or damaged. Raises Refused."""
+    """Applies an entry that may have been edited or damaged, and checks the invariants. Raises Refused."""
     try:
         match = match.with_entry(entry)
-        fault = match.game.fault(match.state)
+        fault = match.game.check_invariants(match.state)
         match.told(match.now)
     except (LookupError, ValueError, TypeError, AttributeError, AssertionError, StopIteration):
         # `apply` trusts its events, so ones that were edited by hand can trip it in any of these ways.
@@ -143,7 +155,7 @@ def with_possible_entry(match: Match, entry: Entry) -> Match:
 
 def exported(match: Match, entries: Sequence[Entry], title: str = "", note: str = "", started: str = "") -> Record:
     commands = [
-        plain_entry(msgspec.to_builtins(entry.command), msgspec.to_builtins(entry.events), entry.joined, entry.seconds)
+        export_entry(msgspec.to_builtins(entry.command), msgspec.to_builtins(entry.events), entry.joined, entry.seconds)
         for entry in entries
     ]
     setup = msgspec.to_builtins(match.setup)
@@ -153,14 +165,14 @@ def exported(match: Match, entries: Sequence[Entry], title: str = "", note: str 
     return msgspec.json.decode(msgspec.json.encode(record), type=Record)  # tuples become lists, as in any other record
 
 
-def plain_entry(command: dict[str, Any], events: Any, joined: bool, seconds: float | None) -> dict[str, Any]:
+def export_entry(command: dict[str, Any], events: Any, joined: bool, seconds: float | None) -> dict[str, Any]:
     """A command as an export gives it."""
     timing = {} if seconds is None else {"seconds": seconds}
     return command | {"events": events} | ({"joined": True} if joined else {}) | timing
 
 
 def written(record: Record) -> bytes:
-    """The record as JSON with a command to a line, so that it can be read and compared."""
+    """Encodes a record as JSON with one command to a line, so that it can be read and compared."""
     head = msgspec.json.encode(msgspec.structs.replace(record, commands=[]))
     commands = b",\n".join(msgspec.json.encode(command) for command in record.commands)
     return head.removesuffix(b"}") + b',"commands":[\n' + commands + b"\n]}\n"

@@ -1,4 +1,4 @@
-"""What the table hears: presses, views and the passing of time, each stamped in seconds on one clock."""
+"""The table's inputs: presses, views and ticks, each stamped in seconds on one clock."""
 
 from typing import Any, Literal, get_args
 
@@ -10,11 +10,11 @@ Button = Literal["1", "2", "3", "4", "5", "6", "OK", "NEXT", "SPECIAL", "UNDO", 
 BUTTONS: tuple[Button, ...] = get_args(Button)
 
 
-class Timed(Struct, frozen=True, tag_field="signal", tag=str.lower, omit_defaults=True):
+class Timed(Struct, frozen=True, tag_field="signal", omit_defaults=True):
     seconds: float
 
 
-class Press(Timed, frozen=True):
+class Press(Timed, frozen=True, tag="press"):
     """One debounced button."""
 
     button: Button
@@ -32,7 +32,7 @@ Scores = tuple[int, ...]
 MIN_SCORE = -6
 
 
-class View(Timed, frozen=True):
+class View(Timed, frozen=True, tag="view"):
     """What the camera shows of each square from this moment on; `rows` is None while it shows nothing of any.
 
     Rows run from rank 6 down to rank 1, each from file a, in `LETTERS`. Squares are named as in "c4".
@@ -54,16 +54,16 @@ class View(Timed, frozen=True):
         return self.rows is not None and not self.hand
 
 
-class Blind(Timed, frozen=True):
+class Blind(Timed, frozen=True, tag="blind"):
     """The camera is lost, or cannot find the board: no view is worth waiting for."""
 
 
-class Tick(Timed, frozen=True):
+class Tick(Timed, frozen=True, tag="tick"):
     """Nothing happened, but time has passed."""
 
 
-class Advice(Timed, frozen=True):
-    """What the solo opponent would do in the position that has this key."""
+class AiMove(Timed, frozen=True, tag="advice"):
+    """The solo opponent's move for the position that has this key."""
 
     position: int
     commands: list[dict[str, Any]]

@@ -6,6 +6,9 @@ FILES = "abcdef"
 RANKS = "123456"
 SQUARES = tuple(file + rank for rank in reversed(RANKS) for file in FILES)
 """In reading order, as in a view's rows: a6 first, f1 last."""
+MAX_BASES_A_SIDE = 8
+
+Rows = tuple[str, ...]
 
 
 def distance(a: str, b: str) -> int:

@@ -1,4 +1,4 @@
-"""The running referee, and the one writer: it decides, stores, and only then shows."""
+"""The one writer. It judges each input, stores the result, and only then publishes it."""
 
 import logging
 import threading
@@ -12,13 +12,13 @@ from typing import TypeVar
 from msgspec import structs
 
 from companion.errors import CompanionError, Stale, StorageError
-from companion.flow.referee import Referee, Ruling
+from companion.flow.referee import Referee, Transition
 from companion.games.prompt import Prompt
-from companion.games.words import Command
+from companion.games.values import Command
 from companion.match import Match
 from companion.record import Record, imported
 from companion.screen import Cue, Screen
-from companion.signals import Advice, Blind, Button, Press, Signal, Tick, View
+from companion.signals import AiMove, Blind, Button, Press, Signal, Tick, View
 from companion.store import Store
 from companion.store.matches import Unreadable
 
@@ -34,13 +34,13 @@ class InPlay(Stale):
 
 
 @dataclass(frozen=True)
-class Sitting:
-    """A stored match as it stands. It never changes, so any thread may read it at leisure."""
+class LiveMatch:
+    """A stored match with its referee. It is immutable, so any thread may read it."""
 
     id: str
     referee: Referee
     zero: float
-    """What the table's clock read when the match's own clock read nothing."""
+    """The table's clock at the match's time zero."""
 
     @property
     def match(self) -> Match:
@@ -55,15 +55,15 @@ class Sitting:
         return self.referee.screen()
 
 
-Seated = TypeVar("Seated", Sitting, None)
+MaybeLive = TypeVar("MaybeLive", LiveMatch, None)
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """What the table has to show."""
+    """The table's published state."""
 
     serial: int = 0
-    sitting: Sitting | None = None
+    live: LiveMatch | None = None
     """The match on the table, if there is one."""
     cue: Cue | None = None
     cue_serial: int = 0
@@ -72,17 +72,21 @@ class Snapshot:
     """Why the last input could not be stored; None again once one is."""
 
     @property
+    def sitting(self) -> LiveMatch | None:  # as released
+        return self.live
+
+    @property
     def screen(self) -> Screen | None:
         if self.trouble:
             return Screen("Not saved", (self.trouble.cause, "Mend it, then press again."))
-        return self.sitting.screen if self.sitting else None
+        return self.live.screen if self.live else None
 
 
 class Table:
-    """Views, presses, ticks and taps reach it from any thread, and are taken one at a time."""
+    """Takes views, presses, ticks and taps from any thread, one at a time."""
 
     def __init__(self, store: Store, clock: Callable[[], float] = time.monotonic) -> None:
-        """Takes up whichever match was on the table. Signals must be stamped by `clock`."""
+        """Resumes whichever match was on the table. Signals must be stamped by `clock`."""
         self.store = store
         self.clock = clock
         self.snapshot = Snapshot()
@@ -90,32 +94,32 @@ class Table:
         self._opening = threading.RLock()
         """Held while a stored match is read in, which may take seconds. Never take it while holding `_writing`."""
         self._published = threading.Condition()
-        self._aside: Sitting | None = None
-        self._sight: View | Blind = Blind(0)
-        self._sight_heard = False
+        self._off_table: LiveMatch | None = None
+        self._last_view: View | Blind = Blind(0)
+        self._view_delivered = False
         self._outside_writes = store.database.count_outside_writes()
         self.reload()
 
     def wait(self, after: int, timeout: float | None = None) -> Snapshot:
-        """The newest snapshot, once its serial is past `after` or the time is up. It never holds up the writer."""
+        """Returns the newest snapshot once its serial passes `after`, or at the timeout. It never blocks the writer."""
         with self._published:
             self._published.wait_for(lambda: self.snapshot.serial > after, timeout)
             return self.snapshot
 
-    def sitting(self, match_id: str) -> Sitting:
-        """Any stored match, on the table or not. Raises NotFound or Unreadable."""
-        current = self.snapshot.sitting
+    def open_match(self, match_id: str) -> LiveMatch:
+        """Returns any stored match, on the table or not. Raises NotFound or Unreadable."""
+        current = self.snapshot.live
         if current and current.id == match_id:
             return current
         with self._opening:
-            if sitting := self._held(match_id):
-                return sitting
-            sitting = self._opened(match_id)
+            if live := self._loaded(match_id):
+                return live
+            live = self._load(match_id)
             with self._writing:
-                self._aside = sitting
-            return sitting
+                self._off_table = live
+            return live
 
-    def start(self, record: Record, replacing: str | None = None, source_id: str | None = None) -> Sitting:
+    def start(self, record: Record, replacing: str | None = None, source_id: str | None = None) -> LiveMatch:
         """Imports a record, and makes it the table's match. Raises Malformed, Refused, InPlay or StorageError.
 
         Given `replacing`, or the id of the match that the record was made from, a request that is repeated gives the
@@ -124,27 +128,27 @@ class Table:
         match, entries = imported(record)
         seconds = max((entry.seconds or 0 for entry in entries), default=0)
         with self._writing:
-            current, named = self.snapshot.sitting, {replacing, source_id} - {None}
+            current, named = self.snapshot.live, {replacing, source_id} - {None}
             if current and named and current.id not in named and self.store.referees.is_current(record, match, entries):
                 return current
             self.check_replacing(replacing)
             match_id = self.store.referees.start(record, match, entries)
-            return self._seat(Sitting(match_id, Referee.of(match), self.clock() - seconds))
+            return self._set_live(LiveMatch(match_id, Referee.of(match), self.clock() - seconds))
 
-    def resume(self, match_id: str, replacing: str | None = None) -> Sitting:
+    def resume(self, match_id: str, replacing: str | None = None) -> LiveMatch:
         """Puts a stored match back on the table. Raises NotFound, InPlay or StorageError."""
         with self._opening:
             with self._writing:
-                if (current := self.snapshot.sitting) and current.id == match_id:
+                if (current := self.snapshot.live) and current.id == match_id:
                     self.store.referees.resume(match_id)
                     return current
                 self.check_replacing(replacing)
-                self._aside = None  # so that nothing is played in it while it is read
-            sitting = self._opened(match_id)
+                self._off_table = None  # so that nothing is played in it while it is read
+            live = self._load(match_id)
             with self._writing:
                 self.check_replacing(replacing)
                 self.store.referees.resume(match_id)
-                return self._seat(sitting)
+                return self._set_live(live)
 
     def delete(self, match_id: str, replacing: str | None = None) -> None:
         """Hides a match, and takes it off the table if it is there. Raises NotFound, InPlay or StorageError."""
@@ -155,79 +159,81 @@ class Table:
                     self.store.referees.clear()
                 self.store.matches.amend(match_id, deleted=True)
             if is_current:
-                self._seat(None)
+                self._set_live(None)
 
     def check_replacing(self, replacing: str | None) -> None:
         """Raises InPlay if an unfinished match is on the table, unless `replacing` is its id, or None for any."""
-        sitting = self.snapshot.sitting
-        if sitting and replacing not in (None, sitting.id) and not (outline := sitting.match.outline).winner:
+        live = self.snapshot.live
+        if live and replacing not in (None, live.id) and not (outline := live.match.outline).winner:
             players = f"{outline.names['A']} v {outline.names['B']}"
-            raise InPlay(f"{players} is on the table, and is not over.", sitting.id)
+            raise InPlay(f"{players} is on the table, and is not over.", live.id)
 
     def reload(self) -> None:
         """Takes up whichever match the store says is on the table, as at the start or after a restore."""
         referees = self.store.referees
         with self._opening:
             with self._writing:
-                self._aside, current, match_id = None, self.snapshot.sitting, referees.current()
+                self._off_table, current, match_id = None, self.snapshot.live, referees.current()
                 if not match_id or (
                     current and current.id == match_id and referees.is_up_to_date(match_id, current.referee)
                 ):
                     return
             try:
-                sitting = self._opened(match_id)
+                live = self._load(match_id)
             except Unreadable:
                 self.store.notice = "The match in play cannot be opened. It is kept in the library."
                 return
             with self._writing:
                 if referees.current() == match_id:
-                    self._seat(sitting)
+                    self._set_live(live)
 
-    def submit(self, match_id: str, commands: Sequence[Command], revision: int | None = None) -> Sitting:
-        """One tap's commands, stored together or not at all. Raises Stale, Refused or StorageError."""
-        with self._writing_to(match_id, revision) as sitting:
-            return self._keep(sitting, sitting.referee.take(commands, self.clock() - sitting.zero))
+    def submit(self, match_id: str, commands: Sequence[Command], revision: int | None = None) -> LiveMatch:
+        """Plays one tap's commands, which are stored together or not at all. Raises Stale, Refused or StorageError."""
+        with self._writing_to(match_id, revision) as live:
+            return self._store(live, live.referee.take(commands, self.clock() - live.zero))
 
-    def undo(self, match_id: str, revision: int | None = None, height: int | None = None) -> Sitting:
+    def undo(self, match_id: str, revision: int | None = None, height: int | None = None) -> LiveMatch:
         """Takes back one input. Not every input moves the revision, so a phone also says which `height` it saw."""
-        with self._writing_to(match_id, revision, height) as sitting:
-            return self._keep(sitting, sitting.referee.undo(self.clock() - sitting.zero))
+        with self._writing_to(match_id, revision, height) as live:
+            return self._store(live, live.referee.undo(self.clock() - live.zero))
 
-    def answer(self, match_id: str, question: tuple[str, ...], button: Button) -> Sitting:
+    def answer(self, match_id: str, question: tuple[str, ...], button: Button) -> LiveMatch:
         """Presses a button for a phone, if the screen still has these lines. Raises Stale or StorageError."""
-        with self._writing_to(match_id) as sitting:
-            screen = sitting.screen
-            if not (sitting is self.snapshot.sitting and screen.lines == question and button in screen.answers):
+        with self._writing_to(match_id) as live:
+            screen = live.screen
+            if not (live is self.snapshot.live and screen.lines == question and button in screen.answers):
                 raise Stale("The table is no longer asking that.")
-            self._take(Press(self.clock(), button))
-            return self.sitting(match_id)
+            self._handle(Press(self.clock(), button))
+            return self.open_match(match_id)
 
-    def settle(self) -> None:
-        """Records what the players have been shown as done, though it is held: no next input is coming."""
+    def flush(self) -> None:
+        """Records the pending commands, for when no further input is coming."""
         with self._writing:
-            if (sitting := self.snapshot.sitting) and (owed := sitting.referee.owed()):
-                self.submit(sitting.id, owed)
+            if (live := self.snapshot.live) and (pending_commands := live.referee.pending_commands()):
+                self.submit(live.id, pending_commands)
 
-    def hear(self, signal: Signal | Advice) -> None:
-        """A press, a view or a tick. What cannot be stored is refused aloud."""
+    def on_signal(self, signal: Signal | AiMove) -> None:
+        """Handles a press, a view or a tick. A press that cannot be stored gets the refusal sound."""
         if isinstance(signal, Tick):
             self._follow_outside_writes()
         with self._writing:
             try:
-                self._take(signal)
+                self._handle(signal)
             except StorageError as error:
                 if isinstance(signal, Press):
                     self._publish(cue="refused", trouble=error)
 
-    def _take(self, signal: Signal | Advice) -> None:
+    hear, sitting, settle = on_signal, open_match, flush  # as released
+
+    def _handle(self, signal: Signal | AiMove) -> None:
         if isinstance(signal, View | Blind):
-            self._sight, self._sight_heard = signal, False
+            self._last_view, self._view_delivered = signal, False
         # The camera reports only changes, so a new match, or a disk that has recovered, is told the last again.
-        if not self._sight_heard:
-            self._pass_on(structs.replace(self._sight, seconds=signal.seconds))
-            self._sight_heard = True
+        if not self._view_delivered:
+            self._dispatch(structs.replace(self._last_view, seconds=signal.seconds))
+            self._view_delivered = True
         if not isinstance(signal, View | Blind):
-            self._pass_on(signal)
+            self._dispatch(signal)
 
     def _follow_outside_writes(self) -> None:
         """`companion restore` runs in a process of its own, and can bring the table another match."""
@@ -241,64 +247,64 @@ class Table:
                 self._outside_writes = count
                 threading.Thread(target=reload, name="reload", daemon=True).start()
 
-    def _pass_on(self, signal: Signal | Advice) -> None:
-        if not (sitting := self.snapshot.sitting):
+    def _dispatch(self, signal: Signal | AiMove) -> None:
+        if not (live := self.snapshot.live):
             return
-        before = sitting.referee
-        signal = structs.replace(signal, seconds=round(max(0, signal.seconds - sitting.zero), 3))
-        ruling = before.hear(signal)
-        after = ruling.referee
-        changed = (after.held, after.queue, after.asking) != (before.held, before.queue, before.asking)
-        if changed or ruling.entries or ruling.cue:
-            self._keep(sitting, ruling, None if isinstance(signal, Tick) else signal)
+        before = live.referee
+        signal = structs.replace(signal, seconds=round(max(0, signal.seconds - live.zero), 3))
+        transition = before.on_signal(signal)
+        after = transition.referee
+        changed = (after.flow_state, after.queue, after.asking) != (before.flow_state, before.queue, before.asking)
+        if changed or transition.entries or transition.cue:
+            self._store(live, transition, None if isinstance(signal, Tick) else signal)
 
-    def _keep(self, sitting: Sitting, ruling: Ruling, signal: Signal | Advice | None = None) -> Sitting:
+    def _store(self, live: LiveMatch, transition: Transition, signal: Signal | AiMove | None = None) -> LiveMatch:
         try:
-            self.store.referees.keep(sitting.id, sitting.referee, ruling, signal)
+            self.store.referees.keep(live.id, live.referee, transition, signal)
         except StorageError as error:
             if str(self.snapshot.trouble) != str(error):
                 log.error("%s", error)
                 self._publish(cue="refused", trouble=error)
             raise
-        kept = replace(sitting, referee=ruling.referee)
-        if sitting is self.snapshot.sitting:
-            self._publish(kept, ruling.cue)
+        stored = replace(live, referee=transition.referee)
+        if live is self.snapshot.live:
+            self._publish(stored, transition.cue)
         else:
-            self._aside = kept
-        return kept
+            self._off_table = stored
+        return stored
 
-    def _opened(self, match_id: str) -> Sitting:
+    def _load(self, match_id: str) -> LiveMatch:
         referee, seconds = self.store.referees.open(match_id)
-        return Sitting(match_id, referee, self.clock() - seconds)
+        return LiveMatch(match_id, referee, self.clock() - seconds)
 
-    def _held(self, match_id: str) -> Sitting | None:
+    def _loaded(self, match_id: str) -> LiveMatch | None:
         with self._writing:
-            return next((each for each in (self.snapshot.sitting, self._aside) if each and each.id == match_id), None)
+            return next((each for each in (self.snapshot.live, self._off_table) if each and each.id == match_id), None)
 
     @contextmanager
-    def _writing_to(self, match_id: str, revision: int | None = None, height: int | None = None) -> Iterator[Sitting]:
+    def _writing_to(self, match_id: str, revision: int | None = None, height: int | None = None) -> Iterator[LiveMatch]:
         """Gives the match under the writer's lock, having opened it outside. Raises Stale if it has moved on."""
         while True:
-            self.sitting(match_id)
+            self.open_match(match_id)
             with self._writing:
-                if sitting := self._held(match_id):  # or another has been opened in its place meanwhile
-                    if revision not in (None, sitting.match.revision) or height not in (None, sitting.referee.height):
+                if live := self._loaded(match_id):  # or another has been opened in its place meanwhile
+                    if revision not in (None, live.match.revision) or height not in (None, live.referee.height):
                         raise Stale("The match has moved on since you looked.")
-                    yield sitting
+                    yield live
                     return
 
-    def _seat(self, sitting: Seated) -> Seated:
-        self._aside, self._sight_heard = None, False
+    def _set_live(self, live: MaybeLive) -> MaybeLive:
+        self._off_table, self._view_delivered = None, False
         with self._published:
-            self.snapshot = replace(self.snapshot, serial=self.snapshot.serial + 1, sitting=sitting, trouble=None)
+            self.snapshot = replace(self.snapshot, serial=self.snapshot.serial + 1, live=live, trouble=None)
             self._published.notify_all()
-        return sitting
+        return live
 
     def _publish(
-        self, sitting: Sitting | None = None, cue: Cue | None = None, trouble: StorageError | None = None
+        self, live: LiveMatch | None = None, cue: Cue | None = None, trouble: StorageError | None = None
     ) -> None:
         with self._published:
             last, serial = self.snapshot, self.snapshot.serial + 1
             cue_serial = serial if cue else last.cue_serial
-            self.snapshot = Snapshot(serial, sitting or last.sitting, cue or last.cue, cue_serial, trouble)
+            self.snapshot = Snapshot(serial, live or last.live, cue or last.cue, cue_serial, trouble)
             self._published.notify_all()

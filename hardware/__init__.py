@@ -1,1 +1,1 @@
-"""Wires: cameras, buttons, the OLED, the buzzer and the Pi's service."""
+"""Devices: cameras, buttons, the OLED, the buzzer and the Pi itself."""

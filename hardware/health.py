@@ -1,4 +1,4 @@
-"""What is wrong with which device. No device is needed for play, so trouble is said once and then lived with."""
+"""Each device's current fault. No device is needed for play, so a fault is logged once and play goes on."""
 
 import logging
 import threading
@@ -31,7 +31,7 @@ class Health:
         return [device for device in self.troubles if device in self._worked]
 
     def report(self, device: Device, trouble: str | None) -> None:
-        """Says how a device is, None being well. Only a change is logged."""
+        """Sets a device's fault, or clears it with None. Only a change is logged."""
         with self._lock:
             if trouble is None:
                 self._worked.add(device)

@@ -1,4 +1,4 @@
-"""From the edges of real contacts to the presses that a player meant. It has no clock: each call says the time."""
+"""Debounces the buttons' edges into presses and holds. It has no clock: each call gives the time."""
 
 import math
 from collections.abc import Collection, Mapping
@@ -34,7 +34,7 @@ class _Contact:
     down: bool = False
     """What it has settled on."""
     since: float = -math.inf
-    owed: bool = False
+    pending_commands: bool = False
     """Whether it has two meanings, and has not yet shown which."""
     stuck: bool = False
     presses: int = 0
@@ -73,25 +73,25 @@ class Keypad:
         return meant
 
     def advance(self, seconds: float) -> list[Press | Slip]:
-        """All that has become certain by this time, in order."""
+        """Returns the presses and slips that have become certain by this time, in order."""
         meant = []
         while (due := self.due) <= seconds:
             button = next(button for button, contact in self._contacts.items() if _due(contact) == due)
-            if outcome := self._ripened(button, due):
+            if outcome := self._debounce(button, due):
                 meant.append(outcome)
         return meant
 
-    def _ripened(self, button: Button, seconds: float) -> Press | Slip | None:
+    def _debounce(self, button: Button, seconds: float) -> Press | Slip | None:
         contact = self._contacts[button]
         if contact.closed != contact.down:
-            return self._landed(button, seconds) if contact.closed else self._lifted(button, seconds)
-        if contact.owed:
-            contact.owed = False
+            return self._on_down(button, seconds) if contact.closed else self._on_up(button, seconds)
+        if contact.pending_commands:
+            contact.pending_commands = False
             return Press(seconds, self._holds[button])
         contact.stuck = True
         return None
 
-    def _landed(self, button: Button, seconds: float) -> Press | Slip | None:
+    def _on_down(self, button: Button, seconds: float) -> Press | Slip | None:
         contact = self._contacts[button]
         rebound = seconds - contact.since < REBOUND_SECONDS
         contact.down, contact.since = True, seconds
@@ -105,21 +105,21 @@ class Keypad:
             return Slip(None)
         for name, other in others.items():
             if seconds - other.since < BRUSH_SECONDS:
-                undecided, other.owed = other.owed, False
+                undecided, other.pending_commands = other.pending_commands, False
                 return Slip(None if undecided else name)
-        contact.owed = button in self._holds
-        return None if contact.owed else Press(seconds, button)
+        contact.pending_commands = button in self._holds
+        return None if contact.pending_commands else Press(seconds, button)
 
-    def _lifted(self, button: Button, seconds: float) -> Press | None:
+    def _on_up(self, button: Button, seconds: float) -> Press | None:
         contact = self._contacts[button]
-        owed = contact.owed
-        contact.down, contact.since, contact.owed, contact.stuck = False, seconds, False, False
-        return Press(seconds, button) if owed else None
+        pending_commands = contact.pending_commands
+        contact.down, contact.since, contact.pending_commands, contact.stuck = False, seconds, False, False
+        return Press(seconds, button) if pending_commands else None
 
 
 def _due(contact: _Contact) -> float:
     if contact.closed != contact.down:
         return contact.edge_at + SETTLE_SECONDS
-    if contact.owed:
+    if contact.pending_commands:
         return contact.since + HOLD_SECONDS
     return contact.since + STUCK_SECONDS if contact.down and not contact.stuck else math.inf

@@ -47,10 +47,10 @@ class Rig:
         return self._clock() < self._borrowed_until
 
     def borrow_buttons(self, seconds: float) -> None:
-        """Someone is testing the wiring: for this long, presses are counted but are not dice."""
+        """Diverts presses to the wiring test for this long: they are counted, but are not dice."""
         self._borrowed_until = self._clock() + seconds
 
-    def mind_buttons(self) -> frozenset[Button]:
+    def check_buttons(self) -> frozenset[Button]:
         """Reports the buttons that are stuck, and gives them."""
         if not self.buttons:
             return frozenset()

@@ -2,12 +2,14 @@
 
 import math
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from tqdm import tqdm
 
 from companion.errors import Malformed, NotFound
 
@@ -17,31 +19,12 @@ MIN_GAP_SECONDS = 0.06
 MISSING_END_SECONDS = 2.0
 """A container only estimates its length, and counts its sound as well."""
 
-VIDEO_SUFFIXES = frozenset(
-    {
-        ".3gp",
-        ".avi",
-        ".h264",
-        ".m4v",
-        ".mjpeg",
-        ".mjpg",
-        ".mkv",
-        ".mov",
-        ".mp4",
-        ".mpeg",
-        ".mpg",
-        ".mts",
-        ".ogv",
-        ".ts",
-        ".webm",
-        ".wmv",
-    }
-)
+VIDEO_SUFFIXES = re.compile(r"\.(3gp|avi|h264|m4v|mjpe?g|mkv|mov|mp4|mpe?g|mts|ogv|ts|webm|wmv)", re.IGNORECASE)
 
 
 def is_video(path: Path) -> bool:
     """Judged by name: FFmpeg opens photos too, and a damaged file should be refused as what it was meant to be."""
-    return path.suffix.lower() in VIDEO_SUFFIXES
+    return bool(VIDEO_SUFFIXES.fullmatch(path.suffix))
 
 
 class VideoFile:
@@ -84,6 +67,14 @@ class VideoFile:
             capture.release()
         if seconds + self._period < self.duration - MISSING_END_SECONDS:
             raise Malformed(f"{self.path} is cut off after {seconds:.0f} of its {self.duration:.0f} seconds.")
+
+    def frames_with_progress(self, wanted: Callable[[float], bool]) -> Iterator[tuple[float, NDArray[np.uint8]]]:
+        """As `frames`, with a progress bar if there is a terminal to show it on."""
+        total, layout = round(self.duration) or None, "{l_bar}{bar}| {n:.0f} of {total_fmt} s [{remaining}]"
+        with tqdm(total=total, bar_format=layout, leave=False, disable=None) as progress:
+            for seconds, frame in self.frames(wanted):
+                progress.update(min(seconds, total or seconds) - progress.n)
+                yield seconds, frame
 
     def _open(self) -> cv2.VideoCapture:
         # OpenCV and FFmpeg would each add complaints of their own to our one message.

@@ -1,0 +1,4 @@
+from pathlib import Path
+
+PROJECT = Path(__file__).parents[1]
+SAMPLES = PROJECT / "tests" / "samples"

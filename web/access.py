@@ -1,4 +1,4 @@
-"""Who gets in: the join code, the watch-only key, and the passes that browsers trade them for."""
+"""The join code, the watch-only key, and the cookies that browsers trade them for."""
 
 import hmac
 import secrets
@@ -10,7 +10,7 @@ from urllib.parse import quote
 from msgspec import Meta, Struct
 
 from companion.errors import Malformed, StorageError
-from companion.intake import check, check_format
+from companion.parsing import check, check_format
 from companion.store.documents import Documents
 from web.rate_limit import GuessLimiter
 
@@ -33,7 +33,7 @@ class _Keys(Struct, frozen=True):
 
 
 class Access:
-    """Every pass and the watch-only key are derived from the code, so changing it turns them all away."""
+    """Every cookie and the watch-only key are derived from the code, so changing it revokes them all."""
 
     def __init__(self, documents: Documents, code: str | None = None) -> None:
         """Takes up the stored code, or makes one. A `code` that is given stands in for it during this run."""
@@ -64,7 +64,7 @@ class Access:
             self._guesses.forget()
 
     def admit(self, code: str, address: str) -> Role | None:
-        """What a typed code or key is good for. Guessing from one address is slowed; raises TooManyGuesses."""
+        """Returns the role that a typed code or key grants. Raises TooManyGuesses."""
         role: Role | None = None
         if _same(_plain(code), _plain(self.code)):
             role = "player"
@@ -73,12 +73,12 @@ class Access:
         self._guesses.count(address, right=role is not None, trusted=role == "player")
         return role
 
-    def pass_for(self, role: Role) -> str:
+    def issue_cookie(self, role: Role) -> str:
         return self._keys.derived(f"pass {role}")
 
-    def holder_of(self, shown: str) -> Role | None:
-        """Whose pass this is. A pass is too long to guess, so nobody who holds one is ever made to wait."""
-        return next((role for role in ROLES if _same(shown, self.pass_for(role))), None)
+    def role_of_cookie(self, shown: str) -> Role | None:
+        """Returns a cookie's role. A cookie is too long to guess, so this is not rate-limited."""
+        return next((role for role in ROLES if _same(shown, self.issue_cookie(role))), None)
 
     def _stored(self) -> _Keys | None:
         if (stored := self._documents.get("table", "access")) is None:

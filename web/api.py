@@ -7,17 +7,17 @@ from flask import Blueprint, Response, request
 from msgspec import Meta, Struct
 
 from companion.errors import Malformed
-from companion.games.words import Undo
-from companion.intake import MOST_BYTES, check
-from companion.record import as_command, as_record, ignored_keys
-from companion.review.library import offshoots
+from companion.games.values import Undo
+from companion.parsing import MAX_BYTES, check
+from companion.record import ignored_keys, parse_command, parse_record
+from companion.review import copies
 from companion.store.imports import add_record_file
-from companion.table import InPlay, Sitting, Table
+from companion.table import InPlay, LiveMatch, Table
 from web.bodies import accepts, json_body, json_response
+from web.events import log_page
 from web.transfers import is_small_body, produce_for_match, send, spooled_body, write_record
-from web.updates import log_of
 
-MOST_COMMANDS_A_TAP = 200
+MAX_COMMANDS_A_TAP = 200
 
 
 class _Seen(Struct):
@@ -28,7 +28,7 @@ class _Seen(Struct):
 
 
 class _Tap(Struct, forbid_unknown_fields=True):
-    commands: Annotated[list[Any], Meta(min_length=1, max_length=MOST_COMMANDS_A_TAP)]
+    commands: Annotated[list[Any], Meta(min_length=1, max_length=MAX_COMMANDS_A_TAP)]
     revision: int | None = None
 
 
@@ -47,11 +47,11 @@ def blueprint(table: Table) -> Blueprint:
         return json_response({"error": str(error), "in_play": error.match_id}, 409)
 
     @api.post("")
-    @accepts(MOST_BYTES)
+    @accepts(MAX_BYTES)
     def start() -> Response:
         replacing = request.args.get("replacing")
         if is_small_body():
-            record = as_record(json_body(what="The record"))
+            record = parse_record(json_body(what="The record"))
             return _standing(table.start(record, replacing), 201, ignored_keys(record))
         table.check_replacing(replacing)
         with spooled_body(store) as path:
@@ -60,21 +60,21 @@ def blueprint(table: Table) -> Blueprint:
 
     @api.get("/<match_id>")
     def show(match_id: str) -> Response:
-        return _standing(table.sitting(match_id))
+        return _standing(table.open_match(match_id))
 
     @api.post("/<match_id>/commands")
     def command(match_id: str) -> Response:
-        game = table.sitting(match_id).match.game
+        game = table.open_match(match_id).match.game
         plain = json_body(dict[str, Any], "The command")
         revision = check(plain, _Seen, "The command").revision
-        asked = as_command(game, {key: value for key, value in plain.items() if key.lower() != "revision"})
+        asked = parse_command(game, {key: value for key, value in plain.items() if key.lower() != "revision"})
         return _standing(table.submit(match_id, [asked], revision))
 
     @api.post("/<match_id>/taps")
     def tap(match_id: str) -> Response:
-        game = table.sitting(match_id).match.game
+        game = table.open_match(match_id).match.game
         tapped = json_body(_Tap, "The tap")
-        commands = [as_command(game, plain, f"Command {number}") for number, plain in enumerate(tapped.commands, 1)]
+        commands = [parse_command(game, plain, f"Command {number}") for number, plain in enumerate(tapped.commands, 1)]
         if len(commands) > 1 and any(isinstance(each, Undo) for each in commands):
             raise Malformed("An undo cannot share a tap with other commands.")
         return _standing(table.submit(match_id, commands, tapped.revision))
@@ -95,11 +95,11 @@ def blueprint(table: Table) -> Blueprint:
 
     @api.post("/<match_id>/rematch")
     def rematch(match_id: str) -> Response:
-        return _standing(offshoots.start_rematch(table, match_id, request.args.get("replacing")), 201)
+        return _standing(copies.start_rematch(table, match_id, request.args.get("replacing")), 201)
 
     @api.get("/<match_id>/log")
     def log(match_id: str) -> Response:
-        return json_response(log_of(table.sitting(match_id).match, request.args.get("before", type=int)))
+        return json_response(log_page(table.open_match(match_id).match, request.args.get("before", type=int)))
 
     @api.get("/<match_id>/record")
     def record(match_id: str) -> Response:
@@ -108,7 +108,7 @@ def blueprint(table: Table) -> Blueprint:
     return api
 
 
-def _standing(sitting: Sitting, status: int = 200, ignored: Sequence[str] = ()) -> Response:
-    match = sitting.match
-    answer = {"id": sitting.id, "revision": match.revision, "state": match.game.describe(match.state)}
+def _standing(live: LiveMatch, status: int = 200, ignored: Sequence[str] = ()) -> Response:
+    match = live.match
+    answer = {"id": live.id, "revision": match.revision, "state": match.game.describe(match.state)}
     return json_response(answer | ({"ignored": ignored} if ignored else {}), status)

@@ -1,28 +1,59 @@
-"""The Flask app: the parts that every table has, and whichever topics it is handed."""
+"""The Flask app: its own few pages, and whichever blueprints it is handed."""
 
 from collections.abc import Iterable
+from importlib import import_module
+from importlib.util import find_spec
 
-from flask import Blueprint, Flask
+from flask import Blueprint, Flask, current_app, render_template
 
+from companion.games import PACKAGES
 from companion.table import Table
-from web import api, home, joining, live
+from web import api, events, joining
 from web.access import Access
 from web.auth import guard
-from web.bodies import limit_body
-from web.compression import compressed
+from web.bodies import compressed, limit_body
 from web.errors import register_error_handlers
-from web.shell import shell_of
+from web.shell import Link, add_link, get_shell
 
 
 def create_app(table: Table, access: Access, blueprints: Iterable[Blueprint] = ()) -> Flask:
     app = Flask("web")
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.globals["shell"] = shell_of(app)
+    app.jinja_env.globals["shell"] = get_shell(app)
     guard(app, access, table.store.matches)
     app.before_request(limit_body)
     app.after_request(compressed)
     register_error_handlers(app)
-    own = (home.blueprint(table), joining.blueprint(access), api.blueprint(table), live.blueprint(table, access))
+    own = (_home_pages(table), joining.blueprint(access), api.blueprint(table), events.blueprint(table, access))
     for blueprint in (*own, *blueprints):
         app.register_blueprint(blueprint)
     return app
+
+
+def game_blueprints(table: Table) -> list[Blueprint]:
+    """Each registered game's page, from `web.NAME`. A game with none is played through the OLED and the API."""
+    return [import_module(f"web.{name}").blueprint(table) for name in PACKAGES if find_spec(f"web.{name}")]
+
+
+def _home_pages(table: Table) -> Blueprint:
+    home = Blueprint("home", __name__)
+    add_link(home, Link("Table", "home.table_page", "bar", order=0))
+    add_link(home, Link("New", "home.new", "bar", order=10, players_only=True))
+    add_link(home, Link("More", "home.more", "bar", order=100))
+
+    @home.get("/")
+    def table_page() -> str:
+        live = table.snapshot.live
+        if live and live.match.game.name in get_shell(current_app).games:
+            return render_template(f"{live.match.game.name}/match.html", live=live)
+        return render_template("empty.html", live=live)
+
+    @home.get("/new")
+    def new() -> str:
+        return render_template("new.html", live=table.snapshot.live)
+
+    @home.get("/more")
+    def more() -> str:
+        return render_template("more.html")
+
+    return home

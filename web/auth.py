@@ -1,4 +1,4 @@
-"""What every request passes through: is it meant for this table, from this table's own page, by someone who joined?"""
+"""Checks each request's host, origin and credentials."""
 
 import ipaddress
 import socket
@@ -23,8 +23,8 @@ WATCHABLE = (
     "static",
     "home.table_page",
     "home.more",
-    "live.poll",
-    "live.events",
+    "events.poll",
+    "events.events",
     "api.show",
     "api.log",
     "api.record",
@@ -85,7 +85,7 @@ def _role(access: Access) -> Role | None:
     scheme, _, code = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return access.admit(code, request.remote_addr or "")
-    return access.holder_of(request.cookies.get(COOKIE, ""))
+    return access.role_of_cookie(request.cookies.get(COOKIE, ""))
 
 
 def _least_role() -> Role | None:

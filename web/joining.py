@@ -38,7 +38,7 @@ def blueprint(access: Access) -> Blueprint:
     def with_pass(role: Role, onward: str) -> Response:
         response = redirect(onward, 303)
         # Not Strict: a link opened from a camera app counts as coming from another site.
-        response.set_cookie(COOKIE, access.pass_for(role), max_age=PASS_LIFE, httponly=True, samesite="Lax")
+        response.set_cookie(COOKIE, access.issue_cookie(role), max_age=PASS_LIFE, httponly=True, samesite="Lax")
         return response
 
     @joining.get("/join")
@@ -55,7 +55,7 @@ def blueprint(access: Access) -> Blueprint:
             message = "That link is out of date. Type the table's code." if code else "That is not this table's code."
             return make_response(render_template("join.html", message=message), 401)
         # A player who tries the watch-only link stays a player.
-        return with_pass("player" if g.role == "player" else role, _onward())
+        return with_pass("player" if g.role == "player" else role, _next_page())
 
     @joining.get("/invite")
     def invite() -> str:
@@ -73,7 +73,7 @@ def blueprint(access: Access) -> Blueprint:
     return joining
 
 
-def _onward() -> str:
+def _next_page() -> str:
     """The page that was asked for before joining, if it is one of the table's own."""
     path = request.form.get("onward", "") if request.method == "POST" else ""
     own = path.startswith("/") and path.isprintable() and not path.startswith(("//", "/\\", "/j/", "/join"))

@@ -20,8 +20,8 @@ from flask import Flask
 from werkzeug.wsgi import FileWrapper
 
 from companion.errors import CompanionError
+from web.events import DISCONNECTED, MAX_STREAMS
 from web.exchange import IDLE_SECONDS, Exchange, Receive, Send
-from web.live import DISCONNECTED, MAX_STREAMS
 
 log = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""How a topic joins the frame that every page shares: its links, its game, or a panel beside the match."""
+"""The frame that every page shares. A blueprint adds its links, its game or a panel to it."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -43,19 +43,19 @@ class Shell:
         return sorted((link for link in offered if link.place == place), key=lambda link: link.order)
 
 
-def shell_of(app: App) -> Shell:
+def get_shell(app: App) -> Shell:
     shell: Shell = app.extensions.setdefault("shell", Shell())
     return shell
 
 
 def add_link(blueprint: Blueprint, link: Link) -> None:
-    blueprint.record_once(lambda setup: shell_of(setup.app).all_links.append(link))
+    blueprint.record_once(lambda setup: get_shell(setup.app).all_links.append(link))
 
 
 def add_game(blueprint: Blueprint, pages: GamePages) -> None:
-    blueprint.record_once(lambda setup: shell_of(setup.app).games.update({pages.game.name: pages}))
+    blueprint.record_once(lambda setup: get_shell(setup.app).games.update({pages.game.name: pages}))
 
 
 def add_panel(blueprint: Blueprint, template: str) -> None:
     """Includes a template beside the match on the table."""
-    blueprint.record_once(lambda setup: shell_of(setup.app).panels.append(template))
+    blueprint.record_once(lambda setup: get_shell(setup.app).panels.append(template))

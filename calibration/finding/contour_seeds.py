@@ -18,7 +18,7 @@ SEAM_PIXELS = 3
 MIN_SQUARENESS = 0.75
 
 
-def single_squares(pyramid: Pyramid, level: int, grid: int, contrasts: Sequence[float] = EDGE_CONTRASTS) -> list[Seed]:
+def square_seeds(pyramid: Pyramid, level: int, grid: int, contrasts: Sequence[float] = EDGE_CONTRASTS) -> list[Seed]:
     corners, areas = quadrilaterals(pyramid, level, contrasts, MIN_SIDE_PIXELS, pyramid.max_square_pixels(level, grid))
     across, down = sides_of(corners)
     width, height = (np.linalg.norm(side, axis=-1, keepdims=True) for side in (across, down))
@@ -28,7 +28,7 @@ def single_squares(pyramid: Pyramid, level: int, grid: int, contrasts: Sequence[
     return [Seed(whole[n] * 2**level, 1, squareness[n]) for n in np.flatnonzero(squareness >= MIN_SQUARENESS)]
 
 
-def whole_boards(pyramid: Pyramid, level: int, grid: int) -> list[Seed]:
+def board_seeds(pyramid: Pyramid, level: int, grid: int) -> list[Seed]:
     """At a scale where its seams have melted away, the board is itself one patch."""
     corners, areas = quadrilaterals(
         pyramid, level, EDGE_CONTRASTS, 4 * grid, grid * pyramid.max_square_pixels(level, grid)

@@ -30,7 +30,7 @@ _WAVES = _PLANE[_IN_BAND]
 """x + iy, in cycles a pixel."""
 
 
-def repeating_squares(pyramid: Pyramid, level: int, grid: int) -> list[Seed]:
+def fourier_seeds(pyramid: Pyramid, level: int, grid: int) -> list[Seed]:
     """A block of two by two from each window that holds a pair of ripples."""
     shape = pyramid.levels[level].shape[:2]
     if level < 1 or min(shape) < WINDOW_PIXELS or pyramid.max_square_pixels(level, grid) < PITCHES_PIXELS[0]:
@@ -41,7 +41,7 @@ def repeating_squares(pyramid: Pyramid, level: int, grid: int) -> list[Seed]:
     facing = square_on * np.cos(doubled) + diagonal * np.sin(doubled)  # a wave counts only edges that lie along it
     seeds = []
     for row, column in np.ndindex(facing.shape[:2]):
-        if seed := crossing_ripples(facing[row, column]):
+        if seed := crossing_waves(facing[row, column]):
             middle = np.array([column, row]) * stride + (WINDOW_PIXELS - 1) / 2
             seeds.append(seed._replace(corners=(seed.corners + middle) * 2**level))
     return seeds
@@ -61,7 +61,7 @@ def spectra(plane: MatLike, stride: int) -> NDArray[np.complex64]:
     return np.asarray((_BASIS[_DOWNWARDS] @ (windows * _TAPER) @ _BASIS.T)[..., _IN_BAND])
 
 
-def crossing_ripples(spectrum: NDArray[np.complex64]) -> Seed | None:
+def crossing_waves(spectrum: NDArray[np.complex64]) -> Seed | None:
     """The strongest wave and the strongest that runs across it, as a block round the window's middle."""
     power = np.abs(spectrum) ** 2
     first = int(power.argmax())

@@ -1,4 +1,4 @@
-"""A block of squares in the pyramid, which can grow, slide and be fitted to the seams that are seen."""
+"""A block of squares with its homography, which can grow, slide and be fitted to the seams in the picture."""
 
 from functools import cached_property
 from typing import Self
@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import ArrayLike, NDArray
 
-from calibration.board import Board, Lens, Points, outline, project
+from calibration.board import Board, Distortion, Points, outline, project
 
 MAX_FORESHORTENING = 0.6
 """The least area of a square seen at a slant, as a share of its longer side squared."""
@@ -25,12 +25,12 @@ class Lattice(Struct, frozen=True, dict=True):
     """`columns` by `rows` squares, counted from (0, 0) at the block's first corner."""
 
     homography: Points
-    lens: Lens
+    lens: Distortion
     columns: int = 1
     rows: int = 1
 
     @classmethod
-    def of_block(cls, corners: Points, squares: int, lens: Lens) -> Self:
+    def of_block(cls, corners: Points, squares: int, lens: Distortion) -> Self:
         homography = cv2.getPerspectiveTransform(outline(squares).astype(np.float32), corners.astype(np.float32))
         return cls(np.asarray(homography), lens, squares, squares)
 
@@ -89,7 +89,7 @@ class Lattice(Struct, frozen=True, dict=True):
         bend_unit = USUAL_BEND / np.hypot(*self.lens.centre) ** 2
         by_bending = np.zeros(len(seen))
         if with_lens:
-            by_bending = ((self.rebent(bend_unit).to_squares(self.to_pixels(seen)) - seen) * axes).sum(axis=1)
+            by_bending = ((self.with_distortion(bend_unit).to_squares(self.to_pixels(seen)) - seen) * axes).sum(axis=1)
         slopes = np.column_stack([affine * axes[:, :1], affine * axes[:, 1:], -along * offsets, by_bending])
         stiffness = np.diag((SEAM_WANDER_SQUARES / np.append(USUAL_CHANGE, 1)) ** 2)
         pull = stiffness[8] * -self.lens.bend / bend_unit * with_lens
@@ -100,10 +100,10 @@ class Lattice(Struct, frozen=True, dict=True):
         change = np.eye(3) + np.array([step[[1, 2, 0]], step[[4, 5, 3]], [step[6], step[7], 0]])
         centring = np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, 1]])
         homography = self.homography @ np.linalg.inv(change @ centring) @ centring
-        return replace(self.rebent(float(step[8] * bend_unit)), homography=homography)
+        return replace(self.with_distortion(float(step[8] * bend_unit)), homography=homography)
 
-    def rebent(self, more: float) -> Self:
-        return replace(self, lens=Lens(self.lens.centre, float(self.lens.bend + more)))
+    def with_distortion(self, more: float) -> Self:
+        return replace(self, lens=Distortion(self.lens.centre, float(self.lens.bend + more)))
 
 
 def sides_of(corners: Points) -> tuple[Points, Points]:

@@ -6,7 +6,7 @@ from cv2.typing import MatLike
 
 from calibration.board import Frame, Points
 
-LONGEST_SIDE_PIXELS = 1024
+MAX_SIDE_PIXELS = 1024
 NOISE_FLOOR = 0.1
 """Of the frame's mean brightness. It is added before the logarithm, which would otherwise blow up noise in the dark."""
 LEVELS_PER_NEPER = 50
@@ -18,7 +18,7 @@ class Pyramid:
     """`levels` halve in size one after the other. Pixel (x, y) of level n is pixel (x, y) × 2ⁿ of the first."""
 
     def __init__(self, frame: Frame) -> None:
-        self.scale = min(1.0, LONGEST_SIDE_PIXELS / max(frame.shape[:2]))
+        self.scale = min(1.0, MAX_SIDE_PIXELS / max(frame.shape[:2]))
         small = shrunk(frame, self.scale)
         self.height, self.width = small.shape[:2]
         floor = max(2.0, NOISE_FLOOR * float(small[::8, ::8].mean()))

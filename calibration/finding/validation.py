@@ -28,7 +28,7 @@ class Doubt(NamedTuple):
 NO_SQUARES = Doubt(0, "No board was found: there is no grid of squares in the picture.")
 
 
-def doubt_about(pyramid: Pyramid, fit: LineFit) -> Doubt | None:
+def validate(pyramid: Pyramid, fit: LineFit) -> Doubt | None:
     lattice, size = fit.lattice, f"{fit.lattice.columns}×{fit.lattice.rows}"
     columns, rows = fit.strips
     usual = fit.clearness
@@ -48,12 +48,12 @@ def doubt_about(pyramid: Pyramid, fit: LineFit) -> Doubt | None:
     return None
 
 
-def beyond_question(fit: LineFit) -> bool:
+def is_certain(fit: LineFit) -> bool:
     """Rows of round pieces make faint lattices of their own, along the diagonals, but none as clear as this."""
     return fit.clearness >= 0.7 or fit.inner_lines >= 0.8
 
 
-def outshines(rival: LineFit, fit: LineFit) -> bool:
+def explains_better(rival: LineFit, fit: LineFit) -> bool:
     """Whether the same place is much better explained by other lines."""
     return (
         rival.inner_lines > fit.inner_lines + 0.2

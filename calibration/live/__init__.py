@@ -11,14 +11,13 @@ from msgspec import structs
 from calibration.board import Frame, Point
 from calibration.colours import Colour
 from calibration.live import advice
-from calibration.live.calibration import DOCUMENT, Calibration, Names, landmark_of, recall
+from calibration.live.calibration import DOCUMENT, Calibration, Documents, Names, load_calibration, take_landmark
 from calibration.live.cases import Cases
 from calibration.live.still import Rows, Still, board_within
 from calibration.watching import Watcher
 from companion.errors import Malformed, Refused, Stale, StorageError
-from companion.games.words import SIDES, Side
+from companion.games.values import SIDES, Side
 from companion.signals import Blind, View
-from companion.store.documents import Documents
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +44,7 @@ class LiveCamera:
         self._unusable: str | None = None
         """What is wrong with the saved calibration, which is left as it is until the players change something."""
         try:
-            self.calibration = recall(documents)
+            self.calibration = load_calibration(documents)
         except Malformed as error:
             self.calibration, self._unusable = Calibration(), str(error)
         self._expected: tuple[Names, Rows | None] = self.calibration.names, None
@@ -57,12 +56,16 @@ class LiveCamera:
         """Takes the match's colours, and its position if its game has one on the board."""
         self._expected = colours, rows
 
-    def see(self, frame: Frame, seconds: float) -> View | Blind | None:
-        """What is new in this frame, if anything. The frame is kept, so it must not be written to afterwards."""
+    def wants(self, seconds: float) -> bool:
+        """Whether a frame of this time would be looked at, and so is worth decoding."""
+        return self._watcher.wants(seconds)
+
+    def observe(self, frame: Frame, seconds: float) -> View | Blind | None:
+        """Returns what is new in a frame, if anything. The frame is kept, so do not write to it."""
         with self._lock:
             if self.calibration.mirrored:
                 frame = cv2.flip(frame, 1)
-            self._keep_up_with(frame)
+            self._adapt_to(frame)
             watcher = self._watcher
             signal = watcher.see(frame, seconds)
             self.signal = signal or self.signal
@@ -72,12 +75,12 @@ class LiveCamera:
             if not (isinstance(self.signal, Blind) and watcher.reading):
                 self.obstruction = watcher.obstruction
             elif signal:
-                self.obstruction = next(advice.about_the_picture(self.still), None)
+                self.obstruction = next(advice.picture_advice(self.still), None)
             if seeing and (signal or not self.calibration.board):
-                self._note(self.calibration.having_seen(watcher.board, watcher.learned))
+                self._note(self.calibration.updated_from(watcher.board, watcher.learned))
             return signal
 
-    def lost(self, seconds: float, cause: str | None = None) -> Blind:
+    def on_lost(self, seconds: float, cause: str | None = None) -> Blind:
         """The camera has stopped. When it is back, the board is checked as at the start."""
         with self._lock:
             if self.still:
@@ -98,14 +101,14 @@ class LiveCamera:
         moved = calibration.landmark and not self._pinned and not still.board
         return [
             *([self._unusable] if self._unusable else []),
-            *advice.about_the_picture(structs.replace(still, trouble=MOVED) if moved else still),
+            *advice.picture_advice(structs.replace(still, trouble=MOVED) if moved else still),
             *([obstruction] if obstruction and still.board else []),
-            *advice.about_the_colours(calibration),
-            *(advice.about_the_turn(still.reading.rows, expected) if still.reading and expected else ()),
+            *advice.colour_advice(calibration),
+            *(advice.orientation_advice(still.reading.rows, expected) if still.reading and expected else ()),
         ]
 
-    def held_still(self) -> Still:
-        """Raises Refused without a camera."""
+    def freeze(self) -> Still:
+        """Returns the newest still. Raises Refused without a camera."""
         if not (still := self.still):
             raise Refused(self._why_lost)
         return still
@@ -118,23 +121,23 @@ class LiveCamera:
         with self._lock:
             if revision not in (None, self.revision):
                 raise Stale("The camera has just been adjusted. Look again before you turn a1.")
-            still = self.held_still().turned(1)
+            still = self.freeze().turned(1)
             if not still.board:
                 raise Refused("There is no board to turn yet.")
-            landmark = landmark_of(still.frame, still.board) if self._pinned else None
+            landmark = take_landmark(still.frame, still.board) if self._pinned else None
             self._change(structs.replace(self.calibration, board=still.board, landmark=landmark), self._pinned)
             self.still = still
 
     def place_corners(self, shares: Sequence[Point]) -> None:
         """Each is a share of the frame's width and height. a1 stays as near as it can to where it was."""
         with self._lock:
-            frame = self.held_still().frame
+            frame = self.freeze().frame
             board = board_within(frame, shares)
             if before := self.calibration.board:
                 board = board.turned_like(before.corners)
-            self._change(structs.replace(self.calibration, board=board, landmark=landmark_of(frame, board)), True)
+            self._change(structs.replace(self.calibration, board=board, landmark=take_landmark(frame, board)), True)
 
-    def show_paint(self, side: Side, paint: Colour) -> None:
+    def set_colour(self, side: Side, paint: Colour) -> None:
         """What that side's bases look like in the picture, whatever the match calls their colour."""
         with self._lock:
             calibration = self.calibration.named(self._expected[0])
@@ -154,7 +157,7 @@ class LiveCamera:
                 self._change(structs.replace(self.calibration, mirrored=mirrored, board=None, landmark=None))
                 self.still = self.still and Still(cv2.flip(self.still.frame, 1), self.still.colours)
 
-    def _keep_up_with(self, frame: Frame) -> None:
+    def _adapt_to(self, frame: Frame) -> None:
         """A new match's colours, another camera, or a picture that bears out the saved corners needs a new watcher."""
         calibration, (height, width) = self.calibration, frame.shape[:2]
         if calibration.names != self._expected[0]:
@@ -167,14 +170,14 @@ class LiveCamera:
             self._watcher = self._new_watcher()
 
     def _change(self, calibration: Calibration, pinned: bool = False) -> None:
-        """What the players asked for is stored first. Raises StorageError."""
+        """Stores and applies a player's adjustment. Raises StorageError."""
         self._documents.put(*DOCUMENT, calibration)
         self.calibration, self._unusable, self._pinned = calibration, None, pinned
         self.revision += 1
         self._watcher = self._new_watcher()
 
     def _note(self, calibration: Calibration) -> None:
-        """What was merely seen is of use whether or not it can be stored."""
+        """Applies what the watcher learned, whether or not it can be stored."""
         if calibration is self.calibration:
             return
         self.calibration = calibration

@@ -17,7 +17,7 @@ MIN_SQUARE_PIXELS = 30
 MAX_TILT_DEGREES = 42
 
 
-def about_the_picture(still: Still) -> Iterator[str]:
+def picture_advice(still: Still) -> Iterator[str]:
     flat = still.flatten()
     if is_dark(flat):
         yield "It is too dark. Switch on a lamp."
@@ -28,10 +28,10 @@ def about_the_picture(still: Still) -> Iterator[str]:
     if still.trouble:
         yield still.trouble
     elif still.board:
-        yield from _about_the_aim(still.frame, still.board)
+        yield from _aim_advice(still.frame, still.board)
 
 
-def about_the_colours(calibration: Calibration) -> Iterator[str]:
+def colour_advice(calibration: Calibration) -> Iterator[str]:
     for name in calibration.names:
         if not calibration.paint(name):
             yield f"The camera does not know the colour “{name}”. Show it a base."
@@ -40,13 +40,13 @@ def about_the_colours(calibration: Calibration) -> Iterator[str]:
         yield "These two colours are too alike. Give one side other bases."
 
 
-def about_the_turn(rows: Rows, expected: Rows) -> Iterator[str]:
+def orientation_advice(rows: Rows, expected: Rows) -> Iterator[str]:
     quarters, minis = best_turn(rows, expected), agreement(expected, expected)
     if quarters and agreement(turned_rows(rows, quarters), expected) > max(2, 0.75 * minis) > agreement(rows, expected):
         yield f"The minis fit the match if a1 is turned {('once', 'twice', 'three times')[quarters - 1]}."
 
 
-def _about_the_aim(frame: Frame, board: Board) -> Iterator[str]:
+def _aim_advice(frame: Frame, board: Board) -> Iterator[str]:
     corners = np.array(board.corners)
     if np.any((corners < -1) | (corners > frame.shape[1::-1])):
         yield "A corner of the board is out of view."

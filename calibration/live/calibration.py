@@ -1,7 +1,7 @@
-"""What the camera knows of its table, kept across restarts."""
+"""The camera's calibration, stored across restarts."""
 
 from collections.abc import Mapping
-from typing import Annotated, Self
+from typing import Annotated, Any, Protocol, Self
 
 import cv2
 import msgspec
@@ -12,9 +12,8 @@ from calibration.board import Board, Frame
 from calibration.colours import Colour, Colours, parse_colour, too_alike
 from calibration.reading import Known
 from companion.errors import Malformed
-from companion.games.words import USUAL_COLOURS
-from companion.intake import check_format
-from companion.store.documents import Documents
+from companion.games.values import USUAL_COLOURS
+from companion.parsing import check_format
 
 FORMAT = 1
 DOCUMENT = ("camera", "calibration")
@@ -26,6 +25,13 @@ MIN_RESEMBLANCE = 0.25
 Names = tuple[str, str]
 """Side A's colour, then side B's, in the players' words."""
 Pixels = Annotated[int, Meta(gt=0)]
+
+
+class Documents(Protocol):
+    """Where the calibration is stored."""
+
+    def get(self, kind: str, key: str) -> Any: ...
+    def put(self, kind: str, key: str, document: object) -> None: ...
 
 
 class Calibration(Struct, frozen=True):
@@ -69,8 +75,8 @@ class Calibration(Struct, frozen=True):
             return structs.replace(self, size=(width, height), board=self.board.scaled(width / self.size[0]))
         return structs.replace(self, size=(width, height), board=None, landmark=None)
 
-    def having_seen(self, board: Board | None, known: Known) -> Self:
-        """Itself, unless the board or the colours have changed enough to be worth saving."""
+    def updated_from(self, board: Board | None, known: Known) -> Self:
+        """Returns a copy with this board and these colours, or itself if they have hardly changed."""
         learned = {name: colour for name, colour in zip(self.names, known, strict=True) if colour}
         moved = board and (not self.board or board.squares_from(self.board) > WORTH_SAVING_SQUARES)
         if moved or any(
@@ -83,26 +89,26 @@ class Calibration(Struct, frozen=True):
         """Whether corners that were placed by hand still fit: the picture is as it was, and more so than if shifted."""
         if not (self.board and self.landmark):
             return False
-        now, then = (_detail(landmark) for landmark in (landmark_of(frame, self.board), self.landmark))
+        now, then = (_detail(landmark) for landmark in (take_landmark(frame, self.board), self.landmark))
         reach = LANDMARK_SIDE // (self.board.grid + 2) + 1
         likeness = cv2.matchTemplate(now, then[reach:-reach, reach:-reach], cv2.TM_CCORR_NORMED)
         return bool(likeness[reach, reach] >= max(MIN_RESEMBLANCE, 0.8 * likeness.max()))
 
 
-def landmark_of(frame: Frame, board: Board) -> bytes:
+def take_landmark(frame: Frame, board: Board) -> bytes:
     """A tiny grey picture of the board and the table round it."""
     grey = cv2.cvtColor(board.straighten(frame, LANDMARK_SIDE // 2, margin_squares=1), cv2.COLOR_BGR2GRAY)
     return cv2.resize(grey, (LANDMARK_SIDE, LANDMARK_SIDE), interpolation=cv2.INTER_AREA).tobytes()
 
 
 def _detail(landmark: bytes) -> Frame:
-    """Which way each pixel differs from its neighbours, so that a bold mini counts no more than a faint seam."""
+    """High-pass filters a landmark and flattens its contrast, so that a bold mini counts no more than a seam."""
     shade = np.log1p(np.frombuffer(landmark, np.uint8).astype(np.float32)).reshape(LANDMARK_SIDE, -1)
     return np.asarray(np.tanh((shade - cv2.GaussianBlur(shade, (0, 0), 1.5)) / 0.03), np.float32)
 
 
-def recall(documents: Documents) -> Calibration:
-    """Raises Malformed for one that cannot be used."""
+def load_calibration(documents: Documents) -> Calibration:
+    """Loads the stored calibration. Raises Malformed if it cannot be used."""
     stored = documents.get(*DOCUMENT)
     if isinstance(stored, dict) and isinstance(stored.get("format"), int):
         check_format(stored["format"], FORMAT, "The saved calibration")

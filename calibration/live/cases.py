@@ -17,7 +17,7 @@ from calibration.board import Point
 from calibration.live.still import Rows, Still, turned_rows
 from calibration.photos import as_jpeg
 from companion.errors import Refused, StorageError
-from companion.intake import check, check_format, parse_json
+from companion.parsing import check, check_format, parse_json
 from companion.revisions import digest
 
 FORMAT = 1

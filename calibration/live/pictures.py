@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from calibration.annotation import annotated
-from calibration.board import Board, Frame, Lens
+from calibration.board import Board, Distortion, Frame
 from calibration.finding.pyramid import shrunk
 from calibration.live.still import Still
 from calibration.photos import as_jpeg
@@ -39,6 +39,6 @@ def _close_up(frame: Frame, board: Board) -> tuple[Frame, Board]:
     origin = np.round((corners.min(axis=0) + corners.max(axis=0) - side) / 2)
     cut = cv2.warpAffine(frame, np.column_stack([np.eye(2), -origin]), (side, side), flags=cv2.INTER_NEAREST)
     x, y = board.lens.centre - origin
-    moved = Board.from_corners(corners - origin, board.grid, Lens((float(x), float(y)), board.lens.bend))
+    moved = Board.from_corners(corners - origin, board.grid, Distortion((float(x), float(y)), board.lens.bend))
     factor = min(1, PREVIEW_PIXELS / side)
     return shrunk(cut, factor), moved.scaled(factor)

@@ -1,4 +1,4 @@
-"""The one place where the parts are built and joined, in the order that a waiting player would want them.
+"""The composition root: builds the parts and joins them.
 
 The first screen comes first, then the buttons, and only then Flask and OpenCV. So most imports are in the methods.
 """
@@ -18,21 +18,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, Self, TypeVar
 
 from companion.cli.settings import Settings
-from companion.panel import remarks
-from companion.panel.joining import Hotspot, Invitation
+from companion.panel import notices
+from companion.panel.notices import Hotspot, Invitation
 from companion.panel.panel import Panel
 from companion.signals import Button, Press, Tick
 from companion.store.folder import CASES, PICTURES, open_store
 from companion.table import Table
 from hardware.health import Device, DeviceError
+from hardware.host import HOTSPOT_ADDRESS, Systemd, address_for_phones, power_off, tune_malloc
 from hardware.keypad import Slip
-from hardware.network import HOTSPOT_ADDRESS, address_for_phones
-from hardware.oled.device import Bus, open_bus
-from hardware.oled.display import Display, Fitting
+from hardware.oled.display import Bus, Display, DisplayConfig, open_bus
 from hardware.oled.drawing import as_png
 from hardware.pins import is_a_pi, open_pins
 from hardware.rig import Rig
-from hardware.service import Systemd, power_off, tune_malloc
 
 if TYPE_CHECKING:
     from flask import Blueprint
@@ -44,7 +42,7 @@ log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.25
 SWITCH_SECONDS = 0.001
-ROUND_SECONDS = 2.0
+POLL_SECONDS = 2.0
 """How often it looks for what comes late or may change: the GPIO header, the Pi's address and the join code."""
 MIN_OBSTRUCTION_GAP_SECONDS = 30.0
 """Between two remarks on what hides the board, since each covers the prompt for a moment."""
@@ -60,24 +58,24 @@ Part = TypeVar("Part", bound=_Closable)
 
 
 @dataclass(frozen=True)
-class Wires:
-    """Where the program ends and the machine begins."""
+class Drivers:
+    """The entry points to the machine, which tests replace."""
 
     open_pins: Callable[[], Factory]
     open_bus: Callable[[], Bus]
     power_off: Callable[[], None] | None = None
 
     @classmethod
-    def of(cls, settings: Settings) -> Wires:
+    def of(cls, settings: Settings) -> Drivers:
         bus = partial(open_bus, settings.display.bus, settings.display.address)
         return cls(open_pins, bus, power_off if is_a_pi() else None)
 
 
-def fitting(settings: Settings) -> Fitting | None:
+def display_config(settings: Settings) -> DisplayConfig | None:
     display = settings.display
     if display.driver == "none":
         return None
-    return Fitting(display.driver, display.upside_down, display.dim_seconds, display.blank_seconds)
+    return DisplayConfig(display.driver, display.upside_down, display.dim_seconds, display.blank_seconds)
 
 
 class Assembly:
@@ -86,7 +84,7 @@ class Assembly:
     def __init__(
         self,
         settings: Settings,
-        wires: Wires,
+        wires: Drivers,
         *,
         code: str | None = None,
         settings_file: Path | None = None,
@@ -108,11 +106,11 @@ class Assembly:
         tune_malloc()
         try:
             self._show_first_screen()
-            self._wire_buttons()
+            self._open_buttons()
             self._start_review()
             self._open_camera()
             self._serve_page()
-            self._favour_presses()
+            self._tune_interpreter()
         except BaseException:
             self._parts.close()
             raise
@@ -129,19 +127,19 @@ class Assembly:
     def run(self, stop: threading.Event, systemd: Systemd) -> None:
         """The main loop. It takes the table's lock, so the watchdog hears of a jam; it never waits for a device."""
         systemd.ready()
-        serial, tick_due, round_due, failing = -1, 0.0, 0.0, False
+        serial, tick_due, poll_due, failing = -1, 0.0, 0.0, False
         while not stop.is_set():
             serial = self.table.wait(serial, max(0, tick_due - time.monotonic())).serial
             try:
-                if time.monotonic() >= round_due:
-                    round_due = time.monotonic() + ROUND_SECONDS
-                    self._wire_buttons()
-                    self._mind_address()
+                if time.monotonic() >= poll_due:
+                    poll_due = time.monotonic() + POLL_SECONDS
+                    self._open_buttons()
+                    self._update_address()
                 if time.monotonic() >= tick_due:
                     tick_due = time.monotonic() + TICK_SECONDS
-                    self._mind_devices()
+                    self._check_devices()
                     self._report_obstruction()
-                    self.table.hear(Tick(self._clock()))
+                    self.table.on_signal(Tick(self._clock()))
                 self.panel.refresh()
                 failing = False
             except Exception:
@@ -158,16 +156,16 @@ class Assembly:
     def _show_first_screen(self) -> None:
         store = self._keep(open_store(self._settings.data.path))
         self.table = Table(store, self._clock)
-        if oled := fitting(self._settings):
+        if oled := display_config(self._settings):
             self.rig.display = self._keep(Display(self._wires.open_bus, oled, self.rig.health, self._clock))
         self.panel = Panel(self.table, self.rig, self._wires.power_off, self._settings.buttons.layout == "six")
         if store.notice:
-            self.panel.announce(remarks.notice(store.notice))
+            self.panel.announce(notices.notice(store.notice))
         if self.rig.display:
             self.rig.display.drawn.wait(FIRST_SCREEN_SECONDS)
 
-    def _wire_buttons(self) -> None:
-        """Tried again until it works: at boot, the header may not yet have been given its permissions."""
+    def _open_buttons(self) -> None:
+        """Opens the buttons and the buzzer. It is retried, as the header gets its permissions late at boot."""
         pins, buzzer, rig = self._settings.buttons.pins, self._settings.buzzer, self.rig
         if not pins and buzzer.kind == "none":
             return
@@ -179,14 +177,14 @@ class Assembly:
             if buzzer.kind != "none" and not rig.buzzer:
                 rig.buzzer = self._keep(Buzzer(buzzer.pin, factory, rig.health, buzzer.kind == "passive"))
             if pins and not rig.buttons:
-                rig.buttons = self._keep(Buttons(pins, factory, self._pressed, self._slipped, self._clock))
+                rig.buttons = self._keep(Buttons(pins, factory, self._pressed, self._on_slip, self._clock))
         except DeviceError as error:
             rig.health.report("buttons" if pins else "buzzer", str(error))
 
     def _start_review(self) -> None:
+        from companion.child import Worker
+        from companion.opponent import Opponent
         from companion.review.reviewer import Reviewer
-        from companion.review.worker import Worker
-        from companion.solo import Opponent
         from companion.store.pictures import Pictures
 
         data, worker = self._settings.data, self._keep(Worker())
@@ -198,9 +196,9 @@ class Assembly:
         import cv2
 
         from calibration.live import LiveCamera
+        from companion.cli.camera_pipeline import CameraPipeline
         from companion.cli.camera_selector import CameraSelector
-        from companion.cli.live_pipeline import LivePipeline
-        from companion.review.library.photographer import Photographer
+        from companion.picture_recorder import PictureRecorder
         from hardware.cameras.vision_loop import VisionLoop
 
         cv2.setNumThreads(1)  # the other cores are for the buttons, the page and the review
@@ -210,10 +208,10 @@ class Assembly:
         if self._settings.camera.source != "none":
             self._selector = self._keep(CameraSelector(self._settings.camera, documents, rig.health))
             rig.feed = self._selector.feed
-        photographer = Photographer(self._pictures) if data.pictures_bytes else None
-        self.sight = LivePipeline(self._camera, self.table, photographer, rig.feed.refocus if rig.feed else None)
+        recorder = PictureRecorder(self._pictures) if data.pictures_bytes else None
+        self.pipeline = CameraPipeline(self._camera, self.table, recorder, rig.feed.refocus if rig.feed else None)
         if rig.feed:
-            self._keep(VisionLoop(rig.feed, self.sight, rig.health, self._clock))
+            self._keep(VisionLoop(rig.feed, self.pipeline, rig.health, self._clock))
 
     def _serve_page(self) -> None:
         from web.access import Access
@@ -222,26 +220,26 @@ class Assembly:
 
         page = self._settings.page
         self.access = Access(self.table.store.documents, self._code)
-        self.server = self._keep(Server(create_app(self.table, self.access, self._topics()), page.host, page.port))
+        self.server = self._keep(Server(create_app(self.table, self.access, self._blueprints()), page.host, page.port))
         self.server.start()
-        self._mind_address()
+        self._update_address()
 
-    def _topics(self) -> list[Blueprint]:
-        from companion.cli.doctor.local import doctor_for
-        from web import backup, camera, doctor, library, narrative, panel, teeny
+    def _blueprints(self) -> list[Blueprint]:
+        from companion.cli.doctor.local import build_doctor
+        from web import backup, camera, doctor, library, panel
+        from web.app import game_blueprints
 
         return [
-            teeny.blueprint(),
-            narrative.blueprint(self.table),
+            *game_blueprints(self.table),
             library.blueprint(self.table, self._reviewer, self._pictures),
             camera.blueprint(self._camera, self.table, self._selector),
-            panel.blueprint(self.panel, self._pressed_on_page, as_png, self._recording),
+            panel.blueprint(self.panel, self._on_page_press, as_png, self._recording),
             backup.blueprint(self.table, self._settings_file),
-            doctor.blueprint(doctor_for(self._settings, self.rig)),
+            doctor.blueprint(build_doctor(self._settings, self.rig)),
         ]
 
-    def _favour_presses(self) -> None:
-        """Storing a press gives up the interpreter at each statement, and must not wait long to get it back."""
+    def _tune_interpreter(self) -> None:
+        """Shortens a press's wait for the interpreter, which it gives up at each SQL statement."""
         self._parts.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(SWITCH_SECONDS)
         self._parts.callback(gc.unfreeze)
@@ -250,41 +248,41 @@ class Assembly:
     def _pressed(self, press: Press) -> None:
         was_blank = self.rig.wake()
         if self.rig.buttons_borrowed:
-            self.panel.remark(*remarks.being_tested(press.button), cue="taken")
+            self.panel.remark(*notices.being_tested(press.button), cue="taken")
         elif not was_blank:
             self.panel.press(press.button)
 
-    def _pressed_on_page(self, button: Button) -> None:
-        """The page's OLED never blanks, so no press there is spent on waking it."""
+    def _on_page_press(self, button: Button) -> None:
+        """Handles a press on the page's OLED, which never blanks, so no press is spent on waking it."""
         self.rig.wake()
         self.panel.press(button)
 
-    def _slipped(self, slip: Slip) -> None:
+    def _on_slip(self, slip: Slip) -> None:
         self.rig.wake()
-        self.panel.remark(*remarks.two_at_once(slip.counted), cue="refused")
+        self.panel.remark(*notices.two_at_once(slip.counted), cue="refused")
 
-    def _mind_devices(self) -> None:
-        """The journal and the doctor have the whole story. The players are told only what changes their game."""
-        stuck, lost = self.rig.mind_buttons(), self.rig.health.lost
+    def _check_devices(self) -> None:
+        """Tells the players of a stuck button or a lost camera. The log and the doctor have the rest."""
+        stuck, lost = self.rig.check_buttons(), self.rig.health.lost
         for button in stuck - self._stuck:
-            self.panel.remark(*remarks.stuck(button), cue="refused")
+            self.panel.remark(*notices.stuck(button), cue="refused")
         if "camera" in lost and "camera" not in self._lost:
-            self.panel.remark(*remarks.CAMERA_LOST)
+            self.panel.remark(*notices.CAMERA_LOST)
         if "camera" in self._lost and "camera" not in lost:
-            self.panel.remark(*remarks.CAMERA_BACK)
+            self.panel.remark(*notices.CAMERA_BACK)
         self._lost, self._stuck = lost, stuck
 
     def _report_obstruction(self) -> None:
         """Says once, during a match, why the board has been hidden for long."""
-        sitting = self.table.snapshot.sitting
-        cause = self._camera.obstruction if sitting and not sitting.match.outline.winner else None
+        live = self.table.snapshot.live
+        cause = self._camera.obstruction if live and not live.match.outline.winner else None
         if not cause:
             self._obstruction = None
         elif cause != self._obstruction and self._clock() >= self._obstruction_due:
             self._obstruction, self._obstruction_due = cause, self._clock() + MIN_OBSTRUCTION_GAP_SECONDS
             self.panel.remark(cause)
 
-    def _mind_address(self) -> None:
+    def _update_address(self) -> None:
         self._host = address_for_phones(self._settings.page.host)
         self.panel.invitation = self._invitation(self._host) if self._host else None
 

@@ -10,14 +10,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from companion.cli.assembly import Assembly, Wires
-from companion.cli.running import log_to_terminal, port_number, stop_on_signal
+from companion.cli.assembly import Assembly, Drivers
+from companion.cli.serve import log_to_terminal, port_number, stop_on_signal
 from companion.cli.settings import values
 from companion.presses import read_presses
 from companion.record import read_record
 from companion.signals import Press
 from companion.table import Table
-from hardware.service import Systemd
+from hardware.host import Systemd
 from hardware.video import VideoFile
 
 RECORDING = Path(__file__).with_name("recording")
@@ -35,17 +35,17 @@ def run(arguments: argparse.Namespace) -> None:
     log_to_terminal()
     with tempfile.TemporaryDirectory(prefix="companion-demo-") as folder:
         port = _usual_port(arguments.host) if arguments.port is None else arguments.port
-        settings = deviceless(Path(folder), arguments.host, port)
-        projector = Projector()
-        table = Assembly(settings, Wires.of(settings), clock=projector.clock, recording=projector)
-        with table, projector.playing_to(table):
+        settings = demo_settings(Path(folder), arguments.host, port)
+        recording = RecordingPlayer()
+        table = Assembly(settings, Drivers.of(settings), clock=recording.clock, recording=recording)
+        with table, recording.playing_to(table):
             print(f"The demo is at {table.link} (join code {table.access.code}).")
             print("It referees a rendered recording, not a real table. Nothing is kept. Ctrl-C stops it.", flush=True)
             table.run(stop, Systemd({}))
 
 
-def deviceless(folder: Path, host: str, port: int) -> values.Settings:
-    """Even on a Pi, the demo leaves the devices to the table that may be running there."""
+def demo_settings(folder: Path, host: str, port: int) -> values.Settings:
+    """Settings with no device, so that on a Pi the demo leaves them to a table that may be running."""
     return values.Settings(
         buttons=values.Buttons(layout="none"),
         buzzer=values.Buzzer(kind="none"),
@@ -56,7 +56,7 @@ def deviceless(folder: Path, host: str, port: int) -> values.Settings:
     )
 
 
-class Projector:
+class RecordingPlayer:
     """Plays the recording into a table, until a visitor starts a match of their own."""
 
     def __init__(self, speed: float = 1) -> None:
@@ -73,8 +73,8 @@ class Projector:
     def match_id(self) -> str | None:
         """The match that it is playing, or None once a visitor has started another."""
         with self._starting:  # the phones hear of a new match before `Table.start` returns
-            sitting = self._table.snapshot.sitting if self._table else None
-            return self._match_id if sitting and sitting.id == self._match_id else None
+            live = self._table.snapshot.live if self._table else None
+            return self._match_id if live and live.id == self._match_id else None
 
     def clock(self) -> float:
         """The recording's while it plays, so that a slow machine slows the match and misses nothing."""
@@ -105,7 +105,7 @@ class Projector:
         while True:
             self._play(assembly)
             self._match_id = None
-            assembly.sight.lost(self.clock(), "The recording has stopped, and the demo has no other camera.")
+            assembly.pipeline.on_lost(self.clock(), "The recording has stopped, and the demo has no other camera.")
             self._interrupted.wait()
             self._interrupted.clear()
             if self._closing:
@@ -124,12 +124,12 @@ class Projector:
                 break
             while presses and presses[0].seconds <= seconds:
                 press = presses.popleft()  # it goes past the panel, whose menu a visitor may have opened
-                assembly.table.hear(Press(zero + press.seconds, press.button))
+                assembly.table.on_signal(Press(zero + press.seconds, press.button))
             self._playhead = zero + seconds, None
-            assembly.sight.see(frame, self.clock())
+            assembly.pipeline.on_frame(frame, self.clock())
         self._playhead = self.clock(), time.monotonic()
         while goes_on_after(STILL_SECONDS):
-            assembly.sight.see(frame, self.clock())
+            assembly.pipeline.on_frame(frame, self.clock())
 
 
 def _usual_port(host: str) -> int:

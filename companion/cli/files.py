@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from companion.errors import StorageError
-from companion.store.scratch import scratch_folder
+from companion.store import scratch_folder
 
 
 @contextmanager

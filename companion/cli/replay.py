@@ -6,9 +6,9 @@ from pathlib import Path
 
 from companion.cli.files import printable
 from companion.errors import Malformed, Refused
-from companion.games.words import Undo
+from companion.games.values import Undo
 from companion.match import Match
-from companion.record import as_command, opening, read_record
+from companion.record import opening, parse_command, read_record
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +22,7 @@ def run(arguments: argparse.Namespace) -> None:
     match = opening(record)
     for number, plain in enumerate(record.commands, 1):
         try:
-            command = as_command(match.game, plain, "It")
+            command = parse_command(match.game, plain, "It")
             match = match.play(command)
         except (Refused, Malformed) as refusal:
             print(json.dumps({"refused": str(refusal)}) if arguments.json else _line(number, f"Refused: {refusal}"))

@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -15,14 +16,13 @@ from companion.errors import Malformed
 from companion.match import Match
 from companion.record import Record, imported, read_record
 from companion.review.analysis import analyse
-from companion.review.exports import summary
-from companion.review.exports.dice_csv import dice_csv
+from companion.review.exports import dice_csv, summary
 from companion.review.exports.markdown import markdown
 from companion.review.findings import Analysis
-from companion.review.library.report import Report
+from companion.review.report import Report
 from companion.store.matches import Listing
 
-WIDEST_TEXT = 100
+MAX_TEXT_WIDTH = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal has every letter
-    print(summary.as_text(report, min(WIDEST_TEXT, max(40, shutil.get_terminal_size().columns))))
+    print(summary.as_text(report, min(MAX_TEXT_WIDTH, max(40, shutil.get_terminal_size().columns))))
 
 
 def _exports(arguments: argparse.Namespace) -> Sequence[tuple[Path, Callable[[Report], bytes]]]:
@@ -74,7 +74,7 @@ def _markdown(report: Report) -> bytes:
     return markdown(report).encode()
 
 
-def _analysed(match: Match) -> Analysis:
+def _analysed(match: Match) -> Analysis[Any]:
     with tqdm(total=1.0, bar_format="Reviewing {bar} {percentage:3.0f}%", leave=False, delay=0.5, disable=None) as bar:
 
         def progress(fraction: float) -> None:

@@ -1,18 +1,20 @@
 """`companion serve`: runs the table with whatever devices it finds, until it is told to stop."""
 
 import argparse
+import logging
+import signal
+import threading
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from companion.cli.assembly import Assembly, Wires, fitting
-from companion.cli.running import log_to_terminal, port_number, stop_on_signal
+from companion.cli.assembly import Assembly, Drivers, display_config
 from companion.cli.settings import INSTALLED, Settings, add_settings_argument, load_settings, resolve_source, values
 from companion.errors import CompanionError
-from companion.panel import remarks
+from companion.panel import notices
+from hardware.host import Systemd
 from hardware.oled.display import leave_showing
-from hardware.service import Systemd
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,12 +34,12 @@ def run(arguments: argparse.Namespace) -> None:
     try:
         settings = _with_flags(load_settings(arguments.settings), arguments)
         file = arguments.settings or (INSTALLED if INSTALLED.exists() else None)
-        with Assembly(settings, Wires.of(settings), code=arguments.code, settings_file=file) as assembly:
+        with Assembly(settings, Drivers.of(settings), code=arguments.code, settings_file=file) as assembly:
             print(f"The table is at {assembly.link} (join code {assembly.access.code}).", flush=True)
             assembly.run(stop, systemd)
     except CompanionError as error:
-        if systemd.watching and (oled := fitting(settings)):  # the OLED is all that a Pi's owner can see
-            leave_showing(remarks.cannot_start(str(error)), Wires.of(settings).open_bus, oled)
+        if systemd.watching and (oled := display_config(settings)):  # the OLED is all that a Pi's owner can see
+            leave_showing(notices.cannot_start(str(error)), Drivers.of(settings).open_bus, oled)
         raise
 
 
@@ -54,3 +56,26 @@ def _camera_source(word: str) -> str:
         return resolve_source(msgspec.convert(values.normalise_source(word), values.Source), Path())
     except msgspec.ValidationError:
         raise argparse.ArgumentTypeError(f"it must be {values.SOURCE_DESCRIPTION}") from None
+
+
+STOP_SIGNALS = ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK")
+"""By name, since only Windows has Ctrl-Break, and only the others tell of a closed terminal (unless under `nohup`)."""
+
+
+def port_number(word: str) -> int:
+    if not (word.isascii() and word.isdigit() and int(word) <= 65535):
+        raise argparse.ArgumentTypeError(f"{word[:20]!r} is not a port from 0 to 65535")
+    return int(word)
+
+
+def log_to_terminal() -> None:
+    logging.basicConfig(format="%(message)s")  # the journal adds the time itself
+
+
+def stop_on_signal() -> threading.Event:
+    """Returns an event that a stop signal sets, so that a write is finished and the OLED switched off."""
+    stop = threading.Event()
+    for number in signal.Signals:
+        if number.name in STOP_SIGNALS and not (number.name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):
+            signal.signal(number, lambda *_: stop.set())
+    return stop

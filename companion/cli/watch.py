@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import argparse
-import heapq
 import sys
+from collections import deque
 from collections.abc import Iterable
 from contextlib import closing
 from operator import attrgetter
@@ -12,19 +12,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from companion.cli.files import printable, replacing
-from companion.errors import CompanionError
+from companion.errors import CompanionError, Malformed
 from companion.match import Match
+from companion.picture_recorder import PictureRecorder
 from companion.presses import read_presses, read_views
 from companion.record import opening, read_record, written
-from companion.signals import Press, Signal, Tick, View
+from companion.signals import Press, Signal, Tick
 from companion.store import Store
-from companion.store.folder import PICTURES, open_store
+from companion.store.folder import CASES, PICTURES, open_store
+from companion.store.pictures import Pictures
 from companion.table import Table
 
 if TYPE_CHECKING:
-    from companion.cli.filming import Film, Shot
-
-_WHEN = attrgetter("seconds")
+    from hardware.video import VideoFile
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,58 +38,77 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     record, presses = read_record(arguments.setup), read_presses(arguments.presses)
     is_views = arguments.video.suffix.lower() in (".jsonl", ".ndjson", ".json")
-    source = read_views(arguments.video) if is_views else _film(arguments.video, opening(record), arguments.data)
+    source = read_views(arguments.video) if is_views else _open_video(arguments.video, opening(record))
     trouble = None
     with closing(open_store(arguments.data) if arguments.data else Store()) as store, replacing(arguments.out) as out:
-        playback = _Playback(store)
+        playback = Playback(store)
         match_id = playback.table.start(record).id
         try:
-            playback.play(source, presses)
+            if isinstance(source, list):
+                playback.play_signals([*source, *presses])
+            else:
+                playback.play_video(source, presses, arguments.data)
         except CompanionError as error:  # a recording that is cut off still gives the match up to the cut
             trouble = error
-        playback.table.settle()
+        playback.table.flush()
         out.write(written(store.matches.record(match_id)))
-        match = playback.table.sitting(match_id).match
+        match = playback.table.open_match(match_id).match
     if trouble:
         raise trouble
     print(printable(_summary(match, arguments.out)), file=sys.stderr)
 
 
-class _Playback:
+class Playback:
     """A table whose clock is the recording's."""
 
     def __init__(self, store: Store) -> None:
         self._seconds = 0.0
         self.table = Table(store, lambda: self._seconds)
 
-    def play(self, source: list[View] | Film, presses: list[Press]) -> None:
-        if isinstance(source, list):
-            signals: list[Signal] = [*source, *presses]
-            for signal in sorted(signals, key=_WHEN):
-                self._hear(signal)
-            return
-        moments: Iterable[Shot | Press] = heapq.merge(source.shots(), presses, key=_WHEN)
-        for moment in moments:
-            if heard := moment if isinstance(moment, Press) else source.see(moment):
-                self._hear(heard)
-                assert self.table.snapshot.sitting
-                source.follow(self.table.snapshot.sitting)
-
-    def _hear(self, signal: Signal) -> None:
+    def send(self, signal: Signal) -> None:
         self._seconds = signal.seconds
-        self.table.hear(Tick(signal.seconds))  # whatever ran out in the meantime ran out first
-        self.table.hear(signal)
+        self.table.on_signal(Tick(signal.seconds))  # whatever ran out in the meantime ran out first
+        self.table.on_signal(signal)
         if trouble := self.table.snapshot.trouble:
             raise CompanionError(trouble)
 
+    def play_signals(self, signals: Iterable[Signal]) -> None:
+        for signal in sorted(signals, key=attrgetter("seconds")):
+            self.send(signal)
 
-def _film(path: Path, match: Match, data: Path | None) -> Film:
-    """Only a video needs OpenCV, which is slow to load."""
-    from companion.cli.filming import Film
-    from companion.cli.settings import load_settings
-    from companion.store.pictures import Pictures
+    def play_video(self, video: VideoFile, presses: Iterable[Press], data: Path | None = None) -> None:
+        """Plays frames and presses in order of time, keeping the match's pictures in the folder `data`."""
+        from calibration.live import LiveCamera
+        from companion.cli.camera_pipeline import CameraPipeline
+        from companion.cli.settings import load_settings
 
-    return Film(path, match, Pictures(data / PICTURES, load_settings().data.pictures_bytes) if data else None)
+        recorder = PictureRecorder(Pictures(data / PICTURES, load_settings().data.pictures_bytes)) if data else None
+        waiting = deque(presses)
+        with closing(Store()) as scratch:  # a recording neither uses the table's calibration nor changes it
+            camera = LiveCamera(scratch.documents, Path(CASES))
+            pipeline = CameraPipeline(camera, self.table, recorder, send=self.send)
+            for seconds, frame in video.frames_with_progress(camera.wants):
+                while waiting and waiting[0].seconds < seconds:
+                    self.send(waiting.popleft())
+                pipeline.on_frame(frame, seconds)
+        if not camera.calibration.board:
+            raise Malformed(f"{video.path}: {camera.still and camera.still.trouble}")
+        self.play_signals(waiting)
+        pipeline.follow_match()
+
+
+def _open_video(path: Path, match: Match) -> VideoFile:
+    """Checks the video and the match's colours. Only a video needs OpenCV, which is slow to load."""
+    import cv2
+
+    from calibration.colours import parse_colour
+    from hardware.video import VideoFile
+
+    cv2.setNumThreads(1)  # the pictures are small: more threads would cost more than they save
+    video = VideoFile(path)
+    for colour in match.outline.colours.values():
+        parse_colour(colour)
+    return video
 
 
 def _summary(match: Match, out: Path) -> str:

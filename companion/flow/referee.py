@@ -10,25 +10,24 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from companion.errors import Refused
-from companion.flow import flow_for
-from companion.flow.flow import Flow, Position
+from companion.flow.flow import Flow, Position, flow_for
 from companion.games.prompt import Prompt
-from companion.games.words import Command, Undo
+from companion.games.values import Command, Undo
 from companion.match import Entry, Match
 from companion.screen import Cue, Screen
-from companion.signals import Advice, Blind, Press, Signal, Tick
+from companion.signals import AiMove, Blind, Press, Signal, Tick
 
-PATIENCE_SECONDS = 3.0
+TIMEOUT_SECONDS = 3.0
 """How long a die waits for a clear view before the players are asked."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Mark:
+class UndoPoint:
     """How things stood before one input: a place that UNDO can go back to."""
 
-    held: Any
+    flow_state: Any
     depth: int
-    below: Mark | None = field(repr=False)
+    below: UndoPoint | None = field(repr=False)
     height: int
 
 
@@ -36,8 +35,8 @@ class Mark:
 class Referee:
     match: Match
     flow: Flow[Any, Any]
-    held: Any
-    mark: Mark | None = None
+    flow_state: Any
+    undo_point: UndoPoint | None = None
     queue: tuple[Press, ...] = ()
     """A die that was pressed while the board was hidden, and the presses behind it."""
     asking: bool = False
@@ -51,53 +50,63 @@ class Referee:
     @property
     def height(self) -> int:
         """How many inputs UNDO knows the way back from."""
-        return self.mark.height if self.mark else 0
+        return self.undo_point.height if self.undo_point else 0
 
     def screen(self) -> Screen:
-        screen = self.flow.screen(self.held, self.match.state)
+        screen = self.flow.screen(self.flow_state, self.match.state)
         if not self.queue:
             return screen
-        held = f"Holding the {self.queue[0].button}"
+        flow_state = f"Holding the {self.queue[0].button}"
         if self.asking:
             return Screen(
-                screen.headline, (held, "Board is hidden.", "Clear it, or OK to go on unseen"), answers=("OK",)
+                screen.headline, (flow_state, "Board is hidden.", "Clear it, or OK to go on unseen"), answers=("OK",)
             )
-        return Screen(screen.headline, (held, "until the board is clear"), chores=(f"{held} until the board is clear",))
+        return Screen(
+            screen.headline,
+            (flow_state, "until the board is clear"),
+            chores=(f"{flow_state} until the board is clear",),
+        )
 
     def prompt(self) -> Prompt:
-        return self.flow.prompt(self.held, self.match.state)
+        return self.flow.prompt(self.flow_state, self.match.state)
 
-    def owed(self) -> Sequence[Command]:
-        return self.flow.owed(self.held, self.match.state)
+    def pending_commands(self) -> Sequence[Command]:
+        return self.flow.pending_commands(self.flow_state, self.match.state)
 
-    def to_ponder(self) -> Position[Any] | None:
-        return self.flow.to_ponder(self.held, self.match.state)
+    def ai_position(self) -> Position[Any] | None:
+        return self.flow.ai_position(self.flow_state, self.match.state)
 
-    def has_lapsed(self, mark: Mark) -> bool:
+    def has_lapsed(self, undo_point: UndoPoint) -> bool:
         """Whether taking an input back would now change nothing, as with a mini that was moved and put back."""
         state, flow = self.match.state, self.flow
-        if mark.depth != self.match.now.depth:
+        if undo_point.depth != self.match.now.depth:
             return False
-        return flow.screen(flow.rewind(mark.held, self.held, state), state) == flow.screen(self.held, state)
+        return flow.screen(flow.rewind(undo_point.flow_state, self.flow_state, state), state) == flow.screen(
+            self.flow_state, state
+        )
 
-    def hear(self, signal: Signal | Advice) -> Ruling:
-        if isinstance(signal, Advice):
-            return Ruling(replace(self, held=self.flow.heed(self.held, signal)), signal.seconds).settled()
-        ruling = Ruling(self, signal.seconds)
-        ruling = ruling.pressed(signal) if isinstance(signal, Press) else ruling.stepped(signal)
-        return ruling.settled()
+    def on_signal(self, signal: Signal | AiMove) -> Transition:
+        if isinstance(signal, AiMove):
+            return Transition(
+                replace(self, flow_state=self.flow.on_ai_move(self.flow_state, signal)), signal.seconds
+            ).settled()
+        transition = Transition(self, signal.seconds)
+        transition = transition.pressed(signal) if isinstance(signal, Press) else transition.stepped(signal)
+        return transition.settled()
 
-    def take(self, commands: Sequence[Command], seconds: float) -> Ruling:
+    hear = on_signal  # as released
+
+    def take(self, commands: Sequence[Command], seconds: float) -> Transition:
         """One tap on a phone, or one request from a script. Raises Refused."""
-        return Ruling(self, seconds).tapped(commands).settled()
+        return Transition(self, seconds).tapped(commands).settled()
 
-    def undo(self, seconds: float) -> Ruling:
+    def undo(self, seconds: float) -> Transition:
         """A player's UNDO. Raises Refused."""
-        return Ruling(self, seconds).undone().settled()
+        return Transition(self, seconds).undone().settled()
 
 
 @dataclass(frozen=True, slots=True)
-class Ruling:
+class Transition:
     """What came of one input: the referee after it, the entries to store, and the sound to make."""
 
     referee: Referee
@@ -105,7 +114,7 @@ class Ruling:
     entries: tuple[Entry, ...] = ()
     cue: Cue | None = None
 
-    def pressed(self, press: Press) -> Ruling:
+    def pressed(self, press: Press) -> Transition:
         referee = self.referee
         if press.button == "MENU":
             return self
@@ -116,73 +125,78 @@ class Ruling:
                 return self._with(cue="refused")
         if referee.asking and press.button == "OK":
             return self.stepped(Blind(press.seconds))
-        if referee.queue or referee.flow.must_wait(referee.held, referee.match.state, press):
+        if referee.queue or referee.flow.must_wait(referee.flow_state, referee.match.state, press):
             return self._with(cue="taken", queue=(*referee.queue, press))
         return self.stepped(press)
 
-    def stepped(self, signal: Signal) -> Ruling:
+    def stepped(self, signal: Signal) -> Transition:
         referee = self.referee
-        step = referee.flow.hear(referee.held, referee.match.state, signal)
-        ruling = self._marked() if step.commands or step.undoable else self
-        return ruling._played(step.commands)._with(cue=step.cue, held=step.held)
+        step = referee.flow.on_signal(referee.flow_state, referee.match.state, signal)
+        transition = self._marked() if step.commands or step.undoable else self
+        return transition._played(step.commands)._with(cue=step.cue, flow_state=step.flow_state)
 
-    def tapped(self, commands: Sequence[Command]) -> Ruling:
+    def tapped(self, commands: Sequence[Command]) -> Transition:
         referee, before = self.referee, self.referee.match.state
         if all(isinstance(command, Undo) for command in commands):
             return self._played(commands)._rewound()
-        preface = referee.flow.preface(referee.held, before, commands[0])
-        ruling = self._marked()._played([*preface, *commands])
-        now = ruling.referee.match.now
-        held = referee.flow.follow(referee.held, before, now.state)
-        held = referee.flow.overhear(held, (now.earlier or now).state, commands[-1])
-        return ruling._with(cue="taken", held=held, queue=())
+        preface = referee.flow.preface(referee.flow_state, before, commands[0])
+        transition = self._marked()._played([*preface, *commands])
+        now = transition.referee.match.now
+        flow_state = referee.flow.follow(referee.flow_state, before, now.state)
+        flow_state = referee.flow.after_last_command(flow_state, (now.earlier or now).state, commands[-1])
+        return transition._with(cue="taken", flow_state=flow_state, queue=())
 
-    def undone(self) -> Ruling:
+    def undone(self) -> Transition:
         referee = self.referee
         if referee.queue:
             return self._with(cue="taken", queue=referee.queue[:-1])
-        match, mark = referee.match, referee.mark
-        while mark and referee.has_lapsed(mark):
-            mark = mark.below
-        if mark is None:  # an imported match: its entries still say which came together
+        match, undo_point = referee.match, referee.undo_point
+        while undo_point and referee.has_lapsed(undo_point):
+            undo_point = undo_point.below
+        if undo_point is None:  # an imported match: its entries still say which came together
             return self._played([Undo()] * max(1, match.now.depth - match.depth_before_last_input()))._rewound()
-        ruling = self._played([Undo()] * (match.now.depth - mark.depth))
-        held = referee.flow.rewind(mark.held, referee.held, ruling.referee.match.state)
-        return ruling._with(cue="taken", held=held, mark=mark.below)
+        transition = self._played([Undo()] * (match.now.depth - undo_point.depth))
+        flow_state = referee.flow.rewind(undo_point.flow_state, referee.flow_state, transition.referee.match.state)
+        return transition._with(cue="taken", flow_state=flow_state, undo_point=undo_point.below)
 
-    def settled(self) -> Ruling:
+    def settled(self) -> Transition:
         """Lets the flow look again at the new state, and judges the presses that need wait no longer."""
-        ruling = self.stepped(Tick(self.seconds))
-        referee = ruling.referee
+        transition = self.stepped(Tick(self.seconds))
+        referee = transition.referee
         if not referee.queue:
-            return ruling._with(asking=False)
+            return transition._with(asking=False)
         first, behind = referee.queue[0], referee.queue[1:]
-        if referee.flow.must_wait(referee.held, referee.match.state, first):
-            overdue = self.seconds - first.seconds >= PATIENCE_SECONDS
-            return ruling._with(cue="refused" if overdue and not referee.asking else None, asking=overdue)
-        ruling = replace(ruling, cue=None).stepped(Press(self.seconds, first.button))
+        if referee.flow.must_wait(referee.flow_state, referee.match.state, first):
+            overdue = self.seconds - first.seconds >= TIMEOUT_SECONDS
+            return transition._with(cue="refused" if overdue and not referee.asking else None, asking=overdue)
+        transition = replace(transition, cue=None).stepped(Press(self.seconds, first.button))
         # The presses behind a refused die were meant for what it would have led to.
-        return ruling._with(queue=() if ruling.cue == "refused" else behind).settled()
+        return transition._with(queue=() if transition.cue == "refused" else behind).settled()
 
-    def _rewound(self) -> Ruling:
+    def _rewound(self) -> Transition:
         """Forgets the inputs whose commands have been undone one by one."""
         referee, state = self.referee, self.referee.match.state
-        mark = referee.mark
-        while mark and mark.depth >= referee.match.now.depth:
-            mark = mark.below
-        held = referee.flow.rewind(referee.flow.begin(state), referee.held, state)
-        return self._with(cue="taken", held=held, mark=mark, queue=())
+        undo_point = referee.undo_point
+        while undo_point and undo_point.depth >= referee.match.now.depth:
+            undo_point = undo_point.below
+        flow_state = referee.flow.rewind(referee.flow.begin(state), referee.flow_state, state)
+        return self._with(cue="taken", flow_state=flow_state, undo_point=undo_point, queue=())
 
-    def _marked(self) -> Ruling:
+    def _marked(self) -> Transition:
         referee = self.referee
-        return self._with(mark=Mark(referee.held, referee.match.now.depth, referee.mark, referee.height + 1))
+        return self._with(
+            undo_point=UndoPoint(referee.flow_state, referee.match.now.depth, referee.undo_point, referee.height + 1)
+        )
 
-    def _played(self, commands: Iterable[Command]) -> Ruling:
+    def _played(self, commands: Iterable[Command]) -> Transition:
         match, entries = self.referee.match, list(self.entries)
         for number, command in enumerate(commands):
             entries.append(Entry(command, match.judge(command), joined=number > 0, seconds=round(self.seconds, 2)))
             match = match.with_entry(entries[-1])
         return replace(self, entries=tuple(entries))._with(match=match)
 
-    def _with(self, cue: Cue | None = None, **changes: Any) -> Ruling:
+    def _with(self, cue: Cue | None = None, **changes: Any) -> Transition:
         return replace(self, referee=replace(self.referee, **changes), cue=cue or self.cue)
+
+
+Ruling = Transition  # as released

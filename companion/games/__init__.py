@@ -1,16 +1,37 @@
-"""The games. Each is a folder here with a `GAME`, and a module of the same name in `companion.flow` with a `FLOW`."""
+"""The registry of games. A game is one package, and nothing else in `companion` names it.
+
+| Module   | Defines                   | Used by                                       |
+| -------- | ------------------------- | --------------------------------------------- |
+| `rules`  | `GAME`, a `Game`          | everything                                    |
+| `flow`   | `FLOW`, a `Flow`          | the table, for the buttons, camera and OLED   |
+| `menu`   | `MENU`, a `GameMenu`      | the OLED's menu, to start a match             |
+| `review` | `REVIEW`, a `GameReview`  | the library and the exports                   |
+| `ai`     | `choose_move(state, key)` | the solo opponent, if the flow asks for moves |
+
+Each is imported when it is first needed, so that the OLED's first screen waits for no search code.
+"""
 
 from importlib import import_module
-from typing import Any
+from typing import Any, Literal
 
 from companion.errors import Malformed
 from companion.games.game import Game
 
-NAMES = ("teeny", "narrative")
+PACKAGES = {
+    "teeny": "companion.games.teeny",
+    "narrative": "companion.games.narrative",
+}
+"""Each game's package, by the name that records store."""
+NAMES = tuple(PACKAGES)  # as released
+
+
+def import_part(name: str, part: Literal["rules", "flow", "menu", "review", "ai"]) -> Any:
+    """Imports one module of a game's package. Raises Malformed if there is no such game."""
+    if name.lower() not in PACKAGES:
+        raise Malformed(f"There is no game called {name[:40]!r}. The games are {' and '.join(PACKAGES)}.")
+    return import_module(f"{PACKAGES[name.lower()]}.{part}")
 
 
 def game_named(name: str) -> Game[Any]:
-    if name.lower() not in NAMES:
-        raise Malformed(f"There is no game called {name[:40]!r}. The games are {' and '.join(NAMES)}.")
-    game: Game[Any] = import_module(f"{__name__}.{name.lower()}").GAME
+    game: Game[Any] = import_part(name, "rules").GAME
     return game

@@ -1,4 +1,4 @@
-"""The few things that every game offers. All are pure: no clock, file or random number."""
+"""What a game's rules must offer. They are pure: no clock, file or random number."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,13 +8,14 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 
 from companion.games.prompt import Prompt
-from companion.games.words import Command, Event, Refusal, Side, Winner
+from companion.games.values import Command, Event, Refusal, Side, Winner
+from companion.squares import Rows
 
 State = TypeVar("State")
 
 
 class Outline(Struct, frozen=True):
-    """What can be said of a match without knowing its game."""
+    """The facts that every match has, whatever its game."""
 
     names: Mapping[Side, str]
     colours: Mapping[Side, str]
@@ -24,6 +25,8 @@ class Outline(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Game(Generic[State]):
+    """One game's rules. `decide` turns a command into events, and `apply` turns events into the next state."""
+
     name: str
     title: str
     setup_type: Any
@@ -43,12 +46,14 @@ class Game(Generic[State]):
     """The state as the API and `replay` give it."""
     tell: Callable[[State, Any], str | None]
     """An event as a sentence for the log, given the state before it; None if it is not worth one."""
-    fault: Callable[[State], str | None]
-    """Why no table could ever be in this state, if that is so. It guards against edited records."""
+    check_invariants: Callable[[State], str | None]
+    """Says which invariant a state breaks, if any. It guards against edited records."""
     outline: Callable[[State], Outline]
+    board_rows: Callable[[State], Rows] = lambda state: ()
+    """The position as the camera should see it; empty for a game that is not played on the squares."""
 
     def after(self, state: State, commands: Iterable[Command]) -> State | Refusal:
-        """The state that these commands lead to, or the first refusal."""
+        """Plays commands from a state, and returns the new state or the first refusal."""
         for command in commands:
             events = self.decide(state, command)
             if isinstance(events, Refusal):

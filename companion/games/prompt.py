@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from companion.games.words import Command, Side
+from companion.games.values import Command, Side
 
 
 class Choice(Struct, frozen=True):
@@ -31,6 +31,8 @@ class Face(Struct, frozen=True):
 
 
 class Die(Struct, frozen=True):
+    """The die that is awaited: who rolls it, what for, and what each face would do."""
+
     side: Side
     purpose: str
     faces: tuple[Face, ...]
@@ -46,6 +48,8 @@ class Die(Struct, frozen=True):
 
 
 class Prompt(Struct, frozen=True):
+    """What the match awaits. The OLED and the page present it, and work nothing out themselves."""
+
     headline: str
     detail: str = ""
     side: Side | None = None

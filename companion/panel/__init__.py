@@ -1,1 +1,1 @@
-"""The OLED and the buttons as players meet them: the match's screen, the menu over it, and the welcome before it."""
+"""The OLED and the buttons: the match's screen, the menu over it, and the welcome screen."""

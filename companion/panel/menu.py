@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from companion.games.words import Command
-from companion.record import Record
-from companion.screen import Cue, Screen
+from companion.games.values import Command
+from companion.match import Match
+from companion.record import Preset, Record
+from companion.screen import COLUMNS, ROWS, Cue, Screen, clipped
 from companion.signals import Button
-
-ROWS, COLUMNS = 4, 21
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ Action = Start | Submit | ShutDown | Close
 
 @dataclass(frozen=True)
 class Card:
-    """Something to read, and what OK then does."""
+    """A screen to read, and the action that OK then takes."""
 
     screen: Screen
     action: Action = Close()
@@ -59,7 +58,7 @@ class Choices:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class MenuResult:
     menu: Menu | None
     """None once it has closed."""
     action: Action = Close()
@@ -82,29 +81,38 @@ class Menu:
             return Screen(self.showing.title, tuple(rows))
         return Screen(f"{self.showing.title} {self.selected + 1}/{len(items)}", tuple(rows))
 
-    def pressed(self, button: Button) -> Outcome:
+    def pressed(self, button: Button) -> MenuResult:
         match button, self.showing:
             case "MENU", _:
-                return Outcome(None)
+                return MenuResult(None)
             case ("UNDO", _) | ("NEXT", Card()):
-                return Outcome(self.parent)
+                return MenuResult(self.parent)
             case "NEXT", Choices(items=items):
-                return Outcome(replace(self, selected=(self.selected + 1) % len(items)))
+                return MenuResult(replace(self, selected=(self.selected + 1) % len(items)))
             case "OK", Card(action=action):
-                return Outcome(None, action)
+                return MenuResult(None, action)
             case "OK", Choices(items=items):
                 return self._chosen(items[self.selected])
-        return Outcome(self, cue="refused")
+        return MenuResult(self, cue="refused")
 
-    def _chosen(self, item: Item) -> Outcome:
+    def _chosen(self, item: Item) -> MenuResult:
         if isinstance(item.leads_to, Action):
-            return Outcome(None, item.leads_to)
-        return Outcome(Menu(item.leads_to if isinstance(item.leads_to, Card) else item.leads_to(), parent=self))
-
-
-def clipped(text: str, columns: int) -> str:
-    return text if len(text) <= columns else text[: columns - 1].rstrip() + "…"
+            return MenuResult(None, item.leads_to)
+        return MenuResult(Menu(item.leads_to if isinstance(item.leads_to, Card) else item.leads_to(), parent=self))
 
 
 def _row(label: str, selected: bool) -> str:
     return clipped(f"{'→' if selected else ' '} {label}", COLUMNS)
+
+
+@dataclass(frozen=True)
+class GameMenu:
+    """A game's entry in the main menu."""
+
+    label: str
+    new_match: Callable[[Match | None], Choices]
+    """The ways to start a match, given the one that is on the table, of whatever game."""
+
+
+def offer(preset: Preset, start: Start) -> Item:
+    return Item(preset.name, Card(Screen(preset.name, (preset.blurb, "OK starts it")), start))

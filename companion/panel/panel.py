@@ -8,8 +8,8 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.panel.joining import Invitation
 from companion.panel.menu import Action, Card, Menu, ShutDown, Start, Submit
+from companion.panel.notices import Invitation
 from companion.screen import Cue, Screen
 from companion.signals import Button, Press
 from companion.table import Table
@@ -20,7 +20,7 @@ REMARK_SECONDS = 4.0
 
 
 class Outputs(Protocol):
-    """Neither may block."""
+    """The OLED and the buzzer. Neither call may block."""
 
     def show(self, screen: Screen) -> None: ...
     def sound(self, cue: Cue) -> None: ...
@@ -64,20 +64,20 @@ class Panel:
                 self._open(outcome.menu)
                 self._outputs.sound(outcome.cue)
                 self._carry_out(outcome.action)
-            elif self._table.snapshot.sitting and button != "MENU":
-                self._table.hear(Press(self._table.clock(), button))
+            elif self._table.snapshot.live and button != "MENU":
+                self._table.on_signal(Press(self._table.clock(), button))
             else:
                 self._outputs.sound(self._outside_play(button))
             self.refresh()
 
     def announce(self, screen: Screen) -> None:
-        """Something that must be read. It stays until a press, which does nothing else."""
+        """Shows a screen until a press dismisses it. That press does nothing else."""
         with self._lock:
             self._notices.append(screen)
             self.refresh()
 
     def remark(self, *lines: str, cue: Cue | None = None) -> None:
-        """A few words under the headline, which give way to the next press, tap or move, or after a few seconds."""
+        """Shows a few words under the headline until the next input, or for a few seconds."""
         with self._lock:
             self.refresh()  # what the table has done up to now is not the next thing
             self._remark = _Remark(lines, self._table.clock() + REMARK_SECONDS)
@@ -102,7 +102,7 @@ class Panel:
             return self._menu.screen()
         snapshot = self._table.snapshot
         screen = snapshot.screen or self._welcome()
-        if snapshot.sitting and snapshot.sitting.match.outline.winner:
+        if snapshot.live and snapshot.live.match.outline.winner:
             return replace(screen, lines=(*screen.lines, f"Hold {'4' if self._six_buttons else 'OK'} for the menu"))
         return screen
 
@@ -118,7 +118,7 @@ class Panel:
         if button in ("MENU", "OK"):
             from companion.panel.main_menu import main_menu  # it loads both games, which the first screen need not
 
-            self._open(Menu(main_menu(self._table.snapshot.sitting, self.invitation, self._power_off is not None)))
+            self._open(Menu(main_menu(self._table.snapshot.live, self.invitation, self._power_off is not None)))
         elif button == "NEXT" and self.invitation and self.invitation.hotspot:
             self._wifi_joined = not self._wifi_joined
         else:
@@ -129,7 +129,7 @@ class Panel:
         self._menu, self._menu_until, self._menu_match = menu, self._table.clock() + MENU_SECONDS, self._match_id()
 
     def _expire(self) -> None:
-        """A menu also closes when a phone starts a match, since its choices were about the one before."""
+        """Times out the menu and the remark. A new match closes the menu too, as its choices are then stale."""
         now = self._table.clock()
         if now >= self._menu_until or self._menu_match != self._match_id():
             self._menu = None
@@ -137,8 +137,8 @@ class Panel:
             self._remark = None
 
     def _match_id(self) -> str | None:
-        sitting = self._table.snapshot.sitting
-        return sitting.id if sitting else None
+        live = self._table.snapshot.live
+        return live.id if live else None
 
     def _carry_out(self, action: Action) -> None:
         try:

@@ -1,1 +1,1 @@
-"""Looking back at a match: its dice, where it turned, and what would have been better."""
+"""Stored matches as players look back on them: the library, standings, reports and exports. It knows no game."""

@@ -5,18 +5,19 @@ A `depth` indexes `Match.moments()`. A chance runs from 0 to 1 and is side A's, 
 
 from collections import Counter
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
 
-from companion.games.teeny.commands import TeenyCommand
-from companion.games.words import FACES, Side
+from companion.games.values import FACES, Side
 
+GameCommand = TypeVar("GameCommand")
+GameJudgement = TypeVar("GameJudgement", bound="Judgement[Any]")
 SwingKind = Literal["placement", "roll-off", "activation", "agreement"]
 """An agreement is a correction, a concession or a draw."""
 
 
-class Rolled(Struct, frozen=True):
+class DieRoll(Struct, frozen=True):
     """One die, with what each of its faces would have done."""
 
     depth: int
@@ -46,7 +47,7 @@ class Tally(Struct, frozen=True):
     expected: float
 
 
-class Dice(Struct, frozen=True):
+class DiceSummary(Struct, frozen=True):
     """One side's dice against expectation."""
 
     faces: tuple[int, ...]
@@ -58,7 +59,7 @@ class Dice(Struct, frozen=True):
 
 
 class Swing(Struct, frozen=True):
-    """A stretch of the match, and how it moved the win chance: after - before = luck + choice + drift."""
+    """A segment of the match, and how it moved the win chance: after - before = luck + choice + drift."""
 
     kind: SwingKind
     start: int
@@ -75,7 +76,7 @@ class Swing(Struct, frozen=True):
     """The rest: what the players agreed, and the evaluator changing its mind as it sees one activation further."""
 
 
-class Mistake(Struct, frozen=True):
+class Mistake(Struct, Generic[GameCommand], frozen=True):
     """A choice that cost more than the evaluator's noise, on a first look and again on a deeper one."""
 
     start: int
@@ -86,19 +87,10 @@ class Mistake(Struct, frozen=True):
     loss: float
     """The win chance that `side` gave away."""
     sure: Literal["likely", "clear"]
-    played: tuple[TeenyCommand, ...]
+    played: tuple[GameCommand, ...]
     played_words: str
-    better: tuple[TeenyCommand, ...]
+    better: tuple[GameCommand, ...]
     better_words: str
-
-
-class Specials(Struct, frozen=True):
-    rolled: int
-    focus: int
-    knockdown: int
-    dash: int
-    wasted: int
-    """Those still in the pool when a turn ended."""
 
 
 class Account(Struct, frozen=True):
@@ -109,28 +101,12 @@ class Account(Struct, frozen=True):
     given_away: float
     """By all of its choices, the small ones too."""
     choices: int
-    specials: Specials
+    specials: dict[str, int]
+    """How many it was given, spent on each use, and left unspent, under the game's own headings."""
 
 
-class Fate(Struct, frozen=True):
-    mini: str
-    side: Side
-    attack: int
-    speed: int
-    strikes: int
-    slew: tuple[str, ...]
-    saves: int
-    slain: bool
-    slain_by: str | None
-    """None if it lives, or was taken off by a correction."""
-    turn: int | None
-    """When it was slain; likewise `depth`."""
-    depth: int | None
-    words: str
-
-
-class Judgement(Struct, frozen=True):
-    """What the evaluator makes of a match of Teeny."""
+class Judgement(Struct, Generic[GameCommand], frozen=True):
+    """What a game's evaluator makes of a match."""
 
     chances: tuple[float, ...]
     """One for each moment."""
@@ -138,10 +114,9 @@ class Judgement(Struct, frozen=True):
     """End to end, they cover the match."""
     turning_points: tuple[Swing, ...]
     """The few largest swings, in the order of play."""
-    mistakes: tuple[Mistake, ...]
+    mistakes: tuple[Mistake[GameCommand], ...]
     """The worst first."""
     accounts: dict[Side, Account]
-    fates: tuple[Fate, ...]
     noise: float
     """A loss no larger than this is never called a mistake."""
     verdict: str
@@ -150,10 +125,20 @@ class Judgement(Struct, frozen=True):
     """How sure all this is."""
 
 
-class Analysis(Struct, frozen=True):
+class Analysis(Struct, Generic[GameJudgement], frozen=True):
     game: str
     revision: int
-    rolls: tuple[Rolled, ...]
-    dice: dict[Side, Dice]
-    judgement: Judgement | None = None
+    rolls: tuple[DieRoll, ...]
+    dice: dict[Side, DiceSummary]
+    judgement: GameJudgement | None = None
     """None for a game that has no evaluator."""
+
+
+def for_side(side: Side, chance: float) -> float:
+    """Converts side A's win chance to that side's, or back."""
+    return chance if side == "A" else 1 - chance
+
+
+def gain_for(side: Side, gain: float) -> float:
+    """Converts a change in side A's win chance to one in that side's, or back."""
+    return gain if side == "A" else 0.0 - gain  # not -gain, which would be shown as -0

@@ -3,27 +3,25 @@
 import logging
 import threading
 import time
-import zlib
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
+from typing import Any, Generic
 
 import msgspec
 from msgspec import Struct
 
+from companion.child import Worker
 from companion.errors import CompanionError, StorageError
+from companion.games import game_named
 from companion.review.analysis import analyse
-from companion.review.findings import Analysis
-from companion.review.teeny.weights import FITTED
-from companion.review.worker import Worker
+from companion.review.findings import Analysis, GameJudgement
+from companion.review.game_review import review_for
 from companion.store import Store
 
 KIND = "review"
 FORMAT = 1
 """Goes up when the shape of an analysis changes."""
-METHOD = 2
-"""Goes up when the same weights would give other figures."""
-EVALUATOR = zlib.crc32(msgspec.json.encode((METHOD, FITTED)))
 MAX_COMMANDS = 10_000
 """An analysis holds every moment of its match in the table's own process."""
 RETRY_SECONDS = 30
@@ -36,14 +34,14 @@ class Review(Struct, frozen=True):
     """How far a match's review has got. It ends with an analysis, or with trouble."""
 
     progress: float = 0.0
-    analysis: Analysis | None = None
+    analysis: Analysis[Any] | None = None
     trouble: str | None = None
 
 
-class _Kept(Struct, frozen=True):
+class _Stored(Struct, Generic[GameJudgement], frozen=True):
     format: int
     evaluator: int
-    analysis: Analysis
+    analysis: Analysis[GameJudgement]
 
 
 class Reviewer:
@@ -75,14 +73,15 @@ class Reviewer:
             self._queue.submit(self._make, match_id, revision)
             return Review()
 
-    def cached(self, match_id: str) -> Analysis | None:
+    def cached(self, match_id: str) -> Analysis[Any] | None:
         """The stored analysis, if it is of the match as it now stands and by this evaluator."""
-        revision = self._store.matches.listing(match_id).revision
+        listing = self._store.matches.listing(match_id)
+        schema, version = _stored_form(listing.game)
         try:
-            kept = msgspec.convert(self._store.documents.get(KIND, match_id), _Kept)
+            kept: _Stored[Any] = msgspec.convert(self._store.documents.get(KIND, match_id), schema)
         except msgspec.ValidationError:
             return None  # none, or another release's: it can always be made again
-        current = (kept.format, kept.evaluator, kept.analysis.revision) == (FORMAT, EVALUATOR, revision)
+        current = (kept.format, kept.evaluator, kept.analysis.revision) == (FORMAT, version, listing.revision)
         return kept.analysis if current else None
 
     def close(self) -> None:
@@ -96,7 +95,9 @@ class Reviewer:
         stored = False
         if review.analysis:
             with suppress(StorageError):  # a full disk is no reason to withhold it
-                self._store.documents.replace(KIND, match_id, _Kept(FORMAT, EVALUATOR, review.analysis))
+                self._store.documents.replace(
+                    KIND, match_id, _Stored(FORMAT, _stored_form(review.analysis.game)[1], review.analysis)
+                )
                 stored = True
         with self._lock:
             del self._under_way[match_id]
@@ -120,3 +121,10 @@ class Reviewer:
         except Exception:
             log.exception("The review of match %s failed", match_id)
             return Review(trouble="This match could not be reviewed. The companion's log says why.")
+
+
+def _stored_form(game: str) -> tuple[Any, int]:
+    """The schema of a game's stored review, and the version of the evaluator that it must be by."""
+    schema: Any = _Stored
+    evaluator = review_for(game_named(game)).evaluator
+    return (schema[evaluator.judgement_type], evaluator.version) if evaluator else (schema, 0)

@@ -1,19 +1,21 @@
 """Everything that the table keeps, in one SQLite file."""
 
+import secrets
+import shutil
 import tempfile
-from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
 from companion.child import Result, run_in_child
+from companion.errors import StorageError
 from companion.store.database import Database
 from companion.store.documents import Documents
 from companion.store.matches import Matches, Unreadable
 from companion.store.referees import Referees
-from companion.store.scratch import scratch_folder
 
 MOMENT_BYTES = 1000
 """The least memory that one moment of a match takes."""
@@ -70,3 +72,42 @@ class Store:
 def _run_job(path: Path, job: Callable[..., Result], args: tuple[Any, ...]) -> Result:
     with closing(Store(path)) as store:
         return job(store, *args)
+
+
+PREFIX = ".companion-scratch-"
+
+
+@contextmanager
+def scratch_folder(parent: Path, failure: str) -> Iterator[Path]:
+    """An empty folder in `parent`, removed afterwards. An OSError meanwhile becomes "`failure`: its cause."."""
+    sweep(parent)
+    folder = parent / f"{PREFIX}{secrets.token_hex(4)}"
+    try:
+        with ExitStack() as stack:
+            parent.stat()  # the lock would make a folder that is missing
+            stack.callback(_remove, folder)
+            stack.enter_context(_lock_of(folder))
+            folder.mkdir(mode=0o700)
+            yield folder
+    except OSError as error:
+        raise StorageError(f"{failure}: {error.strerror or error}.") from error
+
+
+def sweep(parent: Path) -> None:
+    """Removes the scratch folders in `parent` that no running process is using."""
+    for folder in parent.glob(PREFIX + "?" * 8):
+        with suppress(OSError):  # a Timeout is one: the folder is in use
+            with _lock_of(folder):
+                pass
+            _remove(folder)
+
+
+def _lock_of(folder: Path) -> FileLock:
+    # Not thread-local, since a download's folder is let go by whichever thread closes the response.
+    return FileLock(f"{folder}.lock", blocking=False, thread_local=False)
+
+
+def _remove(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):
+        Path(f"{folder}.lock").unlink()

@@ -14,12 +14,12 @@ import msgspec
 from msgspec import Meta, Struct
 
 from companion.errors import Malformed, StorageError, TooLarge
-from companion.intake import check, check_format, parse_json
+from companion.parsing import check, check_format, parse_json
 from companion.store import Store
 from companion.store.database import Damaged
 from companion.store.folder import DATABASE, KEPT_FOLDERS, PICTURES
 from companion.store.matches import Listing
-from companion.store.merging import VERIFIED, Plan, merge_documents, merge_matches, plan_merge
+from companion.store.merging import VERIFIED, MergePlan, merge_documents, merge_matches, plan_merge
 from companion.store.rescue import Loss, is_sound, read_sound_part, rebuild
 from companion.store.staging import staging
 
@@ -151,7 +151,7 @@ def _make_readable(path: Path) -> list[str]:
     return [f"The database is damaged. Matches that can be read whole: {whole}.", *map(str, losses)]
 
 
-def _prepare(store: Store, scratch: Path) -> Plan:
+def _prepare(store: Store, scratch: Path) -> MergePlan:
     """Unpacks and checks the upload, and plans its merge."""
     warnings = _unpack(scratch / _UPLOAD, scratch / _UNPACKED)
     (scratch / _UPLOAD).unlink()
@@ -209,7 +209,7 @@ def _kept_files(folder: Path) -> Iterator[tuple[str, Path]]:
                 yield path.relative_to(folder).as_posix(), path
 
 
-def _move_files(source: Path, folder: Path, plan: Plan, restored: Restored) -> None:
+def _move_files(source: Path, folder: Path, plan: MergePlan, restored: Restored) -> None:
     """A picture goes to wherever its match has gone, if the match reaches its revision."""
     listings = {each.source_id: each.listing for each in plan.placements}
     for name, path in _kept_files(source):
@@ -228,7 +228,7 @@ def _move_files(source: Path, folder: Path, plan: Plan, restored: Restored) -> N
         restored.settings = True
 
 
-def _count(plan: Plan) -> Restored:
+def _count(plan: MergePlan) -> Restored:
     relations = [each.relation for each in plan.placements]
     return Restored(
         matches=relations.count("new"),
@@ -241,7 +241,7 @@ def _count(plan: Plan) -> Restored:
     )
 
 
-def _count_documents(plan: Plan) -> int:
+def _count_documents(plan: MergePlan) -> int:
     """Those that belong to a match count as part of it."""
     match_ids = {each.source_id for each in plan.placements}
     return sum(key not in match_ids for _, key, _ in plan.documents)

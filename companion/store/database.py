@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.errors import StorageError
-from companion.intake import check_format
+from companion.parsing import check_format
 
 MIGRATIONS = (
     """

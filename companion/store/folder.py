@@ -8,12 +8,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from companion.errors import StorageError
-from companion.store import Store
+from companion.store import Store, sweep
 from companion.store.database import Damaged, damage_flag
 from companion.store.matches import Unreadable
 from companion.store.pictures import PICTURES as PICTURES
 from companion.store.rescue import rebuild
-from companion.store.scratch import sweep
 from companion.store.staging import purge
 
 log = logging.getLogger(__name__)
@@ -21,7 +20,7 @@ log = logging.getLogger(__name__)
 DATABASE, CASES = "companion.db", "cases"
 KEPT_FOLDERS = (PICTURES, CASES)
 """Those that a backup holds."""
-MOST_BYTES_CHECKED = 32 * 2**20
+MAX_BYTES_CHECKED = 32 * 2**20
 """Checking a larger file would hold up every start, so it is checked only once damage has been met."""
 
 
@@ -90,7 +89,7 @@ def _checked(path: Path) -> Store:
         on_failure.callback(store.database.close, untouched=True)
         if damage_flag(path).exists():
             raise Damaged
-        if path.stat().st_size <= MOST_BYTES_CHECKED and store.database.rows("PRAGMA quick_check(1)") != [("ok",)]:
+        if path.stat().st_size <= MAX_BYTES_CHECKED and store.database.rows("PRAGMA quick_check(1)") != [("ok",)]:
             raise Damaged
         if match_id := store.referees.current():
             with suppress(Unreadable):  # which is that match's trouble alone, and the table's to tell of

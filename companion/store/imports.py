@@ -6,9 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.intake import parse_json, read_bytes
 from companion.match import Entry, Match
-from companion.record import Record, as_record, ignored_keys, imported
+from companion.parsing import parse_json, read_bytes
+from companion.record import Record, ignored_keys, imported, parse_record
 from companion.store import Store
 from companion.store.staging import copy_rows, publish, staging, write_in_pages
 
@@ -49,7 +49,7 @@ def add_record_file(store: Store, path: Path, reuse: Reuse = None) -> Imported:
 
 def _convert(store: Store, path: Path, copy_path: Path, reuse: Reuse) -> Imported:
     """Checks a record, and unless the store has its twin, makes it the one match of a database at `copy_path`."""
-    record = as_record(parse_json(read_bytes(path), "The record"))
+    record = parse_record(parse_json(read_bytes(path), "The record"))
     match, entries = imported(record)
     if twin := _find_twin(store, record, match, entries, reuse):
         return Imported(twin, False, ignored_keys(record))

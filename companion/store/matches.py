@@ -14,11 +14,11 @@ from msgspec import Struct
 
 from companion.errors import NotFound, StorageError
 from companion.games import game_named
-from companion.games.words import Undo, Winner
+from companion.games.values import Undo, Winner
 from companion.match import Entry, Match
-from companion.record import FORMAT, Record, bounded, plain_entry
+from companion.record import FORMAT, Record, bounded, export_entry
 from companion.revisions import check_fresh
-from companion.signals import Advice, Signal
+from companion.signals import AiMove, Signal
 from companion.store.database import Database
 from companion.store.documents import Documents
 
@@ -145,7 +145,7 @@ class Matches:
         listing, decode = self.listing(match_id), msgspec.json.decode
         with self.reading(match_id):
             commands = [
-                plain_entry(decode(command), decode(events), bool(joined), seconds)
+                export_entry(decode(command), decode(events), bool(joined), seconds)
                 for _, command, events, joined, seconds in self.entry_rows(match_id)
             ]
             about = {"title": listing.title, "note": listing.note, "started": listing.started}
@@ -167,10 +167,10 @@ class Matches:
                 if setup == match.setup and all(entry == next(stored, None) for entry in entries):
                     yield match_id
 
-    def signals(self, match_id: str) -> list[Signal | Advice]:
+    def signals(self, match_id: str) -> list[Signal | AiMove]:
         """The views and presses that the table heard, from which `watch` can replay a dispute."""
         rows = self._database.rows("SELECT signal FROM signals WHERE match_id = ? ORDER BY number", match_id)
-        return [msgspec.json.decode(signal, type=Signal | Advice) for (signal,) in rows]
+        return [msgspec.json.decode(signal, type=Signal | AiMove) for (signal,) in rows]
 
     def add(self, record: Record, match: Match, entries: Sequence[Entry]) -> str:
         """Stores an imported record as a new match, and gives its id."""

@@ -36,7 +36,7 @@ class Placement(Struct):
     """Of those fields of the listing that are taken from the backup."""
 
 
-class Plan(Struct):
+class MergePlan(Struct):
     placements: list[Placement] = []
     current: str | None = None
     """The match to put on the table."""
@@ -46,9 +46,9 @@ class Plan(Struct):
     warnings: list[str] = []
 
 
-def plan_merge(store: Store, backup: Store) -> Plan:
+def plan_merge(store: Store, backup: Store) -> MergePlan:
     """Damaged matches are cut back in `backup`, which must be a copy."""
-    plan = Plan()
+    plan = MergePlan()
     for listing in reversed(backup.matches.listings()):
         match_id, relation = _place(store, backup, listing.id)
         if relation != "known":
@@ -75,7 +75,7 @@ def plan_merge(store: Store, backup: Store) -> Plan:
     return plan
 
 
-def merge_matches(store: Store, backup: Store, plan: Plan) -> None:
+def merge_matches(store: Store, backup: Store, plan: MergePlan) -> None:
     """All of the plan's matches arrive, or none does. Call it within `staging`."""
     changed = [each for each in plan.placements if each.listing != each.was or each.lineages]
     tails = {each.source_id: f"tail{secrets.token_hex(5)}" for each in changed if each.relation == "continued"}
@@ -97,7 +97,7 @@ def merge_matches(store: Store, backup: Store, plan: Plan) -> None:
             store.referees.resume(plan.current)
 
 
-def merge_documents(store: Store, backup: Store, plan: Plan) -> None:
+def merge_documents(store: Store, backup: Store, plan: MergePlan) -> None:
     def writes() -> Iterator[Write]:
         for kind, key, new_key in plan.documents:
             query = "SELECT kind, ?, body FROM documents WHERE kind IN (?, ?) AND key = ?"
@@ -172,7 +172,7 @@ def _choose_current(store: Store, backup: Store, placements: list[Placement]) ->
     return theirs.listing.id if theirs.relation != "known" and (ours.winner or is_in_backup) else None
 
 
-def _plan_documents(store: Store, backup: Store, plan: Plan) -> None:
+def _plan_documents(store: Store, backup: Store, plan: MergePlan) -> None:
     placements = {each.source_id: each for each in plan.placements}
     for kind, key, size in backup.database.rows("SELECT kind, key, length(CAST(body AS BLOB)) FROM documents"):
         owner = placements.get(key)

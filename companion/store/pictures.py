@@ -1,6 +1,6 @@
 """The camera's pictures of each match, as `MATCH/REVISION.jpg` under a quota.
 
-They are a luxury: old ones make way for new ones and for records, and no trouble with them ever reaches the players.
+They are optional: old ones are deleted to make room, and no error with them reaches the players.
 """
 
 import logging
@@ -30,7 +30,7 @@ class Pictures:
         self._failing = False
 
     def put(self, match_id: str, revision: int, jpeg: bytes) -> bool:
-        """Keeps the picture of the moment that this revision reached, and says whether it could."""
+        """Stores the picture for a revision, and returns whether it could."""
         with self._writing:
             try:
                 kept = self._put(match_id, revision, jpeg)
@@ -43,7 +43,7 @@ class Pictures:
             return kept
 
     def get(self, match_id: str, revision: int) -> bytes | None:
-        """None if there is none, or if a power cut left only part of one."""
+        """Returns the JPEG, or None if it is missing or a power cut truncated it."""
         try:
             with self._path(match_id, revision).open("rb") as file:
                 jpeg = file.read(MAX_PICTURE_BYTES)
@@ -52,7 +52,7 @@ class Pictures:
         return jpeg if jpeg.startswith(_JPEG_START) and jpeg.endswith(_JPEG_END) else None
 
     def revisions(self, match_id: str) -> list[int]:
-        """Those that have a picture, in order."""
+        """Lists the revisions that have a picture, in order."""
         try:
             names = [path.stem for path in self._album(match_id).glob("*.jpg")]
         except OSError:
@@ -79,7 +79,7 @@ class Pictures:
         return True
 
     def _make_room(self, sizes: dict[str, int], match_id: str, needed: int) -> bool:
-        """Whole matches lose their pictures, oldest first; only then does this one lose its earliest."""
+        """Deletes whole matches' pictures, oldest first, and only then this match's earliest."""
         over_quota = sum(sizes.values()) + needed - self._quota_bytes
         into_reserve = self._reserve_bytes + needed - shutil.disk_usage(self.folder).free
         excess = max(over_quota, into_reserve)

@@ -1,4 +1,4 @@
-"""A stored referee: its match's entries, and all that it holds between inputs, so that a restart loses nothing."""
+"""Stores a referee: its match's entries, its flow state and its undo points, so that a restart loses nothing."""
 
 import sqlite3
 from collections.abc import Sequence
@@ -7,10 +7,10 @@ from dataclasses import replace
 import msgspec
 
 from companion.errors import StorageError
-from companion.flow.referee import Mark, Referee, Ruling
+from companion.flow.referee import Referee, Transition, UndoPoint
 from companion.match import Entry, Match
 from companion.record import Record
-from companion.signals import Advice, Press, Signal
+from companion.signals import AiMove, Press, Signal
 from companion.store.database import Database
 from companion.store.matches import Matches, append, as_text, insert
 
@@ -34,14 +34,14 @@ class Referees:
         """Stores a new match as the table's, and gives its id."""
         with self._database.transaction() as sql:
             match_id = insert(sql, record, match, entries)
-            _make_current(sql, match_id)
+            _set_current(sql, match_id)
         return match_id
 
     def resume(self, match_id: str) -> None:
         """Makes a stored match the table's, bringing it back if it was deleted."""
         with self._database.transaction() as sql:
             self._matches.amend(match_id, deleted=False)
-            _make_current(sql, match_id)
+            _set_current(sql, match_id)
 
     def clear(self) -> None:
         """Leaves the table with no match."""
@@ -49,7 +49,7 @@ class Referees:
             sql.execute("DELETE FROM documents WHERE kind = 'table' AND key = 'match'")
 
     def open(self, match_id: str) -> tuple[Referee, float]:
-        """The referee as it was left, and the match's clock in seconds."""
+        """Loads the referee as it was left, with the match's clock in seconds."""
         match = self._matches.load(match_id)
         with self._matches.reading(match_id):
             referee = Referee.of(match)
@@ -57,14 +57,14 @@ class Referees:
         holds = self._database.rows("SELECT held, queue, seconds FROM holds WHERE match_id = ?", match_id)
         if not holds:
             return referee, seconds
-        [(held, queue, held_at)] = holds
-        decode, mark = msgspec.json.Decoder(referee.flow.held_type).decode, None
+        [(flow_state, queue, held_at)] = holds
+        decode, undo_point = msgspec.json.Decoder(referee.flow.state_type).decode, None
         query = "SELECT held, depth, height FROM marks WHERE match_id = ? ORDER BY height DESC LIMIT ?"
         try:
             for earlier, depth, height in reversed(self._database.rows(query, match_id, MAX_MARKS)):
-                mark = Mark(decode(earlier), depth, mark, height)
+                undo_point = UndoPoint(decode(earlier), depth, undo_point, height)
             presses = msgspec.json.decode(queue, type=tuple[Press, ...])
-            referee = replace(referee, held=decode(held), mark=mark, queue=presses)
+            referee = replace(referee, flow_state=decode(flow_state), undo_point=undo_point, queue=presses)
         except msgspec.DecodeError:
             pass  # Another release's flow held this. The match itself is whole, and the camera will see the board.
         return referee, max(seconds, held_at)
@@ -81,34 +81,37 @@ class Referees:
         is_alike = (listing.title, listing.revision) == (record.title, match.revision)
         return is_alike and match_id in self._matches.find_twins(listing.started, match, entries)
 
-    def keep(self, match_id: str, before: Referee, ruling: Ruling, signal: Signal | Advice | None) -> None:
-        """Stores all that one input did, or none of it."""
-        after = ruling.referee
-        added, shared = _marks_added(before.mark, after.mark)
+    def keep(self, match_id: str, before: Referee, transition: Transition, signal: Signal | AiMove | None) -> None:
+        """Stores one transition in one transaction."""
+        after = transition.referee
+        added, shared = _undo_points_added(before.undo_point, after.undo_point)
         with self._database.transaction() as sql:
             if not self.is_up_to_date(match_id, before):
                 raise StorageError("A restore has just moved the match on.")
             if signal:
                 sql.execute("INSERT INTO signals (match_id, signal) VALUES (?, ?)", (match_id, as_text(signal)))
-            if ruling.entries:
-                append(sql, match_id, after.match, ruling.entries)
+            if transition.entries:
+                append(sql, match_id, after.match, transition.entries)
             sql.execute(
                 "REPLACE INTO holds VALUES (?, ?, ?, ?)",
-                (match_id, as_text(after.held), as_text(after.queue), ruling.seconds),
+                (match_id, as_text(after.flow_state), as_text(after.queue), transition.seconds),
             )
             sql.execute("DELETE FROM marks WHERE match_id = ? AND height > ?", (match_id, shared))
             sql.executemany(
                 "INSERT INTO marks VALUES (?, ?, ?, ?)",
-                [(match_id, mark.height, mark.depth, as_text(mark.held)) for mark in added],
+                [
+                    (match_id, undo_point.height, undo_point.depth, as_text(undo_point.flow_state))
+                    for undo_point in added
+                ],
             )
 
 
-def _make_current(sql: sqlite3.Connection, match_id: str) -> None:
+def _set_current(sql: sqlite3.Connection, match_id: str) -> None:
     sql.execute("REPLACE INTO documents VALUES ('table', 'match', ?)", (as_text(match_id),))
 
 
-def _marks_added(old: Mark | None, new: Mark | None) -> tuple[list[Mark], int]:
-    """The marks of the new stack that the old one lacks, and the height up to which the two are the same."""
+def _undo_points_added(old: UndoPoint | None, new: UndoPoint | None) -> tuple[list[UndoPoint], int]:
+    """Returns the new stack's points that the old one lacks, and the height up to which both agree."""
     added = []
     while new and new is not old:
         if old and old.height >= new.height:

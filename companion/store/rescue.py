@@ -9,9 +9,9 @@ import msgspec
 from msgspec import Struct
 
 from companion.errors import StorageError
-from companion.games import NAMES
+from companion.games import PACKAGES
 from companion.match import Match
-from companion.record import FORMAT, MOST_SECONDS, Record, bounded, with_possible_entry
+from companion.record import FORMAT, MAX_SECONDS, Record, bounded, with_possible_entry
 from companion.store import Store
 from companion.store.carving import carve
 from companion.store.matches import Listing, Matches, append, decode_entry
@@ -48,14 +48,14 @@ def read_sound_part(matches: Matches, listing: Listing) -> Match | None:
     """The match up to its first entry that is missing, unreadable or impossible. None if its set-up is."""
     if not (isinstance(listing.id, str) and listing.id.isalnum()):
         return None
-    for game_name in sorted(NAMES, key=lambda name: name != listing.game):
+    for game_name in sorted(PACKAGES, key=lambda name: name != listing.game):
         match = None
         # A damaged event can trip `apply` in any way at all.
         try:
             opening = matches.opening(listing.id, game_name)
-            match = None if opening.game.fault(opening.state) else opening
+            match = None if opening.game.check_invariants(opening.state) else opening
             for row in matches.entry_rows(listing.id):
-                if not (match and row[0] == match.revision + 1 and 0 <= (row[4] or 0) <= MOST_SECONDS):
+                if not (match and row[0] == match.revision + 1 and 0 <= (row[4] or 0) <= MAX_SECONDS):
                     break
                 match = bounded(with_possible_entry(match, decode_entry(game_name, row)), _UNKNOWN_REVISION)
         except MemoryError:

@@ -6,8 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from hardware.cameras.camera import Camera, NoCamera
-from hardware.cameras.capture import WEBCAM_BACKEND, Stream, Webcam, redact
-from hardware.cameras.playback import Playback
+from hardware.cameras.capture import WEBCAM_BACKEND, Playback, Stream, Webcam, redact
 from hardware.cameras.ribbon import RibbonCamera
 from hardware.cameras.rpicam import USUAL_MAINS_HZ
 

@@ -1,4 +1,4 @@
-"""The cameras that OpenCV reads: webcams, and MJPEG or RTSP streams such as a phone's."""
+"""The cameras that OpenCV reads: webcams, MJPEG or RTSP streams such as a phone's, and a recording played live."""
 
 import os
 import re
@@ -9,8 +9,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from companion.errors import CompanionError
 from hardware.cameras.camera import FRAMES_A_SECOND, STOPPED, Camera, Frame, NoCamera
 from hardware.health import DeviceError
+from hardware.video import VideoFile
 
 WEBCAM_BACKEND = {"darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_V4L2)
 WEBCAM_WIDTH_PIXELS, WEBCAM_HEIGHT_PIXELS = 1280, 960
@@ -132,3 +134,33 @@ def _within_limit(frame: Frame) -> Frame:
     if factor >= 1:
         return frame
     return np.asarray(cv2.resize(frame, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA), np.uint8)
+
+
+class Playback(Camera):
+    """At the end it keeps showing its last frame, as a camera over a table that everyone has left would."""
+
+    def __init__(self, path: Path) -> None:
+        self.name = f"the recording {path.name}"
+        try:
+            self._frames = VideoFile(path).frames()
+            first, self._frame = next(self._frames)
+        except CompanionError as error:
+            raise NoCamera(str(error)) from None
+        self._zero = time.monotonic() - first
+
+    def grab(self) -> None:
+        try:
+            upcoming = next(self._frames, None)
+        except CompanionError as error:
+            raise DeviceError(str(error)) from None
+        if upcoming is None:
+            time.sleep(1 / FRAMES_A_SECOND)
+        else:
+            seconds, self._frame = upcoming
+            time.sleep(max(0, self._zero + seconds - time.monotonic()))
+
+    def retrieve(self) -> Frame:
+        return self._frame
+
+    def close(self) -> None:
+        self._frames = iter(())

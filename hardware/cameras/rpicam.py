@@ -18,7 +18,7 @@ SETTLING_FRAMES_A_SECOND = 30
 FOCUSED = 2
 """libcamera's AfState once a scan has succeeded."""
 USUAL_MAINS_HZ = 50
-PATIENCE_SECONDS = 15
+TIMEOUT_SECONDS = 15
 
 _SENSOR = re.compile(r"^\d+ : (\S+)", re.MULTILINE)
 _MODE = re.compile(r"(\d+)x(\d+) \[[^\]]*/(\d+)x(\d+) crop\]")
@@ -104,7 +104,7 @@ def _last(metadata: str, key: str) -> list[float]:
 
 def _ask(command: list[str]) -> str:
     try:
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=PATIENCE_SECONDS)
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS)
     except FileNotFoundError:
         raise NoCamera(f"{PROGRAM} is not installed.") from None
     except subprocess.TimeoutExpired:

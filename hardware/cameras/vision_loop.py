@@ -23,10 +23,10 @@ SETTLING = "The camera is finding its focus and exposure."
 
 
 class Pipeline(Protocol):
-    def see(self, frame: Frame, seconds: float) -> bool:
-        """Says whether anything changed."""
+    def on_frame(self, frame: Frame, seconds: float) -> bool:
+        """Returns whether anything changed."""
 
-    def lost(self, seconds: float, cause: str) -> None: ...
+    def on_lost(self, seconds: float, cause: str) -> None: ...
 
 
 class VisionLoop:
@@ -55,7 +55,7 @@ class VisionLoop:
             except Exception:
                 if not self._failing:  # the same frame would fail ten times a second
                     log.exception("A frame could not be read.")
-                    self._pipeline.lost(self._clock(), "The picture cannot be read.")
+                    self._pipeline.on_lost(self._clock(), "The picture cannot be read.")
                 self._failing = True
             if self._clock() >= self._alert_until:
                 self._closing.wait(IDLE_PAUSE_SECONDS)
@@ -64,15 +64,15 @@ class VisionLoop:
         frame = self._feed.next_frame(LOST_SECONDS)
         if frame is not None:
             if self._seen_by not in (None, name := self._feed.name):  # nothing known of the last one's picture holds
-                self._pipeline.lost(self._clock(), STARTING)
+                self._pipeline.on_lost(self._clock(), STARTING)
             self._lost_by, self._seen_by = None, name
-            if self._pipeline.see(frame, self._clock()):
+            if self._pipeline.on_frame(frame, self._clock()):
                 self._alert_until = self._clock() + ALERT_SECONDS
         elif not self._closing.is_set():
             cause = self._diagnose()
             if cause != self._lost_by:
                 self._lost_by = cause
-                self._pipeline.lost(self._clock(), cause)
+                self._pipeline.on_lost(self._clock(), cause)
 
     def _diagnose(self) -> str:
         """Says why no frame has come."""

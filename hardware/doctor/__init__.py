@@ -1,17 +1,18 @@
-"""Looks over a rig that somebody else has opened: the running table's, or one made for the purpose."""
+"""Checks the devices of an open rig: the running table's, or one opened for the purpose."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from gpiozero.pins.pi import PiBoardInfo
+
 from companion.errors import NotFound
 from companion.signals import Button
 from hardware.doctor.findings import Contact, Finding
 from hardware.doctor.machine import NOT_A_PI, Machine
-from hardware.header import header_position
 from hardware.health import DeviceError
-from hardware.oled.device import BUS_ERRORS, NO_ANSWER, NO_OPERATION, Bus, open_bus
+from hardware.oled.display import BUS_ERRORS, NO_ANSWER, NO_OPERATION, Bus, open_bus
 from hardware.rig import Rig
 
 OLED_ADDRESSES = (0x3C, 0x3D)
@@ -144,3 +145,17 @@ class Doctor:
             'If it only clicks or rasps, try the other `kind` under [buzzer]: "passive" or "active".'
         )
         return Finding("Buzzer", "ok", f"GPIO {pin} can be driven. Only an ear can tell that it sounds.", remedy)
+
+
+PI_4B_REVISION = 0xC03111
+
+
+def header_names() -> dict[int, str]:
+    """What each position carries, such as "GPIO17", "GND" or "3V3"."""
+    return {
+        position: pin.name for position, pin in PiBoardInfo.from_revision(PI_4B_REVISION).headers["J8"].pins.items()
+    }
+
+
+def header_position(gpio: int) -> int:
+    return next(position for position, name in header_names().items() if name == f"GPIO{gpio}")

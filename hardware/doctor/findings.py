@@ -1,4 +1,4 @@
-"""What the doctor has to say. The terminal and the page only present it."""
+"""The doctor's results, which the terminal and the page present."""
 
 from typing import Literal
 

@@ -6,15 +6,52 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
+import luma.core.error
+import luma.oled.device
 from luma.core.device import device as Oled
+from luma.core.interface.serial import i2c
 from PIL import Image
 
 from companion.screen import Screen
 from hardware.health import RETRY_SECONDS, DeviceError, Health
-from hardware.oled.device import BUS_ERRORS, NO_ANSWER, NO_OPERATION, Bus, Chip, open_oled
 from hardware.oled.drawing import PAGE_SECONDS, page_at, pages
+
+Chip = Literal["ssd1306", "sh1106"]
+
+BUS_ERRORS = (luma.core.error.Error, OSError)
+"""luma translates the failure of a command, but not that of data."""
+NO_OPERATION = 0xE3
+NO_ANSWER = "The OLED does not answer. Check its four wires and its address."
+
+
+class Bus(Protocol):
+    """What luma calls a serial interface."""
+
+    def command(self, *codes: int) -> None: ...
+    def data(self, data: list[int]) -> None: ...
+    def cleanup(self) -> None: ...
+
+
+def open_bus(port: int = 1, address: int = 0x3C) -> Bus:
+    try:
+        bus: Bus = i2c(port=port, address=address)
+    except luma.core.error.DevicePermissionError:
+        raise DeviceError(f"This user may not use /dev/i2c-{port}. Add it to the group i2c.") from None
+    except (*BUS_ERRORS, ImportError):  # smbus2 needs fcntl, which Windows lacks
+        raise DeviceError(f"There is no I2C bus {port}, so no OLED.") from None
+    return bus
+
+
+def open_oled(bus: Bus, chip: Chip, upside_down: bool = False) -> Oled:
+    """A driver for the OLED on this bus, switched on and blank."""
+    try:
+        bus.command(NO_OPERATION)  # luma keeps every driver until exit, even one that failed, so ask before making one
+        return getattr(luma.oled.device, chip)(bus, rotate=2 if upside_down else 0)
+    except BUS_ERRORS:
+        raise DeviceError(NO_ANSWER) from None
+
 
 Light = Literal["bright", "dim", "off"]
 
@@ -25,8 +62,8 @@ CLOSING_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
-class Fitting:
-    """Which OLED it is, and how it is to be spared: its pixels burn in."""
+class DisplayConfig:
+    """The OLED's driver and orientation, and the idle times that protect it from burn-in."""
 
     chip: Chip = "ssd1306"
     upside_down: bool = False
@@ -34,10 +71,10 @@ class Fitting:
     blank_seconds: float = 600
 
 
-def leave_showing(screen: Screen, open_bus: Callable[[], Bus], fitting: Fitting) -> None:
-    """For a table that cannot start: turns through the pages, and leaves the first lit when the program has gone."""
+def leave_showing(screen: Screen, open_bus: Callable[[], Bus], config: DisplayConfig) -> None:
+    """Shows each page of a screen, and leaves the first lit after the program exits."""
     with suppress(DeviceError, *BUS_ERRORS):
-        oled = open_oled(open_bus(), fitting.chip, fitting.upside_down)
+        oled = open_oled(open_bus(), config.chip, config.upside_down)
         oled.persist = True
         first, *others = pages(screen)
         for page in [first, *others] if others else []:
@@ -48,9 +85,13 @@ def leave_showing(screen: Screen, open_bus: Callable[[], Bus], fitting: Fitting)
 
 class Display:
     def __init__(
-        self, open_bus: Callable[[], Bus], fitting: Fitting, health: Health, clock: Callable[[], float] = time.monotonic
+        self,
+        open_bus: Callable[[], Bus],
+        config: DisplayConfig,
+        health: Health,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._open_bus, self._fitting, self._health, self._clock = open_bus, fitting, health, clock
+        self._open_bus, self._config, self._health, self._clock = open_bus, config, health, clock
         self._screen: Screen | None = None
         self._roused_at = clock()
         self._news, self._closing = threading.Event(), False
@@ -73,8 +114,8 @@ class Display:
             self.wake()
 
     def wake(self) -> bool:
-        """Starts the idle time again, and says whether the OLED was blank: a press made then was made blind."""
-        was_blank = self._oled is not None and self._light_due() == "off"
+        """Restarts the idle timer, and returns whether the OLED was blank."""
+        was_blank = self._oled is not None and self._wanted_light() == "off"
         self._roused_at = self._clock()
         self._news.set()
         return was_blank
@@ -90,14 +131,14 @@ class Display:
             self._news.wait(GLANCE_SECONDS)
             self._news.clear()
             if screen := self._screen:
-                self._attend(screen)
+                self._update(screen)
                 self.drawn.set()
         if self._oled:
             with suppress(*BUS_ERRORS):
                 self._oled.hide()
         self._drop()
 
-    def _attend(self, screen: Screen) -> None:
+    def _update(self, screen: Screen) -> None:
         try:
             if self._clock() - self._checked_at >= RETRY_SECONDS:
                 self._checked_at = self._clock()
@@ -110,17 +151,17 @@ class Display:
             self._drop()
 
     def _check(self) -> None:
-        """An OLED that was unplugged comes back dark and needs setting up, so its going must be noticed."""
+        """Probes the OLED, since one that is plugged in again stays dark until it is set up again."""
         if self._oled:
             self._oled.command(NO_OPERATION)
         else:
             self._bus = self._open_bus()
-            self._oled = open_oled(self._bus, self._fitting.chip, self._fitting.upside_down)
+            self._oled = open_oled(self._bus, self._config.chip, self._config.upside_down)
             self._oled.persist = True  # or luma would write to the closed bus at exit
             self._roused_at = self._clock()
 
     def _draw(self, oled: Oled, screen: Screen) -> None:
-        light = self._light_due()
+        light = self._wanted_light()
         if light != "off" and (pixels := self._page(screen)) != self._pixels:
             oled.display(pixels)
             self._pixels = pixels
@@ -138,11 +179,9 @@ class Display:
         _, images, since = self._paged
         return images[page_at(self._clock() - since, len(images))]
 
-    def _light_due(self) -> Light:
+    def _wanted_light(self) -> Light:
         idle = self._clock() - self._roused_at
-        return (
-            "off" if idle >= self._fitting.blank_seconds else "dim" if idle >= self._fitting.dim_seconds else "bright"
-        )
+        return "off" if idle >= self._config.blank_seconds else "dim" if idle >= self._config.dim_seconds else "bright"
 
     def _drop(self) -> None:
         if self._bus:

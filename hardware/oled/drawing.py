@@ -4,34 +4,33 @@ import io
 
 from PIL import Image, ImageDraw
 
-from companion.screen import Screen
-from hardware.oled.lettering import BODY, HUGE, LARGE, MEDIUM, SMALL, Type, plain, shortened, wrapped
+from companion.screen import HEIGHT_PX, ROWS, WIDTH_PX, Screen
+from hardware.oled.lettering import BODY, HUGE, LARGE, MEDIUM, SMALL, Font, plain, shortened, wrapped
 
-WIDTH, HEIGHT = 128, 64
 PAGE_SECONDS = 3.0
 PNG_SCALE = 4
 
 HEADLINE_BASELINE = 16
 """Two-colour OLEDs are yellow down to here."""
-BODY_ROWS, SMALL_ROWS = 4, 5
-BESIDE_QR = WIDTH - HEIGHT - 2
+SMALL_ROWS = 5
+BESIDE_QR = WIDTH_PX - HEIGHT_PX - 2
 
 
 def pages(screen: Screen) -> list[Image.Image]:
-    """The screen's pictures, to be shown in turn. Nearly every screen has just one."""
+    """Draws a screen as the pictures to show in turn. Nearly every screen has just one."""
     if screen.qr:
         return _beside_qr(screen, screen.qr)
-    large = _paged(screen.lines, BODY.columns(WIDTH), BODY_ROWS)
-    small = _paged(screen.lines, SMALL.columns(WIDTH), SMALL_ROWS)
-    head = _headed(screen.headline, (HUGE, LARGE, MEDIUM), WIDTH, HEADLINE_BASELINE)
+    large = _paged(screen.lines, BODY.columns(WIDTH_PX), ROWS)
+    small = _paged(screen.lines, SMALL.columns(WIDTH_PX), SMALL_ROWS)
+    head = _headed(screen.headline, (HUGE, LARGE, MEDIUM), WIDTH_PX, HEADLINE_BASELINE)
     if len(small) < len(large):
-        return _turning([_filled(head, rows, SMALL, 27, 9) for rows in small], WIDTH)
-    return _turning([_filled(head, rows, BODY, 29, 11) for rows in large], WIDTH)
+        return _turning([_filled(head, rows, SMALL, 27, 9) for rows in small], WIDTH_PX)
+    return _turning([_filled(head, rows, BODY, 29, 11) for rows in large], WIDTH_PX)
 
 
 def as_png(screen: Screen) -> bytes:
     """The same pixels for a browser, animated if there are pages to turn. They are enlarged, to scale down evenly."""
-    size = WIDTH * PNG_SCALE, HEIGHT * PNG_SCALE
+    size = WIDTH_PX * PNG_SCALE, HEIGHT_PX * PNG_SCALE
     first, *others = (page.convert("L").resize(size, Image.Resampling.NEAREST) for page in pages(screen))
     png = io.BytesIO()
     first.save(png, "PNG", save_all=bool(others), append_images=others, duration=PAGE_SECONDS * 1000)
@@ -46,12 +45,12 @@ def page_at(seconds: float, count: int) -> int:
 def _beside_qr(screen: Screen, text: str) -> list[Image.Image]:
     """Each row is in the larger type if it fits: a code has to be copied, and in the smaller an M is much like an H."""
     head, images = _headed(screen.headline, (LARGE, MEDIUM), BESIDE_QR, 11), []
-    head.paste(_qr(text), (WIDTH - HEIGHT, 0))
+    head.paste(_qr(text), (WIDTH_PX - HEIGHT_PX, 0))
     for rows in _paged(screen.lines, SMALL.columns(BESIDE_QR), SMALL_ROWS):
         images.append(head.copy())
         for number, row in enumerate(rows):
-            type_ = BODY if len(row) <= BODY.columns(BESIDE_QR) else SMALL
-            type_.write(images[-1], 0, 22 + number * BODY.height, row)
+            font = BODY if len(row) <= BODY.columns(BESIDE_QR) else SMALL
+            font.write(images[-1], 0, 22 + number * BODY.height, row)
     return _turning(images, BESIDE_QR)
 
 
@@ -62,17 +61,17 @@ def _qr(text: str) -> Image.Image:
     matrix = segno.make_qr(text, error="L").matrix
     modules = Image.new("1", (len(matrix), len(matrix)))
     modules.putdata([not dark for row in matrix for dark in row])
-    side = len(matrix) * max(1, (HEIGHT - 4) // len(matrix))
-    square = Image.new("1", (HEIGHT, HEIGHT), 1)
-    square.paste(modules.resize((side, side), Image.Resampling.NEAREST), ((HEIGHT - side) // 2,) * 2)
+    side = len(matrix) * max(1, (HEIGHT_PX - 4) // len(matrix))
+    square = Image.new("1", (HEIGHT_PX, HEIGHT_PX), 1)
+    square.paste(modules.resize((side, side), Image.Resampling.NEAREST), ((HEIGHT_PX - side) // 2,) * 2)
     return square
 
 
-def _headed(headline: str, types: tuple[Type, ...], width: int, baseline: int) -> Image.Image:
+def _headed(headline: str, types: tuple[Font, ...], width: int, baseline: int) -> Image.Image:
     """A blank picture with its headline in the largest type that holds it."""
-    image, text = Image.new("1", (WIDTH, HEIGHT)), plain(headline)
-    type_ = next((each for each in types if len(text) <= each.columns(width)), types[-1])
-    type_.write(image, 0, baseline, shortened(text, type_.columns(width)))
+    image, text = Image.new("1", (WIDTH_PX, HEIGHT_PX)), plain(headline)
+    font = next((each for each in types if len(text) <= each.columns(width)), types[-1])
+    font.write(image, 0, baseline, shortened(text, font.columns(width)))
     return image
 
 
@@ -89,19 +88,19 @@ def _paged(lines: tuple[str, ...], columns: int, height: int) -> list[list[str]]
     return paged
 
 
-def _filled(head: Image.Image, rows: list[str], type_: Type, first_baseline: int, pitch: int) -> Image.Image:
+def _filled(head: Image.Image, rows: list[str], font: Font, first_baseline: int, pitch: int) -> Image.Image:
     image = head.copy()
     for number, row in enumerate(rows):
-        type_.write(image, 0, first_baseline + number * pitch, row)
+        font.write(image, 0, first_baseline + number * pitch, row)
     return image
 
 
 def _turning(images: list[Image.Image], width: int) -> list[Image.Image]:
     """Adds a scroll bar, in the margin that no row reaches, if there is more than one page."""
     top = HEADLINE_BASELINE + 5
-    span = (HEIGHT - top) / len(images)
+    span = (HEIGHT_PX - top) / len(images)
     for number, image in enumerate(images if len(images) > 1 else ()):
         draw = ImageDraw.Draw(image)
-        draw.point([(width - 1, y) for y in range(top, HEIGHT, 3)], fill=1)
+        draw.point([(width - 1, y) for y in range(top, HEIGHT_PX, 3)], fill=1)
         draw.line([(width - 1, top + number * span), (width - 1, top + (number + 1) * span)], fill=1)
     return images

@@ -17,7 +17,7 @@ DOTS = {".": (2,), ":": (2, 5)}
 
 
 @dataclass(frozen=True)
-class Type:
+class Font:
     name: str
     width: int
     height: int
@@ -31,11 +31,11 @@ class Type:
             image.paste(1, (x + column * self.width, baseline - self.ascent), _glyph(self, letter))
 
 
-HUGE = Type("10x20", 10, 20, 16)
-LARGE = Type("9x18B", 9, 18, 14)
-MEDIUM = Type("7x14B", 7, 14, 12)
-BODY = Type("6x10", 6, 10, 8)
-SMALL = Type("5x8", 5, 8, 7)
+HUGE = Font("10x20", 10, 20, 16)
+LARGE = Font("9x18B", 9, 18, 14)
+MEDIUM = Font("7x14B", 7, 14, 12)
+BODY = Font("6x10", 6, 10, 8)
+SMALL = Font("5x8", 5, 8, 7)
 
 
 def plain(text: str) -> str:
@@ -64,29 +64,29 @@ def wrapped(lines: tuple[str, ...], columns: int) -> list[list[str]]:
 
 
 @lru_cache(maxsize=2048)
-def _glyph(type_: Type, letter: str) -> Image.Image:
+def _glyph(font: Font, letter: str) -> Image.Image:
     """A letter that the font lacks loses its accents; failing that, it is the font's own empty box."""
-    if letter in DOTS and type_ in (BODY, SMALL):
-        return _dotted(type_, DOTS[letter])
-    missing = _drawn(type_, NO_SUCH_LETTER)
-    glyph = _drawn(type_, letter)
-    return glyph if glyph != missing else _drawn(type_, unicodedata.normalize("NFKD", letter)[0])
+    if letter in DOTS and font in (BODY, SMALL):
+        return _dotted(font, DOTS[letter])
+    missing = _drawn(font, NO_SUCH_LETTER)
+    glyph = _drawn(font, letter)
+    return glyph if glyph != missing else _drawn(font, unicodedata.normalize("NFKD", letter)[0])
 
 
-def _dotted(type_: Type, heights: tuple[int, ...]) -> Image.Image:
-    cell = Image.new("1", (type_.width, type_.height))
+def _dotted(font: Font, heights: tuple[int, ...]) -> Image.Image:
+    cell = Image.new("1", (font.width, font.height))
     for height in heights:
-        cell.paste(1, (1, type_.ascent - height, 3, type_.ascent - height + 2))
+        cell.paste(1, (1, font.ascent - height, 3, font.ascent - height + 2))
     return cell
 
 
-def _drawn(type_: Type, letter: str) -> Image.Image:
-    cell = Image.new("1", (type_.width, type_.height))
-    ImageDraw.Draw(cell).text((0, 0), letter, fill=1, font=_font(type_))
+def _drawn(font: Font, letter: str) -> Image.Image:
+    cell = Image.new("1", (font.width, font.height))
+    ImageDraw.Draw(cell).text((0, 0), letter, fill=1, font=_font(font))
     return cell
 
 
 @cache
-def _font(type_: Type) -> ImageFont.FreeTypeFont:
-    packed = (files(__package__) / "fonts" / f"{type_.name}.pcf.gz").read_bytes()
-    return ImageFont.truetype(io.BytesIO(gzip.decompress(packed)), type_.height, layout_engine=ImageFont.Layout.BASIC)
+def _font(font: Font) -> ImageFont.FreeTypeFont:
+    packed = (files(__package__) / "fonts" / f"{font.name}.pcf.gz").read_bytes()
+    return ImageFont.truetype(io.BytesIO(gzip.decompress(packed)), font.height, layout_engine=ImageFont.Layout.BASIC)

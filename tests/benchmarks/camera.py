@@ -6,7 +6,6 @@ a views.jsonl that says when each hand left.
 
 import argparse
 import bisect
-import heapq
 import os
 import subprocess
 import sys
@@ -14,22 +13,21 @@ import tempfile
 import time
 from contextlib import closing
 from itertools import pairwise
-from operator import attrgetter
 from pathlib import Path
 from statistics import median
 
 from calibration.colours import parse_colour
 from calibration.watching import Watcher
 from companion.cli.demo import RECORDING
-from companion.cli.filming import Film
+from companion.cli.watch import Playback
 from companion.presses import read_presses, read_views
 from companion.record import opening, read_record
-from companion.signals import Press, Tick, View
+from companion.signals import View
 from companion.store import Store
-from companion.table import Table
 from hardware.video import VideoFile
+from tests import PROJECT
 
-RECORDING_VIEWS = Path(__file__).parents[1] / "watching" / "recording.jsonl"
+RECORDING_VIEWS = PROJECT / "tests" / "calibration" / "watching" / "recording.jsonl"
 DECODE = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
 RUNS = 3
 BUS_SECONDS = 1024 * 9 / 400_000
@@ -58,20 +56,27 @@ def report_cost(folder):
 
 def screens_from_views(folder):
     """Each view that changed the screen, and when the OLED would show it: the frame's time, plus all the work."""
-    record, now = read_record(folder / "setup.json"), 0.0
-    film = Film(folder / "video.mp4", opening(record), None)
+    shown = []
+
+    class TimedVideo(VideoFile):
+        def frames_with_progress(self, wanted):
+            for timed_frame in self.frames(wanted):
+                self.began = time.process_time()
+                yield timed_frame
+
+    class TimedPlayback(Playback):
+        def send(self, signal):
+            before = self.table.snapshot.screen
+            super().send(signal)
+            if isinstance(signal, View) and self.table.snapshot.screen != before:
+                shown.append((signal, signal.seconds + time.process_time() - video.began + BUS_SECONDS))
+
+    video = TimedVideo(folder / "video.mp4")
     with closing(Store()) as store:
-        table = Table(store, lambda: now)
-        table.start(record)
-        for moment in heapq.merge(film.shots(), read_presses(folder / "presses.csv"), key=attrgetter("seconds")):
-            now, began = moment.seconds, time.process_time()
-            if signal := moment if isinstance(moment, Press) else film.see(moment):
-                table.hear(Tick(now))
-                before = table.snapshot.sitting.screen
-                table.hear(signal)
-                film.follow(table.snapshot.sitting)
-                if isinstance(signal, View) and table.snapshot.sitting.screen != before:
-                    yield signal, now + time.process_time() - began + BUS_SECONDS
+        playback = TimedPlayback(store)
+        playback.table.start(read_record(folder / "setup.json"))
+        playback.play_video(video, read_presses(folder / "presses.csv"))
+    return shown
 
 
 def report_delay(folder, truth):

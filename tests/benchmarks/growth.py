@@ -20,11 +20,11 @@ from pathlib import Path
 import msgspec
 from flask import Blueprint
 
+from companion.child import Worker
 from companion.games.teeny.presets import PRESETS
-from companion.games.words import Roll
+from companion.games.values import Roll
 from companion.record import imported, opening
 from companion.review.reviewer import Reviewer
-from companion.review.worker import Worker
 from companion.store import Store
 from companion.store.matches import insert
 from companion.store.pictures import Pictures

@@ -24,17 +24,17 @@ import psutil
 from calibration.photos import as_jpeg
 from companion.cli.demo import RECORDING
 from companion.presses import read_presses, read_views
-from companion.record import as_record, imported, read_record
+from companion.record import imported, parse_record, read_record
 from companion.signals import Tick, View
 from companion.store import Store
 from companion.table import Table
 from hardware.oled.drawing import pages
 from hardware.video import VideoFile
 from tests.benchmarks.camera import RECORDING_VIEWS
+from tests.companion.cli.program import Program, serve_flags
 from tests.hardware.simulated_pi import SimulatedPi
 from tests.hardware.streams import MjpegServer
 from tests.hardware.wires import Glass, eventually
-from tests.whole.program import Program, serve_flags
 
 BYTE_SECONDS = 9 / 400_000
 HOLD_SECONDS = 0.12
@@ -78,9 +78,9 @@ def referee(setup, views, presses):
         table = Table(store, lambda: now)
         match_id = table.start(setup).id
         for signal in sorted([*views, *presses], key=attrgetter("seconds")):
-            table.hear(Tick(now := signal.seconds))
+            table.on_signal(Tick(now := signal.seconds))
             before = table.snapshot.screen
-            table.hear(signal)
+            table.on_signal(signal)
             if isinstance(signal, View) and not signal.is_settled:
                 came = now
             elif isinstance(signal, View) and came and pages(table.snapshot.screen)[0] != pages(before)[0]:
@@ -102,7 +102,7 @@ def play(setup, frames, presses, picture):
             send()
         stream.rate = 10
         time.sleep(MAX_DELAY_SECONDS)
-        record = as_record(table.call(f"/api/matches/{match_id}/record"))
+        record = parse_record(table.call(f"/api/matches/{match_id}/record"))
     shown = [(at - began, each) for at, each in zip(pi.glass.frame_times, pi.glass.pictures, strict=True)]
     return record, shown, lateness
 

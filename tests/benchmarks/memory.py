@@ -24,16 +24,16 @@ import psutil
 
 from calibration.photos import as_jpeg
 from companion.games.teeny.presets import PRESETS
-from companion.intake import MOST_BYTES
-from companion.record import MOST_COMMANDS, as_record, imported
+from companion.parsing import MAX_BYTES
+from companion.record import MAX_COMMANDS, imported, parse_record
 from companion.store import Store
 from companion.store.backup import write_backup
 from companion.store.matches import insert
 from tests.benchmarks.growth import endless_match
 from tests.calibration.camera import frame
-from tests.library.matches import battle
-from tests.reading.scenes import noisy
-from tests.whole.program import NO_DEVICES, Program, serve_flags
+from tests.calibration.reading.scenes import noisy
+from tests.companion.cli.program import NO_DEVICES, Program, serve_flags
+from tests.companion.review.matches import battle
 
 MAX_TABLE_MB, MAX_PRESS_MS = 200, 50
 MATCHES, PICTURES, PICTURE_BYTES = 2000, 2000, 200_000
@@ -55,7 +55,7 @@ def send(table, path, body=None, status=(200, 201)):
 def longest_record():
     """Play, and then corrections, which each make a new state as a move does but are far quicker to think of."""
     commands = endless_match(500)
-    while len(commands) < MOST_COMMANDS:
+    while len(commands) < MAX_COMMANDS:
         commands.append({"do": "correct", "mini": "A1", "attack": 2 + len(commands) % 2})
     return msgspec.json.encode(msgspec.structs.replace(PRESETS[0].record(), commands=commands))
 
@@ -63,7 +63,7 @@ def longest_record():
 def filled(record, item):
     """A record whose one "FILL" is replaced by as many copies of an item as the limit allows."""
     before, after = json.dumps(record).encode().split(b'"FILL"')
-    return before + b",".join([item] * ((MOST_BYTES - len(before + after)) // (len(item) + 1))) + after
+    return before + b",".join([item] * ((MAX_BYTES - len(before + after)) // (len(item) + 1))) + after
 
 
 def large_backup():
@@ -98,7 +98,7 @@ def short_strings():
 
 def one_command_of_many_events():
     command = {"do": "narrate", "text": "a"}
-    [event] = imported(as_record(battle() | {"commands": [command]}))[1][0].events
+    [event] = imported(parse_record(battle() | {"commands": [command]}))[1][0].events
     body = filled(battle() | {"commands": [command | {"events": ["FILL"]}]}, msgspec.json.encode(event))
     return lambda table: send(table, "/api/matches", body, status=(413,))
 
@@ -155,7 +155,7 @@ LOADS = {
     "a 16 MB record of short strings": short_strings,
     "a 16 MB record of one command's events": one_command_of_many_events,
     "a 16 MB record of narration, opened and exported": long_narrations,
-    f"{MOST_COMMANDS:,} commands, opened and exported": longest_match,
+    f"{MAX_COMMANDS:,} commands, opened and exported": longest_match,
     f"a backup of {MATCHES:,} matches and {PICTURES * PICTURE_BYTES // 10**6} MB of pictures": backup_both_ways,
     "fifteen photos of 12 megapixels": ordinary_photos,
     "a PNG photo of 69 megapixels": largest_photo,

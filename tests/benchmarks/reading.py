@@ -13,7 +13,7 @@ import numpy as np
 
 from calibration.reading import read_squares
 from companion.squares import SQUARES, letters
-from tests.reading.scenes import COOL, WARM, Scene, noisy, scattered, shadowed
+from tests.calibration.reading.scenes import COOL, WARM, Scene, noisy, scattered, shadowed
 
 TABLES = 100
 BRIGHT = "red,blue green,yellow blue,yellow red,green yellow,red blue,green"

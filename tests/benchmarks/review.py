@@ -15,24 +15,25 @@ from math import sqrt
 from random import Random
 from statistics import fmean, median, quantiles
 
+from companion.child import Worker
+from companion.games.teeny import ai
+from companion.games.teeny.ai import choose
+from companion.games.teeny.ai.fitting import play, random_setup
+from companion.games.teeny.ai.search import RESULTS, awaits_die, play_legal, win_chance
 from companion.games.teeny.presets import PRESETS, matchup
-from companion.games.teeny.prompt import prompt
-from companion.games.teeny.setup import ATTACKS, MOST_MINIS, SPEEDS
-from companion.games.teeny.state import start
-from companion.games.words import SIDES, Roll, Undo, other
+from companion.games.teeny.rules.prompt import prompt
+from companion.games.teeny.rules.setup import ATTACKS, MAX_MINIS, SPEEDS
+from companion.games.teeny.rules.state import start
+from companion.games.values import SIDES, Roll, Undo, other
 from companion.record import exported, imported
-from companion.review import balance as balancing
 from companion.review.analysis import analyse
-from companion.review.opponent import choose
+from companion.review.findings import for_side
 from companion.review.reviewer import Reviewer
-from companion.review.teeny.search import RESULTS, after, awaits_die, for_side, win_chance
-from companion.review.teeny.selfplay import play, random_setup
-from companion.review.worker import Worker
 from companion.store import Store
 from companion.table import Table
-from tests.review.measuring import BOTH_HARD, mean_and_error, without_luck
-from tests.review.players import at_random, greedy, greedy_without_specials, opponent
-from tests.review.positions import played, states_of
+from tests.companion.games.teeny.ai.measuring import BOTH_HARD, mean_and_error, without_luck
+from tests.companion.games.teeny.ai.players import at_random, greedy, greedy_without_specials, opponent
+from tests.companion.games.teeny.ai.positions import played, states_of
 
 GAMES = 1000
 LADDER_GAMES = 200
@@ -58,7 +59,7 @@ def mirrored(seed, size=5):
 
 def all_at_once(speed):
     """The most work for a search: any of eight minis may act."""
-    warband = [(ATTACKS[number % len(ATTACKS)], speed) for number in range(MOST_MINIS)]
+    warband = [(ATTACKS[number % len(ATTACKS)], speed) for number in range(MAX_MINIS)]
     return matchup(warband, warband)
 
 
@@ -76,7 +77,7 @@ def timing():
     """Processor time on one core."""
     kinds = {
         "five a side": [played(mirrored(seed), (FAIR, greedy), seed) for seed in range(8)],
-        "eight a side": [played(mirrored(seed, MOST_MINIS), (FAIR, greedy), seed) for seed in range(3)],
+        "eight a side": [played(mirrored(seed, MAX_MINIS), (FAIR, greedy), seed) for seed in range(3)],
         "eight a side, all of one Speed": [played(all_at_once(speed), (FAIR, greedy), speed) for speed in SPEEDS],
         "the same between beginners": [played(all_at_once(speed), (EASY, EASY), speed) for speed in SPEEDS],
     }
@@ -92,22 +93,22 @@ def timing():
         figure = f"median {median(reviewing):.1f} s, worst {max(reviewing):.1f} s"
         report(f"reviewing, {kind}", figure, "5 s", max(reviewing) <= 5)
         report("  beside importing the match", f"worst {max(replaying):.2f} s")
-    report("estimating a matchup", f"{cpu_seconds(balancing.estimate, PRESETS[-1].setup) * 1000:.1f} ms")
+    report("estimating a matchup", f"{cpu_seconds(ai.estimate, PRESETS[-1].setup) * 1000:.1f} ms")
     commands_during_review(kinds["five a side"][0])
 
 
 def commands_during_review(match):
     """The one figure by the wall clock: how long the table takes to answer."""
     store, entries = Store(), entries_of(match)
-    reviewed, live = (store.matches.add(exported(match, entries), match, entries) for _ in range(2))
+    reviewed, in_play = (store.matches.add(exported(match, entries), match, entries) for _ in range(2))
     table = Table(store, time.monotonic)
-    table.resume(live)
+    table.resume(in_play)
     revisions = count(match.revision)
 
     def wait_for_command():
         time.sleep(0.01)
         revision, began = next(revisions), time.perf_counter()
-        table.submit(live, [entries[-1].command if (revision - match.revision) % 2 else Undo()], revision)
+        table.submit(in_play, [entries[-1].command if (revision - match.revision) % 2 else Undo()], revision)
         return time.perf_counter() - began
 
     waits = {"a command, with no review": [wait_for_command() for _ in range(200)], "a command, during a review": []}
@@ -197,7 +198,7 @@ def mistakes():
         for mistake in analyse(match).judgement.mistakes:
             state = match.moments()[mistake.start].state
             if_better, if_played = (
-                for_side(mistake.side, fmean(without_luck(after(state, *choice), again) for again in range(2, 8)))
+                for_side(mistake.side, fmean(without_luck(play_legal(state, *choice), again) for again in range(2, 8)))
                 for choice in (mistake.better, mistake.played)
             )
             flagged[mistake.sure].append((mistake.loss, if_better - if_played))
@@ -212,17 +213,17 @@ def balance():
     random, misses = Random("balance"), []
     while len(misses) < 40:
         setup = random_setup(random)
-        if (estimate := balancing.estimate(setup)).margin:
+        if (estimate := ai.estimate(setup)).margin:
             results = [without_luck(start(setup), random.random()) for _ in range(6)]
             misses.append(abs(estimate.chance - fmean(results)))
     nine_in_ten = quantiles(misses, n=10)[-1]
     figure = f"out by {fmean(misses):.1%}; 9 in 10 within {nine_in_ten:.1%}"
-    report("40 unequal matchups, 6 games each", figure, f"{balancing.MARGIN:.0%}", nine_in_ten <= balancing.MARGIN)
+    report("40 unequal matchups, 6 games each", figure, f"{ai.MARGIN:.0%}", nine_in_ten <= ai.MARGIN)
     for preset in PRESETS:
-        if (estimate := balancing.estimate(preset.setup)).margin:
+        if (estimate := ai.estimate(preset.setup)).margin:
             results = [without_luck(start(preset.setup), f"preset {seed}") for seed in range(50)]
             figure = f"estimated {estimate.chance:.1%}, won {share(results)}"
-            report(f"{preset.name}, 50 games", figure, "45-55%", abs(fmean(results) - 0.5) <= balancing.FAIR_WITHIN)
+            report(f"{preset.name}, 50 games", figure, "45-55%", abs(fmean(results) - 0.5) <= ai.FAIR_WITHIN)
 
 
 PARTS = {part.__name__: part for part in (timing, strength, ladder, calibration, mistakes, balance)}

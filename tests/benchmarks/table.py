@@ -25,11 +25,11 @@ from companion.store.folder import open_store
 from companion.table import Table
 from hardware.keypad import SETTLE_SECONDS
 from hardware.video import VideoFile
+from tests.companion.cli.box import Box
+from tests.companion.cli.program import Program, serve_flags
 from tests.hardware.rpicam import Rpicam
 from tests.hardware.simulated_pi import SimulatedPi
 from tests.hardware.wires import PIXELS, Glass, eventually
-from tests.whole.box import Box
-from tests.whole.program import Program, serve_flags
 
 BYTE_SECONDS = 9 / 400_000
 STARTS = 7
@@ -139,9 +139,9 @@ def deploy(folder):
     """Leaves the recording's match on the table, at its first roll-off."""
     with closing(open_store(folder)) as store:
         table = Table(store)
-        sitting = table.start(read_record(RECORDING / "setup.json"))
-        while sitting.match.state.waiting == "place":
-            sitting = table.submit(sitting.id, sitting.prompt.choices[0].commands)
+        live = table.start(read_record(RECORDING / "setup.json"))
+        while live.match.state.waiting == "place":
+            live = table.submit(live.id, live.prompt.choices[0].commands)
 
 
 def milliseconds(seconds):

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.board import outline
 from companion.signals import View
-from tests.reading.scenes import Scene, noisy
+from tests.calibration.reading.scenes import Scene, noisy
 
 EMPTY = ("......",) * 6
 POSITION = (".B....", "..B...", "......", "..A..B", "A.....", ".A....")
@@ -54,5 +54,5 @@ class Camera:
         """For long enough to settle. Gives the rows that the eye now reports, or None."""
         for _ in range(3):
             self.seconds += 0.2
-            self.eye.see(picture, self.seconds)
+            self.eye.observe(picture, self.seconds)
         return self.eye.signal.rows if isinstance(self.eye.signal, View) else None

@@ -1,7 +1,6 @@
 """Saving a wrong reading, and running every one in tests/cases/ as a test."""
 
 import json
-from pathlib import Path
 
 import pytest
 
@@ -12,9 +11,10 @@ from calibration.live.cases import Case, Cases, Truth, open_case
 from calibration.photos import load_photo
 from calibration.reading import read_squares
 from companion.errors import Malformed, Refused, StorageError
+from tests import PROJECT
 from tests.calibration.camera import EMPTY, POSITION, TURNED, frame, scene
 
-TESTS = Path(__file__).parents[1]
+TESTS = PROJECT / "tests"
 
 
 def assert_read_rightly(folder):
@@ -33,7 +33,7 @@ def test_case(folder):
 def test_a_case_is_saved_as_the_picture_shows_it_wherever_a1_is(camera):
     camera.shows(frame())
     camera.eye.turn()
-    folder = camera.eye.cases.add(camera.eye.held_still(), ("a" + TURNED[0][1:], *TURNED[1:]))
+    folder = camera.eye.cases.add(camera.eye.freeze(), ("a" + TURNED[0][1:], *TURNED[1:]))
     truth = open_case(folder).photos["1.jpg"]
     assert (truth.read, truth.rows) == (POSITION, (*POSITION[:5], "aA...."))
     assert truth.corners[0] == pytest.approx(scene().board.corners[0], abs=5)
@@ -41,7 +41,7 @@ def test_a_case_is_saved_as_the_picture_shows_it_wherever_a1_is(camera):
 
 def test_a_saved_case_runs_as_a_test_that_fails_until_it_is_read_rightly(camera):
     camera.shows(frame())
-    right, wrong = (camera.eye.cases.add(camera.eye.held_still(), rows) for rows in (POSITION, EMPTY))
+    right, wrong = (camera.eye.cases.add(camera.eye.freeze(), rows) for rows in (POSITION, EMPTY))
     assert_read_rightly(right)
     with pytest.raises(AssertionError):
         assert_read_rightly(wrong)
@@ -49,7 +49,7 @@ def test_a_saved_case_runs_as_a_test_that_fails_until_it_is_read_rightly(camera)
 
 def test_a_case_that_is_saved_twice_is_kept_once_whichever_way_it_is_turned(camera):
     camera.shows(frame())
-    still, add = camera.eye.held_still(), camera.eye.cases.add
+    still, add = camera.eye.freeze(), camera.eye.cases.add
     folders = {add(still, POSITION), add(still, POSITION), add(still.turned(1), TURNED)}
     assert list(folders) == camera.eye.cases.all()
     assert len(folders) == 1
@@ -58,16 +58,16 @@ def test_a_case_that_is_saved_twice_is_kept_once_whichever_way_it_is_turned(came
 def test_cases_cannot_fill_the_disk(camera, monkeypatch):
     monkeypatch.setattr(cases, "MAX_CASES", 1)
     camera.shows(frame())
-    camera.eye.cases.add(camera.eye.held_still(), EMPTY)
+    camera.eye.cases.add(camera.eye.freeze(), EMPTY)
     with pytest.raises(Refused, match="Download them"):
-        camera.eye.cases.add(camera.eye.held_still(), POSITION)
+        camera.eye.cases.add(camera.eye.freeze(), POSITION)
 
 
 def test_a_case_that_cannot_be_written_says_so(camera, tmp_path):
     (tmp_path / "cases").touch()
     camera.shows(frame())
     with pytest.raises(StorageError, match="not saved"):
-        camera.eye.cases.add(camera.eye.held_still(), EMPTY)
+        camera.eye.cases.add(camera.eye.freeze(), EMPTY)
 
 
 def test_the_first_format_opens_whole(tmp_path):

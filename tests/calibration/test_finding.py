@@ -3,9 +3,10 @@ import numpy as np
 import pytest
 
 from calibration.board import GRIDS, Board, NoBoard
-from calibration.finding import Pyramid, find_board, follow_board
-from calibration.finding.contour_seeds import whole_boards
-from calibration.finding.fourier_seeds import repeating_squares
+from calibration.finding import find_board, follow_board
+from calibration.finding.contour_seeds import board_seeds
+from calibration.finding.fourier_seeds import fourier_seeds
+from calibration.finding.pyramid import Pyramid
 from tests.calibration import spoiling, tables
 from tests.calibration.tables import photograph
 
@@ -60,7 +61,7 @@ def test_the_top_of_the_board_is_the_top_of_the_picture():
 
 def test_ripples_give_a_seed_on_the_lattice():
     frame, truth = photograph(rows=crowd(), turn=25)
-    best = max(repeating_squares(Pyramid(frame), 3, 6), key=lambda seed: seed.promise)
+    best = max(fourier_seeds(Pyramid(frame), 3, 6), key=lambda seed: seed.promise)
     there = truth.to_squares(best.corners)
     assert there == pytest.approx(there.round(), abs=0.2)
     assert np.abs(there[2] - there[0]).round().tolist() == [2, 2]
@@ -68,7 +69,7 @@ def test_ripples_give_a_seed_on_the_lattice():
 
 def test_from_afar_the_boards_outline_is_a_seed():
     frame, truth = photograph(cloth=tables.cutting_mat)
-    outlines = [Board.from_corners(seed.corners).upright() for seed in whole_boards(Pyramid(frame), 3, 6)]
+    outlines = [Board.from_corners(seed.corners).upright() for seed in board_seeds(Pyramid(frame), 3, 6)]
     assert min(outline.squares_from(truth) for outline in outlines) < 0.4
 
 

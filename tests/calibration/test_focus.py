@@ -5,7 +5,7 @@ from calibration.colours import parse_colours
 from calibration.live.focus import FocusMonitor
 from calibration.live.still import Still
 from tests.calibration.camera import frame, scene
-from tests.reading.scenes import noisy
+from tests.calibration.reading.scenes import noisy
 
 
 def still(blur_pixels=0, gain=1, found=True):

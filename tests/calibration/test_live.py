@@ -1,20 +1,20 @@
 import json
-from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
-from calibration.board import Board, Lens
+from calibration.board import Board, Distortion
 from calibration.colours import Colour, parse_colour
 from calibration.live import MOVED
-from calibration.live.calibration import DOCUMENT, recall
+from calibration.live.calibration import DOCUMENT, load_calibration
 from companion.errors import Malformed, Refused, StorageError
 from companion.signals import Blind
+from tests import SAMPLES
 from tests.calibration.camera import EMPTY, POSITION, TURNED, covered, frame, scene, seamless, shares
-from tests.reading.scenes import noisy
+from tests.calibration.reading.scenes import noisy
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "calibration-1.json"
+SAMPLE = SAMPLES / "calibration-1.json"
 
 
 def test_it_needs_no_setting_up(camera):
@@ -33,7 +33,7 @@ def test_a1_is_kept_across_a_restart_though_the_board_has_moved_meanwhile(camera
 def test_a1_is_kept_when_the_camera_comes_back_at_another_size(camera):
     camera.shows(frame())
     camera.eye.turn()
-    assert camera.eye.lost(5, "The webcam was unplugged.") == Blind(5)
+    assert camera.eye.on_lost(5, "The webcam was unplugged.") == Blind(5)
     assert camera.eye.advice() == ["The webcam was unplugged."]
     assert camera.shows(cv2.resize(frame(), (1280, 960))) == TURNED
 
@@ -88,7 +88,7 @@ def test_a_colour_with_no_known_name_can_be_shown(camera, switch_on):
     camera.eye.expect(("Goblin", "white"), EMPTY)
     camera.shows(frame(colours="green,white"))
     assert "The camera does not know the colour “Goblin”. Show it a base." in camera.eye.advice()
-    camera.eye.show_paint("A", parse_colour("green"))
+    camera.eye.set_colour("A", parse_colour("green"))
     restarted = switch_on()
     assert restarted.shows(frame(colours="green,white")) == POSITION
     assert restarted.eye.advice() == []
@@ -205,11 +205,11 @@ def test_a_full_disk_refuses_a_change_but_blinds_nothing(camera, table, monkeypa
 
 def test_the_first_format_opens_whole(table):
     table.store.documents.put(*DOCUMENT, json.loads(SAMPLE.read_text()))
-    calibration = recall(table.store.documents)
+    calibration = load_calibration(table.store.documents)
     corners = [(200, 100), (600, 110), (590, 500), (190, 490)]
     assert (calibration.size, calibration.board) == (
         (800, 600),
-        Board.from_corners(corners, 6, Lens((400, 300), -1e-7)),
+        Board.from_corners(corners, 6, Distortion((400, 300), -1e-7)),
     )
     assert calibration.landmark == bytes([128]) * 48**2
     assert calibration.colours == (Colour(40, 120, 60), parse_colour("blue"))

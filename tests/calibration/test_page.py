@@ -18,7 +18,7 @@ from calibration.photos import as_jpeg
 from companion import child
 from companion.errors import TooLarge
 from tests.calibration.camera import EMPTY, POSITION, TURNED, frame, scene, seamless, shares
-from tests.narrative import battles
+from tests.companion.games.narrative import battles
 from tests.web import records
 from tests.web.site import client_for
 from web import camera as pages
@@ -60,7 +60,7 @@ def deployed(table, **moved):
 
 
 def squares_of(table):
-    return {mini.id: mini.at for mini in table.snapshot.sitting.match.state.minis.values()}
+    return {mini.id: mini.at for mini in table.snapshot.live.match.state.minis.values()}
 
 
 def upload(phone, data, name="IMG_0001.JPG"):
@@ -188,7 +188,7 @@ def test_a_photo_sets_the_position_once_both_agree_and_one_undo_takes_it_back(ph
     assert squares_of(table) == before
     phone.check_usable().press("We both agree").page.wait_for_url("/")
     assert squares_of(table) == DEPLOYMENT | {"A1": "a2", "A2": "c3"}
-    table.undo(table.snapshot.sitting.id)
+    table.undo(table.snapshot.live.id)
     assert squares_of(table) == before
 
 

@@ -28,7 +28,7 @@ class Player:
 
     @property
     def match(self):
-        return self.table.snapshot.sitting.match
+        return self.table.snapshot.live.match
 
     @property
     def selected(self):

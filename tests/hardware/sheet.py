@@ -1,12 +1,12 @@
 """Draws docs/screens.png: `python -m tests.hardware.sheet`."""
 
-from pathlib import Path
-
 from PIL import Image, ImageOps
 
-from companion.panel.teeny import COLOURS
-from hardware.oled.drawing import HEIGHT, WIDTH, pages
+from companion.games.teeny.menu import COLOURS
+from companion.screen import HEIGHT_PX, WIDTH_PX
+from hardware.oled.drawing import pages
 from hardware.oled.lettering import HUGE
+from tests import PROJECT
 from tests.hardware.tour import (
     menu_screens,
     narrative_particulars,
@@ -16,14 +16,14 @@ from tests.hardware.tour import (
     trouble_screens,
 )
 
-SHEET = Path(__file__).parents[2] / "docs" / "screens.png"
+SHEET = PROJECT / "docs" / "screens.png"
 COLUMNS, BEZEL, GAP, TITLE = 6, 4, 6, 32
 PAPER, GLASS, LIT = (245, 239, 227), (12, 14, 18), (225, 240, 255)
 
 
 def section(title, screens):
     tiles = [ImageOps.expand(page, BEZEL) for screen in screens for page in pages(screen)]
-    across, down = WIDTH + 2 * BEZEL + GAP, HEIGHT + 2 * BEZEL + GAP
+    across, down = WIDTH_PX + 2 * BEZEL + GAP, HEIGHT_PX + 2 * BEZEL + GAP
     image = Image.new("RGB", (GAP + COLUMNS * across, TITLE + -(-len(tiles) // COLUMNS) * down), PAPER)
     letters = Image.new("1", image.size)
     HUGE.write(letters, GAP, TITLE - 8, title)

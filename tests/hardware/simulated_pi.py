@@ -26,6 +26,7 @@ from pathlib import Path
 
 import pytest
 
+from tests import PROJECT
 from tests.hardware.eyes import read_screen
 from tests.hardware.wires import TEN, Glass, eventually
 
@@ -114,7 +115,7 @@ class SimulatedPi(ExitStack):
 
     def start_python(self, script):
         """Runs a script on this Pi, with pipes for its text."""
-        environment = os.environ | self.environment | {"PYTHONPATH": str(Path(__file__).parents[2])}
+        environment = os.environ | self.environment | {"PYTHONPATH": str(PROJECT)}
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         process = self.enter_context(subprocess.Popen([sys.executable, "-uc", script], env=environment, **pipes))
         self.callback(process.kill)

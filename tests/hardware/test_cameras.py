@@ -159,11 +159,11 @@ def test_a_bug_in_reading_frames_is_logged_once_and_leaves_the_table_blind_not_w
     class Pipeline:
         looks, causes = 0, ()
 
-        def see(self, frame, seconds):
+        def on_frame(self, frame, seconds):
             self.looks += 1
             raise RuntimeError("a bug")
 
-        def lost(self, seconds, cause):
+        def on_lost(self, seconds, cause):
             self.causes += (cause,)
 
     pipeline, health = Pipeline(), Health()
@@ -178,7 +178,7 @@ def test_a_camera_that_pauses_to_settle_is_not_called_lost(recording, monkeypatc
     causes, settled, health = [], threading.Event(), Health()
     camera = open_camera(str(recording))
     camera.settle = settled.wait
-    pipeline = SimpleNamespace(see=lambda *_: True, lost=lambda _, cause: causes.append(cause))
+    pipeline = SimpleNamespace(on_frame=lambda *_: True, on_lost=lambda _, cause: causes.append(cause))
     with closing(VisionLoop(feed := Feed(lambda: camera, health), pipeline, health)):
         eventually(lambda: feed.camera)
         feed.settle()

@@ -7,8 +7,7 @@ from PIL import Image
 
 from companion.screen import Screen
 from hardware.health import Health
-from hardware.oled.device import NO_ANSWER, open_bus
-from hardware.oled.display import Display, Fitting, leave_showing
+from hardware.oled.display import NO_ANSWER, Display, DisplayConfig, leave_showing, open_bus
 from tests.hardware.eyes import read_screen
 from tests.hardware.wires import Clock, Glass, eventually
 
@@ -17,7 +16,7 @@ RED, BLUE = Screen("S6 Red", ("e6 A2 S6",)), Screen("S6 Blue", ("a1 A3 S6",))
 
 
 def display_on(glass, health=None, clock=None, **fitting):
-    return closing(Display(glass.open_bus, Fitting(glass.chip, **fitting), health or Health(), clock or Clock()))
+    return closing(Display(glass.open_bus, DisplayConfig(glass.chip, **fitting), health or Health(), clock or Clock()))
 
 
 def wait_for(glass, screen):
@@ -120,13 +119,13 @@ def test_an_oled_that_is_unplugged_is_reported_once_and_picked_up_again(caplog):
 
 def test_a_table_that_cannot_start_leaves_the_reason_lit():
     glass, screen = Glass(), Screen("Cannot start", ("Line 7: no such key",))
-    leave_showing(screen, glass.open_bus, Fitting())
+    leave_showing(screen, glass.open_bus, DisplayConfig())
     wait_for(glass, screen)
 
 
 def test_with_no_oled_no_press_is_spent_on_waking_it():
     health, clock = Health(), Clock()
-    with closing(Display(partial(open_bus, 99), Fitting(), health, clock)) as display:
+    with closing(Display(partial(open_bus, 99), DisplayConfig(), health, clock)) as display:
         display.show(RED)
         display.drawn.wait()
         clock.seconds += 10_000

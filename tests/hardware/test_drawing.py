@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.panel.joining import Hotspot, Invitation
+from companion.panel.notices import Hotspot, Invitation
 from companion.screen import Screen
 from hardware.oled.drawing import pages
 from tests.hardware.eyes import read_qr, read_screen
 
-LONGEST_NAME = "Wolfeschlegelsteinhausen" * 4 + "berg"
+MAX_NAME_LETTERS = "Wolfeschlegelsteinhausen" * 4 + "berg"
 
 
 def read(screen):
@@ -32,8 +32,8 @@ def test_the_first_line_is_nearly_twice_as_tall_as_the_rest():
     ("headline", "shown"),
     [
         ("Speed 6 Crimson", "Speed 6 Crimson"),
-        (f"Speed 6 {LONGEST_NAME}", "Speed 6 Wolfeschl…"),
-        (f"{LONGEST_NAME} wins!", "Wolfeschleg… wins!"),
+        (f"Speed 6 {MAX_NAME_LETTERS}", "Speed 6 Wolfeschl…"),
+        (f"{MAX_NAME_LETTERS} wins!", "Wolfeschleg… wins!"),
         ("The Grand Old Duke of York wins", "The Grand… wins"),
         ("S4 The Most Ancient Order of the Sword", "S4 The Most… Sword"),
     ],

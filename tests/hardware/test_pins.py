@@ -8,9 +8,9 @@ import time
 
 import pytest
 
+from tests.companion.cli.program import COMPANION, Program
 from tests.hardware.simulated_pi import PI_4, ZERO_2, Model, SimulatedPi, needs_lgpio, pi_5
 from tests.hardware.wires import TEN
-from tests.whole.program import COMPANION, Program
 
 pytestmark = needs_lgpio
 

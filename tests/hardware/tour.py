@@ -8,17 +8,16 @@ from contextlib import closing
 import msgspec
 
 from companion.errors import StorageError
-from companion.games.narrative.presets import PRESETS as BATTLES
+from companion.games.narrative.menu import PRESETS as BATTLES
+from companion.games.teeny.ai import choose
 from companion.games.teeny.presets import PRESETS
-from companion.panel import remarks
-from companion.panel.joining import Hotspot, Invitation
+from companion.panel import notices
 from companion.panel.main_menu import main_menu
 from companion.panel.menu import Card, Menu
+from companion.panel.notices import Hotspot, Invitation
 from companion.record import FORMAT, Record
-from companion.review.library.lenses import lens_for
-from companion.review.opponent import choose
 from companion.screen import Screen
-from companion.signals import Advice, Blind, Tick, View
+from companion.signals import AiMove, Blind, Tick, View
 from companion.table import Snapshot
 from tests.hardware.player import Player
 
@@ -51,11 +50,11 @@ class _Hands:
         self.show()
 
     def act(self):
-        sitting, chance = self.table.snapshot.sitting, self.chance
-        steps = [choice for choice in sitting.prompt.choices if choice.kind in ("place", "move")]
-        if position := sitting.referee.to_ponder():
+        live, chance = self.table.snapshot.live, self.chance
+        steps = [choice for choice in live.prompt.choices if choice.kind in ("place", "move")]
+        if position := live.referee.ai_position():
             plan = msgspec.to_builtins(choose(position.state, "easy", position.key))
-            self.table.hear(Advice(self.player.clock(), position.key, list(plan)))
+            self.table.on_signal(AiMove(self.player.clock(), position.key, list(plan)))
         elif chance.random() < self.clumsiness:
             chance.choice([self.stray, self.topple, self.hide, self.dither, lambda: self.player.press("UNDO")])()
         elif self.board != self.recorded() and chance.random() < 0.3:
@@ -63,7 +62,7 @@ class _Hands:
             self.show()
         elif steps and not self.blind and chance.random() < 0.4:
             step = chance.choice(steps)
-            mini = sitting.match.state.minis[step.piece]
+            mini = live.match.state.minis[step.piece]
             self.board = self.recorded()
             self.board.pop(mini.at, None)
             self.board[step.target] = mini.side
@@ -73,13 +72,13 @@ class _Hands:
 
     def recorded(self):
         match = self.player.match
-        letters = "".join(lens_for(match.game).rows(match.state))
+        letters = "".join(match.game.board_rows(match.state))
         return {square: letter for square, letter in zip(SQUARES, letters, strict=True) if letter != "."}
 
     def show(self):
         letters = "".join(self.board.get(square, ".") for square in SQUARES)
         seconds, rows = self.player.clock(), tuple(re.findall("......", letters))
-        self.table.hear(Blind(seconds) if self.blind else View(seconds, rows))
+        self.table.on_signal(Blind(seconds) if self.blind else View(seconds, rows))
 
     def stray(self):
         for square in self.chance.sample(sorted(self.board), min(len(self.board), self.chance.choice([1, 2]))):
@@ -92,11 +91,11 @@ class _Hands:
         self.show()
 
     def hide(self):
-        self.table.hear(View(self.player.clock(), None))
+        self.table.on_signal(View(self.player.clock(), None))
 
     def dither(self):
         self.player.clock.seconds += 6
-        self.table.hear(Tick(self.player.clock()))
+        self.table.on_signal(Tick(self.player.clock()))
 
 
 def narrative_screens(name=lambda name: name, matches=3, inputs=300) -> Iterator[Screen]:
@@ -128,24 +127,24 @@ def menu_screens(names=("Red", "Blue")) -> Iterator[Screen]:
         record = PRESETS[0].record()
         for side, name in zip("AB", names, strict=True):
             record.setup["sides"][side]["name"] = name
-        sitting = player.table.start(record)
+        live = player.table.start(record)
         seen = set()
         for invitation in (HOTSPOT, None):
-            yield from _under(Menu(main_menu(sitting, invitation, may_shut_down=True)), seen)
+            yield from _under(Menu(main_menu(live, invitation, may_shut_down=True)), seen)
             seen.remove("Menu")
 
 
 def trouble_screens() -> Iterator[Screen]:
-    said = [remarks.CAMERA_LOST, remarks.CAMERA_BACK, remarks.two_at_once(None), remarks.two_at_once("3")]
+    said = [notices.CAMERA_LOST, notices.CAMERA_BACK, notices.two_at_once(None), notices.two_at_once("3")]
     with closing(Player(power_off=lambda: None)) as player:
         player.table.start(PRESETS[0].record())
-        for lines in [*said, remarks.stuck("5"), remarks.being_tested("NEXT")]:
+        for lines in [*said, notices.stuck("5"), notices.being_tested("NEXT")]:
             player.panel.remark(*lines)
             yield player.screen
         yield player.choose("Shut down").press("OK").screen
     yield Snapshot(trouble=StorageError("The disk is full.")).screen
-    yield remarks.notice("The database was damaged. Matches rescued: 12 whole, 1 in part.")
-    yield remarks.cannot_start("Cannot serve on 0.0.0.0, port 8080: address already in use.")
+    yield notices.notice("The database was damaged. Matches rescued: 12 whole, 1 in part.")
+    yield notices.cannot_start("Cannot serve on 0.0.0.0, port 8080: address already in use.")
 
 
 def _under(menu, seen) -> Iterator[Screen]:

@@ -1,6 +1,6 @@
 """Small matches of Teeny to serve."""
 
-from companion.record import as_record
+from companion.record import parse_record
 
 
 def teeny(*commands, a=((2, 4),), b=((2, 3),), **setup):
@@ -29,8 +29,8 @@ def duel(*commands, **options):
 
 def seat(table, record):
     """Puts a record on the table, and gives the match's id."""
-    return table.start(as_record(record)).id
+    return table.start(parse_record(record)).id
 
 
 def mini(table, name):
-    return table.snapshot.sitting.match.state.minis[name]
+    return table.snapshot.live.match.state.minis[name]

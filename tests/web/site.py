@@ -13,7 +13,7 @@ CODE = "TEST42"
 
 def app_for(table, *blueprints, access=None):
     if all(blueprint.name != "teeny" for blueprint in blueprints):
-        blueprints = (teeny.blueprint(), *blueprints)
+        blueprints = (teeny.blueprint(table), *blueprints)
     return create_app(table, access or Access(table.store.documents, CODE), blueprints)
 
 

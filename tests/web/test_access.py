@@ -1,10 +1,10 @@
 import json
 import re
-from pathlib import Path
 
 import pytest
 
 from companion.errors import Malformed, StorageError
+from tests import SAMPLES
 from tests.web.records import duel, seat
 from tests.web.site import CODE, app_for
 from web.access import Access
@@ -103,7 +103,7 @@ def test_the_code_and_the_phones_that_joined_outlast_a_restart(table):
     first = Access(table.store.documents)
     second = Access(table.store.documents)
     assert second.code == first.code
-    assert second.holder_of(first.pass_for("player")) == "player"
+    assert second.role_of_cookie(first.issue_cookie("player")) == "player"
 
 
 def test_a_code_that_is_given_lasts_only_for_that_run(table):
@@ -124,7 +124,7 @@ def test_a_code_that_could_not_be_sent_is_refused(table, code):
 
 
 def test_the_first_stored_format_opens_and_a_newer_one_is_named(table):
-    sample = json.loads((Path(__file__).parents[1] / "samples" / "access-1.json").read_text())
+    sample = json.loads((SAMPLES / "access-1.json").read_text())
     table.store.documents.put("table", "access", sample)
     access = Access(table.store.documents)
     assert (access.code, access.watch_key) == ("K7MQ4X", "3a6f284d6385c99f3b50")
@@ -151,7 +151,7 @@ def test_the_first_stored_format_opens_and_a_newer_one_is_named(table):
 def test_no_other_site_or_name_can_act_even_with_the_code(app, table, match_id, headers):
     answer = joined(app).post(f"/api/matches/{match_id}/commands", json=DRAW, headers=BEARER | headers)
     assert answer.status_code == 403
-    assert table.snapshot.sitting.match.revision == 4
+    assert table.snapshot.live.match.revision == 4
 
 
 @pytest.mark.parametrize("host", ["10.42.0.1:8080", "[::1]:8080", "localhost", "Skirmish.local", "pi.fritz.box"])

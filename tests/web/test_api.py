@@ -26,7 +26,7 @@ def test_a_record_starts_a_match_and_makes_it_the_tables(client, table):
     assert list(answer.json) == ["id", "revision", "state"]
     assert answer.json["revision"] == 1
     assert answer.json["state"]["minis"]["A1"]["at"] == "c3"
-    assert table.snapshot.sitting.id == answer.json["id"]
+    assert table.snapshot.live.id == answer.json["id"]
     assert client.get(f"/api/matches/{answer.json['id']}").json == answer.json
 
 
@@ -123,11 +123,11 @@ def test_of_many_phones_that_tap_at_once_one_is_counted(serve, table):
 
 def test_a_rematch_has_the_same_setup_and_the_old_match_can_be_resumed(client, table, path):
     rematch = client.post(f"{path}/rematch").json
-    assert (rematch["revision"], table.snapshot.sitting.id) == (0, rematch["id"])
+    assert (rematch["revision"], table.snapshot.live.id) == (0, rematch["id"])
     assert (
         client.get(f"/api/matches/{rematch['id']}/record").json["setup"] == client.get(f"{path}/record").json["setup"]
     )
-    assert client.post(f"{path}/resume").json["id"] == table.snapshot.sitting.id != rematch["id"]
+    assert client.post(f"{path}/resume").json["id"] == table.snapshot.live.id != rematch["id"]
 
 
 def test_the_log_comes_a_page_at_a_time(client, table):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.web.records import duel, mini, place, roll, seat, teeny
 from tests.web.site import Site
-from web import live
+from web import events
 
 pytestmark = pytest.mark.browser
 
@@ -14,7 +14,7 @@ OFFLINE = "Out of touch with the table"
 
 
 def revision(table):
-    return table.snapshot.sitting.match.revision
+    return table.snapshot.live.match.revision
 
 
 def test_a_stranger_types_the_code_and_arrives_where_they_were_going(serve, table, phones):
@@ -98,7 +98,7 @@ def test_a_phone_that_slept_gives_up_its_stream_and_catches_up_on_waking(serve, 
 
 
 def test_a_phone_that_finds_every_stream_taken_still_follows(serve, table, phones, monkeypatch):
-    monkeypatch.setattr(live, "MAX_STREAMS", 0)
+    monkeypatch.setattr(events, "MAX_STREAMS", 0)
     site, match_id = serve(table), seat(table, ROLL_OFF)
     phone = phones(site).sees("Ann rolls")
     site.call("POST", f"/api/matches/{match_id}/commands", roll(2))
@@ -116,7 +116,7 @@ def test_conceding_undoing_drawing_exporting_and_a_rematch(serve, table, phones)
         phone.press("Menu").press("Export")
     assert '"do":"draw"' in download.value.path().read_text()
     phone.press("Close").press("Rematch").sees("Deployment", "h1")
-    assert table.snapshot.sitting.id != match_id
+    assert table.snapshot.live.id != match_id
 
 
 def test_the_odds_are_shown_to_those_who_want_them(serve, table, phones):

@@ -4,9 +4,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from companion.cli.assembly import Assembly, Wires
-from companion.cli.demo import deviceless
-from tests.library.matches import battle, skirmish
+from companion.cli.assembly import Assembly, Drivers
+from companion.cli.demo import demo_settings
+from tests.companion.review.matches import battle, skirmish
 from tests.web.records import place, roll, seat, teeny
 
 pytestmark = pytest.mark.browser
@@ -65,8 +65,8 @@ MATCHES = {
 
 @pytest.fixture
 def assembly(tmp_path):
-    settings = deviceless(tmp_path, "127.0.0.1", 0)
-    with Assembly(settings, Wires.of(settings)) as assembly:
+    settings = demo_settings(tmp_path, "127.0.0.1", 0)
+    with Assembly(settings, Drivers.of(settings)) as assembly:
         assembly.port, assembly.code = assembly.server.port, assembly.access.code
         yield assembly
 

@@ -15,17 +15,17 @@ from web.auth import WATCHABLE
 class WholeTable(assembly.Assembly):
     """With one more route, whose author gave watchers no thought."""
 
-    def _topics(self):
+    def _blueprints(self):
         afterthought = Blueprint("afterthought", __name__)
         afterthought.get("/afterthought")(lambda: "For players.")
-        return [*super()._topics(), afterthought]
+        return [*super()._blueprints(), afterthought]
 
 
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
     data = values.Data(str(tmp_path_factory.mktemp("table")))
     settings = values.Settings(camera=values.Camera("none"), page=values.Page("127.0.0.1", 0), data=data)
-    with WholeTable(settings, assembly.Wires(mock_pins, Glass().open_bus)) as running:
+    with WholeTable(settings, assembly.Drivers(mock_pins, Glass().open_bus)) as running:
         yield running
 
 
@@ -79,7 +79,7 @@ def test_a_watcher_cannot_download_an_army_list(player, watcher, form):
     ["/api/matches/{}", "/api/matches/{}/log", "/api/matches/{}/record", "/library/{}", "/library/{}/export.json"],
 )
 def test_a_watcher_cannot_open_a_deleted_match(whole, player, watcher, deleted, path):
-    assert watcher.get(path.format(whole.table.snapshot.sitting.id)).status_code == 200
+    assert watcher.get(path.format(whole.table.snapshot.live.id)).status_code == 200
     assert (player.get(path.format(deleted)).status_code, watcher.get(path.format(deleted)).status_code) == (200, 404)
 
 

@@ -24,4 +24,4 @@ def test_a_whole_match_is_played_with_taps(serve, table, webkit_phone):  # noqa:
     phone.sees("Ann has 4 specials", "#log").press("Pass").sees("Speed 4: Ann", "h1")
     phone.tap("d2", "e3", "e3").press("Dash").tap("e4").sees("Dashes to e4", "#log").tap("f6").roll(6, 3)
     phone.sees("Ann wins", "h1")
-    assert table.snapshot.sitting.match.state.winner == "A"
+    assert table.snapshot.live.match.state.winner == "A"

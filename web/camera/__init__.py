@@ -8,12 +8,12 @@ from msgspec import Struct
 from calibration.colours import parse_colour
 from calibration.live import LiveCamera, pictures
 from companion.errors import Refused
-from companion.games.words import Name, Side
+from companion.games.values import Name, Side
 from companion.signals import View
 from companion.table import Table
 from web.bodies import json_body, json_response
 from web.camera import stills
-from web.camera.shapes import Corners, as_shares, jpeg_response, sides_of
+from web.camera.stills import Corners, as_shares, jpeg_response, sides_of
 from web.shell import Link, add_link
 
 Visibility = Literal["none", "searching", "hidden", "clear"]
@@ -112,7 +112,7 @@ def blueprint(camera: LiveCamera, table: Table, selector: Selector | None = None
     @pages.post("/paint")
     def paint() -> Response:
         shown = json_body(_Paint, "The paint")
-        camera.show_paint(shown.side, parse_colour(shown.colour))
+        camera.set_colour(shown.side, parse_colour(shown.colour))
         return status()
 
     @pages.delete("/calibration")

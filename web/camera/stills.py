@@ -1,22 +1,72 @@
-"""A frame held still or a photo from the phone: checking its reading, and setting the match by it."""
+"""Stills, from the camera or a phone: checking a reading, and saving one that was wrong."""
 
 import secrets
 import shutil
 import threading
+from typing import Annotated
 
+import numpy as np
 from flask import Blueprint, Response, request, url_for
-from msgspec import Struct, structs
+from msgspec import Meta, Struct, structs
 
+from calibration.board import Board, Frame
 from calibration.live import LiveCamera, advice, pictures
+from calibration.live.calibration import Calibration
 from calibration.live.still import Still, read_upload
 from companion.child import run_in_child
-from companion.errors import NotFound, Refused
-from companion.games.teeny.arranging import Choice, arrange
-from companion.games.teeny.setup import ATTACKS, SPEEDS
-from companion.review.library.lenses.teeny import rows as position
-from companion.table import Table
-from web.bodies import accepts, json_body, json_response
-from web.camera.shapes import Corners, Rows, as_shares, for_the_match, jpeg_response, sides_of, teeny_on
+from companion.errors import NotFound
+from companion.games.values import SIDES
+from companion.squares import Rows
+from companion.table import LiveMatch, Table
+from web.bodies import CheckedRows, accepts, json_body, json_response
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+"""Of a picture's width or height, so that the page need not know its size."""
+
+
+class Corners(Struct):
+    corners: Annotated[list[tuple[Share, Share]], Meta(min_length=4, max_length=4)]
+
+
+def as_shares(frame: Frame, board: Board | None) -> list[list[float]] | None:
+    if not board:
+        return None
+    shares: list[list[float]] = np.clip((np.array(board.corners) + 0.5) / frame.shape[1::-1], 0, 1).round(4).tolist()
+    return shares
+
+
+def jpeg_response(picture: bytes) -> Response:
+    return Response(picture, mimetype="image/jpeg")
+
+
+def match_on_board(table: Table) -> LiveMatch | None:
+    """The table's match, if it is of a game that is played on the squares."""
+    live = table.snapshot.live
+    return live if live and live.match.game.board_rows(live.match.state) else None
+
+
+def in_match_colours(calibration: Calibration, table: Table) -> Calibration:
+    """The calibration in the match's colours, which it learns by itself only while frames are coming."""
+    if not (live := table.snapshot.live):
+        return calibration
+    colours = live.match.outline.colours
+    return calibration.named((colours["A"], colours["B"]))
+
+
+def sides_of(calibration: Calibration, table: Table) -> dict[str, dict[str, str]]:
+    """Each side's name, its colour as the camera has it, and how the camera came by that."""
+    calibration, live = in_match_colours(calibration, table), table.snapshot.live
+    return {
+        side: {
+            "name": live.match.outline.names[side] if live else name.capitalize(),
+            "colour": (seen or colour).hex,
+            "source": "shown" if name in calibration.shown else "learned" if seen else "named",
+        }
+        for side, name, colour, seen in zip(
+            SIDES, calibration.names, calibration.colours, calibration.known, strict=True
+        )
+    }
+
 
 MAX_PHOTO_BYTES = 40 * 2**20
 READER_BYTES = 70 * 2**20
@@ -26,21 +76,16 @@ MAX_FRAMES, MAX_STILLS = 3, 64
 
 
 class _Adjustment(Struct):
-    rows: Rows | None = None
+    rows: CheckedRows | None = None
     """The reading as the players have corrected it so far."""
 
 
 class _Outline(Corners):
-    rows: Rows | None = None
+    rows: CheckedRows | None = None
 
 
 class _Correction(Struct):
-    rows: Rows
-
-
-class _Position(Struct):
-    rows: Rows
-    chosen: dict[str, Choice] = {}
+    rows: CheckedRows
 
 
 class _StillCache:
@@ -72,7 +117,7 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
     cache = _StillCache()
 
     def expected() -> Rows | None:
-        return position(sitting.match.state) if (sitting := teeny_on(table)) else None
+        return live.match.game.board_rows(live.match.state) if (live := match_on_board(table)) else None
 
     def shown(still: Still, corrected: Rows | None = None) -> Response:
         name, reading = cache.put(still), still.reading
@@ -82,9 +127,9 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
             "corrected": corrected,
             "unsure": reading.unsure if reading else (),
             "corners": as_shares(still.frame, still.board),
-            "advice": list(advice.about_the_picture(still)),
+            "advice": list(advice.picture_advice(still)),
             "sides": sides_of(camera.calibration, table),
-            "match": teeny_on(table) is not None,
+            "match": match_on_board(table) is not None,
         }
         return json_response(described, 201)
 
@@ -93,7 +138,7 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
 
     @routes.post("/stills")
     def from_camera() -> Response:
-        return shown(camera.held_still())
+        return shown(camera.freeze())
 
     @routes.post("/photos")
     @accepts(MAX_PHOTO_BYTES)
@@ -101,7 +146,7 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
         with table.store.scratch() as folder:
             with (path := folder / "photo").open("wb") as file:
                 shutil.copyfileobj(request.stream, file)
-            colours = for_the_match(camera.calibration, table).colours
+            colours = in_match_colours(camera.calibration, table).colours
             still = run_in_child(read_upload, path, colours, expected(), what="The photo", needs_bytes=READER_BYTES)
         return shown(still)
 
@@ -133,17 +178,5 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
     def case(name: str) -> Response:
         folder = camera.cases.add(cache.get(name), json_body(_Correction, "The correction").rows)
         return json_response({"case": folder.name}, 201)
-
-    @routes.post("/arrangement")
-    def arrangement() -> Response:
-        """Changes nothing. The page sends the commands as one tap, once the players have agreed to them."""
-        wanted = json_body(_Position, "The position")
-        if not (sitting := teeny_on(table)):
-            raise Refused("There is no match of Teeny Tiny Skirmishing on the table.")
-        proposal = arrange(sitting.match.state, wanted.rows, wanted.chosen)
-        stats = {"attack": list(ATTACKS), "speed": list(SPEEDS)}
-        return json_response(
-            {"id": sitting.id, "revision": sitting.match.revision, "proposal": proposal, "stats": stats}
-        )
 
     return routes

@@ -1,18 +1,118 @@
 """The library's pages: every match, the players' standings, and each match's review. docs/review.md describes them."""
 
-from flask import Blueprint
+from typing import Annotated
 
+import msgspec
+from flask import Blueprint, Response, g, render_template, request, url_for
+from msgspec import Meta, Struct, structs
+
+from companion.errors import Malformed
+from companion.games import PACKAGES, game_named
+from companion.games.values import Text
+from companion.parsing import MAX_BYTES
+from companion.record import parse_record
+from companion.review import copies, wording
 from companion.review.reviewer import Reviewer
+from companion.review.search import Query, search
+from companion.review.standings import Standings
+from companion.store.imports import add_record, add_record_file
 from companion.store.pictures import Pictures
+from companion.store.staging import erase
 from companion.table import Table
-from web.library import browsing, reviewing
+from web.bodies import accepts, json_body, json_response
+from web.library import reviewing
 from web.shell import Link, add_link
+from web.transfers import is_small_body, spooled_body
 
 
 def blueprint(table: Table, reviewer: Reviewer, pictures: Pictures) -> Blueprint:
     library = Blueprint("library", __name__, url_prefix="/library")
     add_link(library, Link("Library", "library.index", "bar", order=20))
     add_link(library, Link("Review", "library.review", "match"))
-    browsing.add_routes(library, table)
+    _add_browsing(library, table)
     reviewing.add_routes(library, table, reviewer, pictures)
     return library
+
+
+MAX_PLAYERS = 200
+
+
+class _Amendment(Struct, forbid_unknown_fields=True):
+    title: Annotated[str, Meta(max_length=200)] | None = None
+    note: Text | None = None
+    deleted: bool | None = None
+    seen: dict[str, str] = {}
+    """The revisions of the title and the note that the sender last saw."""
+
+
+def _add_browsing(library: Blueprint, table: Table) -> None:
+    store, matches, standings = table.store, table.store.matches, Standings(table.store)
+
+    @library.get("")
+    def index() -> str:
+        query, live = _query(), table.snapshot.live
+        listings = [listing for listing in matches.listings() if g.role == "player" or not listing.deleted]
+        just_deleted = request.args.get("deleted")
+        return render_template(
+            "library/index.html",
+            query=query,
+            found=search(listings, query),
+            is_empty=not listings,
+            games={name: game_named(name).title for name in PACKAGES},
+            notice=store.notice,
+            unreadable=matches.unreadable,
+            on_table=live and live.id,
+            just_deleted=next((each for each in listings if each.deleted and each.id == just_deleted), None),
+            link=lambda **changes: url_for(".index", **msgspec.to_builtins(structs.replace(query, **changes))),
+            wording=wording,
+        )
+
+    @library.get("/players")
+    def players() -> str:
+        return render_template(
+            "library/players.html", tables=standings.tables(), most_players=MAX_PLAYERS, wording=wording
+        )
+
+    @library.post("")
+    @accepts(MAX_BYTES)
+    def import_to_library() -> Response:
+        if is_small_body():
+            added = add_record(store, parse_record(json_body(what="The record")), "library")
+        else:
+            with spooled_body(store) as path:
+                added = add_record_file(store, path, "library")
+        was_deleted = matches.listing(added.id).deleted
+        if was_deleted:
+            matches.amend(added.id, deleted=False)
+        news = {"brought_back": was_deleted, "ignored": added.ignored}
+        answer = {"id": added.id, "new": added.new} | {name: value for name, value in news.items() if value}
+        return json_response(answer, 201 if added.new else 200)
+
+    @library.patch("/<match_id>")
+    def amend(match_id: str) -> Response:
+        asked = json_body(_Amendment, "The change")
+        title = asked.title and " ".join(asked.title.split())
+        note = asked.note and asked.note.strip()
+        if asked.deleted and "replacing" in request.args:  # a script that does not ask leaves the table as it is
+            table.delete(match_id, request.args["replacing"])
+        matches.amend(match_id, title=title, note=note, deleted=asked.deleted, seen=asked.seen)
+        return Response(status=204)
+
+    @library.delete("/<match_id>")
+    def erase_for_good(match_id: str) -> Response:
+        if matches.listing(match_id).deleted:
+            table.delete(match_id)  # a script may have left it on the table
+        erase(store, match_id)
+        table.reload()
+        return Response(status=204)
+
+    @library.post("/<match_id>/recover")
+    def recover(match_id: str) -> Response:
+        return json_response({"id": copies.recover(store, match_id)}, 201)
+
+
+def _query() -> Query:
+    try:
+        return msgspec.convert({name: value for name, value in request.args.items() if value}, Query, strict=False)
+    except msgspec.ValidationError as error:
+        raise Malformed(f"That search cannot be made: {str(error)[:200]}.") from None

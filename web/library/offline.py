@@ -10,7 +10,7 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader
 
-from companion.review.library.report import Report
+from companion.review.report import Report
 from web.library.viewer import STYLESHEETS, viewer_data
 
 TEMPLATES = Environment(loader=PackageLoader("web"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
@@ -20,7 +20,7 @@ _IMPORTED_PATH = re.compile(r'(?<= from ")\.\.?/[^"]+(?=";)')
 
 def offline_page(report: Report, jpegs: Mapping[int, bytes]) -> str:
     """`jpegs` are the camera's pictures, by revision."""
-    viewer, diagram = "library/viewer.js", f"library/diagrams/{report.match.game.name}.js"
+    viewer, diagram = "library/viewer.js", f"library/diagrams/{diagram_for(report.match.game.name)}.js"
     script = f'import {{ Viewer }} from "{viewer}"; import {{ Diagram }} from "{diagram}"; new Viewer(Diagram);'
     import_map = json.dumps({"imports": _modules(viewer, diagram)})
     style = "\n".join(map(_static, ("app.css", *STYLESHEETS)))
@@ -38,6 +38,11 @@ def offline_page(report: Report, jpegs: Mapping[int, bytes]) -> str:
         script=script,
         icon=_data_url("image/svg+xml", _static("icons/icon.svg").encode()),
     )
+
+
+def diagram_for(game: str) -> str:
+    """Names the script in `library/diagrams` that draws a game's states."""
+    return game if (files("web") / "static" / "library" / "diagrams" / f"{game}.js").is_file() else "blank"
 
 
 def _modules(*entries: str) -> dict[str, str]:

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
 
-from companion.review.exports.dice_csv import dice_csv
+from companion.picture_recorder import pictures_by_moment
+from companion.review.exports import dice_csv
 from companion.review.exports.markdown import markdown
 from companion.review.findings import Analysis
-from companion.review.library.photographer import pictured
-from companion.review.library.report import Report
+from companion.review.report import Report
 from companion.store import Store
 from companion.store.pictures import Pictures
 from web.library.offline import TEMPLATES, offline_page
@@ -20,7 +20,7 @@ SEPARATOR = "<!-- findings -->"
 
 
 def write_parts(
-    store: Store, match_id: str, out: IO[bytes], analysis: Analysis | None, sources: Mapping[int, str]
+    store: Store, match_id: str, out: IO[bytes], analysis: Analysis[Any] | None, sources: Mapping[int, str]
 ) -> None:
     """Writes a line of JSON with the page's small parts, and then the findings as HTML."""
     report = _make_report(store, match_id, analysis)
@@ -32,20 +32,20 @@ def write_parts(
 
 
 def write_export(
-    store: Store, match_id: str, out: IO[bytes], kind: str, analysis: Analysis | None, pictures_folder: Path
+    store: Store, match_id: str, out: IO[bytes], kind: str, analysis: Analysis[Any] | None, pictures_folder: Path
 ) -> None:
     """Writes the review as `html` or `md`, or its dice as `csv`."""
     report = _make_report(store, match_id, analysis)
     if kind == "html":
         pictures = Pictures(pictures_folder, quota_bytes=0)
-        shown = set(pictured(report.match, pictures.revisions(match_id)))
+        shown = set(pictures_by_moment(report.match, pictures.revisions(match_id)))
         jpegs = {revision: pictures.get(match_id, revision) for revision in shown if revision is not None}
         out.write(offline_page(report, {revision: jpeg for revision, jpeg in jpegs.items() if jpeg}).encode())
     else:
         out.write(markdown(report).encode() if kind == "md" else dice_csv(report))
 
 
-def _make_report(store: Store, match_id: str, analysis: Analysis | None) -> Report:
+def _make_report(store: Store, match_id: str, analysis: Analysis[Any] | None) -> Report:
     """A match that is being played may have moved on from its analysis."""
     listing, match = store.matches.listing(match_id), store.matches.load(match_id)
     if analysis and analysis.revision == match.revision:

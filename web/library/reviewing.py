@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, Any
 
 import msgspec
 from flask import Blueprint, Response, make_response, render_template, request, url_for
@@ -11,19 +11,20 @@ from msgspec import Struct
 
 from companion.errors import NotFound, Stale
 from companion.games import game_named
+from companion.review import copies, wording
 from companion.review.exports import file_stem
 from companion.review.findings import Analysis
-from companion.review.library import offshoots, wording
-from companion.review.library.lenses import lens_for
+from companion.review.game_review import review_for
 from companion.review.reviewer import Review, Reviewer
 from companion.revisions import digest
 from companion.store.matches import Unreadable
 from companion.store.pictures import Pictures
 from companion.table import Table
 from web.bodies import json_body, json_response
+from web.events import DISCONNECTED
+from web.library.offline import diagram_for
 from web.library.rendering import SEPARATOR, write_export, write_parts
 from web.library.viewer import STYLESHEETS
-from web.live import DISCONNECTED
 from web.transfers import CHUNK_BYTES, produce, produce_for_match, send, write_record
 
 EXPORT_PATIENCE_SECONDS = 30
@@ -41,10 +42,10 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
 
     def review_of(match_id: str) -> Review | None:
         """None for a game that has no evaluator to wait for."""
-        evaluated = lens_for(game_named(matches.listing(match_id).game)).evaluated
+        evaluated = review_for(game_named(matches.listing(match_id).game)).evaluator
         return reviewer.review(match_id) if evaluated else None
 
-    def await_analysis(match_id: str) -> Analysis | None:
+    def await_analysis(match_id: str) -> Analysis[Any] | None:
         deadline = time.monotonic() + EXPORT_PATIENCE_SECONDS
         gone = request.environ.get(DISCONNECTED, lambda: False)  # or the wait would keep the table from stopping
         while _under_way(review := review_of(match_id)) and time.monotonic() < deadline and not gone():
@@ -53,7 +54,7 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
 
     @library.get("/<match_id>")
     def review(match_id: str) -> Response:
-        review, sitting = review_of(match_id), table.snapshot.sitting
+        review, live = review_of(match_id), table.snapshot.live
         analysis = review.analysis if review else None
         sources = {n: url_for(".picture", match_id=match_id, revision=n) for n in pictures.revisions(match_id)}
         try:
@@ -65,6 +66,7 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
         page = render_template(
             "library/review.html",
             listing=listing,
+            diagram=diagram_for(listing.game),
             title=wording.title(listing),
             parts=msgspec.json.decode(parts.readline()),
             findings=Markup(SEPARATOR),
@@ -72,7 +74,7 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
             pending=review and not review.trouble and not (analysis and analysis.revision == listing.revision),
             review=review,
             stylesheets=STYLESHEETS,
-            on_table=sitting and sitting.id == match_id,
+            on_table=live and live.id == match_id,
         )
         chunks = _fill_in(page, parts)
         # A page that is whole can be compressed.
@@ -105,7 +107,7 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
         asked = json_body(_PlayOn)
         if asked.revision not in (None, matches.listing(match_id).revision):
             raise Stale("The match has moved on since this page was opened. Reload it, and choose the moment again.")
-        copy_id = offshoots.play_on(table, pictures, match_id, asked.depth, request.args.get("replacing"))
+        copy_id = copies.play_on(table, pictures, match_id, asked.depth, request.args.get("replacing"))
         return json_response({"id": copy_id}, 201)
 
 

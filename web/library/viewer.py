@@ -1,17 +1,17 @@
-"""What the viewer's script is given: the match, step by step, in words that it has only to show."""
+"""The JSON that the viewer's script shows: the match, step by step."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 
-from companion.games.words import SIDES
-from companion.review.findings import Judgement, Mistake, Rolled
-from companion.review.library import stepping, wording
-from companion.review.library.lenses import lens_for
-from companion.review.library.photographer import pictured
-from companion.review.library.report import Report
-from companion.review.library.sections import swing_words, worst
+from companion.games.values import SIDES
+from companion.picture_recorder import pictures_by_moment
+from companion.review import stepping, wording
+from companion.review.findings import DieRoll, Judgement, Mistake
+from companion.review.game_review import review_for
+from companion.review.report import Report
+from companion.review.sections import describe_swing, worst_mistakes
 
 STYLESHEETS = ("teeny/board.css", "library/library.css", "library/review.css")
 
@@ -19,13 +19,13 @@ STYLESHEETS = ("teeny/board.css", "library/library.css", "library/review.css")
 def viewer_data(report: Report, sources: Mapping[int, str]) -> Any:
     """`sources` gives each picture's address by its revision."""
     match, judgement = report.match, report.analysis.judgement
-    moments, shown = match.moments(), pictured(match, list(sources))
+    moments, shown = match.moments(), pictures_by_moment(match, list(sources))
     data = {
         "game": match.game.name,
         "revision": match.revision,
         "names": dict(match.outline.names),
         "colours": dict(match.outline.colours),
-        "stride": lens_for(match.game).stride,
+        "stride": review_for(match.game).step_name,
         "opening": next((m.depth for m in moments if match.game.outline(m.state).turn), match.now.depth),
         "steps": stepping.steps(match),
         "passages": report.passages,
@@ -37,7 +37,7 @@ def viewer_data(report: Report, sources: Mapping[int, str]) -> Any:
     return msgspec.to_builtins(data, str_keys=True)
 
 
-def _roll(roll: Rolled) -> dict[str, Any]:
+def _roll(roll: DieRoll) -> dict[str, Any]:
     odds = [{"outcome": outcome, "chance": str(chance)} for outcome, chance in roll.odds.items()]
     luck = wording.points(roll.luck or 0)
     return {
@@ -50,11 +50,11 @@ def _roll(roll: Rolled) -> dict[str, Any]:
     }
 
 
-def _judgement(report: Report, judgement: Judgement) -> dict[str, Any]:
+def _judgement(report: Report, judgement: Judgement[Any]) -> dict[str, Any]:
     names, moments = report.match.outline.names, report.match.moments()
-    named = worst(judgement)
+    named = worst_mistakes(judgement)
 
-    def better(mistake: Mistake) -> dict[str, Any]:
+    def better(mistake: Mistake[Any]) -> dict[str, Any]:
         game, state = report.match.game, moments[mistake.start].state
         return {
             "start": mistake.start,
@@ -73,7 +73,7 @@ def _judgement(report: Report, judgement: Judgement) -> dict[str, Any]:
         ],
         "turns": [swing.end for swing in judgement.turning_points],
         "swings": {
-            swing.end: swing_words(swing, names, judgement.mistakes)
+            swing.end: describe_swing(swing, names, judgement.mistakes)
             for swing in judgement.swings
             if wording.points(swing.after - swing.before)
         },

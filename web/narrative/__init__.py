@@ -2,7 +2,7 @@
 
 from flask import Blueprint
 
-from companion.games.narrative import GAME
+from companion.games.narrative.rules import GAME
 from companion.table import Table
 from web.narrative import battles, drafts, late, lists, traits
 from web.narrative.shelf import Shelf

@@ -7,14 +7,14 @@ from flask import Blueprint, Response, render_template, request
 from msgspec import Struct
 
 from companion.errors import Malformed, NotFound, Refused
+from companion.games.narrative.lists import read_json_list
 from companion.games.narrative.lists.battles import Entrant, army_of, battle, battlefield_of
-from companion.games.narrative.lists.files import read_json_list
 from companion.games.narrative.lists.formats import Army, Battlefield
-from companion.games.narrative.presets import PRESETS
-from companion.games.narrative.setup import Setup, Switches
-from companion.games.narrative.state import as_side
-from companion.games.narrative.story import story
-from companion.games.words import Name
+from companion.games.narrative.menu import PRESETS
+from companion.games.narrative.review import battle_story
+from companion.games.narrative.rules.setup import Setup, Switches
+from companion.games.narrative.rules.state import as_side
+from companion.games.values import Name
 from companion.match import Match
 from companion.record import opening_record
 from companion.store import Store
@@ -45,7 +45,7 @@ class _Order(Struct, frozen=True, forbid_unknown_fields=True):
 
 def find_battle(table: Table, match_id: str) -> Match:
     """Returns a stored match of this game. Raises NotFound."""
-    match = table.sitting(match_id).match
+    match = table.open_match(match_id).match
     if not isinstance(match.setup, Setup):
         raise NotFound("That match is of another game.")
     return match
@@ -94,4 +94,4 @@ def add_routes(narrative: Blueprint, table: Table, shelf: Shelf) -> None:
 def _write_ledger(store: Store, match_id: str, out: IO[bytes]) -> None:
     match = store.matches.load(match_id)
     commands = [moment.entry.events for moment in match.moments() if moment.entry]
-    out.write(msgspec.json.encode(story(match.setup, commands).ledger))
+    out.write(msgspec.json.encode(battle_story(match.setup, commands).ledger))

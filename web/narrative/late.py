@@ -7,9 +7,9 @@ from flask import Blueprint, Response
 from msgspec import Struct
 
 from companion.errors import Refused, Stale
-from companion.games.narrative import GAME
-from companion.games.narrative.commands import Done, Flaw, Narrate, Slow
-from companion.games.words import Command, Refusal, Undo
+from companion.games.narrative.rules import GAME
+from companion.games.narrative.rules.commands import Done, Flaw, Narrate, Slow
+from companion.games.values import Command, Refusal, Undo
 from companion.match import Match
 from companion.table import Table
 from web.bodies import json_body, json_response

@@ -10,12 +10,12 @@ from flask import Blueprint, Response, render_template, request
 from werkzeug.utils import secure_filename
 
 from companion.child import run_in_child
-from companion.games.narrative.lists.files import MAX_LIST_BYTES, read_json_list, read_list
+from companion.games.narrative.lists import MAX_LIST_BYTES, read_json_list, read_list
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List, written
 from companion.games.narrative.lists.ready import READY
 from companion.games.narrative.lists.spreadsheet import AmbiguousRepeats, Repeats, to_csv
-from companion.games.narrative.setup import Area
-from companion.intake import check
+from companion.games.narrative.rules.setup import Area
+from companion.parsing import check
 from web.bodies import accepts, json_response
 from web.narrative.shelf import Shelf
 from web.narrative.traits import card

@@ -6,12 +6,12 @@ import msgspec
 from flask import Blueprint, Response
 from msgspec import Struct
 
-from companion.games.narrative.guide import advantages_at_stake
 from companion.games.narrative.lists.catalogue import CATALOGUE
-from companion.games.narrative.state import State
-from companion.games.narrative.traits import Trait, warn_of
-from companion.games.narrative.wording import menus, shown
-from companion.games.words import Name, Side
+from companion.games.narrative.rules.guide import advantages_at_stake
+from companion.games.narrative.rules.state import State
+from companion.games.narrative.rules.traits import Trait, warn_of
+from companion.games.narrative.rules.wording import menus, shown
+from companion.games.values import Name, Side
 from companion.table import Table
 from web.bodies import accepts, json_body, json_response
 
@@ -39,8 +39,8 @@ def add_routes(narrative: Blueprint, table: Table) -> None:
     @accepts(2**20)
     def read_back() -> Response:
         draft: _Draft = json_body(_Draft, "The trait")
-        others, sitting = list(draft.beside), table.snapshot.sitting
-        if sitting and isinstance(state := sitting.match.state, State):
+        others, live = list(draft.beside), table.snapshot.live
+        if live and isinstance(state := live.match.state, State):
             others += advantages_at_stake(state, "side", draft.side) if draft.side else []
             others += advantages_at_stake(state, "unit", draft.unit) if draft.unit and draft.unit in state.units else []
         return json_response(card(draft.trait) | {"warning": warn_of(draft.trait, others)})

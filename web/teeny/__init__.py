@@ -2,23 +2,32 @@
 
 import msgspec
 from flask import Blueprint, Response, render_template
+from msgspec import Struct
 
-from companion.games.teeny import GAME
+from companion.errors import Refused
+from companion.games.teeny.ai import estimate
+from companion.games.teeny.arranging import Choice, arrange
 from companion.games.teeny.presets import PRESETS
-from companion.games.teeny.setup import ATTACKS, MOST_MINIS, SPEEDS, Setup
+from companion.games.teeny.rules import GAME
+from companion.games.teeny.rules.setup import ATTACKS, MAX_MINIS, SPEEDS, Setup
 from companion.record import FORMAT
-from companion.review.balance import estimate
-from web.bodies import json_body, json_response
+from companion.table import Table
+from web.bodies import CheckedRows, json_body, json_response
 from web.shell import GamePages, add_game
 
 
-def blueprint() -> Blueprint:
+class _Position(Struct):
+    rows: CheckedRows
+    chosen: dict[str, Choice] = {}
+
+
+def blueprint(table: Table) -> Blueprint:
     teeny = Blueprint("teeny", __name__)
     add_game(teeny, GamePages(GAME, "A handful of minis a side, on a 6×6 board.", "teeny.setup"))
 
     @teeny.app_template_global()
     def teeny_limits() -> dict[str, object]:
-        return {"attacks": list(ATTACKS), "speeds": list(SPEEDS), "minis": MOST_MINIS}
+        return {"attacks": list(ATTACKS), "speeds": list(SPEEDS), "minis": MAX_MINIS}
 
     @teeny.get("/new/teeny")
     def setup() -> str:
@@ -27,5 +36,15 @@ def blueprint() -> Blueprint:
     @teeny.post("/api/teeny/balance")
     def balance() -> Response:
         return json_response(estimate(json_body(Setup, "The setup")))
+
+    @teeny.post("/camera/arrangement")
+    def arrangement() -> Response:
+        """Proposes the commands that would set the match to a photo. The page sends them once the players agree."""
+        wanted, live = json_body(_Position, "The position"), table.snapshot.live
+        if not live or live.match.game is not GAME:
+            raise Refused("There is no match of Teeny Tiny Skirmishing on the table.")
+        proposal = arrange(live.match.state, wanted.rows, wanted.chosen)
+        stats = {"attack": list(ATTACKS), "speed": list(SPEEDS)}
+        return json_response({"id": live.id, "revision": live.match.revision, "proposal": proposal, "stats": stats})
 
     return teeny

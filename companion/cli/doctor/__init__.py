@@ -1,27 +1,30 @@
 """`companion doctor`: checks each part, through the running table if there is one, and otherwise by itself."""
 
 import logging
+import shutil
 import sys
+import textwrap
+import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable
 from contextlib import chdir, suppress
 from tempfile import TemporaryDirectory
 from typing import Protocol
 
-from companion.cli.assembly import Wires
-from companion.cli.doctor.bench import opened_rig
-from companion.cli.doctor.local import doctor_for
-from companion.cli.doctor.remote import NoEntry, NotRunning, RemoteDoctor, stored_code
-from companion.cli.doctor.terminal import print_findings, try_buttons
+from companion.cli.assembly import Drivers
+from companion.cli.doctor.local import build_doctor, open_rig
+from companion.cli.doctor.remote import CodeNeeded, NotRunning, RemoteDoctor, read_join_code
+from companion.cli.files import printable
 from companion.cli.settings import INSTALLED, Settings, add_settings_argument, load_settings
 from companion.errors import CompanionError
 from hardware.doctor.findings import Contact, Finding
 from hardware.doctor.machine import Machine
-from hardware.network import address_for_phones
+from hardware.host import address_for_phones
 
 USUAL_WAIT_SECONDS = 20
 
 
-class Examiner(Protocol):
+class AnyDoctor(Protocol):
     def findings(self) -> list[Finding]: ...
     def watch_buttons(self) -> list[Contact]: ...
     def sound_buzzer(self) -> None: ...
@@ -41,11 +44,11 @@ def run(arguments: Namespace) -> int:
     if wait is None:
         wait = USUAL_WAIT_SECONDS if sys.stdin and sys.stdin.isatty() else 0
     with TemporaryDirectory() as scratch, chdir(scratch):  # lgpio leaves a FIFO in the working folder
-        findings = visit(settings, Wires.of(settings), arguments.code, wait)
+        findings = visit(settings, Drivers.of(settings), arguments.code, wait)
     return int(any(finding.verdict == "fault" for finding in findings))
 
 
-def visit(settings: Settings, wires: Wires, code: str | None, wait: float) -> list[Finding]:
+def visit(settings: Settings, wires: Drivers, code: str | None, wait: float) -> list[Finding]:
     """Prints the findings as they come, and gives them all."""
     try:
         RemoteDoctor(settings).knock()
@@ -57,19 +60,19 @@ def visit(settings: Settings, wires: Wires, code: str | None, wait: float) -> li
     except CompanionError as error:
         table = Finding("Table", "fault", str(error), "Stop that program, or set another `port` under [page].")
     else:
-        return _visit_running_table(settings, code or stored_code(settings.data.path), wait)
-    with opened_rig(settings, wires) as rig:
-        return _examine(doctor_for(settings, rig), table, wait)
+        return _check_running_table(settings, code or read_join_code(settings.data.path), wait)
+    with open_rig(settings, wires) as rig:
+        return _examine(build_doctor(settings, rig), table, wait)
 
 
-def _visit_running_table(settings: Settings, code: str | None, wait: float) -> list[Finding]:
+def _check_running_table(settings: Settings, code: str | None, wait: float) -> list[Finding]:
     port = settings.page.port
     if host := address_for_phones(settings.page.host):
         table = Finding("Table", "ok", f"It is running at http://{host}:{port}, with the join code {code}.")
     else:
         remedy = "Join a Wi-Fi network, or make one with `./run install --hotspot`."
         table = Finding("Table", "note", "It is running, but there is no network for a phone to reach it by.", remedy)
-    with suppress(NoEntry):
+    with suppress(CodeNeeded):
         return _examine(RemoteDoctor(settings, code), table, wait)
     found = f"It is running on port {port} and holds the devices, so their checks need its join code."
     remedy = "Give that with `--code`, run `sudo companion doctor`, or open More, then Doctor, on a phone."
@@ -80,7 +83,7 @@ def _visit_running_table(settings: Settings, code: str | None, wait: float) -> l
     return findings
 
 
-def _examine(doctor: Examiner, table: Finding, wait: float) -> list[Finding]:
+def _examine(doctor: AnyDoctor, table: Finding, wait: float) -> list[Finding]:
     findings = [table, *doctor.findings()]
     print_findings(findings)
     verdicts = {finding.part: finding.verdict for finding in findings}
@@ -91,3 +94,38 @@ def _examine(doctor: Examiner, table: Finding, wait: float) -> list[Finding]:
         findings.append(try_buttons(doctor.watch_buttons, wait))
         print_findings(findings[-1:])
     return findings
+
+
+GLANCE_SECONDS = 0.1
+INDENT = " " * 18
+
+
+def print_findings(findings: Iterable[Finding]) -> None:
+    width = min(max(shutil.get_terminal_size().columns, 60), 110)
+    wrap = textwrap.TextWrapper(width, subsequent_indent=INDENT, break_long_words=False, break_on_hyphens=False).fill
+    for finding in findings:
+        verdict = finding.verdict.upper() if finding.verdict == "fault" else finding.verdict
+        print(wrap(printable(f"{verdict:<9}{finding.part:<9}{finding.found}")))
+        if finding.remedy:
+            print(wrap(printable(f"{INDENT}{finding.remedy}")))
+
+
+def try_buttons(watch: Callable[[], list[Contact]], patience: float) -> Finding:
+    """Names each button as it is pressed, until all have been, or none has for `patience` seconds."""
+    contacts = watch()
+    counts = {contact.button: contact.presses for contact in contacts}
+    silent = {contact.button: contact for contact in contacts}
+    print("\nPress each button once, and check that it is the one named. These presses are not dice.", flush=True)
+    deadline = time.monotonic() + patience
+    while silent and time.monotonic() < deadline:
+        time.sleep(GLANCE_SECONDS)
+        for contact in watch():
+            if contact.presses > counts[contact.button]:
+                print(f"  {contact.button:<8}GPIO {contact.gpio}, pin {contact.pin}", flush=True)
+                counts[contact.button], deadline = contact.presses, time.monotonic() + patience
+                silent.pop(contact.button, None)
+    if not silent:
+        return Finding("Buttons", "ok", f"All {len(contacts)} were heard.")
+    names = ", ".join(f"{contact.button} (pin {contact.pin})" for contact in silent.values())
+    remedy = "Check the wire from that pin to the button, and on to ground. If several are silent, suspect the ground."
+    return Finding("Buttons", "fault", f"Not heard: {names}.", remedy)

@@ -1,4 +1,4 @@
-"""The doctor of a table that is running on this computer, and so holds the devices. It is asked as a phone asks it."""
+"""The doctor of a table that is running on this computer and holds the devices, reached over HTTP."""
 
 import os
 from contextlib import closing, suppress
@@ -13,17 +13,17 @@ from companion.errors import CompanionError
 from companion.store import Store
 from companion.store.folder import DATABASE
 from hardware.doctor.findings import Contact, Finding
-from hardware.network import EVERY_ADDRESS
+from hardware.host import EVERY_ADDRESS
 from web.access import Access
 
-PATIENCE_SECONDS = 15
+TIMEOUT_SECONDS = 15
 
 
 class NotRunning(CompanionError):
     """Nothing is listening."""
 
 
-class NoEntry(CompanionError):
+class CodeNeeded(CompanionError):
     """A table is running, and wants its join code."""
 
 
@@ -35,9 +35,9 @@ class RemoteDoctor:
 
     def knock(self) -> None:
         """Raises unless a table answers. Do this with no code, which is not for whatever else may have the port."""
-        with suppress(NoEntry):
+        with suppress(CodeNeeded):
             self._call("GET", "/doctor/findings")
-            raise self._stranger()
+            raise self._unknown_unit()
 
     def findings(self) -> list[Finding]:
         return msgspec.json.decode(self._call("GET", "/doctor/findings"), type=list[Finding])
@@ -52,7 +52,7 @@ class RemoteDoctor:
         headers = (
             {"Authorization": f"Bearer {''.join(self._code.split())}".encode(errors="replace")} if self._code else {}
         )
-        with closing(HTTPConnection(self._host, self._port, timeout=PATIENCE_SECONDS)) as connection:
+        with closing(HTTPConnection(self._host, self._port, timeout=TIMEOUT_SECONDS)) as connection:
             try:
                 connection.connect()
             except OSError:
@@ -62,21 +62,21 @@ class RemoteDoctor:
                 response = connection.getresponse()
                 body = response.read()
             except (OSError, HTTPException):
-                raise self._stranger() from None
+                raise self._unknown_unit() from None
         if response.getheader("Content-Type") != "application/json":
-            raise self._stranger()
+            raise self._unknown_unit()
         if response.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS):
-            raise NoEntry("The table wants its join code.")
+            raise CodeNeeded("The table wants its join code.")
         if response.status != HTTPStatus.OK:
-            raise self._stranger()
+            raise self._unknown_unit()
         return body
 
-    def _stranger(self) -> CompanionError:
+    def _unknown_unit(self) -> CompanionError:
         return CompanionError(f"Whatever has port {self._port} does not answer as a table does.")
 
 
-def stored_code(folder: Path) -> str | None:
-    """The join code, for whoever may open the table's database anyway."""
+def read_join_code(folder: Path) -> str | None:
+    """Reads the join code from the database, which whoever runs this may open anyway."""
     if not os.access(folder / DATABASE, os.R_OK | os.W_OK):
         return None
     with closing(Store(folder / DATABASE)) as store:

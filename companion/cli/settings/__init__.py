@@ -7,8 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from companion.cli.settings.checking import checked_settings
-from companion.cli.settings.document import Document
+from companion.cli.settings.parsing import TomlFile, parse_settings
 from companion.cli.settings.values import APPLICATION, PATH_PATTERN, Settings
 
 __all__ = ["INSTALLED", "PATTERN", "Settings", "add_settings_argument", "load_settings", "resolve_source"]
@@ -26,7 +25,7 @@ def load_settings(path: Path | None = None) -> Settings:
     if path is None and not INSTALLED.exists():
         return Settings()
     path = path or INSTALLED
-    settings = checked_settings(Document(path))
+    settings = parse_settings(TomlFile(path))
     data, camera = settings.data, settings.camera
     if data.folder:
         data = replace(data, folder=_resolve_path(data.folder, path.parent))

@@ -6,11 +6,11 @@ from itertools import permutations
 from msgspec import Struct
 
 from companion.errors import Refused
-from companion.games.teeny.commands import Correct, Place
-from companion.games.teeny.events import after
-from companion.games.teeny.rules import decide
-from companion.games.teeny.state import Mini, State
-from companion.games.words import SIDES, Name, Refusal, Side
+from companion.games.teeny.rules.commands import Correct, Place
+from companion.games.teeny.rules.decide import decide
+from companion.games.teeny.rules.events import apply_all
+from companion.games.teeny.rules.state import Mini, State
+from companion.games.values import SIDES, Name, Refusal, Side
 from companion.squares import distance, letters
 
 
@@ -55,7 +55,7 @@ def arrange(state: State, rows: Sequence[str], chosen: Mapping[str, Choice]) -> 
     while command := next(_to_do(state, places, seen, chosen), None):
         if isinstance(events := decide(state, command), Refusal):
             raise Refused(events.why)
-        state = after(state, *events)
+        state = apply_all(state, *events)
         commands.append(command)
     return Arrangement(tuple(arrivals), changes, tuple(commands))
 

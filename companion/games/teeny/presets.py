@@ -2,23 +2,12 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
-
-from companion.games.teeny.setup import Recruit, Setup, Sides, Warband
-from companion.games.words import SIDES, USUAL_COLOURS, Side
-from companion.record import Record, opening_record
+from companion.games.teeny.rules.setup import Recruit, Setup, Sides, Warband
+from companion.games.values import SIDES, USUAL_COLOURS, Side
+from companion.record import Preset
 
 Stats = Sequence[tuple[int, int]]
 """Each mini's Attack and Speed."""
-
-
-class Preset(Struct, frozen=True):
-    name: str
-    blurb: str
-    setup: Setup
-
-    def record(self) -> Record:
-        return opening_record("teeny", self.setup)
 
 
 def matchup(a: Stats, b: Stats) -> Setup:
@@ -38,9 +27,13 @@ _GUARD, _RAIDERS = [(1, 3), (2, 3), (2, 3), (2, 3)], [(3, 6), (3, 4), (3, 4), (4
 
 # Those that are not mirrored are measured to be fair: python -m tests.benchmarks.review balance
 PRESETS = (
-    Preset("Mirror", "Five a side, the same on both: one of each Speed.", matchup(_MIXED, _MIXED)),
-    Preset("Quick three", "Three a side, the same on both.", matchup(_TRIO, _TRIO)),
-    Preset("Axes and bows", "Five fast close fighters against five slow archers. Fair.", matchup(_AXES, _BOWS)),
-    Preset("Three on five", "Three champions against a rabble of poor shots. Fair.", matchup(_CHAMPIONS, _RABBLE)),
-    Preset("The guard", "Four sturdy guards against five quicker raiders. Fair.", matchup(_GUARD, _RAIDERS)),
+    Preset("teeny", "Mirror", "Five a side, the same on both: one of each Speed.", matchup(_MIXED, _MIXED)),
+    Preset("teeny", "Quick three", "Three a side, the same on both.", matchup(_TRIO, _TRIO)),
+    Preset(
+        "teeny", "Axes and bows", "Five fast close fighters against five slow archers. Fair.", matchup(_AXES, _BOWS)
+    ),
+    Preset(
+        "teeny", "Three on five", "Three champions against a rabble of poor shots. Fair.", matchup(_CHAMPIONS, _RABBLE)
+    ),
+    Preset("teeny", "The guard", "Four sturdy guards against five quicker raiders. Fair.", matchup(_GUARD, _RAIDERS)),
 )

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from companion.games.words import FACES
-from companion.review.library.blocks import Bars, Block, Chapter, Faces, Grid, Highlights, Story, Words
-from companion.review.library.report import Report
-from companion.review.library.wording import printable
+from companion.games.values import FACES
+from companion.review.blocks import Bars, Block, Chapter, Faces, Grid, Highlights, Story, Words
+from companion.review.report import Report
+from companion.review.wording import printable
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~#&$@]|:(?=//|\w+:)|(?<=www)\.|^[-+=](?!\d)", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])")

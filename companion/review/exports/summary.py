@@ -7,10 +7,10 @@ from typing import Any
 
 import msgspec
 
-from companion.games.words import FACES
-from companion.review.library.blocks import Bars, Block, Faces, Grid, Highlights, Story, Words
-from companion.review.library.report import Report
-from companion.review.library.wording import printable
+from companion.games.values import FACES
+from companion.review.blocks import Bars, Block, Faces, Grid, Highlights, Story, Words
+from companion.review.report import Report
+from companion.review.wording import printable
 
 FORMAT = 1
 _LEVELS = "▁▂▃▄▅▆▇█"

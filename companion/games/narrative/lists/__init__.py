@@ -1,1 +1,58 @@
 """Army lists and battlefields: prepared once, and brought to any number of battles."""
+
+import unicodedata
+from pathlib import PurePath
+
+import msgspec
+from msgspec import Struct
+
+from companion.errors import Malformed, TooLarge
+from companion.games.narrative.lists.formats import Army, List, as_list
+from companion.games.narrative.lists.spreadsheet import Repeats, from_csv
+from companion.games.narrative.rules.traits import mislabelled
+from companion.parsing import parse_json
+from companion.text import decode
+
+MAX_LIST_BYTES = 2**20
+
+
+class ListFile(Struct, frozen=True):
+    """A list, and what its owner should be told about how it was read."""
+
+    contents: List
+    passed_over: list[str]
+    """The headings of the columns that mean nothing here."""
+    read_as: str | None
+    """The code page that was guessed, if the file was not Unicode."""
+
+    @property
+    def warnings(self) -> list[str]:
+        """One for each trait of an army that works against its kind, and so upsets what the army owes."""
+        traits = self.contents.all_traits if isinstance(self.contents, Army) else ()
+        return list(dict.fromkeys(filter(None, map(mislabelled, traits))))
+
+
+def read_list(data: bytes, file_name: str, repeats: Repeats | None = None) -> ListFile:
+    """Reads a file as JSON or as CSV, whichever it is. Raises Malformed."""
+    if data.startswith(b"PK\x03\x04"):
+        raise Malformed("That file is neither JSON nor CSV. In a spreadsheet, use Save As and choose CSV.")
+    decoded = decode(data, "The file")
+    if not decoded.text.strip():
+        raise Malformed("The file is empty.")
+    if decoded.text.lstrip().startswith(("{", "[")) or (file_name.lower().endswith(".json") and "{" in decoded.text):
+        text = unicodedata.normalize("NFC", decoded.text)
+        return ListFile(_within_limit(as_list(parse_json(text, "The file"), "The file")), [], decoded.read_as)
+    contents, passed_over = from_csv(decoded.text, PurePath(file_name).stem.strip() or "Imported list", repeats)
+    return ListFile(_within_limit(contents), passed_over, decoded.read_as)
+
+
+def read_json_list(data: bytes) -> List:
+    """Reads a list that the editor or a script has sent. Raises Malformed."""
+    return _within_limit(as_list(parse_json(data, "The list")))
+
+
+def _within_limit(contents: List) -> List:
+    """A count, or a trait for every area, can make a list far larger than its file."""
+    if len(msgspec.json.encode(contents)) > MAX_LIST_BYTES:
+        raise TooLarge(f"Written out in full, that list is larger than the limit of {MAX_LIST_BYTES // 2**20} MB.")
+    return contents

@@ -7,9 +7,9 @@ import msgspec
 from msgspec import Struct
 
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter
-from companion.games.narrative.setup import STAGES, Force, Recruit, Setup, Sides, Stage, Switches
-from companion.games.narrative.state import State
-from companion.games.words import SIDES, Side, other
+from companion.games.narrative.rules.setup import STAGES, Force, Recruit, Setup, Sides, Stage, Switches
+from companion.games.narrative.rules.state import State
+from companion.games.values import SIDES, Side, other
 
 
 class Entrant(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """Ready traits, to pick from a menu or to name in a list."""
 
-from companion.games.narrative.traits import Effect, Trait
+from companion.games.narrative.rules.traits import Effect, Trait
 
 CATALOGUE: tuple[Trait, ...] = (
     Trait("Swordmaster", "strength", Effect("attack", 1, "melee")),

@@ -7,10 +7,10 @@ from msgspec import Meta, Struct
 
 from companion.errors import Malformed
 from companion.games.narrative.lists.catalogue import ready_trait
-from companion.games.narrative.setup import MOST_AREAS, MOST_UNITS, Area, map_problem
-from companion.games.narrative.traits import Trait, Traits
-from companion.games.words import Name, Text
-from companion.intake import check, check_format
+from companion.games.narrative.rules.setup import MAX_AREAS, MAX_UNITS, Area, map_problem
+from companion.games.narrative.rules.traits import Trait, Traits
+from companion.games.values import Name, Text
+from companion.parsing import check, check_format
 
 FORMAT = 1
 
@@ -20,13 +20,13 @@ class Fighter(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     traits: Traits = ()
 
 
-class _List(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower, forbid_unknown_fields=True):
+class _List(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True):
     format: int = FORMAT
 
 
-class Army(_List, frozen=True):
+class Army(_List, frozen=True, tag="army"):
     name: Name
-    units: Annotated[tuple[Fighter, ...], Meta(min_length=1, max_length=MOST_UNITS)]
+    units: Annotated[tuple[Fighter, ...], Meta(min_length=1, max_length=MAX_UNITS)]
     traits: Traits = ()
     text: Text = ""
 
@@ -40,9 +40,9 @@ class Army(_List, frozen=True):
         return max(0, sum(trait.cost for trait in self.all_traits))
 
 
-class Battlefield(_List, frozen=True):
+class Battlefield(_List, frozen=True, tag="battlefield"):
     name: Name
-    areas: Annotated[tuple[Area, ...], Meta(min_length=1, max_length=MOST_AREAS)]
+    areas: Annotated[tuple[Area, ...], Meta(min_length=1, max_length=MAX_AREAS)]
     terrain: Text = ""
     atmosphere: Text = ""
 

@@ -2,8 +2,8 @@
 
 from companion.games.narrative.lists.catalogue import ready_trait
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List
-from companion.games.narrative.setup import Area
-from companion.games.narrative.traits import Trait
+from companion.games.narrative.rules.setup import Area
+from companion.games.narrative.rules.traits import Trait
 
 
 def _traits(*traits: str | Trait) -> tuple[Trait, ...]:

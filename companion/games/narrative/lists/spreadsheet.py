@@ -11,15 +11,15 @@ from companion.errors import Malformed
 from companion.games.narrative.lists.catalogue import CATALOGUE, ready_trait
 from companion.games.narrative.lists.cells import Row, read_rows, suggestion, write_rows
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List
-from companion.games.narrative.setup import MOST_AREAS, MOST_UNITS, Area, map_problem
-from companion.games.narrative.traits import (
+from companion.games.narrative.rules.setup import MAX_AREAS, MAX_UNITS, Area, map_problem
+from companion.games.narrative.rules.traits import (
     BY_FACE,
     BY_RANGE,
     CRUNCHES,
     DEEDS,
     KINDS,
-    MOST_BY,
-    MOST_TRAITS,
+    MAX_BY,
+    MAX_TRAITS,
     Crunch,
     Deed,
     Effect,
@@ -27,7 +27,7 @@ from companion.games.narrative.traits import (
     Range,
     Trait,
 )
-from companion.games.narrative.wording import KIND_NAMES
+from companion.games.narrative.rules.wording import KIND_NAMES
 from companion.text import folded
 
 Repeats = Literal["units", "traits"]
@@ -76,8 +76,8 @@ class _Holder:
     def take(self, row: Row) -> None:
         self.rows.append(row)
         self.traits += tuple(_traits(row))
-        if len(self.traits) > MOST_TRAITS:
-            raise row.mistake("trait", f"nothing can hold more than {MOST_TRAITS} traits.")
+        if len(self.traits) > MAX_TRAITS:
+            raise row.mistake("trait", f"nothing can hold more than {MAX_TRAITS} traits.")
 
 
 def from_csv(text: str, fallback_name: str, repeats: Repeats | None = None) -> tuple[List, list[str]]:
@@ -97,11 +97,11 @@ def _army(rows: list[Row], fallback_name: str, repeats: Repeats | None) -> Army:
     faction, units = _holders(rows, "unit", repeats)
     fighters: list[Fighter] = []
     for unit in units:
-        count = next(filter(None, (row.whole_number("count", 1, MOST_UNITS) for row in unit.rows)), 1)
+        count = next(filter(None, (row.whole_number("count", 1, MAX_UNITS) for row in unit.rows)), 1)
         names = [unit.name] if count == 1 else [f"{unit.name[:95]} {n}" for n in range(1, count + 1)]
         fighters += [Fighter(name, unit.traits) for name in names]
-        if len(fighters) > MOST_UNITS:
-            raise unit.rows[0].mistake("unit", f"an army has at most {MOST_UNITS} units.")
+        if len(fighters) > MAX_UNITS:
+            raise unit.rows[0].mistake("unit", f"an army has at most {MAX_UNITS} units.")
     if not fighters:
         raise rows[-1].mistake("unit", "the list has no units.")
     name = _one(rows, "faction", _NAME) or fallback_name
@@ -117,8 +117,8 @@ def _battlefield(rows: list[Row], fallback_name: str) -> Battlefield:
         for row in everywhere.rows:
             holder.take(row)
         areas.append(Area(holder.name, holder.traits, _first(holder.rows, "about"), region, squares))
-        if len(areas) > MOST_AREAS:
-            raise holder.rows[0].mistake("area", f"a battlefield has at most {MOST_AREAS} areas.")
+        if len(areas) > MAX_AREAS:
+            raise holder.rows[0].mistake("area", f"a battlefield has at most {MAX_AREAS} areas.")
         if problem := map_problem(tuple(areas)):
             raise holder.rows[0].mistake("squares" if squares else "area", f"{problem}.")
     if not areas:
@@ -195,7 +195,7 @@ def _traits(row: Row) -> Iterator[Trait]:
 
 
 def _effect(row: Row) -> Effect | None:
-    on, by = row.word("on", _EFFECTS), row.whole_number("by", -MOST_BY, MOST_BY)
+    on, by = row.word("on", _EFFECTS), row.whole_number("by", -MAX_BY, MAX_BY)
     only, face, crunch = row.word("only", _RANGES), row.whole_number("face", 1, 6), row.word("crunch", _CRUNCHES)
     if not on:
         if by or only or face or crunch:

@@ -1,0 +1,60 @@
+"""The one path from a frame to the table, shared by `serve`, `demo` and `watch`."""
+
+from collections.abc import Callable
+
+from calibration.board import Frame
+from calibration.live import LiveCamera
+from calibration.live.focus import FocusMonitor
+from companion.picture_recorder import PictureRecorder
+from companion.signals import Blind, Signal, View
+from companion.table import Table
+
+
+class CameraPipeline:
+    """Passes frames to the camera, its views to the table, and its pictures to the disk.
+
+    Call it from one thread, and not the buttons'. `send` delivers each signal, if the table is not to get it directly.
+    """
+
+    def __init__(
+        self,
+        camera: LiveCamera,
+        table: Table,
+        recorder: PictureRecorder | None = None,
+        refocus: Callable[[], None] | None = None,
+        send: Callable[[Signal], None] | None = None,
+    ) -> None:
+        self._camera, self._table, self._recorder, self._refocus = camera, table, recorder, refocus
+        self._send = send or table.on_signal
+        self._focus = FocusMonitor()
+        self._followed: tuple[str, int] | None = None
+
+    def on_frame(self, frame: Frame, seconds: float) -> bool:
+        """Returns whether the board or the match has changed."""
+        played = self.follow_match()
+        if signal := self._camera.observe(frame, seconds):
+            self._report(signal)
+        if self._refocus and (still := self._camera.still) and self._focus.should_refocus(still, seconds):
+            self._refocus()
+        return played or signal is not None
+
+    def on_lost(self, seconds: float, cause: str) -> None:
+        self._report(self._camera.on_lost(seconds, cause))
+
+    def follow_match(self) -> bool:
+        """Brings the camera's colours and the stored pictures up to date. Returns whether the match had moved on."""
+        live = self._table.snapshot.live
+        if self._recorder:
+            self._recorder.follow(live)
+        if not live or (live.id, live.match.revision) == self._followed:
+            return False
+        match, colours = live.match, live.match.outline.colours
+        self._followed = live.id, match.revision
+        self._camera.expect((colours["A"], colours["B"]), match.game.board_rows(match.state) or None)
+        return True
+
+    def _report(self, signal: View | Blind) -> None:
+        self._send(signal)
+        if self._recorder:
+            self._recorder.on_view(signal, self._camera.picture)
+            self._recorder.follow(self._table.snapshot.live)

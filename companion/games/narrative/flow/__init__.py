@@ -1,0 +1,105 @@
+"""The narrative game's `Flow`: a digit answers the die, OK is `done`, SPECIAL spends a token, and NEXT offers the rest.
+
+Where areas are painted on the board, the camera proposes moves too.
+"""
+
+from collections.abc import Sequence
+
+from companion.flow.flow import Flow, Step
+from companion.games.narrative.flow import bases, proposals, screens
+from companion.games.narrative.flow.bases import FlowState
+from companion.games.narrative.flow.proposals import propose_moves
+from companion.games.narrative.rules import GAME
+from companion.games.narrative.rules.commands import Boon, Done, Flaw
+from companion.games.narrative.rules.state import State
+from companion.games.prompt import Prompt
+from companion.games.values import Command, Refusal, Roll
+from companion.screen import Cue
+from companion.signals import Blind, Press, Signal, View
+
+
+def on_press(flow_state: FlowState, state: State, press: Press) -> Step[FlowState]:
+    offered = proposals.flow_prompt(flow_state, state)
+    if press.digit:
+        return _play(flow_state, state, [*_declaration(flow_state, offered), Roll(press.digit)])
+    if press.button == "NEXT":
+        return _select_next(flow_state, state, offered)
+    if press.button == "SPECIAL":
+        choice = proposals.special_choice(offered)
+        return _play(flow_state, state, choice.commands if choice else [Boon() if state.trial else Flaw()])
+    choice = proposals.selected_choice(flow_state, offered)
+    return _play(flow_state, state, choice.commands if choice else [*offered.pending, Done()])
+
+
+def _declaration(flow_state: FlowState, offered: Prompt) -> Sequence[Command]:
+    """Returns what a digit declares before it is rolled: the selected choice, or else a roll against a hazard."""
+    hazard = next((choice for choice in offered.choices if choice.kind == "resist"), None)
+    choice = proposals.selected_choice(flow_state, offered) or hazard
+    return choice.commands if choice and choice.kind in proposals.LEAD_TO_A_DIE else ()
+
+
+def _select_next(flow_state: FlowState, state: State, offered: Prompt) -> Step[FlowState]:
+    found = propose_moves(flow_state, state)
+    if found.latest and found.others:
+        return Step(
+            flow_state.but(known=flow_state.known | {found.latest: found.others[0].unit}, note=""), (), "taken", True
+        )
+    if not (choices := proposals.next_cycle(offered)):
+        return Step(flow_state.but(note="Nothing to choose."), cue="refused")
+    following = 0 if flow_state.selected is None else flow_state.selected + 1
+    return Step(flow_state.but(selected=following if following < len(choices) else None, note=""), (), "taken", True)
+
+
+def _play(flow_state: FlowState, state: State, commands: Sequence[Command]) -> Step[FlowState]:
+    after = GAME.after(state, commands)
+    if isinstance(after, Refusal):
+        return Step(flow_state.but(note=after.why), cue="refused")
+    cue: Cue = "won" if after.winner else "turn" if after.side != state.side else "taken"
+    return Step(flow_state.afresh(), commands, cue)
+
+
+def on_signal(flow_state: FlowState, state: State, signal: Signal) -> Step[FlowState]:
+    match signal:
+        case Press():
+            return on_press(flow_state, state, signal)
+        case Blind():
+            return Step(flow_state.but(hidden=False))
+        case View() if bases.painted_areas(state):
+            return _viewed(flow_state, state, signal)
+        case View():  # where the bases stand is worth knowing already, in case areas are painted later
+            return Step(bases.follow_bases(flow_state, state, signal) if signal.is_settled else flow_state)
+    return Step(proposals.drop_resolved(flow_state, state))
+
+
+def _viewed(flow_state: FlowState, state: State, view: View) -> Step[FlowState]:
+    now = proposals.drop_resolved(bases.follow_bases(flow_state, state, view), state)
+    was, found = proposals.propose_moves(flow_state, state), proposals.propose_moves(now, state)
+    if found.strays.keys() - was.strays.keys() or (now.note and now.note != flow_state.note):
+        return Step(now, cue="refused")
+    if found.commands == was.commands:
+        return Step(now)
+    proposed = bool(set(found.commands) - set(was.commands))
+    return Step(now.but(selected=None), cue="taken" if proposed else None, undoable=proposed)
+
+
+def must_wait(flow_state: FlowState, state: State, press: Press) -> bool:
+    """OK would end the moves while an arm may be hiding the last of them."""
+    return press.button == "OK" and flow_state.hidden and state.phase == "movement" and bool(bases.painted_areas(state))
+
+
+def rewind(earlier: FlowState, now: FlowState, state: State) -> FlowState:
+    """Restores the selection after UNDO. The bases stay where they are, so an undone move is not read again."""
+    return earlier.but(hidden=now.hidden, seen=now.seen, note="", lifted=())
+
+
+FLOW: Flow[State, FlowState] = Flow(
+    state_type=FlowState,
+    begin=lambda state: FlowState(),
+    on_signal=on_signal,
+    follow=lambda flow_state, before, after: flow_state.afresh(),
+    rewind=rewind,
+    screen=screens.screen,
+    prompt=proposals.flow_prompt,
+    must_wait=must_wait,
+    preface=proposals.preface,
+)

@@ -1,0 +1,209 @@
+"""The battle report: the story turn by turn, the token ledger, and each unit's fate."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from companion.games.narrative.rules import events as did
+from companion.games.narrative.rules.events import NarrativeEvent
+from companion.games.narrative.rules.log import tell
+from companion.games.narrative.rules.reducer import apply
+from companion.games.narrative.rules.setup import Setup
+from companion.games.narrative.rules.state import Phase, State, Unit, start
+from companion.games.values import SIDES, Side
+from companion.match import Entry, Match
+from companion.record import Record, exported
+from companion.review import sections as common
+from companion.review.blocks import Block, Chapter, Grid, Row, Section, Story, Words
+from companion.review.findings import Analysis
+from companion.review.game_review import GameReview
+from companion.review.wording import signed
+
+
+class Episode(Struct):
+    """One command, in the turn (0 in set-up) and phase in which it was given."""
+
+    number: int
+    turn: int
+    phase: Phase
+    side: Side | None
+    told: list[str]
+    narration: list[str]
+
+
+class Payment(Struct, frozen=True):
+    """One line of the token ledger."""
+
+    number: int
+    turn: int
+    side: Side
+    by: int
+    why: str
+    balance: int
+
+
+class Fate(Struct, frozen=True):
+    unit: str
+    name: str
+    side: Side
+    condition: Literal["unhurt", "injured", "maimed", "dead"]
+    words: str
+    """As in "Killed by Ash in turn 3"."""
+    kills: int
+    revivals: int
+
+
+class BattleStory(Struct, frozen=True):
+    passages: list[Episode]
+    ledger: list[Payment]
+    fates: list[Fate]
+
+
+class _Passing(Struct, frozen=True):
+    """A death or a revival."""
+
+    number: int
+    turn: int
+    unit: str
+    died: bool
+    by: str | None
+
+
+def battle_story(setup: Setup, commands: Iterable[Sequence[Any]]) -> BattleStory:
+    """`commands` has the events of each command that stands, in order."""
+    state = start(setup)
+    passages: dict[int, Episode] = {}
+    ledger = [Payment(0, 0, side, n, "at the start", n) for side in SIDES if (n := state.tokens(side))]
+    passings: list[_Passing] = []
+    last_roll = 0
+    for number, events in enumerate(commands, 1):
+        passage = Episode(number, state.turn, state.phase, state.side, [], [])
+        for event in events:
+            before, state = state, apply(state, event)
+            ledger += _payments(number, before, state, event)
+            match event:
+                case did.Narrated(text, about):
+                    passages.get(about or next(reversed(passages), 0), passage).narration.append(text)
+                    continue
+                case did.Rolled():
+                    last_roll = number
+                case did.Flawed():
+                    passings = [each for each in passings if each.number != last_roll]
+                case did.ChitChanged(unit, "dead", by):
+                    cause = state.result.trial.unit if state.result else None
+                    passings.append(_Passing(number, state.turn, unit, by > 0, None if cause == unit else cause))
+                case did.DeadChitAdded(unit):
+                    passings.append(_Passing(number, state.turn, unit, True, None))
+            if sentence := tell(before, event):
+                passage.told.append(sentence)
+        if passage.told or passage.narration:
+            passages[number] = passage
+    return BattleStory(list(passages.values()), ledger, [_fate(state, unit, passings) for unit in state.units.values()])
+
+
+def _payments(number: int, before: State, after: State, event: NarrativeEvent) -> list[Payment]:
+    why = event.why if isinstance(event, did.TokensChanged) else "taken back by a Flaw"
+    changes = {side: after.tokens(side) - before.tokens(side) for side in SIDES}
+    return [Payment(number, after.turn, side, by, why, after.tokens(side)) for side, by in changes.items() if by]
+
+
+def _fate(state: State, unit: Unit, passings: list[_Passing]) -> Fate:
+    own = [each for each in passings if each.unit == unit.id]
+    kills = sum(each.died and each.by == unit.id for each in passings)
+    revivals = sum(not each.died for each in own)
+    condition: Literal["unhurt", "injured", "maimed", "dead"]
+    if unit.dead:
+        killer = own[-1].by
+        how = f"Killed by {state.units[killer].name}" if killer else "Died"
+        condition, words = "dead", f"{how} in turn {own[-1].turn}"
+    elif unit.maimed:
+        condition, words = "maimed", "Maimed"
+    elif unit.injury:
+        condition, words = "injured", f"{unit.injury} {'injury' if unit.injury == 1 else 'injuries'}"
+    else:
+        condition, words = "unhurt", "Unhurt"
+    if own and not unit.dead:
+        words += f", back from the dead in turn {own[-1].turn}"
+    return Fate(unit.id, unit.name, unit.side, condition, words, kills, revivals)
+
+
+def locate(state: State) -> tuple[str, str, Side | None]:
+    if not state.turn:
+        return "Set-up", "", state.side
+    return f"Turn {state.turn}", state.phase.capitalize(), state.side
+
+
+def ends_passage(state: State, following: Entry | None) -> bool:
+    """A Flaw, and whatever the players had to say, belong with what they answer."""
+    answered = following and any(isinstance(event, did.Flawed | did.Narrated) for event in following.events)
+    return state.waiting in ("choice", "over") and not answered
+
+
+def is_aside(state: State, event: NarrativeEvent) -> bool:
+    """A move is told once, when it is made."""
+    return isinstance(event, did.Began | did.Narrated | did.MoveDeclared)
+
+
+def narration(match: Match) -> dict[int, list[str]]:
+    return {passage.number: passage.narration for passage in _story(match).passages if passage.narration}
+
+
+def sections(match: Match, analysis: Analysis[Any], chapters: tuple[Chapter, ...]) -> Iterator[Section]:
+    story, names = _story(match), match.outline.names
+    if scene := tuple(_scene(match.state)):
+        yield Section("The scene", scene)
+    yield Section("Each unit's fate", tuple(_fates(story, side, names[side]) for side in SIDES))
+    yield Section("The story", (Story(chapters, folded=False),))
+    yield Section("The token ledger", tuple(_ledger(story, side, names[side]) for side in SIDES))
+    yield from common.dice_sections(analysis, names)
+
+
+def _story(match: Match) -> BattleStory:
+    events: list[Any] = [moment.entry.events for moment in match.moments() if moment.entry]
+    return battle_story(match.setup, events)
+
+
+def _scene(state: State) -> Iterator[Words]:
+    yield from (Words(text) for text in (state.terrain, state.atmosphere) if text)
+    for faction in state.factions.values():
+        if faction.objective:
+            yield Words(f"{faction.name}'s objective: {faction.objective}")
+        if faction.complication:
+            yield Words(f"{faction.name}'s complication: {faction.complication}")
+
+
+def _fates(story: BattleStory, side: Side, name: str) -> Grid:
+    rows = (Row((fate.name, fate.words, str(fate.kills)), side) for fate in story.fates if fate.side == side)
+    return Grid(name, ("Unit", "Fate", "Kills"), tuple(rows), figures=(2,))
+
+
+def _ledger(story: BattleStory, side: Side, name: str) -> Block:
+    def row(paid: Payment) -> Row:
+        why = paid.why[:1].upper() + paid.why[1:]
+        return Row((str(paid.turn or "–"), why, signed(paid.by), str(paid.balance)), side, paid.number)
+
+    rows = tuple(row(paid) for paid in story.ledger if paid.side == side)
+    if not rows:
+        return Words(f"{name} never held a token.")
+    return Grid(name, ("Turn", "Why", "Change", "Left"), rows, figures=(2, 3))
+
+
+def rematch(match: Match) -> Record:
+    """Returns the same set-up with the guided set-up's commands, which are no part of a record's `setup`."""
+    moments = match.moments()[1:]
+    set_up = takewhile(lambda moment: moment.earlier and not moment.earlier.state.turn, moments)
+    entries = [moment.entry for moment in set_up if moment.entry and not moment.state.winner]
+    return exported(match, [Entry(entry.command, entry.events, entry.joined) for entry in entries])
+
+
+REVIEW: GameReview[State] = GameReview(
+    step_name="Action",
+    locate=locate,
+    ends_passage=ends_passage,
+    is_aside=is_aside,
+    sections=sections,
+    rematch=rematch,
+    narration=narration,
+)

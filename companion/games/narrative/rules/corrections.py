@@ -1,0 +1,113 @@
+"""What both players agree on instead of what the record says. The free tracker is made of nothing else."""
+
+from msgspec import structs
+
+from companion.games.narrative.rules import effects, guide
+from companion.games.narrative.rules import events as did
+from companion.games.narrative.rules.commands import Correct, Paint, Rename
+from companion.games.narrative.rules.legality import no_enemy, no_such_place
+from companion.games.narrative.rules.reconciling import reconcile
+from companion.games.narrative.rules.reducer import Decision, EventBuilder
+from companion.games.narrative.rules.setup import map_problem
+from companion.games.narrative.rules.state import Chit, Holder, State, Unit
+from companion.games.values import Refusal, Side
+
+ANY_ACTION = "any action"
+"""What a +1 chit is for, when the players do not say."""
+
+_NO_CHANGE = Refusal("That is how it stands already.")
+
+
+def correct(state: State, command: Correct) -> Decision:
+    events = _change(state, command)
+    return events if isinstance(events, Refusal) else reconcile(state, [did.Corrected(), *events])
+
+
+def _change(state: State, command: Correct) -> Decision:
+    given = {name: value for name, value in structs.asdict(command).items() if value is not None}
+    match given:
+        case {"unit": unit, "chit": chit, "by": by, **rest} if rest.keys() <= {"action"}:
+            return _chit(state, state.units[unit], chit, by, command.action)
+        case {"unit": unit, "to": to, **rest} if not rest:
+            return no_such_place(state, to) or (_NO_CHANGE if state.units[unit].area == to else [did.Moved(unit, to)])
+        case {"unit": unit, "target": target, "linked": linked, **rest} if not rest:
+            return _link(state.units[unit], state.units[target], linked)
+        case {"side": side, "tokens": by, **rest} if not rest:
+            return _tokens(state, side, by)
+        case {"free": free, **rest} if not rest:
+            return _change_referee(state, free)
+    holders: tuple[Holder, ...] = ("unit", "side", "area")
+    for holder in holders:
+        if given.keys() in ({holder, "gain"}, {holder, "lose"}):
+            return _trait(state, holder, given[holder], command)
+    return Refusal("Correct one thing at a time: a chit, a place, a melee, tokens, a trait, or a command to allow.")
+
+
+def _chit(state: State, unit: Unit, chit: Chit, by: int, action: str | None) -> Decision:
+    """Only the chit changes: a corrected injury kills nobody, and a corrected revival costs nothing."""
+    if unit.dead and not state.free and chit not in ("dead", "injury"):
+        return Refusal(f"{unit.name} is dead, and holds no chits but injuries.")
+    if state.free and chit == "dead" and by > 0 and not unit.dead:
+        return [did.DeadChitAdded(unit.id)]
+    if chit == "plus-one":
+        action = action or (unit.plus_one[-1] if by < 0 and unit.plus_one else ANY_ACTION)
+        by = max(by, -unit.plus_one.count(action))
+        return [did.ChitChanged(unit.id, chit, by, action)] if by else _NO_CHANGE
+    return [did.ChitChanged(unit.id, chit, by)] if (by := effects.possible_change(unit, chit, by)) else _NO_CHANGE
+
+
+def _link(unit: Unit, target: Unit, linked: bool) -> Decision:
+    if linked == (target.id in unit.engaged):
+        return _NO_CHANGE
+    if not linked:
+        return [did.Unlinked(unit.id, target.id)]
+    if not unit.area or unit.area != target.area:
+        return Refusal(f"{unit.name} and {target.name} must be in one area to be in melee.")
+    return no_enemy(unit, target) or no_enemy(target, unit) or [did.Linked(unit.id, target.id)]
+
+
+def _tokens(state: State, side: Side, by: int) -> Decision:
+    if state.tokens(side) + by < 0:
+        return Refusal(f"{state.name(side)} has only {state.tokens(side)}.")
+    return [did.TokensChanged(side, by, "agreed by the players")] if by else _NO_CHANGE
+
+
+def _trait(state: State, holder: Holder, name: str, command: Correct) -> Decision:
+    if holder == "area" and name not in state.areas:
+        return Refusal(f"There is no area called {name}.")
+    if command.gain:
+        return [did.TraitGained(holder, name, command.gain), *guide.reprice(state, holder, name, command.gain, 1)]
+    held = state.inborn(state.units[name]) if holder == "unit" else state.held_by(holder, name)
+    if not (trait := next((trait for trait in held if trait.name == command.lose), None)):
+        return Refusal(f"It has no trait called {command.lose}.")
+    own = trait in state.held_by(holder, name)  # a faction still pays for a trait that one of its units has lost
+    return [did.TraitLost(holder, name, trait), *(guide.reprice(state, holder, name, trait, -1) if own else [])]
+
+
+def _change_referee(state: State, free: bool) -> Decision:
+    """The referee, when called back, clears from the dead what death would have cleared."""
+    if free == state.free:
+        return _NO_CHANGE
+    events: list[did.NarrativeEvent] = [did.RefereeChanged(free)]
+    cleared: tuple[Chit, ...] = ("defense", "slowed", "maimed")
+    for unit in (unit for unit in state.units.values() if unit.dead):
+        events += [did.ChitChanged(unit.id, chit, -unit.count(chit)) for chit in cleared if unit.count(chit)]
+        events += [did.ChitChanged(unit.id, "plus-one", -1, action) for action in unit.plus_one]
+        events += [did.Unlinked(unit.id, enemy) for enemy in unit.engaged]
+    return events
+
+
+def rename(command: Rename) -> Decision:
+    if command.unit and not command.side:
+        return [did.Renamed("unit", command.unit, command.name)]
+    if command.side and not command.unit:
+        return [did.Renamed("side", command.side, command.name)]
+    return Refusal("Rename one unit or one side.")
+
+
+def paint(state: State, command: Paint) -> Decision:
+    if stray := next((area for area in command.squares if area not in state.areas), None):
+        return Refusal(f"There is no area called {stray}.")
+    painted = did.Painted({area: tuple(map(str.lower, squares)) for area, squares in command.squares.items()})
+    problem = map_problem(tuple(EventBuilder(state, painted).state.areas.values()))
+    return Refusal(f"{problem}.") if problem else [painted]

@@ -1,0 +1,87 @@
+"""The state as JSON, for scripts and for the page."""
+
+from typing import Any
+
+import msgspec
+
+from companion.games.game import Outline
+from companion.games.narrative.rules import crunch, guide
+from companion.games.narrative.rules.log import aim
+from companion.games.narrative.rules.state import State, Unit
+from companion.games.narrative.rules.turns import phases
+from companion.games.narrative.rules.wording import shown
+from companion.games.values import SIDES, Side
+
+
+def describe(state: State) -> dict[str, Any]:
+    trial = state.trial
+    return {
+        "turn": state.turn,
+        "phase": state.phase,
+        "side": state.side,
+        "waiting": state.waiting,
+        "winner": state.winner,
+        "tokens": {side: state.tokens(side) for side in SIDES},
+        "units": {unit.id: _unit(state, unit) for unit in state.units.values()},
+        "sides": {side: _faction(state, side) for side in SIDES},
+        "areas": [_place(state, place) for place in state.places()],
+        "terrain": state.terrain,
+        "atmosphere": state.atmosphere,
+        "first": state.first,
+        "phases": list(phases(state)),
+        "stage": state.stage,
+        "guide": [{"stage": stage, "title": guide.TITLES[stage]} for stage in state.guide],
+        "to_do": guide.still_to_do(state) if state.stage else None,
+        "rolling": trial and {"kind": trial.kind, "unit": trial.unit, "target": trial.target},
+        "free": state.free,
+        "switches": msgspec.to_builtins(state.switches),
+    }
+
+
+def _unit(state: State, unit: Unit) -> dict[str, Any]:
+    return {
+        "area": unit.area,
+        "engaged": list(unit.engaged),
+        "injury": unit.injury,
+        "defense": unit.defense,
+        "plus_one": list(unit.plus_one),
+        "slowed": unit.slowed,
+        "maimed": unit.maimed,
+        "dead": unit.dead,
+        "name": unit.name,
+        "side": unit.side,
+        "toughness": crunch.stat(state, unit, "toughness"),
+        "traits": [shown(trait) for trait in unit.traits],
+        "lent": [shown(trait) for trait in unit.lent],
+        "forfeited": [trait.name for trait in unit.forfeited],
+        "moves": [aim(state, way) for way in state.journeys if way.unit == unit.id],
+    }
+
+
+def _faction(state: State, side: Side) -> dict[str, Any]:
+    faction = state.factions[side]
+    return {
+        "name": faction.name,
+        "colour": faction.colour,
+        "traits": [shown(trait) for trait in faction.traits],
+        "objective": faction.objective,
+        "complication": faction.complication,
+        "owes": faction.owes,
+    }
+
+
+def _place(state: State, place: str) -> dict[str, Any]:
+    area = state.areas.get(place)
+    return {
+        "id": place,
+        "region": state.region(place),
+        "edge": area is None,
+        "text": area.text if area else "",
+        "traits": [shown(trait) for trait in area.traits] if area else [],
+        "squares": list(area.squares) if area else [],
+    }
+
+
+def outline(state: State) -> Outline:
+    names = {side: state.name(side) for side in SIDES}
+    return Outline(names, {side: state.factions[side].colour for side in SIDES}, state.turn, state.winner)

@@ -1,0 +1,57 @@
+"""Refusals that several rules share."""
+
+from companion.games.narrative.rules.state import Phase, State, Unit
+from companion.games.values import Refusal
+
+
+def not_now(state: State) -> Refusal | None:
+    """Why nothing new can be started, if play is waiting on something."""
+    if state.winner:
+        return Refusal("The battle is over.")
+    if state.questions:
+        question = state.questions[0]
+        unit = state.units[question.unit].name
+        what = f"which advantage {unit} forfeits" if question.kind == "forfeit" else f"where {unit} is shoved"
+        return Refusal(f"First {state.name(question.side)} must say {what}.")
+    if state.trial:
+        return Refusal(f"First roll the die for {state.units[state.trial.unit].name}.")
+    if state.gambit_die:
+        return Refusal(f"First {state.name('B')} must roll for the gambit.")
+    return None
+
+
+def out_of_phase(state: State, phase: Phase) -> Refusal | None:
+    if state.phase == phase:
+        return None
+    return Refusal(f"That belongs to the {phase} phase, and this is the {state.phase} phase.")
+
+
+def cannot_act(state: State, unit: Unit, phase: Phase) -> Refusal | None:
+    if refusal := out_of_phase(state, phase):
+        return refusal
+    if state.side and unit.side != state.side:
+        return Refusal(f"It is {state.name(state.side)}'s part of the phase, and {unit.name} is not theirs.")
+    if not unit.able:
+        return Refusal(f"{unit.name} is {'dead' if unit.dead else 'maimed'}.")
+    return None
+
+
+def no_enemy(unit: Unit, target: Unit) -> Refusal | None:
+    if target.side == unit.side:
+        return Refusal(f"{target.name} is no enemy of {unit.name}.")
+    return Refusal(f"{target.name} is dead.") if target.dead else None
+
+
+def no_such_place(state: State, place: str) -> Refusal | None:
+    return None if place in state.places() else Refusal(f"There is no area called {place}.")
+
+
+def punctuate(text: str) -> str:
+    """Ends a player's words with a full stop if they have none, so that another sentence can follow."""
+    text = text.strip()
+    return text if not text or text.rstrip("\"'”’»)").endswith((*".!?…。！？",)) else f"{text}."  # noqa: RUF001
+
+
+def counted(number: int, thing: str) -> str:
+    """As in "no tokens", "1 token" and "2 tokens"."""
+    return f"{number or 'no'} {thing}{'' if number == 1 else 's'}"

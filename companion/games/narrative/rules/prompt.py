@@ -1,0 +1,249 @@
+"""What the battle awaits, and each thing that one tap could do about it.
+
+A choice whose kind is in `WORDED` needs the players' own words: the page fills them into its command.
+"""
+
+from collections.abc import Iterator
+
+from companion.games.narrative.rules import commands as ask
+from companion.games.narrative.rules import crunch, guide
+from companion.games.narrative.rules import events as did
+from companion.games.narrative.rules.commands import NarrativeCommand
+from companion.games.narrative.rules.decide import decide, is_legal, legal_commands
+from companion.games.narrative.rules.legality import counted, punctuate
+from companion.games.narrative.rules.log import purpose, verdict
+from companion.games.narrative.rules.setup import Stage
+from companion.games.narrative.rules.state import Phase, State, Trial
+from companion.games.narrative.rules.traits import Kind, Trait
+from companion.games.narrative.rules.wording import sentence
+from companion.games.prompt import Choice, Die, Face, Prompt
+from companion.games.values import FACES, SIDES, Refusal, Roll, Side, other
+
+WORDED = ("gambit-boon", "gambit-flaw", "attempt", "turf")
+
+_STEPS: dict[Stage, str] = {
+    "count": "Both sides field the same number of units.",
+    "strengths": "Give your faction any Strengths. Each point owes the opponent a token or a Weakness of yours.",
+    "advantages": "Give your units any advantages. Each point owes the opponent a token or a disadvantage of yours.",
+    "terrain": "{side} describes the ground.",
+    "atmosphere": "{side} adds the weather, the mood and the dangers.",
+    "areas": "{side} names an area, and may give it Turf Crunch.",
+    "objectives": "{side} says what each side is fighting for, if it is more than survival.",
+    "complications": "{side} adds a catch to each objective.",
+    "deployment": "{side} deploys. A unit moved at the opponent's request earns its owner a token.",
+}
+_PARTS: dict[Phase, str] = {
+    "movement": "{side} declares moves. {other} may slow any of them.",
+    "special": "Each unit of {side} may make one attempt.",
+    "battle": "Each unit of {side} may attack.",
+    "environment": "{side} may spend a token on Turf Crunch.",
+}
+
+
+def prompt(state: State) -> Prompt:
+    if state.winner:
+        return Prompt(result(state), "Undo if that is not how it ended.")
+    commands = legal_commands(state)
+    choices = (*(_choice(state, each) for each in commands if not isinstance(each, Roll)), *_open_choices(state))
+    if state.stage:
+        detail = _STEPS[state.stage].format(side=state.name(state.side or "A"))
+        return Prompt(guide.TITLES[state.stage], detail, state.side, choices=choices)
+    if state.free:
+        return Prompt(
+            f"Turn {state.turn}", "Free tracker: tap a unit to change its chits.", choices=choices, names_turn=True
+        )
+    side, detail = _awaited(state)
+    die = _die(state, side or "A") if Roll(1) in commands else None
+    return Prompt(f"Turn {state.turn}: {state.phase}", detail, side, die, choices, names_turn=True)
+
+
+def result(state: State) -> str:
+    return f"{state.name(state.winner)} wins" if state.winner in SIDES else "A draw"
+
+
+def _awaited(state: State) -> tuple[Side | None, str]:
+    if state.questions:
+        question = state.questions[0]
+        unit, who = state.units[question.unit].name, state.name(question.side)
+        if question.kind == "forfeit":
+            return question.side, f"{unit} lives again, and {who} must forfeit one of its advantages."
+        return question.side, f"{who} says where {unit} is shoved."
+    if state.trial:
+        roller = state.units[state.trial.unit]
+        return roller.side, f"{roller.name} {purpose(state, state.trial)}."
+    if state.gambit_die:
+        return "B", f"{state.name('A')} rolled {state.gambit_die}. {state.name('B')} rolls; the higher goes first."
+    if not state.side:
+        return None, f"Declare to go first, or roll for it: {state.name('A')} rolls."
+    if state.hazards:
+        return state.side, f"{state.name(state.side)} has {counted(len(state.hazards), 'danger')} to roll against."
+    return state.side, _PARTS[state.phase].format(side=state.name(state.side), other=state.name(other(state.side)))
+
+
+def _die(state: State, side: Side) -> Die:
+    faces = tuple(Face(value, _face(state, value), (Roll(value),)) for value in FACES)
+    if not (trial := state.trial):
+        return Die(side, "for the gambit", faces)
+    good = [value for value in FACES if crunch.resolve_roll(state, trial, value).outcome in crunch.SUCCESSES]
+    needs = f"{good[0]}+" if good and tuple(good) == FACES[good[0] - 1 :] else ""
+    why = {"attack": "to attack", "attempt": f"for {trial.action}", "resist": f"against {trial.action}"}[trial.kind]
+    return Die(side, why, faces, needs, _sum(state, trial))
+
+
+def _sum(state: State, trial: Trial) -> str:
+    terms = crunch.modifiers(state, trial)
+    return crunch.format_terms(terms) + (f": {crunch.signed(crunch.total(terms))} in all" if len(terms) > 1 else "")
+
+
+def _face(state: State, value: int) -> str:
+    if state.trial:
+        return _would(state, Roll(value))
+    if not state.gambit_die:
+        return f"Then {state.name('B')} rolls: the higher goes first"
+    return "Tie" if value == state.gambit_die else f"{state.name('B' if value > state.gambit_die else 'A')} first"
+
+
+def _would(state: State, answer: Roll | ask.Boon) -> str:
+    """What the rules would make of this answer to the awaited die."""
+    events = decide(state, answer)
+    assert state.trial and not isinstance(events, Refusal)
+    outcome = next(event.outcome for event in events if isinstance(event, did.Rolled))
+    fatal = outcome != "kill" and did.ChitChanged(state.trial.target, "dead", 1) in events
+    return verdict(state.trial, outcome) + (": dies" if fatal else "")
+
+
+def _choice(state: State, command: NarrativeCommand) -> Choice:
+    def choice(kind: str, label: str, piece: str | None = None, target: str | None = None, note: str = "") -> Choice:
+        return Choice(kind, label, (command,), piece, target, note)
+
+    def name(unit: str) -> str:
+        return state.units[unit].name
+
+    match command:
+        case ask.Done():
+            label, then = _done_label(state)
+            return choice("done", label, note=then)
+        case ask.Gambit(side):
+            return choice(
+                "gambit", f"{state.name(side)} declares", None, side, f"{state.name(other(side))} takes a token"
+            )
+        case ask.Move(unit, to):
+            return choice("move", f"Move to {to}", unit, to, _turf(state, to))
+        case ask.Engage(unit, target):
+            return choice("engage", f"Engage {name(target)}", unit, target)
+        case ask.Slow(unit):
+            gain = counted(crunch.stat(state, state.units[unit], "slowed-gain"), "token")
+            return choice("slow", f"Slow {name(unit)}", unit, note=f"{state.name(state.units[unit].side)} gains {gain}")
+        case ask.Special(unit, ability, target):
+            return choice("special", ability, unit, target, sentence(_trait(state, unit, "ability", ability)))
+        case ask.Resist(unit, hazard):
+            trait = next(each.trait for each in state.hazards if (each.unit, each.trait.name) == (unit, hazard))
+            return choice("resist", f"Resist {hazard}", unit, note=sentence(trait))
+        case ask.Attack(unit, target):
+            return choice("attack", f"Attack {name(target)}", unit, target, _attack_note(state, command))
+        case ask.Boon() | ask.Flaw():
+            return _token_choice(state, command)
+        case ask.Forfeit(unit, lost):
+            trait = next(each for each in state.advantages(state.units[unit]) if each.name == lost)
+            return choice("forfeit", f"Forfeit {lost}", note=sentence(trait))
+        case ask.Shove(to, target):
+            stay = "Out of melee" if state.units[state.questions[0].unit].engaged else "Nowhere"
+            label = f"Into melee with {name(target)}" if target else f"To {to}" if to else stay
+            return choice("shove", label, None, to or target)
+        case ask.Muster(count):
+            return choice("muster", str(count))
+        case ask.Claim(side):
+            return choice("claim", f"{state.name(side)} takes a token", None, side)
+        case ask.Deploy(unit, to, asked):
+            return choice("oblige" if asked else "deploy", to, unit, to, _turf(state, to))
+    assert isinstance(command, ask.Survey)
+    return choice("survey", f"Just one area: {command.area.id}")
+
+
+def _done_label(state: State) -> tuple[str, str]:
+    """The label of `done`, and what it leads to."""
+    events = decide(state, ask.Done())
+    assert not isinstance(events, Refusal)
+    began = next(event for event in events if isinstance(event, did.Began))
+    if began.stage:
+        return "Next", f"{state.name('B')} deploys" if began.stage == state.stage else guide.TITLES[began.stage]
+    if state.stage or state.free:
+        return ("Begin the battle", "") if state.stage else ("Next turn", "")
+    if began.side and began.phase == state.phase:
+        return "Done", f"then {state.name(began.side)}"
+    return "Done", f"then {began.phase}" if began.side else f"then turn {began.turn}"
+
+
+def _turf(state: State, place: str) -> str:
+    area = state.areas.get(place)
+    return ", ".join(trait.name for trait in area.traits) if area else "the edge of the region"
+
+
+def _trait(state: State, unit: str, kind: Kind, name: str | None) -> Trait:
+    return next(trait for trait in state.traits(state.units[unit], kind) if trait.name == name)
+
+
+def _attack_note(state: State, command: ask.Attack) -> str:
+    events = decide(state, command)
+    assert not isinstance(events, Refusal) and isinstance(events[0], did.Declared)
+    trial = events[0].trial
+    return "; ".join(filter(None, [trial.range, _sum(state, trial)]))
+
+
+def _token_choice(state: State, command: ask.Boon | ask.Flaw) -> Choice:
+    """Its note has the trait's words, which the player must cite, and its target is the side that pays."""
+    if isinstance(command, ask.Boon):
+        assert state.trial
+        unit = state.units[state.trial.unit]
+        trait, payer = _trait(state, unit.id, "boon", command.trait), unit.side
+        cost, outcome = crunch.stat(state, unit, "boon-cost"), _would(state, command)
+    else:
+        assert state.result
+        before = state.result.before
+        unit = before.units[state.result.trial.unit]
+        trait, payer = _trait(before, unit.id, "flaw", command.trait), other(unit.side)
+        cost, outcome = crunch.stat(before, unit, "flaw-cost"), f"{unit.name} fails"
+    note = f"{punctuate(trait.text)} {state.name(payer)} pays {counted(cost, 'token')}: {outcome}.".strip()
+    return Choice(trait.kind, f"{trait.kind.capitalize()}: {trait.name}", (command,), None, payer, note)
+
+
+def _open_choices(state: State) -> Iterator[Choice]:
+    """Those that `legal` leaves out, because they need words or do not move play on."""
+    if state.stage:
+        return
+    if state.trial and state.waiting == "roll":
+        yield from _adjustments(state, state.trial)
+    if state.waiting == "choice":
+        yield from _worded(state)
+    for side in SIDES:
+        if not any(unit.able for unit in state.army(side)):
+            why = f"{state.name(side)} has nobody able to act"
+            yield Choice("finish", f"End it: {state.name(other(side))} wins", (ask.Finish(other(side)),), note=why)
+
+
+def _adjustments(state: State, trial: Trial) -> Iterator[Choice]:
+    """A +1 and a −1 beside each trait that only the players can judge."""
+    concerned = (trial.unit, trial.target) if trial.kind == "attack" else (trial.unit,)
+    judged = {
+        trait.name: f"{state.units[unit].name}{': ' if trait.text else ''}{trait.text}"
+        for unit in reversed(concerned)
+        for trait in state.traits(state.units[unit], "strength", "weakness")
+        if not trait.effect
+    }
+    for name, note in (*judged.items(), (None, "")):
+        yield Choice("adjust", "−1", (ask.Adjust(-1, name),), None, name, note)
+        yield Choice("adjust", "+1", (ask.Adjust(1, name),), None, name, note)
+
+
+def _worded(state: State) -> Iterator[Choice]:
+    for unit in state.units.values():
+        boon = ask.Gambit(other(unit.side), "boon", unit.id, "A change of fortune")
+        flaw = ask.Gambit(unit.side, "flaw", unit.id, "Overreach")
+        for gambit in (boon, flaw):
+            if is_legal(state, gambit):
+                yield Choice(f"gambit-{gambit.take}", unit.name, (gambit,), None, gambit.side)
+        if is_legal(state, attempt := ask.Attempt(unit.id, "Something else")):
+            yield Choice("attempt", attempt.name, (attempt,), unit.id, note="anything that you both agree on")
+    for area in state.areas:
+        if is_legal(state, turf := ask.Turf(area, Trait("Changed ground", "weakness"))):
+            yield Choice("turf", area, (turf,), None, area, "1 token")

@@ -1,0 +1,190 @@
+"""A trait as a sentence, and the menus that one is built from."""
+
+from typing import Any, assert_never
+
+from companion.games.narrative.rules.crunch import signed
+from companion.games.narrative.rules.legality import counted
+from companion.games.narrative.rules.traits import (
+    BY_FACE,
+    BY_RANGE,
+    CRUNCHES,
+    DEEDS,
+    KINDS,
+    Crunch,
+    Deed,
+    Effect,
+    Kind,
+    Trait,
+)
+
+KIND_NAMES: dict[Kind, str] = {
+    "strength": "Strength",
+    "ability": "Special Ability",
+    "boon": "Heroic Boon",
+    "weakness": "Weakness",
+    "special-weakness": "Special Weakness",
+    "flaw": "Tragic Flaw",
+}
+
+EFFECT_NAMES: dict[Crunch | Deed, str] = {
+    "attack": "Its attack rolls",
+    "attacked": "Attack rolls against it",
+    "attack-table": "The result of its attack",
+    "attacked-table": "The result of an attack on it",
+    "special": "Its special rolls",
+    "special-table": "The result of its special roll",
+    "toughness": "Injuries at which it dies",
+    "grit": "Injuries that it ignores",
+    "finish": "The roll that finishes it off",
+    "reach": "Its reach",
+    "moves": "Its moves a phase",
+    "attacks": "Its attacks a phase",
+    "defend": "Defense chits that it gains",
+    "crowd": "Melee attacks that it can suffer",
+    "boon-cost": "The cost of its Boon",
+    "flaw-cost": "The cost of its Flaw",
+    "slowed-gain": "Tokens when it is slowed",
+    "injury": "Injury chits",
+    "defense": "Defense chits",
+    "maimed": "The Maimed chit",
+    "slowed": "The Slowed chit",
+    "dead": "The Dead chit",
+    "tokens": "Tokens",
+    "shove": "A shove",
+    "lend": "Lend Crunch for the turn",
+}
+
+
+def sentence(trait: Trait) -> str:
+    """What a trait does, as in "+1 to its melee attacks"."""
+    does = phrase(trait.effect) if trait.effect else None
+    if trait.effect and trait.effect.on in CRUNCHES:
+        return _capital(does or "")
+    match trait.kind:
+        case "ability":
+            return f"On a success, {does or 'the players say what happens'}"
+        case "special-weakness":
+            when = "Each special phase, unless resisted" if trait.resist else "Each special phase"
+            itself = (does or "the players say what happens").replace("the target's", "its").replace("the target", "it")
+            return f"{when}, {itself}"
+        case "boon":
+            return "For a token, it counts a 6 instead of rolling"
+        case "flaw":
+            return "For a token, the opponent turns its success into a failure"
+    return "Judged by the players when a die is rolled"
+
+
+def _capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def phrase(effect: Effect) -> str:
+    by, size, ranged = signed(effect.by), abs(effect.by), f"{effect.only} " if effect.only else ""
+    more = "more" if effect.by > 0 else "fewer"
+    roll = f"a modified {effect.face}" if effect.face else "every roll"
+    steps = f"{counted(size, 'step')} {'stronger' if effect.by > 0 else 'weaker'}"
+    match effect.on:
+        case "attack":
+            return f"{by} to its {ranged}attacks"
+        case "attacked":
+            return f"{by} to {ranged}attacks against it"
+        case "attack-table":
+            return f"{roll} on its {ranged}attacks is {steps}"
+        case "attacked-table":
+            return f"{roll} on {ranged}attacks against it is {steps}"
+        case "special":
+            return f"{by} to its special rolls"
+        case "special-table":
+            return f"{roll} on its special rolls is {steps}"
+        case "toughness":
+            return f"it takes {size} {more} {_injuries(size)} to kill"
+        case "grit":
+            return f"its rolls ignore {size} {more} {_injuries(size)}"
+        case "finish":
+            return f"when maimed, it takes a roll {size} {'higher' if effect.by > 0 else 'lower'} to kill"
+        case "reach":
+            reaches = {1: "it can shoot within its area", 2: "it can shoot into any area"}
+            return f"{by} reach" + (f": {reaches[min(2, effect.by)]}" if effect.by > 0 else "")
+        case "moves" | "attacks":
+            return f"{size} {more} {effect.on[:-1] if size == 1 else effect.on} a phase"
+        case "defend":
+            return f"{counted(size, f'{more} Defense chit')} when it Defends"
+        case "crowd":
+            return f"{counted(size, f'{more} melee attack')} can be made on it in a phase"
+        case "boon-cost":
+            return f"its Boon costs {counted(size, f'{more} token')}"
+        case "flaw-cost":
+            return f"its Flaw costs the opponent {counted(size, f'{more} token')}"
+        case "slowed-gain":
+            return f"slowing it earns its side {counted(size, f'{more} token')}"
+        case "injury":
+            return f"the target {'takes' if effect.by > 0 else 'heals'} {size} {_injuries(size)}"
+        case "defense":
+            return f"the target {'gains' if effect.by > 0 else 'loses'} {counted(size, 'Defense chit')}"
+        case "maimed" | "slowed":
+            return f"the target is {'' if effect.by > 0 else 'no longer '}{effect.on}"
+        case "dead":
+            return "the target dies" if effect.by > 0 else "the target is revived"
+        case "tokens":
+            return f"the target's side {'gains' if effect.by > 0 else 'loses'} {counted(size, 'token')}"
+        case "shove":
+            return "the target is shoved one step"
+        case "lend":
+            return f"the target has this until the turn ends: {phrase(effect.lent)}"
+    assert_never(effect.on)
+
+
+def _injuries(number: int) -> str:
+    return "injury" if number == 1 else "injuries"
+
+
+def shown(trait: Trait) -> dict[str, Any]:
+    """A trait as the page lists it."""
+    return {
+        "name": trait.name,
+        "kind": trait.kind,
+        "label": KIND_NAMES[trait.kind],
+        "advantage": trait.is_advantage,
+        "text": trait.text,
+        "sentence": sentence(trait),
+        "points": trait.points,
+    }
+
+
+def menus() -> dict[str, Any]:
+    """What the trait builder offers: each kind's effects, and each effect's further choices."""
+    effects: dict[Kind, tuple[str, ...]] = {
+        "strength": CRUNCHES,
+        "weakness": CRUNCHES,
+        "ability": DEEDS,
+        "special-weakness": DEEDS,
+    }
+    return {
+        "kinds": [
+            {
+                "kind": kind,
+                "label": KIND_NAMES[kind],
+                "advantage": Trait("-", kind).is_advantage,
+                "effects": effects.get(kind, ()),
+                "resist": kind == "special-weakness",
+            }
+            for kind in KINDS
+        ],
+        "effects": {
+            on: {
+                "label": label,
+                "only": on in BY_RANGE,
+                "face": on in BY_FACE,
+                "lends": CRUNCHES if on == "lend" else (),
+                "amounts": _amounts(on),
+                "helps": 1 if Effect(on).helps else -1,
+            }
+            for on, label in EFFECT_NAMES.items()
+        },
+    }
+
+
+def _amounts(on: Crunch | Deed) -> tuple[int, ...]:
+    if on == "shove":
+        return (1,)
+    return (-1, 1) if on in ("maimed", "slowed", "dead", "lend") else (-3, -2, -1, 1, 2, 3)

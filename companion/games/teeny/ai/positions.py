@@ -1,0 +1,90 @@
+"""Positions between activations as arrays, so that hundreds can be evaluated at once."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.games.teeny.rules.state import Mini, State
+from companion.games.values import SIDES, other
+from companion.squares import SQUARES
+
+Array = NDArray[Any]
+
+INDEX = {square: index for index, square in enumerate(SQUARES)}
+UNPLACED = len(SQUARES)
+TYPICAL_STATS = (3, 4)
+"""Stand in for stats that will only be given as the mini is placed."""
+
+
+class Positions(NamedTuple):
+    """Every array has a column for each position. A side is 0 for A and 1 for B."""
+
+    # A row for each mini.
+    side: Array
+    attack: Array
+    speed: Array
+    square: Array
+    alive: Array
+    down: Array
+    ready: Array
+    """Whether it has yet to act in a turn that is under way."""
+    leads: Array
+    """Whether its side goes first among the minis of its Speed that are ready."""
+    specials: Array
+    """What its side has left."""
+
+    # One row.
+    tie_winner: Array
+    """Who has impetus if the next roll-off is tied; a half if that would be rolled again."""
+    one_dash: Array
+    six_saves: Array
+
+    @property
+    def size(self) -> int:
+        return len(self.tie_winner)
+
+    def repeated(self, times: int) -> "Positions":
+        return Positions(*(array.repeat(times, axis=-1) for array in self))
+
+    def columns(self, chosen: slice) -> "Positions":
+        return Positions(*(array[..., chosen] for array in self))
+
+
+def living_minis(state: State) -> list[Mini]:
+    """The minis that have a row, in the rows' order. Of those that could act together, the surest shot is first."""
+    return sorted((mini for mini in state.minis.values() if not mini.slain), key=lambda mini: mini.attack)
+
+
+def encode_position(state: State) -> Positions:
+    """The state as one column. An open activation counts as over."""
+    up_next = other(state.actor.side) if state.active else state.side
+    rows = [
+        (
+            SIDES.index(mini.side),
+            *((mini.attack, mini.speed) if mini.attack else TYPICAL_STATS),
+            INDEX[mini.at] if mini.at else UNPLACED,
+            True,
+            mini.down,
+            state.step is not None and not mini.acted and not (state.active and state.active.mini == mini.id),
+            mini.side == (up_next if mini.speed == state.step else state.impetus),
+            state.specials[mini.side] if state.step else 0,
+        )
+        for mini in living_minis(state)
+    ]
+    switches = state.switches
+    return Positions(
+        *np.array(rows, np.int16).T[..., None],
+        *np.array([[_tie_winner(state)], [switches.dash == "once"], [switches.six_saves]], np.float32),
+    )
+
+
+def concatenate(batches: Sequence[Positions]) -> Positions:
+    """Joins batches column by column. They must have the same number of rows."""
+    return Positions(*(np.concatenate(arrays, axis=-1) for arrays in zip(*batches, strict=True)))
+
+
+def _tie_winner(state: State) -> float:
+    winner = other(state.impetus) if state.impetus else state.first
+    return SIDES.index(winner) if winner and state.switches.tie == "swap" else 0.5

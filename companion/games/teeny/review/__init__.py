@@ -1,0 +1,121 @@
+"""Teeny's `GameReview`: its chapters, arrows, report sections and rematch."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec import structs
+
+from companion.games.teeny.review.judgement import EVALUATOR, TeenyJudgement
+from companion.games.teeny.rules import events as did
+from companion.games.teeny.rules.describe import board_rows as board_rows
+from companion.games.teeny.rules.events import TeenyEvent
+from companion.games.teeny.rules.setup import Recruit, Sides, Warband
+from companion.games.teeny.rules.state import Activation, State
+from companion.games.values import SIDES, Side
+from companion.match import Entry, Match
+from companion.record import Record, exported
+from companion.review import sections as common
+from companion.review.blocks import Chapter, Grid, Row, Section, Story
+from companion.review.findings import Analysis
+from companion.review.game_review import Arrow, GameReview, MiniRecord
+from companion.squares import FILES as FILES
+from companion.squares import RANKS as RANKS
+from companion.squares import Rows as Rows
+
+
+def locate(state: State) -> tuple[str, str, Side | None]:
+    if not state.turn:
+        return "Deployment", "", state.side or state.first
+    if not state.step:
+        return f"Turn {state.turn}", "Roll-off", None
+    return f"Turn {state.turn}", f"Speed {state.step}", state.side
+
+
+def ends_passage(state: State, following: Entry | None) -> bool:
+    half_rolled_off = state.waiting == "roll-off" and state.side == "B"
+    return bool(state.winner) or not (state.active or half_rolled_off)
+
+
+def is_aside(state: State, event: TeenyEvent) -> bool:
+    passed = isinstance(event, did.Ended) and state.active == Activation(event.mini)
+    return isinstance(event, did.TurnBegan | did.Ended) and not passed
+
+
+def arrows(state: State, event: TeenyEvent) -> list[Arrow]:
+    def at(mini: str | None) -> str:
+        return (state.minis[mini].at or "") if mini else ""
+
+    match event:
+        case did.Placed(_, to):
+            drawn = Arrow("move", to, to)
+        case did.Moved(mini, to) | did.Dashed(mini, to):
+            drawn = Arrow("move", at(mini), to)
+        case did.StoodUp(mini):
+            drawn = Arrow("move", at(mini), at(mini))
+        case did.Attacked(mini, target) | did.TriedKnockdown(mini, target):
+            drawn = Arrow("strike", at(mini), at(target))
+        case did.Struck(target) if state.active:
+            drawn = Arrow("strike", at(state.active.mini), at(target))
+        case did.Slain(mini):
+            drawn = Arrow("slain", at(mini), at(mini))
+        case _:
+            return []
+    return [drawn] if drawn.start and drawn.to else []
+
+
+def sections(match: Match, analysis: Analysis[TeenyJudgement], chapters: tuple[Chapter, ...]) -> Iterator[Section]:
+    names = match.outline.names
+    if judgement := analysis.judgement:
+        yield from common.judgement_sections(judgement, names)
+    yield from common.dice_sections(analysis, names)
+    if judgement:
+        yield Section("Specials", (common.specials_grid(judgement, names),))
+        yield Section("Each mini's fate", tuple(_fates(analysis, side, names[side]) for side in SIDES))
+    yield Section("Move by move", (Story(chapters, folded=True),))
+
+
+def _fates(analysis: Analysis[TeenyJudgement], side: Side, name: str) -> Grid:
+    assert analysis.judgement
+    own = (fate for fate in analysis.judgement.fates if fate.side == side)
+    lines = (
+        Row((f"A{fate.attack}\N{NO-BREAK SPACE}S{fate.speed}", fate.words), side, fate.depth)
+        for fate in own
+        if fate.attack
+    )
+    return Grid(name, ("Mini", "Fate"), tuple(lines))
+
+
+def rematch(match: Match) -> Record:
+    """Returns the same set-up with the stats that the minis ended up with, so that nobody types them again."""
+    state: State = match.state
+
+    def warband(side: Side) -> Warband:
+        recruits = tuple(Recruit(m.id, m.attack, m.speed) for m in state.minis.values() if m.side == side)
+        known = all(recruit.attack for recruit in recruits)
+        return structs.replace(state.setup.warband(side), minis=recruits) if known else state.setup.warband(side)
+
+    setup = structs.replace(state.setup, sides=Sides(*map(warband, SIDES)))
+    return exported(Match.begin(match.game, setup), [])
+
+
+def mini_records(match: Match) -> list[MiniRecord]:
+    slew = Counter(
+        moment.state.active.mini
+        for moment in match.backwards()
+        if moment.entry and moment.state.active and any(isinstance(event, did.Slain) for event in moment.entry.events)
+    )
+    minis = (mini for mini in match.state.minis.values() if mini.attack)
+    return [MiniRecord(mini.stats, mini.side, slew[mini.id], not mini.slain) for mini in minis]
+
+
+REVIEW: GameReview[State] = GameReview(
+    step_name="Activation",
+    locate=locate,
+    ends_passage=ends_passage,
+    is_aside=is_aside,
+    sections=sections,
+    rematch=rematch,
+    evaluator=EVALUATOR,
+    arrows=arrows,
+    mini_records=mini_records,
+)

@@ -1,0 +1,114 @@
+"""Plain counting over a match of Teeny: specials, and what became of each mini."""
+
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from companion.games.teeny.rules import events as did
+from companion.games.teeny.rules.state import Mini, State
+from companion.games.values import Side
+from companion.match import Match
+
+
+class Fate(Struct, frozen=True):
+    mini: str
+    side: Side
+    attack: int
+    speed: int
+    strikes: int
+    slew: tuple[str, ...]
+    saves: int
+    slain: bool
+    slain_by: str | None
+    """None if it lives, or was taken off by a correction."""
+    turn: int | None
+    """When it was slain; likewise `depth`."""
+    depth: int | None
+    words: str
+
+
+class HistoryItem(NamedTuple):
+    depth: int
+    before: State
+    event: did.TeenyEvent
+
+
+def event_history(match: Match) -> list[HistoryItem]:
+    """Each event with the state before it. A strike that was withdrawn is left out, as it was never made."""
+    history: list[HistoryItem] = []
+    declared = 0
+    for before, moment in pairwise(match.moments()):
+        assert moment.entry
+        state = before.state
+        for event in moment.entry.events:
+            assert isinstance(event, did.TeenyEvent)
+            if isinstance(event, did.Attacked | did.TriedKnockdown):
+                declared = len(history)
+            elif isinstance(event, did.StrikeWithdrawn):
+                del history[declared]
+            history.append(HistoryItem(moment.depth, state, event))
+            state = did.apply(state, event)
+    return history
+
+
+def count_specials(history: list[HistoryItem], side: Side) -> dict[str, int]:
+    """How many specials a side rolled, spent on each use, and still had when a turn ended."""
+    counts = dict.fromkeys(("rolled", "focus", "knockdown", "dash", "wasted"), 0)
+    for _, state, event in history:
+        acting = state.active and state.actor.side == side
+        match event:
+            case did.TookImpetus():
+                counts["rolled"] += state.specials[side]
+            case did.TurnBegan():
+                counts["wasted"] += state.specials[side]
+            case did.Attacked(focus=True) if acting:
+                counts["focus"] += 1
+            case did.TriedKnockdown() if acting:
+                counts["knockdown"] += 1
+            case did.Dashed() if acting:
+                counts["dash"] += 1
+    return counts
+
+
+def fates(history: list[HistoryItem], end: State) -> tuple[Fate, ...]:
+    strikes: Counter[str] = Counter()
+    saves: Counter[str] = Counter()
+    deaths: dict[str, HistoryItem] = {}
+    for item in history:
+        match item.event:
+            case did.Attacked(mini) | did.TriedKnockdown(mini):
+                strikes[mini] += 1
+            case did.RolledToSave(saved=True):
+                saves[item.before.target.id] += 1
+            case did.Slain(mini) | did.MiniCorrected(mini, slain=True):
+                deaths.setdefault(mini, item)
+            case did.MiniCorrected(mini, slain=False):
+                deaths.pop(mini, None)
+    return tuple(_fate(mini, strikes[mini.id], saves[mini.id], deaths, end) for mini in end.minis.values())
+
+
+def _slayer(death: HistoryItem | None) -> Mini | None:
+    return death.before.actor if death and isinstance(death.event, did.Slain) and death.before.active else None
+
+
+def _fate(mini: Mini, strikes: int, saves: int, deaths: dict[str, HistoryItem], end: State) -> Fate:
+    slew = tuple(victim for victim, death in deaths.items() if (by := _slayer(death)) and by.id == mini.id)
+    death = deaths.get(mini.id)
+    slayer = _slayer(death)
+    if death and slayer:
+        square = death.before.minis[mini.id].at
+        ending = f"Slain on {square} in turn {death.before.turn} by {end.name(slayer.side)}'s {slayer.stats}"
+    elif death:
+        ending = "Taken off by agreement"
+    else:
+        ending = "Not yet placed" if not mini.at else "Survived" if end.winner else f"On {mini.at}"
+    record = f"slew {len(slew) or 'nobody'} in {strikes} strike{'s' * (strikes != 1)}" if strikes else "made no strike"
+    return Fate(
+        mini.id, mini.side, mini.attack, mini.speed, strikes, slew, saves, mini.slain,
+        slain_by=slayer.id if slayer else None,
+        turn=death.before.turn if death else None,
+        depth=death.depth if death else None,
+        words=f"{ending}; {record}.",
+    )  # fmt: skip

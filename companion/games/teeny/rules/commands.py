@@ -1,0 +1,74 @@
+"""What a player of Teeny can ask for."""
+
+from msgspec import structs
+
+from companion.games.values import Command, Concede, Draw, Name, Roll, Side
+
+
+class _ToSquare(Command, frozen=True, tag="__to_square"):
+    mini: Name
+    to: Name
+
+    def __post_init__(self) -> None:
+        structs.force_setattr(self, "to", self.to.lower())
+
+
+class Place(_ToSquare, frozen=True, tag="place"):
+    attack: int | None = None
+    """With `speed`, the stats of a mini that the setup gave none."""
+    speed: int | None = None
+
+
+class Move(_ToSquare, frozen=True, tag="move"):
+    pass
+
+
+class Dash(_ToSquare, frozen=True, tag="dash"):
+    pass
+
+
+class Stand(Command, frozen=True, tag="stand"):
+    mini: Name
+
+
+class Attack(Command, frozen=True, tag="attack"):
+    mini: Name
+    target: Name | None = None
+    focus: bool = False
+
+
+class Knockdown(Command, frozen=True, tag="knockdown"):
+    mini: Name
+    target: Name
+
+
+class Target(Command, frozen=True, tag="target"):
+    """Names the enemy that an attack with no target has hit."""
+
+    mini: Name
+
+
+class End(Command, frozen=True, tag="end"):
+    mini: Name
+
+
+Act = Move | Dash | Stand | Attack | Knockdown | End
+
+
+class Correct(Command, frozen=True, tag="correct"):
+    """What both players agree on: something about a `mini`, a `side`'s specials, or a command to `allow`."""
+
+    mini: Name | None = None
+    at: Name | None = None
+    swap: Name | None = None
+    down: bool | None = None
+    slain: bool | None = None
+    acted: bool | None = None
+    attack: int | None = None
+    speed: int | None = None
+    side: Side | None = None
+    specials: int | None = None
+    allow: Place | Act | Target | None = None
+
+
+TeenyCommand = Place | Act | Target | Correct | Roll | Concede | Draw

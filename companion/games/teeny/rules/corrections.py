@@ -1,0 +1,169 @@
+"""What both players agree on instead of what the record says, and putting play back in order afterwards."""
+
+from msgspec import structs
+
+from companion.games.teeny.rules import dice, play
+from companion.games.teeny.rules import events as did
+from companion.games.teeny.rules.commands import Attack, Correct, Knockdown, Place, Target
+from companion.games.teeny.rules.events import TeenyEvent, apply_all
+from companion.games.teeny.rules.legality import why_illegal
+from companion.games.teeny.rules.play import Decision
+from companion.games.teeny.rules.state import MAX_SPECIALS, Mini, State, Strike
+from companion.games.values import Refusal, Side, other
+
+_ABOUT_A_MINI = {"at", "down", "slain", "acted", "attack", "speed"}
+
+
+def correct(state: State, command: Correct) -> Decision:
+    given = {name for name, value in structs.asdict(command).items() if value is not None}
+    if command.allow and given == {"allow"}:
+        return _allow(state, command)
+    if command.side and command.specials is not None and given == {"side", "specials"}:
+        return _set_specials(state, command.side, command.specials)
+    if command.mini and command.swap and given == {"mini", "swap"}:
+        events = _swap(state, command.mini, command.swap)
+    elif command.mini and set() < given - {"mini"} <= _ABOUT_A_MINI:
+        events = _change(state, command.mini, command)
+    else:
+        return Refusal("Correct one thing at a time: a mini, a side's specials, or a command to allow.")
+    return events if isinstance(events, Refusal) else [*events, *_resume_play(state, apply_all(state, *events))]
+
+
+def _allow(state: State, command: Correct) -> Decision:
+    assert command.allow
+    if isinstance(command.allow, Place):
+        events = play.place(state, command.allow, agreed=True)
+    elif isinstance(command.allow, Target):
+        events = play.name_target(state, command.allow, agreed=True)
+    else:
+        events = play.act(state, command.allow, agreed=True)
+    return events if isinstance(events, Refusal) else [did.Allowed(), *events]
+
+
+def _set_specials(state: State, side: Side, specials: int) -> Decision:
+    if state.step is None:
+        return Refusal("There are no specials until the roll-off is done.")
+    if not 0 <= specials <= MAX_SPECIALS:
+        return Refusal(f"A side has from 0 to {MAX_SPECIALS} specials.")
+    return [did.SpecialsCorrected(side, specials)]
+
+
+def _swap(state: State, one: str, another: str) -> Decision:
+    for mini in (one, another):
+        if mini not in state.minis:
+            return play.unknown(mini)
+    first, second = state.minis[one], state.minis[another]
+    if not (first.at and second.at) or first is second:
+        return Refusal("Only two minis that are on the board can swap squares.")
+    return [_corrected(structs.replace(first, at=second.at)), _corrected(structs.replace(second, at=first.at))]
+
+
+def _change(state: State, name: str, command: Correct) -> Decision:
+    if not (mini := state.minis.get(name)):
+        return play.unknown(name)
+    changes = {field: value for field in _ABOUT_A_MINI if (value := getattr(command, field)) is not None}
+    if command.slain:
+        changes |= {"at": None, "down": False}
+    elif command.at:
+        changes |= {"at": command.at.lower(), "slain": False}
+    changed = structs.replace(mini, **changes)
+    if changed == mini:
+        return Refusal("That is how it stands already.")
+    if changed.at and changed.at != mini.at and (refusal := play.unavailable(state, changed.at)):
+        return refusal
+    if not changed.at and (changed.down or (mini.slain and not changed.slain)):
+        return Refusal(f"{name} is off the board: say which square it goes on.")
+    if refusal := play.bad_stats(changed.attack, changed.speed):
+        return refusal
+    if changed.at and mini in state.unplaced(mini.side):
+        # It counts as that side's placement, which may settle who placed first.
+        placed = did.Placed(name, changed.at, changed.attack, changed.speed)
+        rest = [] if apply_all(state, placed).minis[name] == changed else [_corrected(changed)]
+        return [did.Allowed(), placed, *rest, did.Awaited(other(mini.side))]
+    return [_corrected(changed)]
+
+
+def _corrected(mini: Mini) -> did.MiniCorrected:
+    return did.MiniCorrected(mini.id, mini.at, mini.down, mini.slain, mini.acted, mini.attack, mini.speed)
+
+
+def _resume_play(before: State, state: State) -> list[TeenyEvent]:
+    """The events that make play await what the corrected state calls for. It may also be won, or reopened."""
+    if state.called_off:
+        return []
+    if won := play.victory(state):
+        return [] if won == [did.Won(state.winner or "draw")] and state.winner else won
+    events: list[TeenyEvent] = [did.Reopened()] if state.winner else []
+    state = apply_all(state, *events)
+    if state.waiting == "place":
+        return [*events, *(play.next_to_place(state, state.side or "A") if _placing_has_begun(state) else [])]
+    if state.waiting == "roll-off":
+        return events
+    assert state.side
+    if state.active and (state.actor.slain or state.actor.acted):
+        ended = did.Ended(state.actor.id)
+        return [*events, ended, *play.next_to_act(apply_all(state, ended), other(state.side))]
+    rejudged = rejudge_strike(before, state)
+    state = apply_all(state, *rejudged)
+    return [*events, *rejudged, *([] if state.active else _next_to_act(before, state))]
+
+
+def _next_to_act(before: State, state: State) -> list[TeenyEvent]:
+    """Unless the correction changes whose go is due, the go stays put: the players may have agreed another order."""
+    assert state.side
+    due = play.due_to_act(state)
+    return [due] if due and due != play.due_to_act(before) else play.next_to_act(state, state.side)
+
+
+def _placing_has_begun(state: State) -> bool:
+    return any(mini.at for mini in state.minis.values())
+
+
+def rejudge_strike(before: State, corrected: State) -> list[TeenyEvent]:
+    """The events that bring the open strike to where the corrected minis would have taken it."""
+    if not (strike := corrected.strike):
+        return []
+    if strike.target and corrected.target.slain:
+        return [did.StrikeDropped()]
+    if _has_become_illegal(strike, before, corrected):
+        return [did.StrikeWithdrawn()]
+    if not strike.dice:
+        return []
+    hit_die = strike.dice[0]
+    if not dice.hits(hit_die, corrected.actor.attack, corrected.activation(corrected.actor).focused):
+        return [did.Overturned("hit", hit_die)]
+    return _rejudge_saves(strike, corrected) if strike.waiting == "save" else []
+
+
+def _rejudge_saves(strike: Strike, state: State) -> list[TeenyEvent]:
+    target, six_saves = state.target, state.switches.six_saves
+    needed = dice.saves_to_make(target.speed, target.down, six_saves)
+    if not needed:
+        return play.land_hit(state, target)
+    for die in strike.save_dice:
+        if not dice.saves(die, target.speed, six_saves):
+            return [did.Overturned("save", die), *play.slay(state, target)]
+    left = needed - len(strike.save_dice)
+    return [] if left == strike.saves_left else [did.SavesRecounted(left)]
+
+
+def _has_become_illegal(strike: Strike, before: State, corrected: State) -> bool:
+    """A strike that was against the rules already is one that the players allowed, and it stands."""
+    was, now = before.actor, corrected.actor
+    # Players often move on before they press the save, so once a hit has landed the squares no longer matter.
+    if strike.waiting == "save" and (was.attack, was.down) == (now.attack, now.down):
+        return False
+    return _is_legal(strike, before) and not _is_legal(strike, corrected)
+
+
+def _is_legal(strike: Strike, state: State) -> bool:
+    """Whether the rules would let the open strike be declared with the minis as they are in this state."""
+    actor = state.actor
+    if actor.slain or (strike.target and state.target.slain):
+        return False
+    declaration: Attack | Knockdown
+    if strike.waiting == "knockdown":
+        declaration = Knockdown(actor.id, state.target.id)
+    else:
+        declaration = Attack(actor.id, strike.target, state.activation(actor).focused)
+    return why_illegal(apply_all(state, did.StrikeWithdrawn()), actor, declaration) is None

@@ -1,0 +1,77 @@
+"""Judges any Teeny command, and lists the legal ones."""
+
+from collections.abc import Iterator
+
+from companion.games.teeny.rules import play
+from companion.games.teeny.rules.commands import (
+    Attack,
+    Correct,
+    Dash,
+    End,
+    Knockdown,
+    Move,
+    Place,
+    Stand,
+    Target,
+    TeenyCommand,  # fmt: skip
+)
+from companion.games.teeny.rules.corrections import correct
+from companion.games.teeny.rules.events import Won, apply_all
+from companion.games.teeny.rules.play import Decision
+from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
+from companion.games.teeny.rules.state import State
+from companion.games.values import FACES, SIDES, Concede, Draw, Refusal, Roll, other
+from companion.squares import NEIGHBOURS, SQUARES
+
+
+def decide(state: State, command: TeenyCommand) -> Decision:
+    """Returns the events that a command causes, or the reason that it is refused."""
+    match command:
+        case Place():
+            return play.place(state, command)
+        case Roll(die):
+            return play.roll(state, die)
+        case Target():
+            return play.name_target(state, command)
+        case Correct():
+            return correct(state, command)
+        case Concede() | Draw() if state.winner:
+            return play.not_now(state)
+        case Concede(side):
+            return [Won(other(side), called_off=True)]
+        case Draw():
+            return [Won("draw", called_off=True)]
+    return play.act(state, command)
+
+
+def is_legal(state: State, command: TeenyCommand) -> bool:
+    return not isinstance(decide(state, command), Refusal)
+
+
+def try_commands(state: State, *commands: TeenyCommand) -> State | None:
+    """Returns the state after these commands, or None if one is refused."""
+    for command in commands:
+        events = decide(state, command)
+        if isinstance(events, Refusal):
+            return None
+        state = apply_all(state, *events)
+    return state
+
+
+def legal_commands(state: State) -> list[TeenyCommand]:
+    """Lists every command that moves play on. Corrections, conceding and a draw are left out."""
+    return [command for command in _candidates(state) if is_legal(state, command)]
+
+
+def _candidates(state: State) -> Iterator[TeenyCommand]:
+    yield from map(Roll, FACES)
+    if state.waiting == "target":
+        yield from map(Target, state.minis)
+    for mini in (mini for side in SIDES for mini in state.unplaced(side)):
+        stats = [(None, None)] if mini.attack else [(attack, speed) for attack in ATTACKS for speed in SPEEDS]
+        yield from (Place(mini.id, square, *pair) for square in SQUARES for pair in stats)
+    for mini in state.may_act():
+        yield from (Stand(mini.id), End(mini.id))
+        yield from (step(mini.id, square) for step in (Move, Dash) for square in NEIGHBOURS[mini.square])
+        for enemy in state.on_board(other(mini.side)):
+            yield from (Attack(mini.id, enemy.id), Attack(mini.id, enemy.id, focus=True), Knockdown(mini.id, enemy.id))

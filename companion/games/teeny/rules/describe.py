@@ -1,0 +1,121 @@
+"""Teeny's state as JSON and as rows of letters, and its events as sentences for the log."""
+
+from typing import Any
+
+import msgspec
+
+from companion.games.game import Outline
+from companion.games.teeny.rules import events as did
+from companion.games.teeny.rules.events import TeenyEvent
+from companion.games.teeny.rules.prompt import of_two_saves, specials
+from companion.games.teeny.rules.state import Activation, Mini, State
+from companion.games.values import SIDES, other
+from companion.squares import FILES, RANKS, Rows
+
+
+def describe(state: State) -> dict[str, Any]:
+    return {
+        "turn": state.turn,
+        "waiting": state.waiting,
+        "winner": state.winner,
+        "step": state.step,
+        "side": state.side,
+        "impetus": state.impetus if state.step else None,
+        "specials": dict(state.specials),
+        "minis": {mini.id: msgspec.structs.asdict(mini) for mini in state.minis.values()},
+        "active": msgspec.to_builtins(state.active),
+        "target": state.strike.target if state.strike else None,
+        "sides": {side: {"name": state.name(side), "colour": state.setup.colour(side)} for side in SIDES},
+        "switches": msgspec.to_builtins(state.switches),
+        "solo": msgspec.to_builtins(state.setup.solo),
+    }
+
+
+def outline(state: State) -> Outline:
+    names, colours = {side: state.name(side) for side in SIDES}, {side: state.setup.colour(side) for side in SIDES}
+    return Outline(names, colours, state.turn, state.winner)
+
+
+def tell(state: State, event: TeenyEvent) -> str | None:
+    def called(mini: str) -> str:
+        return _called(state, state.minis[mini])
+
+    match event:
+        case did.Placed(mini, to, attack, speed):
+            return f"{state.name(state.minis[mini].side)} places A{attack} S{speed} on {to}."
+        case did.TurnBegan(turn):
+            return f"Turn {turn} begins."
+        case did.RolledOff(side, die):
+            return f"{state.name(side)} rolls {die} in the roll-off."
+        case did.Tied():
+            return "A tie: roll again."
+        case did.TookImpetus(side):
+            return f"{state.name(side)} has impetus."
+        case did.Moved(mini, to):
+            return f"{called(mini)} moves to {to}."
+        case did.Dashed(mini, to):
+            return f"{called(mini)} Dashes to {to}."
+        case did.StoodUp(mini):
+            return f"{called(mini)} stands up."
+        case did.Attacked(mini, target, focus):
+            whom = f" {state.minis[target].at}" if target else ""
+            return f"{called(mini)} attacks{whom}{' with Focus' * focus}."
+        case did.TriedKnockdown(mini, target):
+            return f"{called(mini)} tries to knock down {state.minis[target].at}."
+        case did.RolledToHit(die, hit):
+            return f"{state.name(state.actor.side)} rolls {die}: {'a hit' if hit else 'a miss'}."
+        case did.Struck(mini, saves):
+            return f"{called(mini)} {('has no save', 'must save', 'is down, and must save twice')[saves]}."
+        case did.RolledToSave(die, saved):
+            verdict = "saved" if saved else "the save fails"
+            return f"{state.name(state.target.side)} rolls {die}{of_two_saves(state)}: {verdict}."
+        case did.RolledKnockdown(die, felled):
+            verdict = "is knocked down" if felled else "stays up"
+            return f"{state.name(state.actor.side)} rolls {die}: {state.target.at} {verdict}."
+        case did.Slain(mini):
+            return f"{called(mini)} is slain."
+        case did.Ended(mini):
+            idle = state.active == Activation(mini) and state.actor.at
+            return f"{called(mini)} {'passes' if idle else 'is done'}."
+        case did.Won(winner, called_off):
+            if winner == "draw":
+                return "It is a draw."
+            return f"{state.name(other(winner))} concedes. " * called_off + f"{state.name(winner)} wins."
+        case did.Allowed():
+            return "Both players allow it:"
+        case did.MiniCorrected():
+            return f"Corrected: {called(event.mini)} {_changes(state.minis[event.mini], event)}."
+        case did.SpecialsCorrected(side, count):
+            return f"Corrected: {state.name(side)} has {specials(count)}."
+        case did.StrikeDropped():
+            return "The strike has nobody to land on."
+        case did.StrikeWithdrawn():
+            return "The strike could not have been made, so it is taken back."
+        case did.Overturned(roll, die):
+            return f"The {die} {'now misses' if roll == 'hit' else 'no longer saves'}."
+        case did.SavesRecounted(left):
+            return f"{called(state.target.id)} {('has saved', 'need save only once', 'must now save twice')[left]}."
+        case did.Reopened():
+            return "The match goes on."
+    return None
+
+
+def _called(state: State, mini: Mini) -> str:
+    return f"{state.name(mini.side)}'s {mini.at or mini.stats}"
+
+
+def _changes(mini: Mini, to: did.MiniCorrected) -> str:
+    if to.slain and not mini.slain:
+        return "is off the board"
+    changes = [
+        (to.at != mini.at, f"is on {to.at}"),
+        (to.down != mini.down, "is down" if to.down else "is standing"),
+        (to.acted != mini.acted, "has acted" if to.acted else "has yet to act"),
+        ((to.attack, to.speed) != (mini.attack, mini.speed), f"is A{to.attack} S{to.speed}"),
+    ]
+    return " and ".join(words for changed, words in changes if changed)
+
+
+def board_rows(state: State) -> Rows:
+    letters = {mini.at: mini.side.lower() if mini.down else mini.side for mini in state.minis.values()}
+    return tuple("".join(letters.get(file + rank, ".") for file in FILES) for rank in reversed(RANKS))

@@ -1,0 +1,62 @@
+"""What each die needs, and the exact odds that follow. The rules, the prompts and the AI all ask here."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
+
+from companion.games.values import FACES
+
+
+def hits(die: int, attack: int, focus: bool) -> bool:
+    """Higher than Attack, with +1 for Focus; a natural 1 misses."""
+    return die > 1 and die + focus > attack
+
+
+def saves(die: int, speed: int, six_saves: bool) -> bool:
+    """Higher than Speed, so Speed 6 has no save unless the house rule gives it a natural 6."""
+    return die > speed or (six_saves and die == 6)
+
+
+def knocks_down(die: int) -> bool:
+    return die >= 4
+
+
+def saves_to_make(speed: int, down: bool, six_saves: bool) -> int:
+    """How many saves in a row a mini that is hit is asked for: none if it could not make one."""
+    if not any(saves(die, speed, six_saves) for die in FACES):
+        return 0
+    return 2 if down else 1
+
+
+def needs(succeeds: Callable[[int], bool]) -> str:
+    """The lowest face that will do, as in "4+"."""
+    return next((f"{die}+" for die in FACES if succeeds(die)), "")
+
+
+def chance(succeeds: Callable[[int], bool]) -> Fraction:
+    return Fraction(sum(map(succeeds, FACES)), len(FACES))
+
+
+@cache
+def chance_to_slay(speed: int, down: bool = False, six_saves: bool = False) -> Fraction:
+    """The chance that a hit slays a mini."""
+    survives = chance(lambda die: saves(die, speed, six_saves))
+    return 1 - survives ** max(1, saves_to_make(speed, down, six_saves))
+
+
+@cache
+def hit_chance(attack: int, focus: bool = False) -> Fraction:
+    """The chance that an attack in Teeny hits."""
+    return chance(lambda die: hits(die, attack, focus))
+
+
+@cache
+def kill_chance(attack: int, speed: int, focus: bool = False, down: bool = False, six_saves: bool = False) -> Fraction:
+    """The chance that a whole attack slays a mini of that Speed."""
+    return hit_chance(attack, focus) * chance_to_slay(speed, down, six_saves)
+
+
+@cache
+def knockdown_chance() -> Fraction:
+    """The chance that a Knockdown succeeds."""
+    return chance(knocks_down)

@@ -1,0 +1,60 @@
+"""Invariants of a Teeny state. Play never breaks one, but an edited record might."""
+
+from companion.games.teeny.rules.play import bad_stats
+from companion.games.teeny.rules.state import MAX_SPECIALS, Mini, State
+from companion.games.values import SIDES
+from companion.squares import NEIGHBOURS
+
+MAX_TURNS = 100_000
+
+
+def check_invariants(state: State) -> str | None:
+    """Describes the first invariant that the state breaks, or returns None."""
+    squares = [mini.at for mini in state.minis.values() if mini.at]
+    if len(set(squares)) < len(squares):
+        return "Two minis share a square."
+    if not all(0 <= count <= MAX_SPECIALS for count in state.specials.values()):
+        return "A side has a number of specials that it cannot have."
+    if not 0 <= state.turn <= MAX_TURNS:
+        return "There is no such turn."
+    faults = (_check_mini(state, mini) for mini in state.minis.values())
+    return next(filter(None, faults), None) or _check_play(state)
+
+
+def _check_mini(state: State, mini: Mini) -> str | None:
+    if mini.at is None:
+        if mini.down or (state.turn > 0 and not mini.slain):
+            return f"{mini.id} is neither on the board nor slain."
+    elif mini.at not in NEIGHBOURS or mini.slain:
+        return f"{mini.id} cannot be on {mini.at[:20]!r}."
+    if (mini.at or mini.attack or mini.speed) and bad_stats(mini.attack, mini.speed):
+        return f"{mini.id} has stats that no mini can have."
+    return None
+
+
+def _check_play(state: State) -> str | None:
+    alive = [side for side in SIDES if state.on_board(side) or state.unplaced(side)]
+    if state.winner:
+        earned = alive == ([] if state.winner == "draw" else [state.winner])
+        return None if state.called_off or earned else "The match is won, though both sides have minis."
+    if len(alive) < len(SIDES):
+        return "A side has no minis, yet the match goes on."
+    if state.waiting == "place":
+        stuck = not any(state.unplaced(side) for side in ([state.side] if state.side else SIDES))
+        return "Nobody can place." if stuck or state.active or state.step else None
+    if state.side is None or (state.waiting == "roll-off" and state.active):
+        return "Nobody is awaited."
+    if state.active and (state.actor.slain or state.actor.side != state.side):
+        return "The active mini cannot be active."
+    if state.waiting == "activation" and not state.may_act():
+        return "No mini can act."
+    return _check_strike(state)
+
+
+def _check_strike(state: State) -> str | None:
+    if not (strike := state.strike):
+        return None
+    aimed_wrongly = strike.target is not None and (not state.target.at or state.target.side == state.side)
+    if not state.active or aimed_wrongly or (strike.waiting == "save" and strike.saves_left not in (1, 2)):
+        return "The strike cannot have been made."
+    return None

@@ -1,0 +1,228 @@
+"""Placing, acting, rolling, and who is up next.
+
+With `agreed`, the players have waived the rules, and only the impossible is refused.
+"""
+
+from companion.games.teeny.rules import dice
+from companion.games.teeny.rules import events as did
+from companion.games.teeny.rules.commands import Act, Attack, Dash, End, Knockdown, Move, Place, Stand, Target
+from companion.games.teeny.rules.events import (
+    Awaited,
+    RolledOff,
+    TeenyEvent,
+    Tied,
+    TookImpetus,
+    TurnBegan,
+    Won,
+    apply_all,
+)
+from companion.games.teeny.rules.legality import enemies_in_range, out_of_range, why_illegal
+from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
+from companion.games.teeny.rules.state import Mini, State, Waiting
+from companion.games.values import FACES, SIDES, Refusal, Side, other
+from companion.squares import NEIGHBOURS
+
+Decision = list[TeenyEvent] | Refusal
+
+_NOT_NOW: dict[Waiting, str] = {
+    "place": "There are minis still to place.",
+    "roll-off": "The roll-off comes first.",
+    "activation": "A mini is to act now.",
+    "hit": "Roll the hit die first.",
+    "target": "Say which enemy was hit first.",
+    "knockdown": "Roll the Knockdown die first.",
+    "save": "Roll the save first.",
+    "over": "The match is over.",
+}
+
+
+def not_now(state: State) -> Refusal:
+    return Refusal(_NOT_NOW[state.waiting])
+
+
+def place(state: State, command: Place, agreed: bool = False) -> Decision:
+    """Either side may place first; after that they alternate, on any empty square."""
+    if state.waiting != "place":
+        return not_now(state) if state.winner else Refusal("Deployment is over.")
+    if not (mini := state.minis.get(command.mini)):
+        return unknown(command.mini)
+    if mini.at or mini.slain:
+        return Refusal(f"{mini.id} has already been placed.")
+    if not agreed and state.side not in (None, mini.side):
+        return Refusal(f"It is {state.name(other(mini.side))}'s turn to place.")
+    attack, speed = mini.attack or command.attack or 0, mini.speed or command.speed or 0
+    if refusal := unavailable(state, command.to) or bad_stats(attack, speed):
+        return refusal
+    if command.attack not in (None, attack) or command.speed not in (None, speed):
+        return Refusal(f"{mini.id} already has its stats: {mini.stats}.")
+    placed = did.Placed(mini.id, command.to, attack, speed)
+    return [placed, *next_to_place(apply_all(state, placed), other(mini.side))]
+
+
+def act(state: State, command: Act, agreed: bool = False) -> Decision:
+    """Judges one act of an activation. The first act to name a mini activates it."""
+    if state.waiting != "activation":
+        return not_now(state)
+    if refusal := _absent(state, command.mini) or _impossible(state, state.minis[command.mini], command):
+        return refusal
+    mini = state.minis[command.mini]
+    if not agreed and (reason := why_illegal(state, mini, command)):
+        return Refusal(reason)
+    opening: list[TeenyEvent] = []
+    if not state.active:
+        opening = [did.Activated(mini.id)]
+    elif state.active.mini != mini.id:
+        opening = [did.Ended(state.active.mini), did.Activated(mini.id)]
+    match command:
+        case Move(_, to):
+            return [*opening, did.Moved(mini.id, to)]
+        case Dash(_, to):
+            return [*opening, did.Dashed(mini.id, to)]
+        case Stand():
+            return [*opening, did.StoodUp(mini.id)]
+        case Attack(_, target, focus):
+            return [*opening, did.Attacked(mini.id, target, focus)]
+        case Knockdown(_, target):
+            return [*opening, did.TriedKnockdown(mini.id, target)]
+        case End():
+            ending = [*opening, did.Ended(mini.id)]
+            return [*ending, *next_to_act(apply_all(state, *ending), other(mini.side))]
+
+
+def name_target(state: State, command: Target, agreed: bool = False) -> Decision:
+    if state.waiting != "target":
+        return Refusal("No hit is waiting for a target.")
+    if refusal := _not_an_enemy(state, state.actor, command.mini):
+        return refusal
+    target = state.minis[command.mini]
+    waived = agreed or not enemies_in_range(
+        state, state.actor
+    )  # with nobody in range, the players allowed the attack itself
+    if not waived and (reason := out_of_range(state.actor, target)):
+        return Refusal(reason)
+    return land_hit(state, target)
+
+
+def roll(state: State, die: int) -> Decision:
+    """Answers whichever die is awaited."""
+    if die not in FACES:
+        return Refusal("A die shows 1 to 6.")
+    match state.waiting:
+        case "roll-off":
+            return roll_off(state, die)
+        case "hit":
+            assert state.strike
+            hit = dice.hits(die, state.actor.attack, state.activation(state.actor).focused)
+            return [did.RolledToHit(die, hit), *(land_hit(state, state.target) if hit and state.strike.target else [])]
+        case "save":
+            saved = dice.saves(die, state.target.speed, state.switches.six_saves)
+            return [did.RolledToSave(die, saved), *([] if saved else slay(state, state.target))]
+        case "knockdown":
+            return [did.RolledKnockdown(die, dice.knocks_down(die))]
+        case "activation":
+            return Refusal("No die is awaited: declare an attack or a Knockdown first.")
+    return not_now(state)
+
+
+def unknown(mini: str) -> Refusal:
+    return Refusal(f"There is no mini called {mini}.")
+
+
+def unavailable(state: State, square: str) -> Refusal | None:
+    """One mini to a square."""
+    if square not in NEIGHBOURS:
+        return Refusal(f"{square} is not a square: they run from a1 to f6.")
+    return Refusal(f"There is already a mini on {square}.") if state.on(square) else None
+
+
+def bad_stats(attack: int, speed: int) -> Refusal | None:
+    if attack not in ATTACKS:
+        return Refusal(f"A mini needs an Attack from {ATTACKS[0]} to {ATTACKS[-1]}.")
+    if speed not in SPEEDS:
+        return Refusal(f"A mini needs a Speed from {SPEEDS[0]} to {SPEEDS[-1]}.")
+    return None
+
+
+def land_hit(state: State, target: Mini) -> list[TeenyEvent]:
+    saves = dice.saves_to_make(target.speed, target.down, state.switches.six_saves)
+    return [did.Struck(target.id, saves), *([] if saves else slay(state, target))]
+
+
+def slay(state: State, mini: Mini) -> list[TeenyEvent]:
+    return [did.Slain(mini.id), *victory(apply_all(state, did.Slain(mini.id)))]
+
+
+def _impossible(state: State, mini: Mini, command: Act) -> Refusal | None:
+    match command:
+        case Move(_, to) | Dash(_, to):
+            return unavailable(state, to)
+        case Stand() if not mini.down:
+            return Refusal(f"The mini on {mini.at} is already standing.")
+        case Attack(_, str(target)) | Knockdown(_, target):
+            return _not_an_enemy(state, mini, target)
+    return None
+
+
+def _absent(state: State, mini: str) -> Refusal | None:
+    if mini not in state.minis:
+        return unknown(mini)
+    return None if state.minis[mini].at else Refusal(f"{mini} has been slain.")
+
+
+def _not_an_enemy(state: State, mini: Mini, target: str) -> Refusal | None:
+    if refusal := _absent(state, target):
+        return refusal
+    friend = state.minis[target]
+    return Refusal(f"The mini on {friend.at} is on the same side.") if friend.side == mini.side else None
+
+
+def next_to_place(state: State, preferred: Side) -> list[TeenyEvent]:
+    """The sides alternate, and the one with minis left over places the rest."""
+    side = next((side for side in (preferred, other(preferred)) if state.unplaced(side)), None)
+    return [Awaited(side)] if side else _next_turn(state)
+
+
+def roll_off(state: State, die: int) -> list[TeenyEvent]:
+    """A's die, then B's. The lower has impetus, and each side's own die is its specials."""
+    if state.side == "A":
+        return [RolledOff("A", die), Awaited("B")]
+    rolled = RolledOff("B", die)
+    impetus: Side
+    if die != state.specials["A"]:
+        impetus = "B" if die < state.specials["A"] else "A"
+    elif state.switches.tie == "swap":
+        impetus = other(state.impetus) if state.impetus else state.first or "A"
+    else:
+        return [rolled, Tied(), Awaited("A")]
+    return [rolled, TookImpetus(impetus), *next_to_act(apply_all(state, rolled, TookImpetus(impetus)), impetus)]
+
+
+def next_to_act(state: State, preferred: Side) -> list[TeenyEvent]:
+    """Fastest first. Within a step the sides alternate, and each new step opens with the impetus side."""
+    if (step := _fastest_step(state)) is None:
+        return _next_turn(state)
+    side = preferred if step == state.step else state.impetus or preferred
+    return [Awaited(side if state.ready(side, step) else other(side), step)]
+
+
+def due_to_act(state: State) -> Awaited | None:
+    """Whose go it is by the minis alone: the side that has had fewer goes in the step, or else the impetus side."""
+    if (step := _fastest_step(state)) is None:
+        return None
+    gone = [mini.side for mini in state.minis.values() if mini.acted and mini.speed == step]
+    ready = [side for side in SIDES if state.ready(side, step)]
+    return Awaited(min(ready, key=lambda side: (gone.count(side), side != state.impetus)), step)
+
+
+def victory(state: State) -> list[TeenyEvent]:
+    """The last side with a mini wins at once."""
+    alive = [side for side in SIDES if state.on_board(side) or state.unplaced(side)]
+    return [] if len(alive) == len(SIDES) else [Won(alive[0] if alive else "draw")]
+
+
+def _fastest_step(state: State) -> int | None:
+    return max((mini.speed for mini in state.minis.values() if mini.at and not mini.acted), default=None)
+
+
+def _next_turn(state: State) -> list[TeenyEvent]:
+    return [TurnBegan(state.turn + 1), Awaited("A")]

@@ -1,0 +1,78 @@
+"""What a game tells the review, beyond its rules."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from msgspec import Struct, field
+
+from companion.games import import_part
+from companion.games.game import Game
+from companion.games.values import Side
+from companion.match import Entry, Match
+from companion.record import Record
+from companion.review.blocks import Chapter, Section
+from companion.review.findings import Analysis, Judgement
+
+Progress = Callable[[float], None]
+Run = Callable[..., Any]
+"""Calls a function with arguments, here or in another process."""
+Luck = dict[int, float]
+"""What each die gave side A, by its depth."""
+
+
+State = TypeVar("State")
+
+
+class Arrow(Struct, frozen=True):
+    """Something to draw on the diagram. One that goes nowhere marks its square."""
+
+    kind: Literal["move", "strike", "slain"]
+    start: str = field(name="from")
+    to: str
+
+
+class MiniRecord(Struct, frozen=True, array_like=True):
+    """How one mini did in one match, for the standings."""
+
+    stat_line: str
+    side: Side
+    slew: int
+    survived: bool
+
+
+@dataclass(frozen=True)
+class Evaluator:
+    """A game's estimate of who is winning, from which a review finds luck, mistakes and turning points."""
+
+    judge: Callable[[Match, Progress, Run], tuple[Judgement[Any], Luck]]
+    """Evaluates a whole match, passing its searches through `Run` as short jobs."""
+    judgement_type: Any
+    version: int
+    """Stored reviews are made again when this changes."""
+
+
+@dataclass(frozen=True)
+class GameReview(Generic[State]):
+    """How one game's matches are cut into passages, drawn and summed up."""
+
+    step_name: str
+    """The players' word for one large step through a match."""
+    locate: Callable[[State], tuple[str, str, Side | None]]
+    """The chapter and the part of it that a state is in, and whose go it is."""
+    ends_passage: Callable[[State, Entry | None], bool]
+    """Whether a passage ends at this state, given what comes next."""
+    is_aside: Callable[[State, Any], bool]
+    """Whether an event's sentence only keeps the players' place, so that the story reads better without it."""
+    sections: Callable[[Match, Analysis[Any], tuple[Chapter, ...]], Iterable[Section]]
+    rematch: Callable[[Match], Record]
+    evaluator: Evaluator | None = None
+    arrows: Callable[[State, Any], Sequence[Arrow]] = lambda state, event: ()
+    narration: Callable[[Match], Mapping[int, Sequence[str]]] = lambda match: {}
+    """The players' own words, by the depth of the moment that they are about."""
+    mini_records: Callable[[Match], Sequence[MiniRecord]] = lambda match: ()
+
+
+def review_for(game: Game[Any]) -> GameReview[Any]:
+    game_review: GameReview[Any] = import_part(game.name, "review").REVIEW
+    return game_review

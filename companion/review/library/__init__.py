@@ -1,1 +1,0 @@
-"""The stored matches, as players browse them: search, statistics, pictures and stepping."""

@@ -1,0 +1,101 @@
+"""The host as the table meets it: systemd's watchdog, the off switch, its memory allocator and its network address."""
+
+import ctypes
+import os
+import platform
+import socket
+import subprocess
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from ipaddress import IPv4Address
+
+import ifaddr
+
+from hardware.health import DeviceError
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
+"""The parameters of mallopt(3), from malloc.h."""
+MAX_MALLOC_ARENAS = 1
+MAX_HEAP_BLOCK_BYTES = 4 * 2**20
+"""A camera's frame is smaller, and is reused without a page fault. A photo is larger, and goes back to the system."""
+
+
+class Systemd:
+    """Tells the service manager how the table is, as sd_notify(3) describes. Outside a service it says nothing."""
+
+    def __init__(self, environment: Mapping[str, str] = os.environ) -> None:
+        address = environment.get("NOTIFY_SOCKET", "")
+        self._address = "\0" + address[1:] if address.startswith("@") else address
+        self._period = int(environment.get("WATCHDOG_USEC", 0)) / 1e6 / 2
+        self._next_sign = 0.0
+
+    @property
+    def watching(self) -> bool:
+        """Whether this is a service, and so has nobody at a terminal."""
+        return bool(self._address)
+
+    def ready(self) -> None:
+        self._send(b"READY=1")
+
+    def alive(self) -> None:
+        """Call it often, and from the loop whose hanging should restart the table."""
+        if self._period and time.monotonic() >= self._next_sign:
+            self._next_sign = time.monotonic() + self._period
+            self._send(b"WATCHDOG=1")
+
+    def stopping(self) -> None:
+        self._send(b"STOPPING=1")
+
+    def _send(self, message: bytes) -> None:
+        if self._address:
+            with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
+                channel.setblocking(False)
+                channel.sendto(message, self._address)
+
+
+def power_off() -> None:
+    """Asks systemd to stop every service and halt. The table then gets its SIGTERM like any other."""
+    try:
+        subprocess.run(["systemctl", "--no-ask-password", "poweroff"], check=True, capture_output=True, timeout=10)
+    except subprocess.CalledProcessError:
+        raise DeviceError("This user may not shut the Pi down.") from None
+    except (OSError, subprocess.TimeoutExpired):
+        raise DeviceError("systemd did not answer.") from None
+
+
+def tune_malloc() -> None:
+    """Makes this process's threads share their free memory, and give large blocks back. Call it before they start.
+
+    glibc gives each thread an arena of its own, and learns to keep ever larger freed blocks in it. With one request
+    thread after another handling a photo, that outgrows a Zero 2 W.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_ARENA_MAX, MAX_MALLOC_ARENAS)
+        mallopt(M_MMAP_THRESHOLD, MAX_HEAP_BLOCK_BYTES)
+        mallopt(M_TRIM_THRESHOLD, 3 * MAX_HEAP_BLOCK_BYTES)
+
+
+HOTSPOT_ADDRESS = "10.42.0.1"
+"""NetworkManager gives itself this one when it shares a connection."""
+EVERY_ADDRESS = ("0.0.0.0", "::")
+LIKELIEST_FIRST = ("wl", "eth", "en", "usb")
+
+
+def address_for_phones(listening_on: str, adapters: Iterable[ifaddr.Adapter] | None = None) -> str | None:
+    """None while there is no network. It is a number, since not every phone resolves a `.local` name."""
+    if listening_on not in EVERY_ADDRESS:
+        return listening_on
+    found = [
+        (_rank(adapter.name), ip.ip)
+        for adapter in (ifaddr.get_adapters() if adapters is None else adapters)
+        for ip in adapter.ips
+        if isinstance(ip.ip, str) and not (IPv4Address(ip.ip).is_loopback or IPv4Address(ip.ip).is_link_local)
+    ]
+    return min(found)[1] if found else None
+
+
+def _rank(name: str) -> int:
+    """Wi-Fi, then a cable, and only then bridges and tunnels."""
+    return next((rank for rank, start in enumerate(LIKELIEST_FIRST) if name.startswith(start)), len(LIKELIEST_FIRST))

@@ -1,0 +1,118 @@
+"""Whole matches through the whole table."""
+
+from contextlib import closing
+
+import pytest
+
+from companion.cli.assembly import Assembly, Drivers
+from companion.cli.demo import RECORDING, RecordingPlayer, demo_settings
+from companion.cli.settings import values
+from companion.record import read_record
+from companion.store.folder import open_store
+from companion.store.pictures import Pictures
+from hardware.video import VideoFile
+from tests.calibration.tables import photograph
+from tests.companion.cli.box import Box
+from tests.hardware.rpicam import Rpicam
+from tests.hardware.wires import eventually
+
+
+@pytest.fixture
+def rpicam(tmp_path, monkeypatch):
+    rpicam = Rpicam(tmp_path / "bin")
+    monkeypatch.setenv("PATH", rpicam.path)
+    return rpicam
+
+
+def board(red=None, blue=None):
+    letters = {red: "A", blue: "B"}
+    rows = ["".join(letters.get(file + rank, ".") for file in "abcdef") for rank in "654321"]
+    return photograph(rows=rows)[0]
+
+
+def bare(record):
+    """Its commands, each as its words."""
+    extras = ("events", "seconds", "joined")
+    return [" ".join(str(value) for key, value in each.items() if key not in extras) for each in record.commands]
+
+
+def test_from_power_on_to_the_winner_with_only_pins_and_pixels_and_the_camera_lost_and_regained(tmp_path, rpicam):
+    rpicam.show(board())
+    with Box(tmp_path / "data", camera=values.Camera("pi")) as box:
+        box.shows("Welcome")
+        box.press("OK")
+        for label in ("New Teeny match", "Type the stats", "1 a side"):
+            box.choose(label)
+        box.press("OK")
+        box.shows("Unluckiest first")
+
+        rpicam.show(board(red="b2"))
+        box.shows("b2: Attack?")
+        box.press("2", "5")
+        box.shows("Place", "Blue")
+        rpicam.show(board(red="b2", blue="d4"))
+        box.shows("d4: Attack?")
+        box.press("1", "4", "2", "5")
+        box.shows("5 Red", "b2 A2 S5", "Hits on 3+")
+
+        rpicam.unplug()
+        box.shows("The camera is lost")
+        box.press("2")
+        box.shows("4 Blue", "miss")
+
+        rpicam.plug()
+        box.shows("The camera is back")
+        box.shows("d4 A1 S4")
+        rpicam.show(board(red="b2", blue="c3"))
+        box.shows("c3 A1 S4", "Hits on 2+")
+        box.press("4")
+        box.shows("Red: save 6+")
+        box.press("3")
+        box.shows("Blue wins")
+
+
+@pytest.mark.browser
+def test_from_pins_and_video_frames_to_the_oled_the_phone_and_the_stored_record(tmp_path, rpicam, phones):
+    film = VideoFile(RECORDING / "video.mp4").frames()
+
+    def play_to(until):
+        rpicam.show(next(frame for seconds, frame in film if seconds >= until))
+
+    play_to(0)
+    with Box(tmp_path / "data", camera=values.Camera("pi")) as box, closing(film):
+        match_id = box.assembly.table.start(read_record(RECORDING / "setup.json")).id
+        phone = phones(box)
+        box.shows("Unluckiest first")
+        for number, seconds in enumerate([5.2, 8.2, 11, 14.3, 17.5, 20.5, 23.7, 26.7, 30]):
+            play_to(seconds)
+            box.shows(f"Place: {('Red', 'Blue')[number % 2]}")
+        play_to(33.5)
+        box.shows("Roll: Red")
+        box.press("6", "6", "5", "6")
+        box.shows("6 Red", "e2 A1 S6")
+        play_to(40)
+        box.shows("f4 A1 S6")
+        box.press("SPECIAL", "4")
+        box.shows("6 Blue", "f5 down")
+        phone.sees("Blue", within="#headline").sees("f5", within="#log li:first-child")
+        pictures = Pictures(tmp_path / "data" / "pictures", 0)
+        eventually(lambda: len(pictures.revisions(match_id)) >= 10)
+
+    with closing(open_store(tmp_path / "data")) as store:
+        commands = bare(store.matches.record(match_id))
+    assert " ".join(command.split()[-1] for command in commands[:10]) == "f5 e2 b4 c1 b6 d1 f6 b1 d6 d3"
+    assert commands[10:14] == ["roll 6", "roll 6", "roll 5", "roll 6"]
+    assert commands[15:] == ["dash A1 f4", "knockdown A1 B1", "roll 4"]
+
+
+def test_the_demos_recording_is_refereed_to_its_end_even_when_it_is_started_again(tmp_path):
+    settings, recording = demo_settings(tmp_path, "127.0.0.1", 0), RecordingPlayer(speed=1000)
+    with Assembly(settings, Drivers.of(settings), clock=recording.clock) as assembly, recording.playing_to(assembly):
+        table = assembly.table
+        first = table.snapshot.live.id
+        eventually(lambda: table.open_match(first).match.revision >= 3, 100)
+        recording.rewind()
+        eventually(lambda: table.snapshot.live.match.outline.winner, 300)
+        live = table.snapshot.live
+    assert (live.id != first, live.match.outline.winner) == (True, "A")
+    assert {mini.at for mini in live.match.state.on_board("A")} == {"c5", "c3", "b2"}

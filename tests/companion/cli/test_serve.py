@@ -1,0 +1,82 @@
+"""`companion serve` and `companion demo` as processes, on a machine with no devices."""
+
+import re
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import msgspec
+import pytest
+from playwright.sync_api import expect
+
+from companion.games.teeny.presets import PRESETS
+from tests.companion.cli.program import COMPANION, NO_DEVICES, Program, serve_flags
+from tests.hardware.wires import eventually
+
+
+@pytest.fixture
+def flags(tmp_path):
+    return serve_flags(tmp_path, NO_DEVICES)
+
+
+@pytest.fixture
+def systemd():
+    # A socket's path may have only about a hundred characters, which pytest's own folders can exceed.
+    with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener:
+        listener.bind(str(Path(folder, "notify")))
+        listener.settimeout(30)
+        yield listener
+
+
+def test_it_reports_to_systemd_stops_cleanly_and_takes_the_match_up_again(flags, systemd):
+    service = {"NOTIFY_SOCKET": systemd.getsockname(), "WATCHDOG_USEC": "1000000"}
+    with Program("serve", *flags, "--code", "CORK", environment=service) as table:
+        assert [systemd.recv(64) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
+        assert table.code == "CORK"
+        started = table.call("/api/matches", msgspec.to_builtins(PRESETS[0].record()))
+        table.call("/panel/presses", {"button": "OK"})
+        screen = table.call("/panel/screen")
+        assert table.stop() == (0, "Display: There is no I2C bus 99, so no OLED.\n")
+    while (message := systemd.recv(64)) == b"WATCHDOG=1":
+        pass
+    assert message == b"STOPPING=1"
+
+    with Program("serve", *flags) as table:
+        assert table.call(f"/api/matches/{started['id']}")["revision"] == 1
+        assert table.call("/panel/screen") == screen
+
+
+def test_a_port_that_is_taken_is_named_in_one_line(flags, tmp_path):
+    (tmp_path / "settings.toml").write_text(NO_DEVICES.replace("bus = 99", 'driver = "none"'))
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        done = subprocess.run([*COMPANION, "serve", *flags, "--port", port], capture_output=True, text=True, timeout=60)
+    assert done.returncode == 1
+    assert done.stderr == f"companion: Cannot serve on 127.0.0.1, port {port}: address already in use.\n"
+
+
+@pytest.mark.browser
+def test_the_demo_shows_the_camera_and_the_oled_says_that_it_is_rendered_and_keeps_nothing(tmp_path, phones):
+    with Program("demo", "--port", 0, environment={"TMPDIR": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}) as demo:
+        phone = phones(demo).sees("rendered recording").sees("f5", within="#log")
+        phone.sees("Place", within="#oled-words")
+        expect(phone.page.locator("#camera-view")).to_be_visible()
+        assert phone.page.locator("#oled").evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
+        phone.check_usable()
+        first = demo.call("/api/table")["match"]["id"]
+        phone.press("From the start")
+        eventually(lambda: demo.call("/api/table")["match"]["id"] != first)
+        assert any(tmp_path.iterdir())
+        assert demo.stop() == (0, "")
+    assert not any(tmp_path.iterdir())
+
+
+def test_every_page_that_the_table_links_to_opens(flags):
+    with Program("serve", *flags) as table:
+        paths = {
+            path for page in ("/new", "/more") for path in re.findall(rb'<a [^>]*href="(/[^"]*)', table.call(page))
+        }
+        assert paths >= {b"/new/teeny", b"/new/narrative", b"/library", b"/camera", b"/panel", b"/backup", b"/doctor"}
+        for path in paths:
+            assert b"<h1" in table.call(path.decode())

@@ -1,0 +1,12 @@
+from companion.record import opening_record
+from companion.review.blocks import Section, Story
+from companion.review.game_review import GameReview
+
+REVIEW = GameReview(
+    step_name="roll",
+    locate=lambda state: ("The race", "", state.side),
+    ends_passage=lambda state, following: True,
+    is_aside=lambda state, event: False,
+    sections=lambda match, analysis, chapters: [Section("The story", (Story(chapters, folded=False),))],
+    rematch=lambda match: opening_record("race", match.setup),
+)

@@ -1,0 +1,150 @@
+import threading
+from contextlib import closing
+
+import pytest
+from msgspec import structs
+
+from companion.errors import NotFound, Refused, Stale
+from companion.games.teeny.rules.commands import Correct, End, Move
+from companion.signals import Press, View
+from companion.store import Store
+from companion.table import Table
+from tests.companion.games.teeny.flow.players import rows_of
+from tests.companion.matches import duel
+
+BOARD = {"c3": "A", "d4": "B"}
+
+
+class Evening:
+    """A table on a real file, with a clock that the test winds."""
+
+    def __init__(self, path):
+        self.seconds = 100.0
+        self.table = Table(Store(path), lambda: self.seconds)
+
+    def press(self, *buttons):
+        for button in buttons:
+            self.seconds += 1
+            self.table.on_signal(Press(self.seconds, button))
+
+    def show(self, board):
+        self.seconds += 1
+        self.table.on_signal(View(self.seconds, board and rows_of(board)))
+
+    @property
+    def live(self):
+        return self.table.snapshot.live
+
+    def close(self):
+        self.table.store.close()
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "companion.db"
+
+
+@pytest.fixture
+def evening(path):
+    with closing(Evening(path)) as evening:
+        evening.table.start(duel())
+        evening.show(BOARD)
+        yield evening
+
+
+def restarted(evening, path):
+    evening.close()
+    return closing(Evening(path))
+
+
+def test_a_restart_resumes_mid_roll(evening, path):
+    evening.press("6")
+    with restarted(evening, path) as again:
+        assert again.live.screen == evening.live.screen
+        again.press("1")
+        assert again.live.match.state.winner == "A"
+
+
+def test_a_restart_keeps_a_provisional_move_a_chosen_special_and_a_held_die(evening, path):
+    evening.show({"c4": "A", "d4": "B"})
+    evening.press("SPECIAL")
+    evening.show(None)
+    evening.press("2")
+    with restarted(evening, path) as again:
+        again.show({"c4": "A", "d4": "B"})
+        assert again.live.match.state.waiting == "save"
+        assert again.live.match.state.specials["A"] == 0
+
+
+def test_undo_goes_back_input_by_input_across_a_restart(evening, path):
+    start = evening.live.screen
+    evening.press("SPECIAL", "1", "OK", "OK")
+    with restarted(evening, path) as again:
+        again.show(BOARD)
+        again.press("UNDO", "UNDO", "UNDO", "UNDO")
+        assert again.live.screen == start
+
+
+def test_an_input_is_stored_before_it_is_shown(evening, path):
+    found = []
+
+    def look():
+        snapshot = evening.table.wait(serial, timeout=30)
+        with closing(Store(path)) as other:
+            found.append(other.matches.listing(snapshot.live.id).revision)
+
+    serial, phone = evening.table.snapshot.serial, threading.Thread(target=look)
+    phone.start()
+    evening.press("6")
+    phone.join()
+    assert found == [6]
+
+
+def test_a_taps_commands_are_stored_together_or_not_at_all(evening):
+    with pytest.raises(Refused):
+        evening.table.submit(evening.live.id, [Move("A1", "c4"), Move("A1", "f6")])
+    assert evening.table.store.matches.open(evening.live.id)[0].revision == 4
+
+
+def test_of_many_taps_on_one_revision_exactly_one_applies(evening):
+    outcomes = []
+
+    def tap(specials):
+        try:
+            outcomes.append(evening.table.submit(evening.live.id, [Correct(side="A", specials=specials)], 4))
+        except Stale:
+            outcomes.append(None)
+
+    phones = [threading.Thread(target=tap, args=(number,)) for number in range(20)]
+    for phone in phones:
+        phone.start()
+    for phone in phones:
+        phone.join()
+    assert (outcomes.count(None), evening.live.match.revision) == (19, 5)
+
+
+def test_a_match_that_is_not_on_the_table_can_be_played_on_and_resumed(evening):
+    first = evening.live.id
+    evening.table.start(duel())
+    evening.table.submit(first, [End("A1")])
+    assert evening.live.match.revision == 4
+    assert evening.table.resume(first).match.revision == 5
+    with pytest.raises(NotFound):
+        evening.table.resume("nothing")
+
+
+def test_the_views_and_presses_are_kept_so_that_a_dispute_can_be_replayed(evening):
+    evening.press("6")
+    assert evening.table.store.matches.signals(evening.live.id) == [View(1, rows_of(BOARD)), Press(2, "6")]
+
+
+def test_a_clock_that_jumps_back_reorders_nothing(evening):
+    first = evening.live.id
+    evening.press("1")
+    evening.seconds -= 3600
+    evening.press("1")
+    earlier = evening.table.start(structs.replace(duel(), started="1970-01-01T00:00:00+00:00")).id
+    matches = evening.table.store.matches
+    assert [listing.id for listing in matches.listings()] == [earlier, first]
+    attackers = [command["mini"] for command in matches.record(first).commands if command["do"] == "attack"]
+    assert attackers == ["A1", "B1"]

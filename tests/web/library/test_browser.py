@@ -1,0 +1,165 @@
+import json
+import re
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from companion.cli import main
+from companion.record import parse_record
+from companion.review.reviewer import Reviewer
+from tests.companion.review.matches import SKIRMISH, TRICKY, battle, shelved, skirmish
+from web import library
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def site(serve, table, pages):
+    return serve(table, pages)
+
+
+def at(phone, depth):
+    expect(phone.page.locator("#scrubber")).to_have_value(str(depth))
+    return phone
+
+
+def titles(phone):
+    return expect(phone.page.locator(".matches a > b"))
+
+
+def test_a_match_is_stepped_through_by_buttons_keys_scrubber_and_links(site, phones, table):
+    phone = phones(site, f"/library/{shelved(table.store, skirmish())}")
+    page = phone.sees("Where it turned").page
+    at(phone, 4).press("Step forward").press("Step forward").press("Step forward")
+    at(phone, 12).sees("needs 3+ Miss 1/3 Hit 2/3 luck +", "#moment").sees("Bo's c4 is slain.", "#moment")
+    expect(page.locator("#diagram .mini")).to_have_count(3)
+    page.keyboard.press("ArrowLeft")
+    expect(at(phone, 7).page.locator("#diagram .mini")).to_have_count(4)
+
+    page.get_by_label("Step by").select_option("Input")
+    at(phone.press("Step forward"), 9)  # one tap moved and attacked
+    page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(re.compile("#10$"))
+    page.reload()
+    at(phone, 10).sees("a hit", "#moment")
+
+    page.locator("#scrubber").fill("18")
+    at(phone, 18).sees("a miss", "#moment")
+    graph = page.locator("#graph")
+    graph.drag_to(graph, source_position={"x": 100, "y": 40}, target_position={"x": 334, "y": 40})
+    at(phone, 24).sees("Ann 100%", "#standing")
+    expect(page.get_by_role("button", name="Play on from here")).to_be_disabled()
+    expect(phone.press("Link to here").page.get_by_label("Address")).to_have_value(re.compile(r"/library/\w+#24$"))
+    phone.press("Copy").sees("Copied.").press("Close")
+    page.keyboard.press("Home")
+    expect(at(phone, 0).page.locator("#diagram .mini")).to_have_count(0)
+    page.goto(page.url.partition("#")[0] + "#999")
+    at(phone, 24)
+
+
+def test_the_better_act_is_drawn_and_can_be_played_instead(site, phones, table):
+    match_id = shelved(table.store, skirmish())
+    phone = phones(site, f"/library/{match_id}")
+    phone.page.locator('.highlights a[href="#6-better"]').click()
+    at(phone, 6).sees("Better: With c4", "#moment")
+    expect(phone.page.locator("#diagram .arrow.better").first).to_be_in_viewport()
+    at(phone.press("Show played"), 7).press("Show better")
+    phone.press("Play on from here").press("Start the new match").sees("Speed 5: Bo")
+    live = table.snapshot.live
+    assert (live.id != match_id, live.match.now.depth) == (True, 6)
+
+
+def test_stepping_works_while_the_review_is_worked_out_and_stays_put_when_it_arrives(serve, phones, table, pictures):
+    class Stalled:
+        go = threading.Event()
+
+        def run(self, function, *arguments):
+            assert self.go.wait(60)
+            return function(*arguments)
+
+    reviewer = Reviewer(table.store, Stalled())
+    site = serve(table, library.blueprint(table, reviewer, pictures))
+    phone = phones(site, f"/library/{shelved(table.store, skirmish())}#7").sees("Working out where it turned")
+    at(phone.press("Step forward"), 12).sees("Hit 2/3", "#moment")
+    Stalled.go.set()
+    at(phone.sees("Win chance", "#standing"), 12).sees("Dice or play?")
+    expect(phone.page.locator("#pending")).to_have_count(0)
+    reviewer.close()
+
+
+def test_a_match_is_found_renamed_noted_deleted_and_brought_back(site, phones, table):
+    shelved(table.store, skirmish("Zoë"))
+    shelved(table.store, battle())
+    phone = phones(site).press("Library")
+    phone.page.get_by_label("Search").fill("watch")
+    titles(phone).to_have_text(["Watch v Cult"])
+    phone.press("Watch v Cult").press("Options").press("Rename or note")
+    phone.page.get_by_label("Title").fill(TRICKY)
+    phone.page.get_by_role("textbox", name="Note").fill("What a night")
+    phone.check_usable().press("Save").sees("<img src=x", "h1").sees("What a night")
+    phone.press("Options").press("Delete").sees("Deleted =<img")
+    titles(phone).to_have_text(["Zoë v Bo"])
+    phone.press("Undo")
+    titles(phone).to_have_count(2)
+
+    phone.press("What a night").press("Options").press("Delete").sees("Deleted")
+    phone.page.get_by_label("Show").select_option("Deleted")
+    phone.sees("What a night", "#found").check_usable().press("Bring back").sees("No matches")
+    assert not any(listing.deleted for listing in table.store.matches.listings())
+
+
+def test_resume_and_rematch_put_a_match_on_the_table(site, phones, table):
+    match_id = shelved(table.store, skirmish(commands=SKIRMISH[:7]))
+    phone = phones(site, f"/library/{match_id}").press("Resume").sees("Speed 4: Ann")
+    assert table.snapshot.live.id == match_id
+    phone.press("Library").sees("On the table").press("Ann v Bo").press("Options").press("Rematch")
+    phone.sees("can be resumed").press("Put it aside").sees("Deployment", "h1")
+    assert table.snapshot.live.id != match_id
+
+
+def test_several_records_are_imported_and_a_bad_one_is_named(site, phones):
+    def file(name, text):
+        return {"name": name, "mimeType": "application/json", "buffer": text.encode()}
+
+    phone = phones(site, "/library").sees("No matches yet").check_usable()
+    with phone.page.expect_file_chooser() as chooser:
+        phone.press("Import")
+    chooser.value.set_files([file("good.json", json.dumps(battle())), file("bad.json", "{")])
+    phone.sees("Imported 1 of 2").sees("bad.json: The record is not JSON").press("Close")
+    titles(phone).to_have_text(["Watch v Cult"])
+
+
+def test_a_battle_report_tells_the_story_and_steps_through_it(site, phones, table):
+    phone = phones(site, f"/library/{shelved(table.store, battle(TRICKY, TRICKY))}")
+    phone.sees("Killed by Ash in turn 1").sees("The token ledger").sees("2 tokens", "#diagram")
+    phone.press("Ash attacks Briar").sees("Briar Dead", "#diagram").sees("Kill 1/6", "#moment")
+    phone.sees("<img src=x onerror=alert(1)>", "#moment .narration")
+    phone.press("Step back").sees("fights Ash", "#diagram")
+    expect(phone.page.locator("main img")).to_have_count(0)
+
+
+def test_a_battle_report_from_the_command_line_steps_through_as_a_file(site, phones, tmp_path):
+    (tmp_path / "battle.json").write_text(json.dumps(battle(TRICKY, TRICKY)))
+    assert main(["review", str(tmp_path / "battle.json"), "--html", str(tmp_path / "battle.html")]) == 0
+    phone = phones(site, (tmp_path / "battle.html").as_uri() + "#6").sees("fights Ash", "#diagram")
+    phone.press("Step forward").sees("Briar Dead", "#diagram").sees("</script>", "#moment .narration")
+
+
+def test_a_watcher_is_offered_nothing_that_changes_a_match(site, phones, table):
+    match_id = shelved(table.store, skirmish(commands=SKIRMISH[:7]))
+    phone = phones(site, f"/library/{match_id}", code=site.access.watch_key)
+    at(phone, 4).press("Options").sees("Markdown")
+    for name in ("Resume", "Rematch", "Rename", "Delete", "Play on"):
+        expect(phone.page.get_by_role("button", name=name)).to_have_count(0)
+
+
+@pytest.mark.parametrize(("size", "dark"), [((360, 640), False), ((1024, 768), True)])
+def test_every_page_is_usable_even_with_the_longest_names(site, phones, table, size, dark):
+    teeny = table.start(parse_record(skirmish("W" * 100, note="n" * 2000))).id
+    narrative = shelved(table.store, battle("W" * 100, "n" * 2000))
+    phone = phones(site, f"/library/{teeny}#7", size=size, dark=dark).sees("Show better").check_usable()
+    phone.press("Options").check_usable()
+    for path, words in ((f"/{narrative}#9", "Dead"), ("", "2 matches"), ("/players", "A2 S4")):
+        phone.page.goto(f"/library{path}")
+        phone.sees(words).check_usable()

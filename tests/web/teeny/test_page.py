@@ -1,0 +1,231 @@
+"""Teeny, played on the phone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from companion.signals import AiMove, Press, Tick, View
+from companion.squares import SQUARES
+from tests.web.records import duel, mini, place, roll, seat, teeny
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def playing(serve, table, phones):
+    def phone(record, **options):
+        seat(table, record)
+        return phones(serve(table), **options).sees("Ann", "#sides")
+
+    return phone
+
+
+def state(table):
+    return table.snapshot.live.match.state
+
+
+def lit(phone, kind):
+    squares = phone.page.locator(f'[data-lit="{kind}"]').evaluate_all("all => all.map((each) => each.dataset.square)")
+    return sorted(squares)
+
+
+def camera_sees(table, **letters):
+    text = "".join(letters.get(square, ".") for square in SQUARES)
+    table.on_signal(View(table.clock(), tuple(text[start : start + 6] for start in range(0, 36, 6))))
+
+
+def test_a_whole_match_on_the_phone_alone(serve, table, phones):
+    phone = phones(serve(table)).press("Teeny")
+    phone.page.get_by_label("Warbands").select_option("Quick three")
+    phone.page.get_by_label("First side").get_by_role("textbox").fill("Ann")
+    phone.check_usable().press("Start").sees("Ann is unluckiest").check_usable()
+    phone.tap("c3", "c5", "d2", "d4", "a1", "f6").roll(2, 5).sees("Speed 5: Ann", "h1")
+
+    phone.tap("c3", "c4", "c5").sees("Needs 2+").check_usable().roll(2).sees("Blue rolls to save c5").roll(5)
+    phone.sees("1 slain", "#sides").sees("Speed 4: Ann", "h1")
+    phone.tap("d2", "d4").roll(2).sees("Speed 4: Blue", "h1")
+    phone.press("Knockdown").tap("c4").roll(4).sees("down", "#warbands").check_usable()
+    phone.tap("a1").press("Focus").tap("d4").sees("+1 for Focus").roll(3, 1)
+    phone.press("Pass").sees("Turn 2 roll-off", "h1").roll(3, 4)
+    phone.press("Pass").sees("Speed 4: Ann", "h1")
+    phone.tap("d2", "e3", "e3").press("Dash").tap("e4").sees("Dashes to e4", "#log").tap("f6").roll(6, 3)
+    phone.sees("Ann wins", "h1").check_usable()
+    assert state(table).winner == "A"
+
+
+def test_warbands_colours_house_rules_and_an_opponent_are_chosen_and_remembered(serve, table, phones):
+    phone = phones(serve(table), "/new/teeny", dark=True)
+    page, second = phone.page, phone.page.get_by_role("region", name="Second side")
+    page.get_by_label("Warbands").select_option("Quick three")
+    second.get_by_label("Bases").select_option("yellow")
+    second.get_by_label("One mini fewer").click()
+    second.get_by_label("Mini 2's Attack").select_option("5")
+    phone.sees("Red is favoured", "#balance")
+    page.get_by_label("Hard").check()
+    page.get_by_text("House rules").click()
+    page.get_by_label("A six always saves").check()
+    phone.check_usable().press("Start").sees("Deployment", "h1")
+
+    setup = state(table).setup
+    assert [(recruit.attack, recruit.speed) for recruit in setup.sides.B.minis] == [(1, 5), (5, 4)]
+    assert (setup.name("B"), setup.solo.strength, setup.switches.six_saves) == ("Yellow", "hard", True)
+    first = table.snapshot.live.id
+    phone.tap("c3").sees("on c3", "#log").press("New").press("Teeny").sees("Red is favoured")
+    phone.press("Start").press("Put it aside").sees("Deployment", "h1")
+    assert (table.snapshot.live.id != first, state(table).setup) == (True, setup)
+
+
+def test_stats_are_given_as_each_mini_is_placed(serve, table, phones):
+    phone = phones(serve(table), "/new/teeny")
+    phone.page.get_by_label("Warbands").select_option("later")
+    phone.press("Start").press("Swap").sees("Blue is unluckiest")
+    phone.page.get_by_role("group", name="Attack").get_by_label("5").check()
+    phone.page.get_by_role("group", name="Speed").get_by_label("2").check()
+    phone.check_usable().tap("e6").sees("Blue places A5 S2 on e6.", "#log")
+
+
+def test_any_mini_may_be_placed_next(playing):
+    playing(teeny(a=[(2, 4), (3, 5)])).press("Attack 3 Speed 5").tap("a1").sees("Ann places A3 S5 on a1.", "#log")
+
+
+def test_only_free_squares_are_lit_and_a_dearer_one_asks_first(playing, table):
+    phone = playing(duel())
+    assert (len(lit(phone, "move")), lit(phone, "dash"), lit(phone, "target")) == (23, [], ["c5"])
+    phone.tap("f6").sees("That far takes 1 special.").press("Dash there").sees("Dashes to f6", "#log")
+    assert state(table).specials["A"] == 1
+
+
+def test_a_striker_may_dash_though_the_next_mini_could_attack_it(playing, table):
+    phone = playing(duel({"do": "attack", "mini": "A1", "target": "B1"}, roll(1))).sees("Speed 3: Bo", "h1")
+    assert lit(phone, "target") == ["c3"]
+    phone.press("First Dash c3").tap("c1").sees("Dashes to c1", "#log")
+
+
+def test_a_hit_with_no_target_yet_asks_for_one(playing):
+    opening = [place("A1", "c3"), place("B1", "c5"), place("B2", "d4"), roll(2), roll(5)]
+    phone = playing(teeny(*opening, {"do": "attack", "mini": "A1"}, roll(6), b=[(2, 3), (2, 2)]))
+    assert lit(phone, "target") == ["c5", "d4"]
+    phone.tap("d4").sees("Bo rolls to save d4")
+
+
+def test_what_the_rules_refuse_is_explained_and_may_be_allowed(playing):
+    phone = playing(duel(a=[(1, 4)])).tap("c5").sees("c5 is 2 squares from c3")
+    phone.press("Allow it").sees("Both players allow it", "#log").sees("Needs 2+")
+
+
+def test_every_kind_of_correction(playing, table):
+    phone = playing(duel())
+    page = phone.page
+    phone.press("Menu").press("Correct a mini").press("on c5").check_usable()
+    page.get_by_role("combobox", name="Square").select_option("c3")
+    page.get_by_role("radio", name="Down").check()
+    page.get_by_role("group", name="Speed").get_by_label("2").check()
+    phone.press("We both agree").sees("is down", "#log")
+    assert (mini(table, "A1").at, mini(table, "B1").label, mini(table, "B1").down) == ("c5", "c3 A2 S2", True)
+
+    phone.press("Correct Bo's").page.get_by_role("radio", name="Slain").check()
+    phone.press("We both agree").sees("Ann wins", "h1")
+    phone.press("Correct Bo's").page.get_by_role("radio", name="Standing").check()
+    phone.press("We both agree").sees("say which square it goes on", "dialog[open]")
+    page.get_by_role("combobox", name="Square").select_option("f6")
+    phone.press("We both agree").sees("The match goes on.", "#log")
+
+    phone.press("Menu").press("Correct specials").press("One more for Ann").press("We both agree")
+    expect(page.get_by_role("img", name="3 specials")).to_be_visible()
+    phone.press("Correct Ann's").page.get_by_label("It has acted").check()
+    phone.press("We both agree").sees("Speed 2: Bo", "h1")
+
+
+def test_the_keyboard_alone_can_play_and_each_change_is_spoken(playing):
+    phone = playing(duel())
+    page = phone.page
+    page.get_by_role("button", name="Menu").focus()
+    for key in ("Tab", "ArrowRight", "ArrowRight", "ArrowDown"):
+        page.keyboard.press(key)
+    label = "c5, Bo's Attack 2 Speed 3, Attack c5, needs 3+; saves on 4+"
+    expect(page.locator(":focus")).to_have_accessible_name(label)
+    page.keyboard.press("Enter")
+    phone.sees("Ann's c3 attacks c5. Speed 4: Ann. Ann rolls to hit from c3. Needs 3+", "#spoken")
+    expect(page.locator(":focus")).to_have_attribute("data-square", "c5")
+    expect(page.locator('[data-face="6"]')).to_be_enabled()
+    page.keyboard.press("6")
+    phone.sees("Bo rolls to save")
+
+
+def test_the_sides_differ_in_shape(playing):
+    page = playing(duel()).page
+    assert [page.locator(f'#board [data-mini="{name}"] .base').evaluate("e => e.tagName") for name in ("A1", "B1")] == [
+        "circle",
+        "rect",
+    ]
+
+
+@pytest.mark.parametrize(("size", "dark"), [((360, 560), True), ((768, 1024), False), ((1024, 768), True)])
+def test_the_board_and_the_die_are_both_in_sight_on_any_screen(playing, size, dark):
+    phone = playing(duel({"do": "attack", "mini": "A1", "target": "B1"}), size=size, dark=dark).check_usable()
+    expect(phone.page.locator("#die")).to_be_in_viewport(ratio=1)
+    phone.page.locator('[data-square="a1"]').click(trial=True)
+    assert phone.page.evaluate("scrollY") == 0
+
+
+def test_the_cameras_provisional_move_is_shown_and_a_tap_builds_on_it(playing, table):
+    phone = playing(duel())
+    camera_sees(table, c3="A", c5="B")
+    camera_sees(table, d4="A", c5="B")
+    phone.sees("d4 A2 S4", "#detail")
+    assert (lit(phone, "ghost"), lit(phone, "selected"), mini(table, "A1").at) == (["c3"], ["d4"], "c3")
+    phone.tap("d4", "c5").sees("Ann's c3 moves to d4. Ann's d4 attacks c5.", "#log")
+
+
+def test_a_die_pressed_at_the_table_shows_on_the_phone(playing, table):
+    phone = playing(duel())
+    camera_sees(table, c3="A", c5="B")
+    table.on_signal(Press(table.clock(), "6"))
+    phone.sees("Ann rolls 6: a hit.", "#log")
+
+
+def test_the_tables_question_is_answered_from_the_phone(playing, table):
+    phone = playing(duel())
+    camera_sees(table, c3="A", c5="B")
+    camera_sees(table, c3="A", a6="B")
+    table.on_signal(Tick(table.clock() + 5))
+    phone.sees("Put it back, or OK to allow", "#question").check_usable().press("OK")
+    expect(phone.page.locator("#question")).to_be_hidden()
+    assert mini(table, "B1").at == "a6"
+
+
+def test_the_opponents_plan_is_drawn_and_carried_out_with_a_tap(playing, table):
+    phone = playing(duel({"do": "end", "mini": "A1"}, solo={"side": "B"})).sees("The opponent is thinking.")
+    plan = [{"do": "move", "mini": "B1", "to": "d4"}, {"do": "attack", "mini": "B1", "target": "A1"}]
+    advise(table, *plan)
+    phone.sees("c5 goes to d4 and attacks c3.", "#detail")
+    assert (lit(phone, "ghost"), lit(phone, "target")) == (["d4"], ["c3"])
+    phone.press("Do it").sees("Bo rolls to hit from d4.")
+    phone.press("Undo").sees("c5 goes to d4", "#detail").tap("d4").sees("Bo rolls to hit from d4.")
+
+
+def advise(table, *commands):
+    table.on_signal(AiMove(table.clock(), table.snapshot.live.referee.ai_position().key, list(commands)))
+
+
+@pytest.mark.parametrize("by_button", [False, True])
+def test_a_striker_may_dash_though_the_opponent_plans_to_attack_it(playing, table, by_button):
+    phone = playing(duel({"do": "attack", "mini": "A1", "target": "B1"}, roll(1), solo={"side": "B"}))
+    advise(table, {"do": "move", "mini": "B1", "to": "d4"}, {"do": "attack", "mini": "B1", "target": "A1"})
+    phone.sees("attacks c3. c3 may still Dash.", "#detail")
+    (phone.press("First Dash c3") if by_button else phone.tap("c3")).tap("d4").sees("Ann's c3 Dashes to d4", "#log")
+    assert mini(table, "B1").at == "c5"
+
+
+def test_the_opponent_may_place_first(playing, table):
+    phone = playing(teeny(solo={"side": "B"})).sees("Ann is unluckiest")
+    advise(table, place("B1", "e5"))
+    phone.press("Swap").sees("Bo is unluckiest, and places first: A2 S3 goes on e5.").check_usable()
+    phone.press("Do it").sees("Bo places A2 S3 on e5.", "#log")
+
+
+def test_the_turn_is_named_once_whatever_the_players_are_called(playing):
+    record = teeny(place("A1", "c3"), place("B1", "c5"))
+    record["setup"]["sides"]["A"]["name"] = "Ann Turner"
+    phone = playing(record).sees("Turn 1 roll-off", "h1")
+    assert phone.page.inner_text("#turn") == ""
+    phone.roll(2, 5).sees("Speed 4: Ann Turner", "h1").sees("Turn 1", "#turn")
