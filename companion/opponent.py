@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from typing import Any
 
 import msgspec
 
@@ -42,7 +41,7 @@ class Opponent:
             if snapshot.live and (position := snapshot.live.referee.ai_position()):
                 self._advise(snapshot.live.match.game.name, position)
 
-    def _advise(self, game: str, position: Position[Any]) -> None:
+    def _advise(self, game: str, position: Position) -> None:
         try:
             # Seeded by the position, it makes the same choice again after an UNDO or a restart.
             commands = self._worker.run(import_part(game, "ai").choose_move, position.state, position.key)

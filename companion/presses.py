@@ -1,35 +1,44 @@
 """A recorded table's inputs as files: presses as CSV, and views as lines of JSON."""
 
 import math
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json
 
 from companion.errors import Malformed
 from companion.parsing import check, parse_json, read_bytes
 from companion.record import MAX_SECONDS
-from companion.signals import BUTTONS, Button, Press, View
+from companion.signals import BUTTONS, LETTERS, MIN_SCORE, Blind, Button, Press, View
 from companion.text import decode, read_csv
 
 _COLUMNS = ("seconds", "button")
 _Row = Annotated[str, Meta(pattern=r"\A[ABab.]{6}\Z")]
+_Score = Annotated[int, Meta(ge=MIN_SCORE, le=0)]
+_Scores = Annotated[tuple[_Score, ...], Meta(min_length=len(LETTERS), max_length=len(LETTERS))]
 
 
-class _ViewLine(Struct):
+class _ViewLine(Struct, omit_defaults=True):
     seconds: Annotated[float, Meta(ge=0, le=MAX_SECONDS)]
     rows: Annotated[tuple[_Row, ...], Meta(min_length=6, max_length=6)] | None
     unsure: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+    hand: bool = False
+    scores: dict[str, _Scores] = {}
+    blind: bool = False
+    """Whether the camera is lost, which is not a hand in the way."""
 
 
-def read_views(path: Path) -> list[View]:
+def read_views(path: Path) -> list[View | Blind]:
     """Reads a views file, sorted by time."""
-    views = []
+    views: list[View | Blind] = []
     for number, line in enumerate(_read_text(path).splitlines(), 1):
         if line.strip():
             what = f"{path}, line {number},"
             seen = check(parse_json(line, what), _ViewLine, what)
-            views.append(View(seen.seconds, seen.rows, seen.unsure))
+            view = View(seen.seconds, seen.rows, seen.unsure, seen.hidden, seen.hand, seen.scores)
+            views.append(Blind(seen.seconds) if seen.blind else view)
     return sorted(views, key=lambda view: view.seconds)
 
 
@@ -45,6 +54,21 @@ def read_presses(path: Path) -> list[Press]:
         except ValueError as error:
             raise Malformed(f"{path}, line {number}: {error}") from None
     return sorted(presses, key=lambda press: press.seconds)
+
+
+def format_views(views: Iterable[View | Blind]) -> bytes:
+    """As `read_views` reads them."""
+    return json.Encoder().encode_lines(
+        _ViewLine(each.seconds, None, blind=True)
+        if isinstance(each, Blind)
+        else _ViewLine(each.seconds, each.rows, each.unsure, each.hidden, each.hand, each.scores)
+        for each in views
+    )
+
+
+def format_presses(presses: Iterable[Press]) -> str:
+    """As `read_presses` reads them."""
+    return "".join(f"{when},{button}\n" for when, button in [_COLUMNS, *((p.seconds, p.button) for p in presses)])
 
 
 def _read_text(path: Path) -> str:

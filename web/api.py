@@ -1,6 +1,7 @@
 """Matches over HTTP, for scripts and the page alike. docs/api.md is the reference."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Annotated, Any, Literal
 
 from flask import Blueprint, Response, request
@@ -75,8 +76,8 @@ def blueprint(table: Table) -> Blueprint:
         game = table.open_match(match_id).match.game
         tapped = json_body(_Tap, "The tap")
         commands = [parse_command(game, plain, f"Command {number}") for number, plain in enumerate(tapped.commands, 1)]
-        if len(commands) > 1 and any(isinstance(each, Undo) for each in commands):
-            raise Malformed("An undo cannot share a tap with other commands.")
+        if any(isinstance(later, Undo) and not isinstance(earlier, Undo) for earlier, later in pairwise(commands)):
+            raise Malformed("An undo must come before the other commands of its tap.")
         return _standing(table.submit(match_id, commands, tapped.revision))
 
     @api.post("/<match_id>/undo")
@@ -88,6 +89,11 @@ def blueprint(table: Table) -> Blueprint:
     def answer(match_id: str) -> Response:
         given = json_body(_Answer, "The answer")
         return _standing(table.answer(match_id, given.lines, given.button))
+
+    @api.get("/<match_id>/catch-up")
+    def catch_up(match_id: str) -> Response:
+        live = table.open_match(match_id)
+        return json_response({"revision": live.match.revision, "choices": live.referee.catch_up()})
 
     @api.post("/<match_id>/resume")
     def resume(match_id: str) -> Response:

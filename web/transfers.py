@@ -4,12 +4,18 @@ import io
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import takewhile
+from math import inf
 from pathlib import Path
 from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from flask import Response, request, send_file
+from msgspec import structs
 
+from companion.presses import format_presses, format_views
 from companion.record import written
+from companion.signals import Blind, Press, View
 from companion.store import Store
 from web.bodies import MAX_BODY_BYTES
 
@@ -72,6 +78,18 @@ def send(file: IO[bytes], mimetype: str, download_name: str | None = None) -> Re
 
 def write_record(store: Store, match_id: str, out: IO[bytes]) -> None:
     out.write(written(store.matches.record(match_id)))
+
+
+def write_inputs(store: Store, match_id: str, out: IO[bytes]) -> None:
+    """The three files from which `watch` plays again what the table saw and heard, as a zip."""
+    record, signals = store.matches.record(match_id), store.matches.signals(match_id)
+    # Commands that came before the first signal, by import or by phone, are where the replay starts.
+    first = signals[0].seconds if signals else inf
+    earlier = list(takewhile(lambda command: command.get("seconds", -inf) < first, record.commands))
+    with ZipFile(out, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("setup.json", written(structs.replace(record, commands=earlier)))
+        archive.writestr("views.jsonl", format_views(each for each in signals if isinstance(each, View | Blind)))
+        archive.writestr("presses.csv", format_presses(each for each in signals if isinstance(each, Press)))
 
 
 def _write_file(store: Store, match_id: str, writer: Writer, path: Path, args: tuple[Any, ...]) -> None:

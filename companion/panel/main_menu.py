@@ -23,7 +23,8 @@ def main_menu(live: LiveMatch | None, invitation: Invitation | None, may_shut_do
     starts = list(_starts(match))
     joins = list(_joins(invitation))
     if live and not live.match.outline.winner:
-        items = [Item("Back to the match", Close()), *joins, Item("End the match", partial(_endings, live)), *starts]
+        items = [Item("Back to the match", Close()), *joins, Item("End the match", partial(_endings, live))]
+        items += [*_catch_up(live), *starts]
     else:
         items = [*starts, *joins]
     if may_shut_down:
@@ -48,6 +49,12 @@ def _joins(invitation: Invitation | None) -> Iterator[Item]:
     yield Item("Open on a phone", Card(invitation.screen("Scan it") if invitation else NO_NETWORK))
 
 
+def _catch_up(live: LiveMatch) -> Iterator[Item]:
+    if choices := live.referee.catch_up():
+        items = (Item(each.label, Submit(live.id, each.commands, live.match.revision)) for each in choices)
+        yield Item("Catch up", partial(Choices, "Whose go?", tuple(items)))
+
+
 def _endings(live: LiveMatch) -> Choices:
     names = {side: clipped(name, NAME_COLUMNS) for side, name in live.match.outline.names.items()}
     sure = ("OK does it", "UNDO goes back")
@@ -56,10 +63,10 @@ def _endings(live: LiveMatch) -> Choices:
             f"{names[side]} concedes",
             Card(
                 Screen("Concede?", (f"{names[side]} concedes,", f"{names[other(side)]} wins.", *sure)),
-                Submit(live.id, Concede(side)),
+                Submit(live.id, (Concede(side),)),
             ),
         )
         for side in SIDES
     ]
-    draw = Card(Screen("A draw?", ("If you both agree.", *sure)), Submit(live.id, Draw()))
+    draw = Card(Screen("A draw?", ("If you both agree.", *sure)), Submit(live.id, (Draw(),)))
     return Choices("End it", (*items, Item("Agree a draw", draw)))

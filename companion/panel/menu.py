@@ -20,7 +20,9 @@ class Start:
 @dataclass(frozen=True)
 class Submit:
     match_id: str
-    command: Command
+    commands: tuple[Command, ...]
+    revision: int | None = None
+    """That of the match which the commands were worked out for, if they depend on it."""
 
 
 @dataclass(frozen=True)

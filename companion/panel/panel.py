@@ -145,8 +145,8 @@ class Panel:
             match action:
                 case Start(record):
                     self._table.start(record)
-                case Submit(match_id, command):
-                    self._table.submit(match_id, [command])
+                case Submit(match_id, commands, revision):
+                    self._table.submit(match_id, commands, revision)
                 case ShutDown(last_words) if self._power_off:
                     self._open(Menu(Card(last_words)))
                     self.refresh()

@@ -58,13 +58,13 @@ class Referees:
         if not holds:
             return referee, seconds
         [(flow_state, queue, held_at)] = holds
-        decode, undo_point = msgspec.json.Decoder(referee.flow.state_type).decode, None
+        undo_point = None
         query = "SELECT held, depth, height FROM marks WHERE match_id = ? ORDER BY height DESC LIMIT ?"
         try:
             for earlier, depth, height in reversed(self._database.rows(query, match_id, MAX_MARKS)):
-                undo_point = UndoPoint(decode(earlier), depth, undo_point, height)
+                undo_point = referee.decode_undo_point(earlier, depth, undo_point, height)
             presses = msgspec.json.decode(queue, type=tuple[Press, ...])
-            referee = replace(referee, flow_state=decode(flow_state), undo_point=undo_point, queue=presses)
+            referee = replace(referee, flow_state=referee.flow.decode(flow_state), undo_point=undo_point, queue=presses)
         except msgspec.DecodeError:
             pass  # Another release's flow held this. The match itself is whole, and the camera will see the board.
         return referee, max(seconds, held_at)
@@ -99,10 +99,7 @@ class Referees:
             sql.execute("DELETE FROM marks WHERE match_id = ? AND height > ?", (match_id, shared))
             sql.executemany(
                 "INSERT INTO marks VALUES (?, ?, ?, ?)",
-                [
-                    (match_id, undo_point.height, undo_point.depth, as_text(undo_point.flow_state))
-                    for undo_point in added
-                ],
+                [(match_id, undo_point.height, undo_point.depth, undo_point.encode()) for undo_point in added],
             )
 
 

@@ -60,6 +60,12 @@ def test_each_ready_battle_can_be_started_conceded_and_fought_again(player, batt
     assert player.match.outline.winner is None
 
 
+def test_catching_up_asks_only_whose_go_it_is(player):
+    player.choose("New Teeny match", "Type the stats", "1 a side").press("OK", "2", "5", "3", "4")
+    state = player.choose("Catch up").press("NEXT", "OK").match.state
+    assert (state.step, state.side) == (4, "B")
+
+
 def test_stats_are_typed_after_each_placement_and_a_rematch_remembers_them(player):
     player.choose("New Teeny match", "Type the stats", "1 a side").press("OK", "2", "5", "3", "4")
     first = player.table.snapshot.live.id

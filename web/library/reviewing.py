@@ -25,11 +25,17 @@ from web.events import DISCONNECTED
 from web.library.offline import diagram_for
 from web.library.rendering import SEPARATOR, write_export, write_parts
 from web.library.viewer import STYLESHEETS
-from web.transfers import CHUNK_BYTES, produce, produce_for_match, send, write_record
+from web.transfers import CHUNK_BYTES, produce, produce_for_match, send, write_inputs, write_record
 
 EXPORT_PATIENCE_SECONDS = 30
 """How long an export waits for the evaluator, before it goes without."""
-_TYPES = {"html": "text/html", "md": "text/markdown", "csv": "text/csv", "json": "application/json"}
+_TYPES = {
+    "html": "text/html",
+    "md": "text/markdown",
+    "csv": "text/csv",
+    "json": "application/json",
+    "zip": "application/zip",
+}
 
 
 class _PlayOn(Struct, forbid_unknown_fields=True):
@@ -92,10 +98,12 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
         # Briefly, since a better picture of the same moment may yet take its place.
         return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=60"})
 
-    @library.get("/<match_id>/export.<any(html, md, csv, json):kind>")
+    @library.get("/<match_id>/export.<any(html, md, csv, json, zip):kind>")
     def export(match_id: str, kind: str) -> Response:
         if kind == "json":
             file = produce_for_match(store, write_record, match_id)
+        elif kind == "zip":
+            file = produce(store, write_inputs, match_id)
         elif kind == "html" and pictures.revisions(match_id):  # which may be hundreds, all in memory at once
             file = produce(store, write_export, match_id, kind, await_analysis(match_id), pictures.folder)
         else:

@@ -1,7 +1,6 @@
 """From the position in a photo to the placements and corrections that would make a match agree with it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import permutations
 
 from msgspec import Struct
 
@@ -12,6 +11,11 @@ from companion.games.teeny.rules.events import apply_all
 from companion.games.teeny.rules.state import Mini, State
 from companion.games.values import SIDES, Name, Refusal, Side
 from companion.squares import distance, letters
+from companion.tracking.matching import match_bases
+
+# Each outweighs any sum of the costs before it, the least being squared distances.
+_OFF_BOARD_COST = 1_000
+_WISH_REWARD = 100_000
 
 
 class Choice(Struct, frozen=True):
@@ -73,14 +77,13 @@ def _arrivals(state: State, side: Side, seen: Mapping[str, str], chosen: Mapping
     squares = [square for square in held if all(mini.at != square for mini in own)]
     free = sorted((mini for mini in own if not _has_stayed(mini, seen)), key=lambda mini: (not mini.at, mini.slain))
 
-    def cost(minis: Sequence[Mini]) -> tuple[int, int, int]:
-        pairs = list(zip(squares, minis, strict=True))
-        wishes = sum(chosen.get(square, Choice()).mini == mini.id for square, mini in pairs)
-        way = sum(distance(square, mini.at) ** 2 for square, mini in pairs if mini.at)
-        return -wishes, sum((not mini.at) + mini.slain for mini in minis), way
+    def cost(mini: Mini, square: str) -> int:
+        wished = chosen.get(square, Choice()).mini == mini.id
+        way = distance(square, mini.at) ** 2 if mini.at else _OFF_BOARD_COST * (1 + mini.slain)
+        return way - _WISH_REWARD * wished
 
-    best = min(permutations(free, len(squares)), key=cost)
-    return [Arrival(square, mini, tuple(free)) for square, mini in zip(squares, best, strict=True)]
+    owners = {square: mini for mini, square in match_bases(free, squares, cost).items()}
+    return [Arrival(square, owners[square], tuple(free)) for square in squares]
 
 
 def _change(state: State, mini: Mini, square: str | None, seen: Mapping[str, str]) -> str | None:

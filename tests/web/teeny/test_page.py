@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.signals import AiMove, Press, Tick, View
+from companion.signals import AiMove, Press, View
 from companion.squares import SQUARES
+from tests.companion.games.teeny.flow.players import rows_of
 from tests.web.records import duel, mini, place, roll, seat, teeny
 
 pytestmark = pytest.mark.browser
@@ -184,13 +185,22 @@ def test_a_die_pressed_at_the_table_shows_on_the_phone(playing, table):
 
 
 def test_the_tables_question_is_answered_from_the_phone(playing, table):
+    phone = playing(teeny())
+    table.on_signal(View(table.snapshot.live.zero, rows_of({"c3": "A"})))
+    phone.sees("Clear the board", "#question").check_usable().press("OK")
+    expect(phone.page.locator("#question")).to_be_hidden()
+    assert mini(table, "A1").at == "c3"
+
+
+def test_catching_up_takes_the_board_as_it_stands(playing, table):
     phone = playing(duel())
     camera_sees(table, c3="A", c5="B")
-    camera_sees(table, c3="A", a6="B")
-    table.on_signal(Tick(table.clock() + 5))
-    phone.sees("Put it back, or OK to allow", "#question").check_usable().press("OK")
-    expect(phone.page.locator("#question")).to_be_hidden()
-    assert mini(table, "B1").at == "a6"
+    camera_sees(table, a1="A", f6="B")
+    phone.page.locator("#open-menu").click()
+    phone.press("Catch up").sees("Whose go is it?").check_usable()
+    phone.page.get_by_role("button", name="Bo f6").click()
+    phone.sees("Bo", "h1")
+    assert (mini(table, "A1").at, mini(table, "B1").at, state(table).side) == ("a1", "f6", "B")
 
 
 def test_the_opponents_plan_is_drawn_and_carried_out_with_a_tap(playing, table):

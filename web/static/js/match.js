@@ -1,6 +1,6 @@
 // What every game's match page does: follows the table, shows the prompt, the die and the log, and sends taps.
 
-import { post, Trouble } from "./api.js";
+import { get, post, Trouble } from "./api.js";
 import { diePad } from "./die.js";
 import { byId, fill, h, show } from "./dom.js";
 import { follow } from "./live.js";
@@ -146,6 +146,15 @@ const fromMenu = {
     const { id, outline } = match; // the other phone may start another while this one is asking
     if (!outline.winner && !(await ask("Start again?", text, ["Start a rematch", true]))) return;
     await attempt(() => takeTable(`/api/matches/${id}/rematch`, {}, id).then(catchUp));
+  },
+  async whoseGo() {
+    await attempt(async () => {
+      const { revision, choices } = await get(`/api/matches/${match.id}/catch-up`);
+      if (!choices.length) return toast("There is nothing to catch up with.");
+      const answers = choices.map(({ label, commands }) => [label, commands]);
+      const commands = await ask("Whose go is it?", "The board is taken as it stands.", ...answers);
+      if (commands) await act("taps", { commands, revision });
+    });
   },
   async draw() {
     if (await ask("Call it a draw?", "Undo takes this back.", ["We both agree", true])) await send([{ do: "draw" }]);

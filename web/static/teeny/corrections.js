@@ -70,7 +70,7 @@ export function correctMini(state, mini, send = sendLater(), edits = {}) {
 }
 
 export function correctSpecials(state, edits = {}) {
-  const agreed = { ...state.specials, ...edits };
+  const agreed = { A: state.specials.A ?? 0, B: state.specials.B ?? 0, ...edits };
   readEdits = () => ({ edits: editsTo(state.specials, agreed) });
   const stepper = (side) => {
     const { name } = state.sides[side];

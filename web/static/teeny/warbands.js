@@ -54,6 +54,7 @@ export function warbands(state, onChoose) {
 }
 
 function tokens(count) {
+  if (count === null) return h("small", {}, "specials unknown");
   if (!count) return h("small", {}, "no specials");
   const token = () => h("span", { class: "token" });
   const heap = count > MOST_TOKENS ? [token(), `×${count}`] : Array.from({ length: count }, token);

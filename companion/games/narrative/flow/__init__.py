@@ -5,6 +5,8 @@ Where areas are painted on the board, the camera proposes moves too.
 
 from collections.abc import Sequence
 
+import msgspec
+
 from companion.flow.flow import Flow, Step
 from companion.games.narrative.flow import bases, proposals, screens
 from companion.games.narrative.flow.bases import FlowState
@@ -92,14 +94,14 @@ def rewind(earlier: FlowState, now: FlowState, state: State) -> FlowState:
     return earlier.but(hidden=now.hidden, seen=now.seen, note="", lifted=())
 
 
-FLOW: Flow[State, FlowState] = Flow(
-    state_type=FlowState,
-    begin=lambda state: FlowState(),
-    on_signal=on_signal,
-    follow=lambda flow_state, before, after: flow_state.afresh(),
-    rewind=rewind,
-    screen=screens.screen,
-    prompt=proposals.flow_prompt,
-    must_wait=must_wait,
-    preface=proposals.preface,
+FLOW: Flow[FlowState] = Flow(
+    begin=lambda now: FlowState(),
+    decode=msgspec.json.Decoder(FlowState).decode,
+    on_signal=lambda flow_state, now, signal: on_signal(flow_state, now.state, signal),
+    screen=lambda flow_state, now: screens.screen(flow_state, now.state),
+    prompt=lambda flow_state, now: proposals.flow_prompt(flow_state, now.state),
+    before_command=lambda flow_state, now, command: proposals.preface(flow_state, now.state, command),
+    after_command=lambda flow_state, before, now: flow_state.afresh(),
+    rewind=lambda earlier, latest, now: rewind(earlier, latest, now.state),
+    must_wait=lambda flow_state, now, press: must_wait(flow_state, now.state, press),
 )

@@ -8,6 +8,7 @@ from companion.games.narrative.rules.state import State, as_side
 from companion.games.values import SIDES, Side
 from companion.signals import View
 from companion.squares import letters
+from companion.tracking.matching import match_bases
 
 
 class Base(Struct, frozen=True):
@@ -88,17 +89,13 @@ def _followed(
 
 def _paired(bases: list[Base], squares: list[str], areas: dict[str, str]) -> list[tuple[Base, str]] | None:
     """Which base landed on which square; None if more than one story fits."""
-    bases, strangers, pairs = list(bases), [], []
-    for square in squares:
-        if local := next((base for base in bases if base.origin == areas[square]), None):
-            bases.remove(local)
-            pairs.append((local, square))
-        else:
-            strangers.append(square)
-    if bases and strangers:
-        origins, ends = {base.origin for base in bases}, {areas[square] for square in strangers}
-        if (len(origins) > 1 and (len(ends) > 1 or len(bases) > len(strangers))) or (
-            len(ends) > 1 and len(strangers) > len(bases)
-        ):
-            return None
-    return pairs + list(zip(bases, strangers, strict=False))
+    landings = match_bases(range(len(bases)), squares, lambda n, square: bases[n].origin != areas[square])
+    stayed = {n: square for n, square in landings.items() if bases[n].origin == areas[square]}
+    leavers = [base.origin for n, base in enumerate(bases) if n not in stayed]
+    arrivals = [areas[square] for square in squares if square not in stayed.values()]
+    many_origins, many_ends = len(set(leavers)) > 1, len(set(arrivals)) > 1
+    if arrivals and many_origins and (many_ends or len(leavers) > len(arrivals)):
+        return None
+    if leavers and many_ends and len(arrivals) > len(leavers):
+        return None
+    return [(bases[n], square) for n, square in sorted(landings.items())]

@@ -1,34 +1,127 @@
-"""The activation in hand: whose it is, what it could strike from where it stands, and how it would close."""
+"""The activation in hand: whose it is, what it could strike from where it stands, and how it would close.
 
+It asks the rules about everything, and so holds none of them. The solo opponent's plan stands in for a player's choice.
+"""
+
+import zlib
+from functools import lru_cache
 from typing import NamedTuple
 
-from companion.games.teeny.flow import solo
-from companion.games.teeny.flow.scene import Scene, mini_name, player
+import msgspec
+
+from companion.games.teeny.flow.story import Position, Story
 from companion.games.teeny.rules import activations, dice
 from companion.games.teeny.rules.activations import StrikeKind
-from companion.games.teeny.rules.commands import Act, Attack, Correct, End, Place, Target, TeenyCommand
-from companion.games.teeny.rules.decide import is_legal, try_commands
-from companion.games.teeny.rules.legality import enemies_in_range
-from companion.games.teeny.rules.prompt import outcome, specials
+from companion.games.teeny.rules.commands import (
+    Act,
+    Attack,
+    Correct,
+    Dash,
+    End,
+    Knockdown,
+    Move,
+    Place,
+    Stand,
+    Target,
+    TeenyCommand,
+)
 from companion.games.teeny.rules.state import Mini, State
-from companion.games.values import Roll, other
+from companion.games.values import Roll
 from companion.squares import NEIGHBOURS
+
+MAX_CACHED_ROUTES = 512
+
+
+class Route(NamedTuple):
+    """How a mini gets to a square."""
+
+    commands: tuple[TeenyCommand, ...]
+    legal: bool = True
+    """If not, the players allowed it, and it is recorded as their correction."""
+
+    @property
+    def dashes(self) -> int:
+        return sum(isinstance(command, Dash) for command in self.commands)
 
 
 class Aim(NamedTuple):
-    """A strike that one digit would make."""
+    """A strike that one die would make."""
 
     mini: Mini
     kind: StrikeKind
-    steps: list[TeenyCommand]
-    targets: list[Mini]
+    route: Route
+    targets: tuple[Mini, ...]
+    """The likeliest kill first."""
 
 
-def selected(scene: Scene) -> Mini:
-    """The mini that has moved, or else the one chosen with NEXT, or else the first in warband order."""
-    flow_state, minis = scene.flow_state, scene.state.may_act()
-    chosen = flow_state.move.mini if flow_state.move else flow_state.selected
-    return next((mini for mini in minis if mini.id == chosen), minis[0])
+class AiPlan(NamedTuple):
+    """What the solo opponent does, up to its next die or the end of its activation."""
+
+    commands: tuple[TeenyCommand, ...]
+
+    @property
+    def mini(self) -> str:
+        return str(getattr(self.commands[0], "mini", ""))
+
+    @property
+    def to(self) -> str | None:
+        """Where its mini ends up, if it moves."""
+        return next((step.to for step in reversed(self.commands) if isinstance(step, Place | Move | Dash)), None)
+
+    @property
+    def strike(self) -> Attack | Knockdown | None:
+        last = self.commands[-1]
+        return last if isinstance(last, Attack | Knockdown) else None
+
+
+def is_opponents_go(state: State) -> bool:
+    solo = state.setup.solo
+    return bool(solo and state.side == solo.side and state.waiting in ("place", "activation", "target"))
+
+
+def may_place_first(state: State) -> bool:
+    """Whether there is a solo opponent, and nobody has placed."""
+    return bool(state.setup.solo and state.waiting == "place" and not state.side)
+
+
+def is_placing_first(story: Story) -> bool:
+    """Whether NEXT has given the opponent the first placement."""
+    solo, picked = story.state.setup.solo, story.intent.mini
+    return bool(solo and picked and may_place_first(story.state) and story.state.minis[picked].side == solo.side)
+
+
+def plan_key(state: State) -> int:
+    return zlib.crc32(msgspec.json.encode(state))
+
+
+def advised_plan(story: Story) -> AiPlan | None:
+    commands = story.context.plans.get(plan_key(story.state))
+    return AiPlan(commands) if commands and story.position.after(commands) else None
+
+
+def find_plan(story: Story) -> AiPlan | None:
+    """Until there is one, the opponent's side is played like any other, so a slow search never jams the table."""
+    return advised_plan(story) if is_opponents_go(story.state) or is_placing_first(story) else None
+
+
+def followed_plan(story: Story) -> AiPlan | None:
+    """The opponent's plan, if the board is as it would leave it."""
+    plan = find_plan(story)
+    if not plan or story.state.waiting != "activation":
+        return plan
+    mini = story.state.minis[plan.mini]
+    carried_out = story.square_of(mini) == (plan.to or mini.at) and story.intent.mini in (None, mini.id)
+    return plan if carried_out or story.context.blind else None
+
+
+def selected(story: Story) -> Mini:
+    """The mini that has moved or was chosen with NEXT, or else the first in warband order."""
+    minis = story.state.may_act()
+    return next((mini for mini in minis if mini.id == story.intent.mini), minis[0])
+
+
+def has_begun(story: Story) -> bool:
+    return bool(story.intent.to or story.state.active)
 
 
 def has_struck(state: State) -> bool:
@@ -36,119 +129,110 @@ def has_struck(state: State) -> bool:
     return state.waiting == "activation" and bool(state.active and state.active.struck)
 
 
-def has_begun(scene: Scene) -> bool:
-    return bool(scene.flow_state.move or scene.state.active)
-
-
-def aim(scene: Scene, kind: StrikeKind) -> Aim | None:
-    """None if the selected mini cannot strike in that way from where it stands."""
-    mini = selected(scene)
-    steps = activations.approach(scene.state, mini, scene.square_of(mini) or mini.square, kind)
-    if steps is None or not (there := try_commands(scene.state, *steps)):
-        return None
-    find = _targets_on_trust if scene.flow_state.trusting else activations.legal_targets
-    targets = find(there, there.minis[mini.id], kind)
-    return Aim(mini, kind, steps, targets) if targets else None
-
-
-def chosen_aim(scene: Scene) -> Aim | None:
-    return aim(scene, scene.flow_state.special or "attack")
-
-
-def chosen_target(scene: Scene, targets: list[Mini]) -> Mini:
-    return next((enemy for enemy in targets if enemy.id == scene.flow_state.target), targets[0])
-
-
-def hit_targets(scene: Scene) -> list[Mini]:
-    """The enemies that a hit with no target may have landed on, the likeliest kill first."""
-    state = scene.state
-    everyone = activations.rank_enemies(state, state.actor)
-    if (plan := solo.plan(scene.flow_state, state)) and plan.target:
-        return [state.minis[plan.target]]
-    reachable = [] if scene.flow_state.trusting else enemies_in_range(state, state.actor)
-    return [enemy for enemy in everyone if enemy in reachable] or everyone
-
-
 def has_no_save(state: State, mini: Mini) -> bool:
-    return not dice.saves_to_make(mini.speed, mini.down, state.switches.six_saves)
+    """For a mini that a hit could land on, while the hit awaits its target."""
+    position = Position(state)
+    landed = position.after([agreed(position, Target(mini.id))])
+    return bool(landed and landed.state.minis[mini.id].slain)
 
 
-def agreed(state: State, command: Place | Act | Target) -> TeenyCommand:
+def agreed(position: Position, command: Place | Act | Target) -> TeenyCommand:
     """The command itself if the rules allow it, and otherwise the players' correction that does."""
-    return command if is_legal(state, command) else Correct(allow=command)
+    return command if position.after([command]) else Correct(allow=command)
 
 
-def ended(scene: Scene) -> Scene:
-    """The selected mini makes its provisional move, if it has one, and its activation is over."""
-    mini = selected(scene)
-    steps = activations.approach(scene.state, mini, scene.square_of(mini) or mini.square) or []
-    return over(scene.do(*steps, End(mini.id)))
+@lru_cache(MAX_CACHED_ROUTES)
+def find_route(position: Position, mini: Mini, to: str, kind: StrikeKind | None) -> Route | None:
+    """The shortest free path, keeping back the actions for a strike. None if not even the players could allow it."""
+    way = () if to == mini.at else _ways(position, mini).get(to)
+    if way is not None and position.after(steps := tuple(activations.walk(position.state, mini, way, kind))):
+        return Route(steps)
+    stand = (Stand(mini.id),) if mini.down and position.after([Stand(mini.id)]) else ()
+    steps = (*stand, Correct(allow=Move(mini.id, to)))
+    return Route(steps, legal=False) if position.after(steps) else None
 
 
-def over(scene: Scene) -> Scene:
-    """What an activation leaves in mind."""
-    return scene.hold(owes_end=False, adrift=scene.flow_state.adrift or scene.sight.camera == "blind")
+def find_aim(story: Story, mini: Mini, kind: StrikeKind) -> Aim | None:
+    """None if the mini cannot strike in that way from where it stands."""
+    return _aim(story.position, mini, story.square_of(mini) or mini.square, kind, story.context.blind)
 
 
-def ended_unasked(scene: Scene) -> Scene | None:
-    """The scene with this activation over, if going on to the next one may end it without an OK."""
-    if scene.state.waiting != "activation":
+def chosen_aim(story: Story) -> Aim | None:
+    return find_aim(story, selected(story), story.intent.special or "attack")
+
+
+def chosen_target(story: Story, targets: tuple[Mini, ...]) -> Mini:
+    return next((enemy for enemy in targets if enemy.id == story.intent.target), targets[0])
+
+
+def hit_targets(story: Story) -> tuple[Mini, ...]:
+    """The enemies that a hit with no target may have landed on, the likeliest kill first."""
+    state = story.state
+    if plan := find_plan(story):
+        return (state.minis[plan.mini],)
+    everyone = activations.rank_enemies(state, state.actor)
+    reached = [enemy for enemy in everyone if story.position.after([Target(enemy.id)])]
+    return (*reached, *(enemy for enemy in everyone if enemy not in reached and story.context.blind))
+
+
+def declare(story: Story, aim: Aim, target: Mini | None) -> Story | None:
+    """The story with the strike awaiting its die. An attack may leave its target open."""
+    if not (there := story.play(*aim.route.commands)):
         return None
-    if plan := solo.plan(scene.flow_state, scene.state):
-        carried_out = plan.to in (None, scene.square_of(scene.state.minis[plan.mini]))
-        return over(scene.do(*plan.commands)) if carried_out and not plan.strike else None
-    return ended(scene) if has_begun(scene) else None
+    mini = aim.mini
+    command = (
+        activations.strike_command(mini, aim.kind, target) if target else Attack(mini.id, None, aim.kind == "focus")
+    )
+    return there.play(agreed(there.position, command))
 
 
-def shown(scene: Scene) -> Scene:
-    """What the players are shown: after a strike, the next activation at once."""
-    return (ended_unasked(scene) if has_struck(scene.state) else None) or scene
+def strike(story: Story, aim: Aim, target: Mini, die: int) -> Story | None:
+    """The target of an attack is left open only if the die hits, there is a choice, and nobody has made it."""
+    hits = aim.kind in ("attack", "focus") and dice.hits(die, aim.mini.attack, aim.kind == "focus")
+    declared = declare(story, aim, None if hits and len(aim.targets) > 1 and not story.intent.target else target)
+    return declared and declared.resolve(Roll(die))
 
 
-def _targets_on_trust(state: State, mini: Mini, kind: StrikeKind) -> list[Mini]:
-    """Whom it could strike if they were beside it."""
-    beside = NEIGHBOURS[mini.square][0]
-    return [
-        enemy
-        for enemy in activations.rank_enemies(state, mini)
-        if is_legal(state.with_mini(enemy.id, at=beside), activations.strike_command(mini, kind, enemy))
-    ]
+def name_target(story: Story, enemy: Mini) -> Story | None:
+    return story.resolve(agreed(story.position, Target(enemy.id)))
 
 
-def strike(scene: Scene, aim: Aim, die: int) -> Scene:
-    """The target of an attack is left open only if the die hits and there is a choice."""
-    command = activations.strike_command(aim.mini, aim.kind, chosen_target(scene, aim.targets))
-    if isinstance(command, Attack) and len(aim.targets) > 1 and dice.hits(die, aim.mini.attack, command.focus):
-        command = Attack(aim.mini.id, focus=command.focus)
-    there = scene.do(*aim.steps)
-    return roll(there.do(agreed(there.state, command)).hold(owes_end=True), die)
+def close(story: Story) -> Story | None:
+    """The selected mini makes its provisional move, if it has one, and its activation is over."""
+    if (plan := followed_plan(story)) and not plan.strike:
+        return story.play(*plan.commands)
+    mini = selected(story)
+    route = find_route(story.position, mini, story.square_of(mini) or mini.square, None)
+    return story.play(*(route.commands if route else ()), End(mini.id))
 
 
-def roll(scene: Scene, die: int) -> Scene:
-    state = scene.state
-    assert state.side
-    roller = other(state.side) if state.waiting == "save" else state.side
-    verdict = outcome(state, die).lower()
-    rolled = scene.do(Roll(die))
-    tied = state.side == "B" and rolled.state.waiting == "roll-off"
-    if state.waiting == "roll-off" and not tied:
-        verdict = specials(die)
-    elif state.waiting in ("save", "knockdown"):
-        verdict = f"{mini_name(scene, state.target)} {verdict}"
-    if state.waiting == "hit" and state.strike and state.strike.target and rolled.state.minis[state.target.id].slain:
-        rolled, verdict = rolled.sound("no-save"), f"{mini_name(scene, state.target)} slain"
-    return sound_the_target(rolled.hold(echo=f"{player(state, roller)} {die}: {verdict}"))
+def shown(story: Story) -> Story:
+    """What the players are shown: after a strike, the next activation at once, unless the opponent has yet to Dash."""
+    if not has_struck(story.state) or (find_plan(story) and not followed_plan(story)):
+        return story
+    return close(story) or story
 
 
-def name_target(scene: Scene, enemy: Mini) -> Scene:
-    named = scene.do(agreed(scene.state, Target(enemy.id)))
-    slain = named.state.minis[enemy.id].slain
-    return named.hold(echo=f"{mini_name(scene, enemy)} slain: no save") if slain else named
+@lru_cache(MAX_CACHED_ROUTES // 8)
+def _ways(position: Position, mini: Mini) -> dict[str, tuple[str, ...]]:
+    return activations.shortest_paths(position.state, mini)
 
 
-def sound_the_target(scene: Scene) -> Scene:
-    """A target with no save has a sound of its own, so that nobody rolls one."""
-    if scene.state.waiting != "target":
-        return scene
-    enemy = chosen_target(scene, hit_targets(scene))
-    return scene.sound("no-save") if has_no_save(scene.state, enemy) else scene
+@lru_cache(MAX_CACHED_ROUTES)
+def _aim(position: Position, mini: Mini, to: str, kind: StrikeKind, on_trust: bool) -> Aim | None:
+    route = find_route(position, mini, to, kind)
+    if not route or not (there := position.after(route.commands)):
+        return None
+    striker = there.state.minis[mini.id]
+    targets = activations.legal_targets(there.state, striker, kind)
+    if on_trust:
+        beside = NEIGHBOURS[to][0]
+        targets += [
+            enemy
+            for enemy in activations.rank_enemies(there.state, striker)
+            if enemy not in targets
+            and Position(there.state.with_mini(enemy.id, at=beside)).after(
+                [activations.strike_command(mini, kind, enemy)]
+            )
+        ]
+    return Aim(mini, kind, route, tuple(targets)) if targets else None

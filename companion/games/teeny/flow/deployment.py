@@ -1,170 +1,126 @@
-"""Deployment: each base that lands is its side's next mini."""
+"""Deployment: each base that lands is its side's next mini, however many land at once."""
 
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import zip_longest
 
-from companion.games.teeny.flow import activation, bases, solo
-from companion.games.teeny.flow.scene import Scene
-from companion.games.teeny.flow.state import Shift
-from companion.games.teeny.rules.commands import Place
+from msgspec.structs import replace
+
+from companion.games.teeny.flow import activation, costs
+from companion.games.teeny.flow.state import Intent
+from companion.games.teeny.flow.story import Story
+from companion.games.teeny.rules.commands import Correct, Place
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
 from companion.games.teeny.rules.state import Mini
 from companion.games.values import SIDES, Side, other
 from companion.signals import Press
 from companion.squares import FILES
+from companion.tracking.beam import Explains, Scored, Step
 
-QUICKEST_PLACING_SECONDS = 1.0
+MAX_CANDIDATE_SQUARES = 2
+"""Of bases that land together the surest is placed first. The next is tried only in case that one is a misreading."""
 
 _UNSEEN_RANKS = {"A": "321456", "B": "456321"}
 
 
-def next_mini(scene: Scene, side: Side) -> Mini:
-    """The next in warband order, unless NEXT has picked another."""
-    plan, unplaced = solo.plan(scene.flow_state, scene.state), scene.state.unplaced(side)
-    wanted = plan.mini if plan else scene.flow_state.selected
+def next_mini(story: Story, side: Side) -> Mini:
+    """The next in warband order, unless NEXT or the solo opponent has picked another."""
+    plan, unplaced = activation.find_plan(story), story.state.unplaced(side)
+    wanted = plan.mini if plan else story.intent.mini
     return next((mini for mini in unplaced if mini.id == wanted), unplaced[0])
 
 
-def side_to_place(scene: Scene) -> Side:
+def side_to_place(story: Story) -> Side:
     """Before anyone has placed, it is the side that NEXT has picked, or else the first that a player holds."""
-    state, selected = scene.state, scene.flow_state.selected
+    state, picked = story.state, story.intent.mini
     if state.side:
         return state.side
-    if selected:
-        return state.minis[selected].side
+    if picked:
+        return state.minis[picked].side
     return other(state.setup.solo.side) if state.setup.solo else "A"
 
 
-def first_sight(scene: Scene) -> Scene:
-    """Bases that nobody has had time to place are left from the last match, unless the players say otherwise."""
-    sight = scene.sight
-    squares = tuple(square for square in sight.letters if square not in sight.unsure and not scene.state.on(square))
-    too_soon = scene.seconds < QUICKEST_PLACING_SECONDS * len(squares)
-    return scene.note(ever_clear=True, left_over=squares if too_soon and scene.state.waiting == "place" else ())
+def steps(story: Story, gone: Sequence[Mini], arrivals: Mapping[str, Sequence[str]]) -> Iterator[Step[Story]]:
+    """What the bases that have come and gone may be."""
+    state = story.state
+    for mini in gone:
+        if mini.id == story.intent.mini:  # taken back before its stats were typed
+            yield Step(Explains.BOARD, costs.SECOND_THOUGHT, lambda: [Scored(0.0, story.intend(Intent()))])
+        for square in arrivals[mini.side][:MAX_CANDIDATE_SQUARES] if mini.at else ():
+            yield Step(Explains.BOARD, costs.MOVED_AFTER_PLACING, partial(_shift, story, mini, square))
+    for side in SIDES:
+        if story.intent.to or not state.unplaced(side):
+            continue
+        for number, square in enumerate(arrivals[side][:MAX_CANDIDATE_SQUARES]):
+            cost = costs.OTHER_NAME * number + (0 if state.side in (None, side) else costs.PLACED_OUT_OF_TURN)
+            yield Step(Explains.BOARD, cost, partial(_land, story, side, square, len(arrivals[side]) > 1))
 
 
-def look(scene: Scene) -> Scene:
-    """Places every base that has landed, as far as it is clear which mini each is."""
-    while scene.state.waiting == "place" and (squares := _next_squares(scene)):
-        answers = tuple(Shift(next_mini(scene, _side_on(scene, square)).id, square) for square in squares)
-        objection = _objection(scene, answers[0])
-        if objection or len(answers) > 1 or _in_doubt(scene, answers[0]):
-            if not scene.flow_state.move:
-                return scene.ask(answers, objection)
-            break
-        if scene.flow_state.move == answers[0]:
-            break
-        scene = place(scene, answers[0])
-    if scene.flow_state.move and scene.flow_state.move.to not in scene.sight.letters:
-        scene = scene.hold(move=None, attack=None)
-    return scene.hold(question=None)
-
-
-def place(scene: Scene, shift: Shift) -> Scene:
-    """Places the mini, or holds it until its stats have been typed."""
-    plan = solo.plan(scene.flow_state, scene.state)
-    if plan and shift == Shift(plan.mini, plan.to or ""):
-        return bases.put(scene.do(*plan.commands), shift)
-    if not scene.state.minis[shift.mini].attack:
-        return scene.hold(move=shift, attack=None).sound("taken")
-    return _placed(scene, Place(shift.mini, shift.to))
-
-
-def press(scene: Scene, press: Press) -> Scene:
-    side = side_to_place(scene)
+def press(story: Story, press: Press) -> Story | None:
+    """None if the button does nothing now."""
+    side = side_to_place(story)
     if press.button == "NEXT":
-        return _pick_another(scene)
+        return None if story.intent.to else _pick_another(story)
     if press.digit:
-        return _type_stat(scene, press.digit)
-    if press.button != "OK":
-        return scene.refuse("No specials yet")
-    if scene.sight.left_over and scene.sight.camera != "blind":
-        return scene.note(left_over=()).sound("taken")
-    if (plan := solo.plan(scene.flow_state, scene.state)) and plan.to:
-        return scene.do(*plan.commands)
-    if solo.places_first(scene.flow_state, scene.state):
-        return scene.refuse("")
-    if scene.sight.camera == "blind" and not scene.flow_state.move:
-        return place(_on_trust(scene), _unseen(scene, side))
-    return scene.refuse("Type its stats" if scene.flow_state.move else "Place a mini")
+        return _type_stat(story, press.digit)
+    if press.button != "OK" or story.intent.to:
+        return None
+    if plan := activation.find_plan(story):
+        placed = story.play(*plan.commands)
+        return placed if story.context.blind else placed and placed.with_bases(story.board())
+    if not story.context.blind or activation.is_placing_first(story):
+        return None
+    return _place(story, next_mini(story, side), _unseen_square(story, side))
 
 
-def _placed(scene: Scene, command: Place) -> Scene:
-    return bases.put(scene.do(activation.agreed(scene.state, command)), Shift(command.mini, command.to))
+def _land(story: Story, side: Side, square: str, with_others: bool) -> Iterator[Scored[Story]]:
+    mini = next_mini(story, side)
+    if placed := _place(story, mini, square):
+        # The last of several to be placed has no others left, but the one before it knew of it.
+        follows_one = len(story.commands) > len(story.context.record) and any(
+            story.state.minis[each].side == side for each in story.unnamed
+        )
+        unnamed = mini.attack and not story.intent.mini and (with_others or follows_one)
+        misplaced = tuple(each for each in story.misplaced if each[0] != mini.id)
+        yield Scored(0.0, replace(placed, misplaced=misplaced, unnamed=story.unnamed + (mini.id,) * bool(unnamed)))
 
 
-def _side_on(scene: Scene, square: str) -> Side:
-    return "A" if bases.shows(scene, square, "A") else "B"
+def _place(story: Story, mini: Mini, square: str) -> Story | None:
+    """Places the mini, or holds it until its stats have been typed."""
+    if mini.attack:
+        return story.play(activation.agreed(story.position, Place(mini.id, square)))
+    if (plan := activation.find_plan(story)) and isinstance(planned := plan.commands[0], Place):
+        return story.play(activation.agreed(story.position, Place(planned.mini, square, planned.attack, planned.speed)))
+    return None if story.state.on(square) else story.intend(Intent(mini.id, square))
 
 
-def _next_squares(scene: Scene) -> list[str]:
-    """The bases that could be the next placement: those that landed first, of the side whose turn it is."""
-    state, sight = scene.state, scene.sight
-    guessed = {square: scene.seconds for side in SIDES for square in bases.changes(scene, side).perhaps_arrived}
-    landed = {
-        square: when
-        for square, when in (guessed | sight.strays).items()
-        if square not in sight.left_over and not state.on(square) and state.unplaced(_side_on(scene, square))
-    }
-    by_side = {side: [square for square in landed if _side_on(scene, square) == side] for side in SIDES}
-    squares = by_side[state.side] or list(landed) if state.side else list(landed)
-    squares = [square for square in squares if _is_plain(scene, square)] or squares
-    first = min((landed[square] for square in squares), default=0)
-    earliest = [square for square in squares if landed[square] == first]
-    if len({_side_on(scene, square) for square in earliest}) > 1 and len(by_side["A"]) != len(by_side["B"]):
-        ahead = max(by_side.values(), key=len)  # the sides alternate, so the one with more down began
-        return [square for square in earliest if square in ahead]
-    return earliest
+def _shift(story: Story, mini: Mini, square: str) -> Iterator[Scored[Story]]:
+    if shifted := story.play(Correct(mini=mini.id, at=square)):
+        yield Scored(0.0, shifted.intend(story.intent))
 
 
-def _is_plain(scene: Scene, square: str) -> bool:
-    """Minis are placed standing, so a base that seems to lie is as doubtful as one that the camera is unsure of."""
-    return scene.sight.letters[square].isupper() and square not in scene.sight.unsure
-
-
-def _in_doubt(scene: Scene, shift: Shift) -> bool:
-    """A doubtful base is borne out once the other side has plainly placed after it."""
-    rival = other(scene.state.minis[shift.mini].side)
-    waiting = (square for square in scene.sight.strays if square not in scene.sight.left_over)
-    followed = any(_side_on(scene, square) == rival and _is_plain(scene, square) for square in waiting)
-    return not (_is_plain(scene, shift.to) or (scene.state.side and followed))
-
-
-def _objection(scene: Scene, shift: Shift) -> str:
-    if scene.state.side not in (None, scene.state.minis[shift.mini].side):
-        return "not its go"
-    plan = solo.plan(scene.flow_state, scene.state)
-    return "not the plan" if plan and plan.to != shift.to else ""
-
-
-def _pick_another(scene: Scene) -> Scene:
+def _pick_another(story: Story) -> Story:
     """Before anyone has placed, NEXT goes through both warbands by turns, so one press gives the other side the go."""
-    state = scene.state
-    first = side_to_place(scene.hold(selected=None))
+    state, first = story.state, side_to_place(story.intend(Intent()))
     warbands = [state.unplaced(side) for side in ([first] if state.side else [first, other(first)])]
     minis = [mini.id for rank in zip_longest(*warbands) for mini in rank if mini]
-    current = scene.flow_state.selected if scene.flow_state.selected in minis else minis[0]
-    return scene.choose(selected=minis[(minis.index(current) + 1) % len(minis)])
+    current = minis.index(story.intent.mini) if story.intent.mini in minis else 0
+    return story.intend(Intent(minis[(current + 1) % len(minis)]))
 
 
-def _type_stat(scene: Scene, digit: int) -> Scene:
+def _type_stat(story: Story, digit: int) -> Story | None:
     """Attack, then Speed."""
-    side = side_to_place(scene)
-    if not scene.flow_state.move and scene.sight.camera == "blind" and not next_mini(scene, side).attack:
-        scene = _on_trust(scene).hold(move=_unseen(scene, side))
-    if not (shift := scene.flow_state.move):
-        return scene.refuse("Place a mini first")
-    if scene.flow_state.attack is None:
-        return scene.choose(attack=digit) if digit in ATTACKS else scene.refuse("Attack is 1 to 5")
-    if digit not in SPEEDS:
-        return scene.refuse("Speed is 2 to 6")
-    return _placed(scene, Place(shift.mini, shift.to, scene.flow_state.attack, digit))
+    side, intent = side_to_place(story), story.intent
+    if not intent.to and story.context.blind and not next_mini(story, side).attack:
+        intent = Intent(next_mini(story, side).id, _unseen_square(story, side))
+    if not (intent.mini and intent.to):
+        return None
+    if intent.attack is None:
+        return story.intend(Intent(intent.mini, intent.to, attack=digit)) if digit in ATTACKS else None
+    place = Place(intent.mini, intent.to, intent.attack, digit)
+    return story.play(activation.agreed(story.position, place)) if digit in SPEEDS else None
 
 
-def _on_trust(scene: Scene) -> Scene:
-    return scene.hold(trusting=True, adrift=True)
-
-
-def _unseen(scene: Scene, side: Side) -> Shift:
+def _unseen_square(story: Story, side: Side) -> str:
     """With no camera the record still needs a square for each mini, so the sides are drawn up in two lines."""
-    free = (file + rank for rank in _UNSEEN_RANKS[side] for file in FILES if not scene.state.on(file + rank))
-    return Shift(next_mini(scene, side).id, next(free))
+    return next(file + rank for rank in _UNSEEN_RANKS[side] for file in FILES if not story.state.on(file + rank))

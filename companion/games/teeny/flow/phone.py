@@ -1,134 +1,141 @@
-"""Where the phone meets the board: what is held goes into each choice, and a tap never leaves the table stale."""
+"""Where the phone meets the board: what is not yet recorded goes into each choice, and a tap is never revised."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from companion.games.prompt import Choice, Prompt
-from companion.games.teeny.flow import activation, solo, stories
-from companion.games.teeny.flow.scene import Scene, heading, mini_label
-from companion.games.teeny.flow.solo import AiPlan
-from companion.games.teeny.flow.state import FlowState
+from companion.games.teeny.flow import activation, words
+from companion.games.teeny.flow.following import observe
+from companion.games.teeny.flow.state import FlowState, Intent, Manner, Remark, StoredStory
+from companion.games.teeny.flow.story import Story, backwards, load_likeliest, store_stories
 from companion.games.teeny.rules import activations
 from companion.games.teeny.rules import prompt as prompts
-from companion.games.teeny.rules.commands import Act, Attack, End, Knockdown, Stand
-from companion.games.teeny.rules.state import State
-from companion.games.values import Command, Roll
+from companion.games.teeny.rules.commands import Act, Attack, End, Knockdown, Move, TeenyCommand
+from companion.games.values import Command, Roll, Undo
+from companion.match import Moment
+from companion.tracking.beam import Scored
 
 
-def prompt(scene: Scene) -> Prompt:
-    state, move = scene.state, scene.flow_state.move
-    if activation.has_struck(state) and (following := activation.ended_unasked(scene)):
-        return _after_a_strike(scene, following)
-    if solo.may_place_first(state):
-        return _with_opening(scene)
-    if plan := solo.plan(scene.flow_state, state):
-        return _planned(scene, plan)
-    if solo.is_its_go(state):
-        return structs.replace(prompts.prompt(state), detail="The opponent is thinking.")
-    if not move or state.waiting != "activation":
-        return prompts.prompt(state)
-    mini, following = state.minis[move.mini], activation.ended(scene)
-    own = (*prompts.strike_choices(state, mini, move.to), *_rethinking(scene, following))
-    return structs.replace(
-        prompts.prompt(state),
-        detail=f"{mini.at} has moved to {move.to}.",
-        die=None,
-        choices=(*own, *_next(following).choices),
-        pending=following.commands[:-1],
-    )
+def prompt(flow_state: FlowState, now: Moment) -> Prompt:
+    story = load_likeliest(flow_state, now)
+    offered = _prompt(story)
+    if story.state.waiting != "activation" or activation.is_opponents_go(story.state):
+        return offered
+    later = _choices_after_passes(story, {choice.piece for choice in offered.choices})
+    return replace(offered, choices=(*offered.choices, *_strikes_after_dashing(now), *later))
 
 
-def preface(flow_state: FlowState, state: State, command: Command) -> Sequence[Command]:
-    """A script knows nothing of what is held, so whatever its command takes for granted goes before it."""
-    if state.waiting != "activation" or not (flow_state.move or flow_state.owes_end):
+def before_command(flow_state: FlowState, now: Moment, command: Command) -> Sequence[Command]:
+    """A script knows nothing of a provisional move, so whatever its command takes for granted goes before it."""
+    story = load_likeliest(flow_state, now)
+    owes_end = story.state.active and not flow_state.manner.scripted
+    if story.state.waiting != "activation" or not (story.intent.to or owes_end):
         return ()
-    scene = Scene(flow_state, state)
-    mini = activation.selected(scene)
+    mini = activation.selected(story)
     if isinstance(command, Roll) or (isinstance(command, Act) and command.mini != mini.id):
-        return activation.ended(scene).commands
-    if not (flow_state.move and isinstance(command, Attack | Knockdown | End)):
+        return _added(story, activation.close(story))
+    if not (story.intent.to and isinstance(command, Attack | Knockdown | End)):
         return ()
-    kind: activations.StrikeKind | None = None if isinstance(command, End) else activations.kind_of(command)
-    return activations.approach(state, mini, flow_state.move.to, kind) or ()
+    kind = None if isinstance(command, End) else activations.kind_of(command)
+    route = activation.find_route(story.position, mini, story.intent.to, kind)
+    return route.commands if route else ()
 
 
-def follow(flow_state: FlowState, before: State, after: State) -> FlowState:
-    """What was chosen at the table lapses. A provisional move stands, if the tap left its mini alone."""
-    move = (
-        flow_state.move
-        if flow_state.move and before.minis[flow_state.move.mini] == after.minis[flow_state.move.mini]
-        else None
-    )
-    same_strike = bool(before.active and after.active and before.active.mini == after.active.mini)
-    return FlowState(
-        sight=flow_state.sight,
-        question=flow_state.question,
-        move=stories.still_legal(Scene(flow_state, after), move),
-        owes_end=flow_state.owes_end and same_strike,
-        adrift=flow_state.adrift,
-        trusting=flow_state.trusting,
-        plans=flow_state.plans,
-    )
-
-
-def after_last_command(flow_state: FlowState, state: State, command: Command) -> FlowState:
-    return (
-        activation.roll(Scene(flow_state, state), command.value).flow_state if isinstance(command, Roll) else flow_state
+def after_command(flow_state: FlowState, before: Moment, now: Moment) -> FlowState:
+    """A tap settles the story. What was chosen at the table lapses, but a move stands if its mini may act."""
+    earlier = load_likeliest(flow_state, before)
+    story = load_likeliest(replace(flow_state, stories=(StoredStory(),)), now)
+    if earlier.intent.to and (mini := earlier.state.minis[earlier.intent.mini or ""]) in story.state.may_act():
+        route = activation.find_route(story.position, mini, earlier.intent.to, None)
+        story = story.intend(Intent(mini.id, earlier.intent.to)) if route else story
+    if not story.context.blind:
+        story = story.with_bases(earlier.board()).tidy(observe(flow_state.camera))
+    manner, was, active = flow_state.manner, before.state.active, now.state.active
+    scripted = manner.scripted or not (was and active and was.mini == active.mini)
+    return replace(
+        flow_state,
+        stories=store_stories([Scored(0.0, story)]),
+        presses=(),
+        manner=Manner(manner.stated_in_turn, manner.unseen, scripted),
+        remark=Remark(flow_state.remark.since_seconds),
     )
 
 
-def _after_a_strike(scene: Scene, following: Scene) -> Prompt:
-    onward = _next(following)
-    own = () if solo.plan(scene.flow_state, scene.state) else _rethinking(scene, following)
-    may_dash = f" {scene.state.actor.at} may still Dash." if len(own) > 1 else ""
-    pending = following.commands[:-1]
-    return structs.replace(onward, detail=onward.detail + may_dash, choices=(*onward.choices, *own), pending=pending)
+def _prompt(story: Story) -> Prompt:
+    state, intent = story.state, story.intent
+    if (following := activation.shown(story)) is not story:
+        onward, own = _next(story, following), () if activation.find_plan(story) else _second_thoughts(story, following)
+        may_dash = f" {state.actor.at} may still Dash." if len(own) > 1 else ""
+        pending = _added(story, following)[:-1]
+        return replace(onward, detail=onward.detail + may_dash, choices=(*onward.choices, *own), pending=pending)
+    if activation.may_place_first(state):
+        return _with_opening(story)
+    if plan := activation.find_plan(story):
+        said = words.describe_plan(story, plan)
+        choice = Choice("solo", "Do it", plan.commands, target=plan.to, note=said)
+        return Prompt(
+            prompts.headline(state), f"{state.name(state.side or 'A')}: {said}", state.side, choices=(choice,)
+        )
+    if activation.is_opponents_go(state):
+        return replace(prompts.prompt(state), detail="The opponent is thinking.")
+    if not intent.to or state.waiting != "activation" or not (closed := activation.close(story)):
+        return prompts.prompt(state)
+    mini = activation.selected(story)
+    own = (*prompts.strike_choices(state, mini, intent.to), *_second_thoughts(story, closed))
+    return replace(
+        prompts.prompt(state),
+        detail=f"{mini.at} has moved to {intent.to}." if intent.to != mini.at else f"{mini.at} has stood up.",
+        die=None,
+        choices=(*own, *_next(story, closed).choices),
+        pending=_added(story, closed)[:-1],
+    )
 
 
-def _next(following: Scene) -> Prompt:
-    return prompts.prepend_commands(prompt(Scene(following.flow_state, following.state)), following.commands)
-
-
-def _rethinking(scene: Scene, following: Scene) -> tuple[Choice, ...]:
-    """Going somewhere else instead, or being done."""
-    mini = activation.selected(scene)
-    return (*prompts.move_choices(scene.state, mini), Choice("end", "End activation", following.commands, mini.id))
-
-
-def _planned(scene: Scene, plan: AiPlan) -> Prompt:
-    state = scene.state
-    said = _said(scene, plan)
-    choice = Choice("solo", "Do it", plan.commands, target=plan.to, note=said)
-    assert state.side
-    return Prompt(prompts.headline(state), f"{state.name(state.side)}: {said}", state.side, choices=(choice,))
-
-
-def _with_opening(scene: Scene) -> Prompt:
+def _with_opening(story: Story) -> Prompt:
     """The first placement, which the player may make or leave to the opponent."""
-    usual = prompts.prompt(scene.state)
-    if not (plan := solo.advised(scene.flow_state, scene.state)):
+    usual = prompts.prompt(story.state)
+    if not (plan := activation.advised_plan(story)):
         return usual
-    opening = Choice("opening", "Do it", plan.commands, plan.mini, plan.to, _said(scene, plan))
-    return structs.replace(usual, choices=(*usual.choices, opening))
+    opening = Choice("opening", "Do it", plan.commands, plan.mini, plan.to, words.describe_plan(story, plan))
+    return replace(usual, choices=(*usual.choices, opening))
 
 
-def _said(scene: Scene, plan: AiPlan) -> str:
-    minis, trusting = scene.state.minis, scene.flow_state.trusting
+def _next(story: Story, following: Story) -> Prompt:
+    return prompts.prepend_commands(_prompt(following), _added(story, following))
 
-    def name(mini: str) -> str | None:
-        return mini_label(scene, minis[mini]) if trusting else minis[mini].at
 
-    mini = minis[plan.mini]
-    if plan.target:
-        return f"the hit lands on {name(mini.id)}."
-    if not mini.at:
-        return f"{mini.stats if mini.attack else 'a mini'} goes {'anywhere' if trusting else f'on {plan.to}'}."
-    deeds = ["stands up"] * isinstance(plan.commands[0], Stand)
-    if plan.to:
-        deeds.append(f"goes {heading(scene, mini, plan.to)}" if trusting else f"goes to {plan.to}")
-    if strike := plan.strike:
-        whom = f" {name(strike.target)}" if strike.target else ""
-        verb = {"attack": "attacks{}", "focus": "attacks{} with Focus", "knockdown": "tries to knock down{}"}
-        deeds.append(verb[activations.kind_of(strike)].format(whom))
-    return f"{name(mini.id)} {' and '.join(deeds) or 'passes'}."
+def _second_thoughts(story: Story, closed: Story) -> tuple[Choice, ...]:
+    """Going somewhere else instead, or being done."""
+    mini = activation.selected(story)
+    return (*prompts.move_choices(story.state, mini), Choice("end", "End activation", _added(story, closed), mini.id))
+
+
+def _choices_after_passes(story: Story, offered: set[str | None]) -> Iterator[Choice]:
+    """What each mini whose go comes later in the turn could do, once those before it have passed."""
+    passed = activation.close(story) if activation.has_begun(story) else story
+    while passed and passed.state.waiting == "activation" and not activation.is_opponents_go(passed.state):
+        if minis := {mini.id for mini in passed.state.may_act()} - offered:
+            offered = offered | minis
+            choices = prompts.prepend_commands(prompts.prompt(passed.state), _added(story, passed)).choices
+            yield from (choice for choice in choices if choice.piece in minis)
+        passed = passed.play(End(passed.state.may_act()[0].id))
+
+
+def _strikes_after_dashing(now: Moment) -> Iterator[Choice]:
+    """A mini that has spent its actions on steps may still strike: the steps are taken again, the last as a Dash."""
+    state = now.state
+    if not state.active or state.active.struck or state.active.actions:
+        return
+    for undos, moment in enumerate(backwards(now), 1):
+        if not (moment.earlier and moment.entry and isinstance(moment.entry.command, Act)):
+            return
+        if isinstance(moment.entry.command, Move):
+            start = moment.earlier.state
+            for choice in prompts.strike_choices(start, start.minis[state.actor.id], state.actor.square):
+                yield replace(choice, commands=(*[Undo()] * undos, *choice.commands))
+            return
+
+
+def _added(story: Story, following: Story | None) -> tuple[TeenyCommand, ...]:
+    return following.commands[len(story.commands) :] if following else ()

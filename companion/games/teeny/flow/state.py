@@ -1,76 +1,95 @@
-"""What the table holds in mind between inputs: what it has seen, and what has been chosen but not yet recorded."""
+"""All that Teeny's flow remembers between inputs. It is stored with each one, so a restart changes nothing."""
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from companion.games.teeny.rules.commands import TeenyCommand
+from companion.signals import Press, View
+
+Special = Literal["focus", "knockdown"]
+Plans = dict[int, tuple[TeenyCommand, ...]]
+Misplaced = tuple[tuple[str, str | None], ...]
+"""Each mini whose base is not yet where the record has it, with the square that it is on; None if off the board."""
+
+Notice = Literal[
+    "stray-die", "die-awaited", "nothing-to-choose", "no-special", "place-first", "bad-stat", "stats-awaited",
+    "was-focus", "was-knockdown", "was-roll-off", "was-slain", "changed-mind", "board-turned", "caught-up",
+]  # fmt: skip
+"""Why a press did nothing, or what the table has just concluded. It is said until the next input."""
 
 
-class Shift(Struct, frozen=True):
-    """A mini's base, seen on another square."""
-
-    mini: str
-    to: str
+class _Stored(Struct, frozen=True, omit_defaults=True):
+    pass
 
 
-class Question(Struct, frozen=True):
-    """Something on the board that the table will not take on its own word. OK takes the first answer."""
+class Intent(_Stored, frozen=True):
+    """What has been begun or chosen in this activation or placement, and is not yet in the record."""
 
-    answers: tuple[Shift, ...]
-    since: float
-    objection: str = ""
-    """Why it is against the rules, in a few words; empty if it is only in doubt."""
-
-
-class BoardState(Struct, frozen=True, omit_defaults=True):
-    """The board itself, as last understood. Nothing that is undone or tapped on a phone moves a real base."""
-
-    camera: Literal["clear", "hidden", "blind"] = "blind"
-    ever_clear: bool = False
-    letters: dict[str, str] = {}
-    """The last clear view, by square."""
-    unsure: tuple[str, ...] = ()
-    bases: dict[str, str] = {}
-    """The square that each mini's base is on, the slain included until they are lifted."""
-    lifted: dict[str, float] = {}
-    """When each living mini that is off the board left it."""
-    strays: dict[str, float] = {}
-    """When each square was first seen with a base that is no mini's."""
-    left_over: tuple[str, ...] = ()
-    """The strays that were there before deployment began, most likely from the last match."""
-    ignored: tuple[Shift, ...] = ()
-    """Doubts that the players have played on past."""
-    amiss_since: float | None = None
-    """Since when a mini has been missing, or lying down for no reason."""
-    overdue: bool = False
-    """Whether that has gone on long enough to mention."""
-
-
-class FlowState(Struct, frozen=True, omit_defaults=True):
-    sight: BoardState = BoardState()
-    question: Question | None = None
-    move: Shift | None = None
-    """A provisional move, by a mini that may act."""
-    selected: str | None = None
-    special: Literal["focus", "knockdown"] | None = None
-    target: str | None = None
-    attack: int | None = None
+    mini: str | None = field(name="mini", default=None)
+    to: str | None = field(name="to", default=None)
+    """Where that mini has been moved. Only where it ends up will count."""
+    special: Special | None = field(name="special", default=None)
+    target: str | None = field(name="target", default=None)
+    attack: int | None = field(name="attack", default=None)
     """The first of the two stats that are typed after a placement."""
-    owes_end: bool = False
-    """Whether the open strike was made with the buttons, so that its `end` is the table's to give."""
-    pass_asked: float | None = None
-    warned: int | None = None
-    """A die that has just been refused on the camera's word. Pressed again, it is taken."""
-    adrift: bool = False
-    """Whether minis have acted unseen, so that the record may be behind the board."""
-    range_asked: bool = False
-    """Whether a die has just been refused for want of a camera, and OK would let the players judge range."""
-    trusting: bool = False
-    """Whether, with no camera, the players have taken over judging range."""
-    plans: dict[int, tuple[TeenyCommand, ...]] = {}
+    pass_asked_seconds: float | None = field(name="pass_asked", default=None)
+
+
+class StoredStory(_Stored, frozen=True):
+    """A story, as its difference from the record."""
+
+    cost: float = field(name="cost", default=0.0)
+    undos: int = field(name="undos", default=0)
+    commands: tuple[TeenyCommand, ...] = field(name="commands", default=())
+    intent: Intent = field(name="intent", default=Intent())
+    misplaced: Misplaced = field(name="misplaced", default=())
+    unnamed: tuple[str, ...] = field(name="unnamed", default=())
+    before: "StoredStory | None" = field(name="before", default=None)
+
+
+class Camera(_Stored, frozen=True):
+    status: Literal["clear", "hidden", "blind"] = field(name="status", default="blind")
+    view: View | None = field(name="view", default=None)
+    """The latest view that showed any square."""
+    weighed: View | None = field(name="weighed", default=None)
+    """The latest view that the stories have been held against."""
+    quarter_turns: int = field(name="quarter_turns", default=0)
+    """How far a view must be turned clockwise to match the record."""
+    left_over: tuple[str, ...] = field(name="left_over", default=())
+    """The squares that held a base before anybody could have placed one, most likely from the last match."""
+
+
+class Manner(_Stored, frozen=True):
+    """How the match is being played."""
+
+    stated_in_turn: int | None = field(name="stated_in_turn", default=None)
+    """When the players last pressed a button that they need not have."""
+    unseen: bool = field(name="unseen", default=False)
+    """Whether play has gone on by buttons with no camera, so that the record's squares may be wrong."""
+    scripted: bool = field(name="scripted", default=False)
+    """Whether a phone or a script began the open activation, so that its `end` is not the table's to give."""
+
+
+class Remark(_Stored, frozen=True):
+    """What the table has to say of its own accord."""
+
+    since_seconds: float = field(name="since", default=0.0)
+    """When the last input came."""
+    notice: Notice | None = field(name="notice", default=None)
+    lull: bool = field(name="lull", default=False)
+    """Whether nothing has happened for long enough to mention a missing mini, or to ask a question."""
+
+
+class FlowState(_Stored, frozen=True):
+    stories: tuple[StoredStory, ...] = field(name="stories")
+    """The likeliest first. That one is the record."""
+    camera: Camera = field(name="camera", default=Camera())
+    presses: tuple[Press, ...] = field(name="presses", default=())
+    """Those made while a hand hides the board, to be judged with whatever it is doing."""
+    manner: Manner = field(name="manner", default=Manner())
+    remark: Remark = field(name="remark", default=Remark())
+    plans: Plans = field(name="plans", default={})
     """What the solo opponent does in the latest positions, by their keys."""
-    echo: str = ""
-    """The last die, with its owner and its verdict."""
-    complaint: str = ""
-    """Why the last press was refused."""
+    by_hand: bool = field(name="by_hand", default=False)
+    """At an undo point: the input was a hand's move, which is not to be read again once it is undone."""

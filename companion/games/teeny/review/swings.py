@@ -15,7 +15,7 @@ from companion.games.teeny.ai.search import (
 )
 from companion.games.teeny.review import wording
 from companion.games.teeny.rules import events as did
-from companion.games.teeny.rules.commands import Act, Place, Target, TeenyCommand
+from companion.games.teeny.rules.commands import Act, Place, Target, TeenyCommand, UnknownRoll, UnknownRollOff
 from companion.games.teeny.rules.decide import try_commands
 from companion.games.teeny.rules.state import State
 from companion.games.values import Roll, Side, other
@@ -65,9 +65,9 @@ def segments(match: Match) -> list[Segment]:
 def _kind(state: State, entry: Entry) -> SwingKind:
     if isinstance(entry.command, Place):
         return "placement"
-    if isinstance(entry.command, Roll) and state.waiting == "roll-off":
+    if isinstance(entry.command, Roll | UnknownRollOff) and state.waiting == "roll-off":
         return "roll-off"
-    return "activation" if isinstance(entry.command, Roll | Act | Target) else "agreement"
+    return "activation" if isinstance(entry.command, Roll | UnknownRoll | Act | Target) else "agreement"
 
 
 def evaluate_segment(segment: Segment) -> EvaluatedSegment:

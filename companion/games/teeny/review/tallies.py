@@ -59,6 +59,8 @@ def count_specials(history: list[HistoryItem], side: Side) -> dict[str, int]:
     for _, state, event in history:
         acting = state.active and state.actor.side == side
         match event:
+            case did.TookImpetus() | did.TurnBegan() if state.pools_unknown:
+                pass
             case did.TookImpetus():
                 counts["rolled"] += state.specials[side]
             case did.TurnBegan():

@@ -31,7 +31,7 @@ def describe_choice(state: State, commands: Sequence[Command]) -> str:
 def segment(kind: SwingKind, states: Sequence[State], entries: Sequence[Entry]) -> str:
     """What happened, in a sentence or two."""
     first, last = states[0], states[-1]
-    if kind == "roll-off" and last.step and last.impetus:
+    if kind == "roll-off" and last.step and last.impetus and not last.pools_unknown:
         dice = " and ".join(f"{last.name(side)} {last.specials[side]}" for side in SIDES)
         return f"Roll-off: {dice}. {last.name(last.impetus)} has impetus."
     events = [event for entry in entries for event in entry.events]
@@ -69,13 +69,13 @@ def _outcome(state: State, events: Sequence[Event]) -> str:
     for event in events:
         match event:
             case did.RolledToHit(die, hit):
-                outcome = f"A {die} {'hits' if hit else 'misses'}."
+                outcome = f"A {die or 'die'} {'hits' if hit else 'misses'}."
             case did.RolledKnockdown(die, felled):
-                outcome = f"A {die} {'does it' if felled else 'fails'}."
+                outcome = f"A {die or 'die'} {'does it' if felled else 'fails'}."
             case did.Struck(mini):
                 target = state.minis[mini].at
             case did.RolledToSave(die, saved=True):
-                outcome = f"It hits, but {target} saves with a {die}."
+                outcome = f"It hits, but {target} saves with a {die or 'die'}."
             case did.Slain():
                 outcome = f"It slays {target}."
     return outcome

@@ -1,5 +1,6 @@
 """Expands "this mini goes there, and strikes so" into the rules' one-square commands."""
 
+from functools import cache
 from typing import Literal
 
 from companion.games.teeny.rules import dice
@@ -66,10 +67,16 @@ def rank_enemies(state: State, mini: Mini) -> list[Mini]:
     return sorted(
         state.on_board(other(mini.side)),
         key=lambda enemy: (
-            -dice.chance_to_slay(enemy.speed, enemy.down, state.switches.six_saves),
+            -_chance_to_slay(enemy.speed, enemy.down, state.switches.six_saves),
             distance(mini.square, enemy.square),
         ),
     )
+
+
+@cache
+def _chance_to_slay(speed: int, down: bool, six_saves: bool) -> float:
+    """Not as a fraction, which is slow to sort by."""
+    return float(dice.chance_to_slay(speed, down, six_saves))
 
 
 def legal_targets(state: State, mini: Mini, strike: StrikeKind) -> list[Mini]:

@@ -55,6 +55,24 @@ class End(Command, frozen=True, tag="end"):
 Act = Move | Dash | Stand | Attack | Knockdown | End
 
 
+class OutOfTurn(Command, frozen=True, tag="out-of-turn"):
+    """Activates a mini whose go it is not, because the players let it."""
+
+    mini: Name
+
+
+class UnknownRoll(Command, frozen=True, tag="unknown-roll"):
+    """Answers a strike's die that nobody gave, with what the board shows of it: a hit, a save or a fall, or none."""
+
+    succeeded: bool
+
+
+class UnknownRollOff(Command, frozen=True, tag="unknown-roll-off"):
+    """Settles a roll-off that nobody gave. The pools are unknown, so they limit nothing."""
+
+    impetus: Side
+
+
 class Correct(Command, frozen=True, tag="correct"):
     """What both players agree on: something about a `mini`, a `side`'s specials, or a command to `allow`."""
 
@@ -71,4 +89,4 @@ class Correct(Command, frozen=True, tag="correct"):
     allow: Place | Act | Target | None = None
 
 
-TeenyCommand = Place | Act | Target | Correct | Roll | Concede | Draw
+TeenyCommand = Place | Act | Target | OutOfTurn | UnknownRoll | UnknownRollOff | Correct | Roll | Concede | Draw

@@ -127,9 +127,8 @@ def rejudge_strike(before: State, corrected: State) -> list[TeenyEvent]:
         return [did.StrikeDropped()]
     if _has_become_illegal(strike, before, corrected):
         return [did.StrikeWithdrawn()]
-    if not strike.dice:
+    if not strike.dice or (hit_die := strike.dice[0]) is None:
         return []
-    hit_die = strike.dice[0]
     if not dice.hits(hit_die, corrected.actor.attack, corrected.activation(corrected.actor).focused):
         return [did.Overturned("hit", hit_die)]
     return _rejudge_saves(strike, corrected) if strike.waiting == "save" else []
@@ -141,7 +140,7 @@ def _rejudge_saves(strike: Strike, state: State) -> list[TeenyEvent]:
     if not needed:
         return play.land_hit(state, target)
     for die in strike.save_dice:
-        if not dice.saves(die, target.speed, six_saves):
+        if die and not dice.saves(die, target.speed, six_saves):
             return [did.Overturned("save", die), *play.slay(state, target)]
     left = needed - len(strike.save_dice)
     return [] if left == strike.saves_left else [did.SavesRecounted(left)]

@@ -10,10 +10,13 @@ from companion.games.teeny.rules.commands import (
     End,
     Knockdown,
     Move,
+    OutOfTurn,
     Place,
     Stand,
     Target,
     TeenyCommand,  # fmt: skip
+    UnknownRoll,
+    UnknownRollOff,
 )
 from companion.games.teeny.rules.corrections import correct
 from companion.games.teeny.rules.events import Won, apply_all
@@ -31,6 +34,12 @@ def decide(state: State, command: TeenyCommand) -> Decision:
             return play.place(state, command)
         case Roll(die):
             return play.roll(state, die)
+        case UnknownRoll(succeeded):
+            return play.roll_unknown(state, succeeded)
+        case UnknownRollOff(impetus):
+            return play.roll_off_unknown(state, impetus)
+        case OutOfTurn(mini):
+            return play.activate_out_of_turn(state, mini)
         case Target():
             return play.name_target(state, command)
         case Correct():

@@ -21,7 +21,7 @@ def describe(state: State) -> dict[str, Any]:
         "step": state.step,
         "side": state.side,
         "impetus": state.impetus if state.step else None,
-        "specials": dict(state.specials),
+        "specials": dict.fromkeys(SIDES) if state.pools_unknown else dict(state.specials),
         "minis": {mini.id: msgspec.structs.asdict(mini) for mini in state.minis.values()},
         "active": msgspec.to_builtins(state.active),
         "target": state.strike.target if state.strike else None,
@@ -47,6 +47,10 @@ def tell(state: State, event: TeenyEvent) -> str | None:
             return f"Turn {turn} begins."
         case did.RolledOff(side, die):
             return f"{state.name(side)} rolls {die} in the roll-off."
+        case did.PoolsUnknown():
+            return "Nobody gave the roll-off."
+        case did.WentOutOfTurn(mini):
+            return f"{called(mini)} goes out of turn."
         case did.Tied():
             return "A tie: roll again."
         case did.TookImpetus(side):
@@ -63,15 +67,15 @@ def tell(state: State, event: TeenyEvent) -> str | None:
         case did.TriedKnockdown(mini, target):
             return f"{called(mini)} tries to knock down {state.minis[target].at}."
         case did.RolledToHit(die, hit):
-            return f"{state.name(state.actor.side)} rolls {die}: {'a hit' if hit else 'a miss'}."
+            return f"{state.name(state.actor.side)} rolls {die or 'an unknown die'}: {'a hit' if hit else 'a miss'}."
         case did.Struck(mini, saves):
             return f"{called(mini)} {('has no save', 'must save', 'is down, and must save twice')[saves]}."
         case did.RolledToSave(die, saved):
             verdict = "saved" if saved else "the save fails"
-            return f"{state.name(state.target.side)} rolls {die}{of_two_saves(state)}: {verdict}."
+            return f"{state.name(state.target.side)} rolls {die or 'an unknown die'}{of_two_saves(state)}: {verdict}."
         case did.RolledKnockdown(die, felled):
             verdict = "is knocked down" if felled else "stays up"
-            return f"{state.name(state.actor.side)} rolls {die}: {state.target.at} {verdict}."
+            return f"{state.name(state.actor.side)} rolls {die or 'an unknown die'}: {state.target.at} {verdict}."
         case did.Slain(mini):
             return f"{called(mini)} is slain."
         case did.Ended(mini):

@@ -31,6 +31,10 @@ class RolledOff(Event, frozen=True, tag="rolled-off"):
     value: int
 
 
+class PoolsUnknown(Event, frozen=True, tag="pools-unknown"):
+    """Nobody gave the roll-off."""
+
+
 class Tied(Event, frozen=True, tag="tied"):
     pass
 
@@ -40,6 +44,12 @@ class TookImpetus(Event, frozen=True, tag="took-impetus"):
 
 
 class Activated(Event, frozen=True, tag="activated"):
+    mini: str
+
+
+class WentOutOfTurn(Event, frozen=True, tag="went-out-of-turn"):
+    """As `Activated`, for a mini whose go it was not."""
+
     mini: str
 
 
@@ -69,7 +79,8 @@ class TriedKnockdown(Event, frozen=True, tag="tried-knockdown"):
 
 
 class RolledToHit(Event, frozen=True, tag="rolled-to-hit"):
-    value: int
+    value: int | None
+    """None, here and for the other dice of a strike, if nobody gave it."""
     hit: bool
 
 
@@ -81,12 +92,12 @@ class Struck(Event, frozen=True, tag="struck"):
 
 
 class RolledToSave(Event, frozen=True, tag="rolled-to-save"):
-    value: int
+    value: int | None
     saved: bool
 
 
 class RolledKnockdown(Event, frozen=True, tag="rolled-knockdown"):
-    value: int
+    value: int | None
     felled: bool
 
 
@@ -150,6 +161,7 @@ class Reopened(Event, frozen=True, tag="reopened"):
 TeenyEvent = (
     Placed | Awaited | TurnBegan | RolledOff | Tied | TookImpetus | Activated | Moved | Dashed | StoodUp | Attacked
     | TriedKnockdown | RolledToHit | Struck | RolledToSave | RolledKnockdown | Slain | Ended | Won | Allowed
+    | PoolsUnknown | WentOutOfTurn
     | MiniCorrected | SpecialsCorrected | StrikeDropped | StrikeWithdrawn | Overturned | SavesRecounted | Reopened
 )  # fmt: skip
 
@@ -161,16 +173,20 @@ def apply(state: State, event: TeenyEvent) -> State:
             placed = state.with_mini(mini, at=to, attack=attack, speed=speed)
             return placed.but(first=state.first or state.minis[mini].side)
         case Awaited(side, step):
-            return state.but(side=side, step=step)
+            return state.but(side=side, step=step, interrupted=None)
         case TurnBegan(turn):
             rested = {mini.id: structs.replace(mini, acted=False) for mini in state.minis.values()}
-            return state.but(turn=turn, minis=rested, specials=dict.fromkeys(SIDES, 0))
+            return state.but(turn=turn, minis=rested, specials=dict.fromkeys(SIDES, 0), pools_unknown=False)
         case RolledOff(side, specials) | SpecialsCorrected(side, specials):
-            return state.but(specials={**state.specials, side: specials})
+            return state.but(specials={**state.specials, side: specials}, pools_unknown=False)
+        case PoolsUnknown():
+            return state.but(specials=dict.fromkeys(SIDES, MAX_SPECIALS), pools_unknown=True)
         case Tied():
             return state.but(specials=dict.fromkeys(SIDES, 0))
         case TookImpetus(side):
             return state.but(impetus=side)
+        case WentOutOfTurn(mini):
+            return state.but(active=Activation(mini), side=state.minis[mini].side, interrupted=state.side)
         case Activated(mini):
             return state.but(active=Activation(mini), side=state.minis[mini].side)
         case Moved(mini, to):
@@ -227,7 +243,7 @@ def apply_all(state: State, *events: TeenyEvent) -> State:
 def _spend(state: State, actions: int = 0, specials: int = 0, **done: Any) -> State:
     """Takes actions and specials from the active mini, stopping at zero for an act that the players allowed."""
     assert state.active
-    side = state.actor.side
+    side, specials = state.actor.side, 0 if state.pools_unknown else specials
     return state.but(
         active=structs.replace(state.active, actions=max(0, state.active.actions - actions), **done),
         specials={**state.specials, side: max(0, state.specials[side] - specials)},

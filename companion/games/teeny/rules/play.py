@@ -86,7 +86,7 @@ def act(state: State, command: Act, agreed: bool = False) -> Decision:
             return [*opening, did.TriedKnockdown(mini.id, target)]
         case End():
             ending = [*opening, did.Ended(mini.id)]
-            return [*ending, *next_to_act(apply_all(state, *ending), other(mini.side))]
+            return [*ending, *next_to_act(apply_all(state, *ending), state.interrupted or other(mini.side))]
 
 
 def name_target(state: State, command: Target, agreed: bool = False) -> Decision:
@@ -122,6 +122,35 @@ def roll(state: State, die: int) -> Decision:
         case "activation":
             return Refusal("No die is awaited: declare an attack or a Knockdown first.")
     return not_now(state)
+
+
+def roll_unknown(state: State, succeeded: bool) -> Decision:
+    """Answers a strike's die with its outcome alone."""
+    match state.waiting:
+        case "hit":
+            assert state.strike
+            lands = succeeded and state.strike.target
+            return [did.RolledToHit(None, succeeded), *(land_hit(state, state.target) if lands else [])]
+        case "save":
+            return [did.RolledToSave(None, succeeded), *([] if succeeded else slay(state, state.target))]
+        case "knockdown":
+            return [did.RolledKnockdown(None, succeeded)]
+    return not_now(state)
+
+
+def roll_off_unknown(state: State, impetus: Side) -> Decision:
+    if state.waiting != "roll-off":
+        return not_now(state)
+    settled: list[TeenyEvent] = [did.PoolsUnknown(), did.TookImpetus(impetus)]
+    return [*settled, *next_to_act(apply_all(state, *settled), impetus)]
+
+
+def activate_out_of_turn(state: State, mini: str) -> Decision:
+    if state.waiting != "activation":
+        return not_now(state)
+    if state.active:
+        return Refusal(f"The mini on {state.actor.at} has not ended its activation.")
+    return _absent(state, mini) or [did.WentOutOfTurn(mini)]
 
 
 def unknown(mini: str) -> Refusal:

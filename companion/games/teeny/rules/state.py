@@ -57,11 +57,11 @@ class Strike(Struct, frozen=True):
     """With `specials_paid`, what the mini gets back if a correction withdraws the strike."""
     specials_paid: int
     saves_left: int = 0
-    dice: tuple[int, ...] = ()
-    """Those rolled for it so far: the hit die, then the saves."""
+    dice: tuple[int | None, ...] = ()
+    """Those rolled for it so far: the hit die, then the saves. None is a die that nobody gave."""
 
     @property
-    def save_dice(self) -> tuple[int, ...]:
+    def save_dice(self) -> tuple[int | None, ...]:
         return self.dice[1:]
 
     @property
@@ -88,6 +88,10 @@ class State(Struct, frozen=True):
     winner: Winner | None = None
     called_off: bool = False
     """Whether it ended by conceding or by a draw, which no correction reopens."""
+    pools_unknown: bool = False
+    """Whether nobody gave this turn's roll-off. `specials` then holds more than can be spent."""
+    interrupted: Side | None = None
+    """Whose go it was when the active mini went out of turn. It is theirs again afterwards."""
 
     @property
     def waiting(self) -> Waiting:

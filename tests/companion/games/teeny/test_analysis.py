@@ -4,7 +4,19 @@ import pytest
 from companion.games.teeny.presets import PRESETS, matchup
 from companion.games.teeny.review.judgement import TeenyJudgement
 from companion.games.teeny.rules import GAME
-from companion.games.teeny.rules.commands import Attack, Correct, Dash, End, Knockdown, Move, Place, Stand
+from companion.games.teeny.rules.commands import (
+    Attack,
+    Correct,
+    Dash,
+    End,
+    Knockdown,
+    Move,
+    OutOfTurn,
+    Place,
+    Stand,
+    UnknownRoll,
+    UnknownRollOff,
+)
 from companion.games.teeny.rules.decide import try_commands
 from companion.games.values import Concede, Roll, Undo
 from companion.match import Match
@@ -150,3 +162,11 @@ def test_a_roll_off_is_all_luck_however_often_it_is_tied():
     assert (swing.kind, swing.choice) == ("roll-off", 0)
     assert swing.luck == pytest.approx(swing.after - swing.before)
     assert swing.luck != 0
+
+
+def test_dice_that_nobody_gave_are_left_out_of_luck():
+    unsaid = [UnknownRollOff("A"), OutOfTurn("B1"), Attack("B1", "A1"), UnknownRoll(False), End("B1")]
+    analysis = analyse(match_of(*FACE_TO_FACE[:2], *unsaid, Attack("A1", "B1"), UnknownRoll(True), UnknownRoll(False)))
+    assert not analysis.rolls
+    assert analysis.judgement.accounts["A"].luck == 0
+    assert not any("None" in swing.words for swing in analysis.judgement.swings)

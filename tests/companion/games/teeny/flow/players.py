@@ -75,8 +75,12 @@ class Players:
     def tap(self, *commands):
         return self._take(self.referee.take(commands, self._later()))
 
-    def choose(self, label):
-        return self.tap(*next(choice.commands for choice in self.referee.prompt().choices if choice.label == label))
+    def choose(self, label, piece=None):
+        choices = self.referee.prompt().choices
+        return self.tap(*next(each.commands for each in choices if each.label == label and piece in (None, each.piece)))
+
+    def catch_up(self, label):
+        return self.tap(*next(choice.commands for choice in self.referee.catch_up() if choice.label == label))
 
     def advise(self, *commands):
         return self._hear(AiMove(self._later(), self.referee.ai_position().key, list(msgspec.to_builtins(commands))))

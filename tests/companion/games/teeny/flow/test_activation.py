@@ -57,7 +57,7 @@ def test_a_special_that_a_move_makes_illegal_is_dropped():
 def test_the_house_rule_of_one_dash_holds_at_the_table():
     players = table(DUEL, "c4", specials=(6, 6), switches={"dash": "once"})
     assert players.move("c4-c5").press("SPECIAL").screen[2] == "Down d4: 4+"
-    assert table(DUEL, "a1", specials=(6, 6), switches={"dash": "once"}).move("a1-e1").screen[1] == "a1-e1: too far"
+    assert table(DUEL, "a1", specials=(6, 6), switches={"dash": "once"}).move("a1-e1").screen[1] == "a1-e1 is too far"
 
 
 def test_every_die_is_echoed_with_its_owner_and_verdict():
@@ -66,9 +66,8 @@ def test_every_die_is_echoed_with_its_owner_and_verdict():
     assert (players.press(2).screen[:2], players.cue) == (["Speed 3 Blue", "Blue 2: d4 slain"], "turn")
 
 
-def test_a_digit_is_refused_for_a_mini_that_cannot_attack_and_has_not_moved():
-    players = table(DUEL, "c4").press("NEXT", 4)
-    assert (players.record, players.cue, players.screen[1]) == ([], "refused", "It cannot attack")
+def test_a_digit_that_the_selected_mini_cannot_use_is_the_next_minis():
+    assert table(DUEL, "a1", c4=stats(speed=2)).press(1).record == ["end a1", "attack d4 c4", "roll 1"]
 
 
 def test_the_target_is_asked_only_after_a_hit_and_the_likeliest_kill_comes_first():
@@ -86,12 +85,11 @@ def test_a_lone_speed_six_target_is_slain_at_once_with_its_own_sound():
     assert (players.state.minis["d4"].slain, players.cue) == (True, "no-save")
 
 
-def test_among_several_a_speed_six_target_is_confirmed_by_lifting_it_or_by_ok_and_never_by_a_die():
+def test_among_several_a_speed_six_target_is_confirmed_by_lifting_it_or_by_ok():
     def hit():
         return table(CROWD, "c4", e3=stats(speed=6), d5=stats(speed=6)).press(6)
 
-    assert hit().cue == hit().press(4).cue == "no-save"
-    assert hit().press(4).record == hit().lift("d4").record == ["attack c4", "roll 6"]
+    assert (hit().cue, hit().record) == ("no-save", ["attack c4", "roll 6"])
     assert hit().press("OK").record[2:] == ["target d5"]
     assert hit().lift("e3").record[2:] == ["target e3"]
 
@@ -114,7 +112,7 @@ def test_after_a_strike_the_next_activation_is_shown_while_the_striker_may_still
 
 def test_lifting_the_slain_does_not_close_the_strikers_go_but_a_button_does():
     assert table(DUEL, "c4").press(6, 1).lift("d4").move("c4-d4").press("OK").record[3:] == ["dash c4 d4", "end c4"]
-    assert table(DUEL, "c4").press(1, "NEXT").move("c4-b4").screen[1] == "c4-b4: not its go"
+    assert table(DUEL, "c4").press(1, "NEXT").record[-1] == "end c4"
 
 
 def test_ok_may_be_left_out_when_the_next_mini_moves():
@@ -127,7 +125,6 @@ def test_ok_may_be_left_out_when_a_digit_arrives_that_cannot_be_this_minis():
 
 
 def test_a_team_mate_is_chosen_instead_by_putting_the_first_mini_back():
-    assert table(DUEL, "c4").move("c4-b4").move("a1-a2").screen[1] == "a1-a2: not its go"
     assert table(DUEL, "c4").move("c4-b4").move("b4-c4", "a1-a2").press("OK").record == ["move a1 a2", "end a1"]
 
 
@@ -147,7 +144,7 @@ def test_an_ok_from_habit_after_a_strike_passes_nobody():
     assert table(DUEL, "c4").press(1, "OK").wait(4).record == ["attack c4 d4", "roll 1", "end c4"]
 
 
-def test_the_second_of_two_saves_is_called_the_second():
+def test_the_second_of_two_saves_is_asked_for_again():
     players = table(DUEL.replace("A B", "A b"), "c4").press(6)
     assert "Blue: save 4+ twice" in players.screen
-    assert "Blue: 2nd save 4+" in players.press(4).screen
+    assert "Blue: save 4+ again" in players.press(4).screen

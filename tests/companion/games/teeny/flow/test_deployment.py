@@ -1,3 +1,4 @@
+from companion.games.teeny.rules.commands import Correct
 from tests.companion.games.teeny.flow.players import empty_table
 
 PAIR = [(1, 6), (4, 2)]
@@ -24,38 +25,43 @@ def test_one_base_of_each_side_at_once_is_placed_in_turn():
 
 
 def test_when_both_first_bases_land_at_once_the_third_shows_who_began():
-    players = empty_table(PAIR, PAIR).put(c5="B", a1="A")
-    assert (players.record, players.cue) == ([], "refused")
-    assert players.put(b1="A").record == ["place A1 a1", "place B1 c5", "place A2 b1"]
+    players = empty_table(PAIR, PAIR).put(c5="B", a1="A").put(d5="B")
+    assert players.record == ["place B1 c5", "place A1 a1", "place B2 d5"]
 
 
-def test_two_bases_of_one_side_at_once_are_asked_about():
-    players = empty_table([(2, 3)], PAIR).put(a1="A").put(c5="B", d5="B")
-    assert players.screen[1:] == ["Is Blue's A1 S6", "on c5? OK: yes", "NEXT: another"]
-    assert players.press("NEXT", "OK").record[1:] == ["place B1 d5", "place B2 c5"]
+def test_all_ten_bases_may_be_put_down_at_once_with_no_button():
+    five = [(1, 6), (2, 5), (3, 4), (2, 3), (4, 2)]
+    board = {f"{file}{rank}": side for file in "bcdef" for rank, side in ((1, "A"), (6, "B"))}
+    state = empty_table(five, five).put(**board).state
+    assert (state.waiting, {mini.at: mini.side for mini in state.minis.values()}) == ("roll-off", board)
 
 
-def test_a_base_placed_out_of_turn_waits_for_its_turn_or_for_an_ok():
-    def early():
-        return empty_table(PAIR, PAIR).put(c5="B").put(d5="B")
+def test_of_minis_placed_together_the_one_that_moves_first_is_the_fast_one():
+    players = empty_table(PAIR, [(2, 3)]).put(a1="A", f1="A", c6="B").press(1, 2)
+    slow = players.state.minis["A2"].at
+    players.move(f"{slow}-{slow[0]}2").press("OK")
+    assert players.record[-3:] == ["correct A1 A2", f"move A1 {slow[0]}2", "end A1"]
 
-    assert early().screen[1:] == ["d5: not its go", "Put it back,", "or OK to allow"]
-    assert early().put(a1="A").record[1:] == ["place A1 a1", "place B2 d5"]
-    assert early().press("OK").record[1:] == ["correct place B2 d5"]
-    assert early().lift("d5").screen[1] == "Red: A1 S6"
+
+def test_which_mini_is_which_can_be_put_right_from_the_phone():
+    players = empty_table(PAIR, [(2, 3)]).put(a1="A").put(c6="B").put(f1="A").tap(Correct(mini="A1", swap="A2"))
+    assert (players.state.minis["A1"].at, players.referee.screen().chores) == ("f1", ())
+
+
+def test_a_base_placed_out_of_turn_stands_as_the_players_allowed_it():
+    assert empty_table(PAIR, PAIR).put(c5="B").put(d5="B").record[1:] == ["correct place B2 d5"]
 
 
 def test_moving_a_mini_that_was_placed_is_not_another_placement():
     players = empty_table(PAIR, PAIR).put(c5="B").put(a1="A").move("c5-c6")
-    assert players.screen[1] == "c5-c6: already placed"
-    assert players.press("OK").record[2:] == ["correct B1 c6"]
+    assert players.record[2:] == ["correct B1 c6"]
 
 
-def test_an_unsure_base_is_asked_about():
-    players = empty_table(PAIR, PAIR)
-    players.board["c5"] = "B"
-    assert players.withdraw(unsure=("c5",)).record == []
-    assert players.press("OK").record == ["place B1 c5"]
+def test_a_base_that_was_only_a_misreading_is_taken_back():
+    players = empty_table(PAIR, PAIR).put(a1="A")
+    players.board["f6"] = "B"
+    del players.withdraw(unsure=("f6",)).board["f6"]
+    assert players.withdraw().put(c5="B").record == ["place A1 a1", "place B1 c5"]
 
 
 def test_an_unsure_base_is_borne_out_when_the_other_side_places_after_it():
@@ -63,12 +69,6 @@ def test_an_unsure_base_is_borne_out_when_the_other_side_places_after_it():
     players.board["c5"] = "B"
     players.withdraw(unsure=("c5",)).board["b1"] = "A"
     assert players.withdraw(unsure=("c5",)).record[1:] == ["place B1 c5", "place A2 b1"]
-
-
-def test_something_that_seems_to_lie_on_the_board_is_not_placed_ahead_of_a_mini_that_stands():
-    players = empty_table(PAIR, PAIR).put(a1="A").put(f6="b")
-    assert (players.record[1:], players.screen[2]) == ([], "on f6? OK: yes")
-    assert players.put(c5="B").record[1:] == ["place B1 c5"]
 
 
 def test_minis_left_from_the_last_match_are_not_placements():

@@ -24,10 +24,9 @@ def test_with_no_camera_two_digits_place_a_mini():
     assert [mini.stats for mini in players.state.minis.values()] == ["A2 S3", "A4 S5"]
 
 
-def test_when_the_camera_is_lost_the_players_may_take_over_judging_range():
-    players = table(DUEL, "a1").lose_camera().press("NEXT", 6)
-    assert (players.record, players.screen[1]) == ([], "In range? OK to allow")
-    assert players.press("OK", 6, 1).record == ["correct attack a1", "roll 6", "target d4", "roll 1"]
+def test_when_the_camera_is_lost_the_players_judge_range():
+    players = table(DUEL, "a1").lose_camera().press("NEXT", 6, 1)
+    assert players.record == ["correct attack a1", "roll 6", "target d4", "roll 1"]
 
 
 def test_losing_the_camera_frees_a_held_die():
@@ -38,10 +37,9 @@ def test_a_move_made_in_a_moments_blindness_is_read_as_any_other():
     assert table(DUEL, "c4").lose_camera().carry("c4-c5").withdraw().press("OK").record == ["move c4 c5", "end c4"]
 
 
-def test_once_minis_have_acted_unseen_each_that_has_shifted_is_asked_about():
+def test_once_minis_have_acted_unseen_the_table_catches_up_with_the_board():
     players = table(DUEL, "c4").lose_camera().carry("c4-c5", "f6-e6").press(*["OK"] * 8, 1, 2).withdraw()
-    assert players.screen[1:] == ["Is Red's c4 A2 S3", "on c5? OK: yes"]
-    assert players.press("OK", "OK").record[-2:] == ["correct c4 c5", "correct f6 e6"]
+    assert (players.screen[1], players.record[-2:]) == ("Caught up", ["correct c4 c5", "correct f6 e6"])
     assert players.move("a1-a2").press("OK").record[-2:] == ["move a1 a2", "end a1"]
 
 

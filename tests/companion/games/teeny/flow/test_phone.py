@@ -4,7 +4,7 @@ from companion.errors import Refused
 from companion.games.teeny.rules.commands import Attack, Correct, End, Move
 from companion.games.values import Roll
 from tests.companion.games.teeny.flow.players import table
-from tests.companion.games.teeny.rules.diagrams import DUEL
+from tests.companion.games.teeny.rules.diagrams import DUEL, stats
 
 
 def test_the_phone_shows_a_provisional_move_and_its_choices_include_it():
@@ -38,7 +38,7 @@ def test_a_script_that_strikes_must_give_its_own_end():
 def test_after_a_strike_the_phone_offers_the_next_activation_and_the_strikers_dashes():
     players = table(DUEL, "c4").press(1)
     prompt = players.referee.prompt()
-    assert (prompt.side, {choice.piece for choice in prompt.choices}) == ("B", {"c4", "d4", "f6"})
+    assert (prompt.side, {choice.piece for choice in prompt.choices}) == ("B", {"c4", "d4", "f6", "a1"})
 
 
 def test_a_correction_of_another_mini_leaves_a_provisional_move_standing():
@@ -46,10 +46,21 @@ def test_a_correction_of_another_mini_leaves_a_provisional_move_standing():
     assert players.press("OK").record[1:] == ["move c4 c5", "end c4"]
 
 
-def test_the_phone_is_told_what_is_a_question_and_what_is_a_chore():
-    asking, tidying = table(DUEL, "c4").move("f6-e6").referee.screen(), table(DUEL, "c4").press(6, 1).referee.screen()
-    assert (asking.answers, asking.chores) == (("OK",), ())
+def test_the_phone_is_told_what_is_a_chore():
+    tidying = table(DUEL, "c4").press(6, 1).referee.screen()
     assert (tidying.answers, tidying.chores) == ((), ("Lift d4",))
+
+
+def test_any_mini_that_can_still_act_may_be_tapped_and_those_before_it_pass():
+    players = table(DUEL, "c4", f6=stats(speed=2)).choose("Move to f5", piece="f6")
+    assert players.record == ["end c4", "end d4", "end a1", "move f6 f5"]
+    assert players.press("UNDO").record == []
+
+
+def test_two_steps_and_then_an_attack_become_a_step_and_a_dash():
+    players = table(DUEL, "c4").choose("Move to c3", piece="c4").choose("Move to c2", piece="c4").choose("Attack d4")
+    assert players.record == ["move c4 c3", "dash c4 c2", "attack c4 d4"]
+    assert players.press("UNDO").record == ["move c4 c3", "move c4 c2"]
 
 
 def test_the_phone_goes_on_whatever_the_camera_believes():

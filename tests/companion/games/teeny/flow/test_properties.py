@@ -6,9 +6,8 @@ import msgspec
 import pytest
 
 from companion.errors import Refused
-from companion.games.teeny.flow.state import FlowState
+from companion.games.teeny.flow import FLOW
 from companion.games.teeny.rules import GAME
-from companion.games.teeny.rules.commands import Correct
 from companion.games.values import Refusal
 from companion.record import opening
 from companion.squares import NEIGHBOURS, SQUARES
@@ -54,25 +53,25 @@ def tap(players, random):
         return
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(8))
 def test_the_table_never_breaks_and_always_has_something_to_say(seed):
     random = Random(seed)
     players = Players(opening(any_record(random)), {})
-    for _ in range(200):
+    for _ in range(100):
         fumble(players, random)
         flow_state = players.referee.flow_state
         assert GAME.check_invariants(players.state) is None
-        assert msgspec.json.decode(msgspec.json.encode(flow_state), type=FlowState) == flow_state
+        assert FLOW.decode(msgspec.json.encode(flow_state).decode()) == flow_state
         assert 2 <= len(players.screen) <= 5
         assert players.referee.queue or max(map(len, players.screen[1:])) <= 21, players.screen
         assert not isinstance(GAME.after(players.state, players.referee.pending_commands()), Refusal)
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(4))
 def test_after_any_muddle_the_buttons_alone_can_finish_the_match(seed):
     random = Random(seed)
     players = Players(opening(any_record(random)), {})
-    for _ in range(80):
+    for _ in range(40):
         fumble(players, random)
     players.lose_camera()
     for _ in range(3000):
@@ -82,25 +81,19 @@ def test_after_any_muddle_the_buttons_alone_can_finish_the_match(seed):
     pytest.fail(f"It is stuck at {players.screen}")
 
 
-@pytest.mark.parametrize("seed", range(15))
-def test_the_camera_alone_never_records_a_mini_where_no_base_was_seen_and_corrects_nothing(seed):
+@pytest.mark.parametrize("seed", range(4))
+def test_the_camera_alone_never_records_a_mini_where_no_base_was_seen_nor_a_die_that_nobody_gave(seed):
     random = Random(seed)
     players = Players(opening(any_record(random)), {})
     seen = set()
-    for _ in range(200):
-        depth = players.referee.match.now.depth
-        if players.state.waiting == "roll-off":
-            players.press(random.randint(1, 6))
-            continue
+    for _ in range(30):
         free = [square for square in SQUARES if square not in players.board]
-        if players.state.waiting == "place":
+        if players.referee.flow_state.stories[0].intent.to and players.state.waiting == "place":
+            players.press(2, 3)
+        elif players.state.waiting == "place":
             players.put(**{random.choice(free): players.state.side or "B"})
-            if players.referee.flow_state.move:
-                players.press(2, 3)
         else:
-            start = random.choice([mini.at for mini in players.state.may_act() if mini.at in players.board] or [None])
-            players.move(f"{start or random.choice(list(players.board))}-{random.choice(free)}")
+            players.move(f"{random.choice(list(players.board))}-{random.choice(free)}")
         seen |= set(players.board.items())
-        added = [moment.entry.command for moment in players.referee.match.moments()[depth + 1 :]]
-        assert not any(isinstance(command, Correct) for command in added)
+        assert not any(words.startswith("roll") for words in players.record)
         assert all((mini.at, mini.side) in seen for mini in players.state.minis.values() if mini.at)

@@ -15,20 +15,24 @@ def test_a_die_under_an_arm_ticks_at_once_and_is_judged_on_the_next_clear_view()
     assert players.press(6).withdraw().record == ["move a1 b2", "attack a1 d4", "roll 3", "roll 6"]
 
 
-def test_after_three_seconds_with_no_clear_view_the_players_are_asked():
-    players = table(DUEL, "c4").reach().press(1).wait(3)
-    assert (players.cue, players.screen[2]) == ("refused", "Board is hidden.")
-    assert players.press("OK").record == ["attack c4 d4", "roll 1"]
+def test_a_die_is_judged_unseen_if_the_arm_never_leaves():
+    players = table(DUEL, "c4").reach().press(1)
+    assert players.screen[1] == "Holding 1"
+    assert players.wait(10).record == ["attack c4 d4", "roll 1"]
 
 
-def test_a_save_does_not_wait_for_the_hand():
-    assert table(DUEL, "c4").press(6).reach().press(5).record[-1] == "roll 5"
+def test_a_save_under_an_arm_gets_its_verdict_at_once():
+    assert table(DUEL, "c4").press(6).reach().press(5).screen[1] == "Blue 5: d4 saved"
 
 
-def test_a_move_made_before_the_save_is_pressed_counts_once_it_is():
-    players = table(DUEL, "c4").press(6).move("f6-e6")
-    assert players.screen[1] == "f6-e6: roll first"
-    assert players.press(5, "OK").record[3:] == ["end c4", "move f6 e6", "end f6"]
+def test_a_die_under_an_arm_that_moves_the_mini_again_is_for_where_it_ends_up():
+    players = table(DUEL, "c4").move("c4-b4").reach().press(1).carry("b4-c5").withdraw()
+    assert players.record == ["move c4 c5", "attack c4 d4", "roll 1"]
+
+
+def test_a_save_that_is_pressed_after_the_next_move_is_still_the_save():
+    players = table(DUEL.replace("A B .", "A . B"), "c4").press(6).move("f6-f5").press(5, "OK")
+    assert players.record == ["attack c4 e4", "roll 6", "roll 5", "end c4", "move f6 f5", "end f6"]
 
 
 def test_the_slain_and_the_tripped_are_reminded_of_while_play_goes_on():
@@ -44,21 +48,14 @@ def test_lifting_the_slain_as_a_team_mate_moves_is_one_move():
     assert table(DUEL, "c4").press(6, 1).move("d4-", "f6-e5").press("OK").record[-2:] == ["move f6 e5", "end f6"]
 
 
-def test_the_slain_may_be_pushed_aside():
-    players = table(DUEL, "c4").press(6, 1).move("d4-e5")
-    assert (len(players.record), players.screen[-1]) == (3, "Lift e5")
-
-
-def test_a_mini_that_takes_the_place_of_a_slain_team_mate_unseen_is_asked_about():
-    players = table(DUEL, "c4").press(6, 1).move("d4-", "f6-d4")
-    assert players.screen[1:] == ["Is Blue's f6 A2 S3", "on d4? OK: yes"]
-    assert players.press("OK", "OK").state.minis["f6"].at == "d4"
+def test_a_mini_may_take_the_place_of_a_slain_team_mate():
+    assert table(DUEL, "c4").press(6, 1).move("d4-", "f6-d4").press("OK").state.minis["f6"].at == "d4"
 
 
 def test_a_mini_that_vanishes_or_falls_changes_nothing_and_is_mentioned_after_a_few_seconds():
     vanished, fallen = table(DUEL, "c4").lift("f6"), table(DUEL, "c4").put(f6="b")
     assert vanished.screen == fallen.screen == table(DUEL, "c4").screen
-    assert (vanished.wait(4).screen[1], fallen.wait(4).screen[1]) == ("Put A2 S3 on f6", "Stand f6 up")
+    assert (vanished.wait(6).screen[1], fallen.wait(6).screen[1]) == ("Put A2 S3 on f6", "Stand f6 up")
     assert vanished.put(f6="B").screen == table(DUEL, "c4").screen
     assert vanished.record == fallen.record == []
 
@@ -73,33 +70,13 @@ def test_something_that_looks_like_a_base_is_no_move_and_hides_none():
     assert players.move("c4-c5").press("OK").record == ["move c4 c5", "end c4"]
 
 
-def test_an_illegal_move_is_named_and_clears_by_itself():
-    players = table(DUEL, "a1").move("a1-f1")
-    assert (players.cue, players.screen[1:]) == ("refused", ["a1-f1: too far", "Put it back,", "or OK to allow"])
-    assert players.move("f1-b1").press("OK").record == ["move a1 b1", "end a1"]
+def test_an_illegal_move_is_pointed_out_and_stands_unless_it_is_put_back():
+    def too_far():
+        return table(DUEL, "a1").move("a1-f1")
 
-
-def test_ok_allows_an_illegal_move_as_a_correction_and_the_activation_goes_on():
-    players = table(DUEL, "a1").move("a1-f2").press("OK", 1)
-    assert players.record == ["correct move a1 f2", "attack a1 d4", "roll 1"]
-
-
-def test_allowing_a_mini_that_is_not_up_only_corrects_its_square():
-    players = table(DUEL, "c4").move("c4-c5").move("a1-a2").press("OK")
-    assert players.record == ["correct a1 a2"]
-    assert players.press("OK").record[1:] == ["move c4 c5", "end c4"]
-
-
-def test_a_die_rolled_for_an_illegal_move_is_refused_with_the_presses_behind_it():
-    players = table(DUEL, "c4").reach().carry("f6-e5").press(6, 2, "OK").withdraw()
-    assert (players.record, players.cue) == ([], "refused")
-
-
-def test_the_same_die_again_goes_on_whatever_the_camera_believes():
-    players = table(DUEL, "c4").move("f6-e5").press(6, 2)
-    assert (players.record, players.screen[-1]) == ([], "2 again: play on")
-    assert players.press(2).record == ["attack c4 d4", "roll 2"]
-    assert players.screen[1] == "Put e5 on f6"
+    assert (too_far().cue, too_far().screen[1]) == ("refused", "a1-f1 is too far")
+    assert too_far().press("OK").record == ["correct move a1 f1", "end a1"]
+    assert too_far().move("f1-b1").press("OK").record == ["move a1 b1", "end a1"]
 
 
 def test_two_changes_are_accepted_when_one_legal_story_fits():
@@ -107,25 +84,36 @@ def test_two_changes_are_accepted_when_one_legal_story_fits():
     assert players.record == ["move c4 b4", "end c4", "move f6 e6", "end f6"]
 
 
-def test_two_changes_that_fit_two_stories_are_asked_about_and_never_swapped_silently():
-    players = table(TEAM, "c4", f6=stats(speed=2), f1=stats(speed=2)).move("c4-b3", "c2-d3")
-    assert (players.record, players.screen[1:]) == ([], ["Is Red's c4 A2 S3", "on b3? OK: yes", "NEXT: another"])
-    assert players.press("OK", "OK").record == ["move c4 b3", "end c4", "move c2 d3", "end c2"]
+def test_two_close_stories_that_differ_in_who_is_where_are_asked_about_in_a_lull():
+    def in_doubt():
+        return (
+            table(TEAM, "c4", f6=stats(speed=2), f1=stats(speed=2), c2=stats(attack=1)).move("c4-b3", "c2-d3").wait(6)
+        )
+
+    assert in_doubt().screen[1:] == ["Is Red's A2 S3", "on b3?", "OK: yes, NEXT: no"]
+    assert in_doubt().press("OK", "OK").state.minis["c4"].at == "b3"
+    assert in_doubt().press("NEXT", "OK").state.minis["c4"].at == "d3"
+    assert in_doubt().move("f6-f5").screen[1] == "f5 A2 S2"
 
 
-def test_enemies_that_have_changed_places_are_swapped_only_with_an_ok():
-    players = table(DUEL, "c4").move("c4-d4", "d4-c4")
-    assert players.record == []
-    assert players.press("OK").state.minis["c4"].at == "d4"
-    assert (len(players.record), players.referee.flow_state.question) == (1, None)
+def test_a_move_is_taken_though_the_camera_is_unsure_of_either_end():
+    for unsure in [("c5",), ("c4", "c5")]:
+        assert table(DUEL, "c4").carry("c4-c5").withdraw(unsure).screen[1] == "c5 A2 S3"
 
 
-def test_a_move_with_one_sure_end_is_taken_and_one_with_none_is_asked_about():
-    assert table(DUEL, "c4").carry("c4-c5").withdraw(unsure=("c5",)).screen[1] == "c5 A2 S3"
-    doubted = table(DUEL, "c4").carry("c4-c5").withdraw(unsure=("c4", "c5"))
-    assert doubted.screen[1:] == ["Is Red's c4 A2 S3", "on c5? OK: yes"]
-    assert doubted.press(1, 1).record == ["attack c4 d4", "roll 1"]
+def test_a_mini_that_is_seen_nowhere_is_on_the_square_in_doubt():
+    assert table(DUEL, "c4").carry("c4-").withdraw(unsure=("c5",)).press(1).record[0] == "move c4 c5"
 
 
 def test_an_unsure_square_by_itself_changes_nothing():
     assert table(DUEL, "c4").carry("f6-").withdraw(unsure=("f6",)).wait(9).screen == table(DUEL, "c4").screen
+
+
+def test_of_two_team_mates_the_die_under_the_arm_is_the_one_that_moves():
+    players = table(TEAM, "c4", f6=stats(speed=2), f1=stats(speed=2), c4=stats(3), c2=stats(3))
+    assert players.reach().press(1).carry("c2-d2").withdraw().press(1).record[0] == "move c2 d2"
+
+
+def test_an_ok_from_habit_after_the_last_kill_changes_nothing():
+    lone = DUEL.replace("6 . . . . . B", "6 . . . . . .")
+    assert table(lone, "c4").press("NEXT", "NEXT", 4, 2, "OK").lift("d4").state.winner == "A"

@@ -28,9 +28,19 @@ def test_the_screen_and_the_phone_say_the_opponents_move():
 
 def test_the_camera_checks_the_move():
     players = opponents_go().advise(Move("d4", "d5"), Attack("d4", "c4"))
-    assert players.press(1).record == []
-    assert players.move("d4-e5").screen[1] == "d4-e5: not the plan"
+    assert players.move("d4-e5").screen[1] == "d4-e5 not the plan"
     assert players.move("e5-d5").press(1).record == ["move d4 d5", "attack d4 c4", "roll 1"]
+
+
+def test_a_die_rolled_before_its_mini_is_moved_is_the_opponents():
+    players = opponents_go().advise(Move("d4", "d5"), Attack("d4", "c4")).press(1)
+    assert (players.record, players.screen[1]) == (["move d4 d5", "attack d4 c4", "roll 1"], "Put d4 on d5")
+
+
+def test_the_opponent_thinks_again_after_a_change_of_mind():
+    players = table(DUEL, "c4", solo=SOLO).press(4).put(d4="b")
+    assert players.record == ["knockdown c4 d4", "roll 4"]
+    assert players.referee.ai_position().state.minis["d4"].down
 
 
 def test_the_opponent_decides_its_own_dash_after_a_strike():
@@ -54,8 +64,7 @@ def test_one_ok_takes_its_pass_and_undo_takes_that_back():
 def test_it_says_where_its_minis_deploy():
     players = empty_table([(2, 3)], [(1, 6), (4, 2)], solo=SOLO).put(a1="A").advise(Place("B2", "f6"))
     assert players.screen[1] == "Put A4 S2 on f6"
-    assert players.put(e6="B").screen[1] == "e6: not the plan"
-    assert players.move("e6-f6").record[1:] == ["place B2 f6"]
+    assert players.put(f6="B").record[1:] == ["place B2 f6"]
 
 
 def test_a_real_opponent_plays_a_whole_match_through_the_phones_prompt():

@@ -10,7 +10,7 @@ def test_undo_takes_back_a_die_and_leaves_its_move_provisional():
 
 
 def test_an_undone_move_is_not_read_again_and_the_screen_says_how_to_restore_the_board():
-    players = table(DUEL, "c4").move("c4-b4").move("b4-c5").press("UNDO").reach().withdraw()
+    players = table(DUEL, "c4").move("c4-c5").press("UNDO").reach().withdraw()
     assert players.screen[1:3] == ["Put c5 on c4", "c4 A2 S3 or NEXT"]
     assert players.move("c5-c4").screen == table(DUEL, "c4").screen
 
@@ -37,9 +37,22 @@ def test_a_mini_that_was_slain_and_lifted_is_asked_back_and_is_no_move_when_it_c
 
 def test_an_undone_confirmation_by_lifting_is_not_read_again():
     crowd = DUEL.replace("5 . . . . . .", "5 . . . B . .")
-    players = table(crowd, "c4", d4=stats(speed=6)).reach().press(6).carry("d4-").withdraw()
+    players = table(crowd, "c4", d4=stats(speed=6)).press(6).lift("d4")
     assert players.record[-1] == "target d4"
     assert players.press("UNDO").wait(0.5).state.waiting == "target"
+
+
+def test_undo_takes_back_a_move_together_with_the_passes_that_it_implied():
+    players = table(DUEL, "c4", f6=stats(speed=2)).move("c4-c5").press(1)
+    before = players.record
+    assert players.move("f6-f5").record != before
+    assert players.press("UNDO").record == before
+
+
+def test_undo_takes_back_a_die_together_with_what_the_board_made_of_it():
+    players = table(DUEL, "c4").press(4).put(d4="b")
+    assert players.record == ["knockdown c4 d4", "roll 4"]
+    assert players.press("UNDO").record == []
 
 
 def test_undo_takes_back_a_held_die():

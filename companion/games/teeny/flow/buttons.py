@@ -1,0 +1,103 @@
+"""What OK, NEXT and SPECIAL do in one story. They make certain what would otherwise be inferred."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from companion.games.teeny.flow import activation, deployment
+from companion.games.teeny.flow.state import Intent, Notice, Special
+from companion.games.teeny.flow.story import Story
+from companion.games.teeny.rules.commands import End
+from companion.signals import Press
+
+MAX_PASS_SECONDS = 3.0
+"""Between the two OKs that pass."""
+
+Option = TypeVar("Option")
+
+
+def press(story: Story, press: Press) -> Story | None:
+    """The story after a button that is no die; None if it does nothing there."""
+    match story.state.waiting:
+        case "place":
+            pressed = deployment.press(story, press)
+        case "target":
+            pressed = _choose_target(story, press)
+        case "activation" if press.button == "OK":
+            pressed = _ok(story, press.seconds)
+        case "activation":
+            pressed = _choose(activation.shown(story), press)
+        case _:
+            return None
+    if not pressed:
+        return None
+    last_command = pressed.commands[-1] if len(pressed.commands) > len(story.commands) else None
+    return replace(pressed, before=None, stated=(story.stated, pressed.intent, last_command))
+
+
+def refuse(story: Story, press: Press) -> Story:
+    """The story in which a press meant nothing, with the reason."""
+    why: Notice
+    if story.state.waiting == "place":
+        why = "place-first" if not story.intent.to else "bad-stat" if press.digit else "stats-awaited"
+    elif press.digit:
+        why = "stray-die"
+    elif activation.shown(story).state.waiting not in ("activation", "over"):
+        why = "die-awaited"
+    else:
+        why = "no-special" if press.button == "SPECIAL" else "nothing-to-choose"
+    return replace(story, refusal=why)
+
+
+def _ok(story: Story, seconds: float) -> Story | None:
+    plan, intent = activation.find_plan(story), story.intent
+    if plan and not plan.strike and not intent.to and plan.to:  # the opponent's move, on the player's word
+        done = story.play(*plan.commands)
+        return done if story.context.blind else done and done.with_bases(story.board())
+    if activation.has_struck(story.state):
+        # The players have been shown the next activation, so this is its first OK. It may well be only habit.
+        closed = activation.close(story)
+        asks = closed and closed.state.waiting == "activation" and not activation.find_plan(closed)
+        return closed.intend(Intent(pass_asked_seconds=seconds)) if closed and asks else closed
+    if plan and plan.strike and story.context.unseen:  # it planned on stand-in squares, and is really out of range
+        return story.play(*plan.commands[:-1], End(plan.mini))
+    if plan and plan.strike and activation.followed_plan(story):
+        return None
+    again = intent.pass_asked_seconds is not None and seconds - intent.pass_asked_seconds < MAX_PASS_SECONDS
+    if again or plan or activation.has_begun(story):
+        return activation.close(story)
+    return story.intend(Intent(intent.mini, None, intent.special, intent.target, pass_asked_seconds=seconds))
+
+
+def _choose(story: Story, press: Press) -> Story | None:
+    if story.state.waiting != "activation" or activation.find_plan(story):
+        return None
+    mini, intent = activation.selected(story), story.intent
+    if press.button == "SPECIAL":
+        specials: tuple[Special, ...] = ("focus", "knockdown")
+        legal = [
+            None,
+            *(kind for kind in specials if (aim := activation.find_aim(story, mini, kind)) and aim.route.legal),
+        ]
+        special = _cycle(intent.special if intent.special in legal else None, legal)
+        return story.intend(Intent(mini.id, intent.to, special)) if len(legal) > 1 else None
+    if intent.special != "knockdown" and not activation.has_begun(story):
+        return story.intend(Intent(_cycle(mini, story.state.may_act()).id))
+    if not (aim := activation.chosen_aim(story)):
+        return None
+    target = _cycle(activation.chosen_target(story, aim.targets), aim.targets)
+    return story.intend(Intent(mini.id, intent.to, intent.special, target.id))
+
+
+def _choose_target(story: Story, press: Press) -> Story | None:
+    targets = activation.hit_targets(story)
+    enemy = activation.chosen_target(story, targets)
+    if press.button == "NEXT":
+        return story.intend(Intent(target=_cycle(enemy, targets).id))
+    confirms = press.button == "OK" and activation.has_no_save(story.state, enemy)
+    return activation.name_target(story, enemy) if confirms else None
+
+
+def _cycle(current: Option, options: Sequence[Option]) -> Option:
+    return options[(options.index(current) + 1) % len(options)]

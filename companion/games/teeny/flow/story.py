@@ -1,0 +1,244 @@
+"""A story: one legal account of the match, with where it has every base. Only the rules ever extend one."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import cast
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.games.teeny.flow.state import FlowState, Intent, Misplaced, Notice, Plans, StoredStory
+from companion.games.teeny.rules.commands import TeenyCommand
+from companion.games.teeny.rules.decide import try_commands
+from companion.games.teeny.rules.state import Mini, State
+from companion.match import Moment
+from companion.squares import distance
+from companion.tracking.beam import Scored
+from companion.tracking.matching import match_bases
+from companion.tracking.observation import EMPTY, Board, Observation
+
+MAX_CACHED_POSITIONS = 1536
+MAX_LATE_DIE_COMMANDS = 12
+"""How far back in the record a die that is pressed late may belong."""
+OFF_BOARD_SQUARES = 10
+"""Further than any square, for pairing a base with a mini that is on none."""
+
+
+class Position:
+    """A state that can be hashed, so that stories can be merged and the rules' answers remembered."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self._minis = tuple(state.minis.values())
+        self._hash = hash((self._minis, *state.specials.values(), state.side, state.active, state.strike))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and self.state == other.state
+
+    @cached_property
+    def layout(self) -> str:
+        """Each mini's square and posture. It is a string, which remembers its hash."""
+        return "".join([f"{mini.at}{mini.down + 2 * mini.slain}" for mini in self._minis])
+
+    @cached_property
+    def prospects(self) -> Hashable:
+        """All that bears on what may happen next, but for the pools of specials. How it came about is left out."""
+        state, active, strike = self.state, self.state.active, self.state.strike
+        has_rolled = active and active.struck and not (strike and strike.waiting == "hit")
+        return (
+            self._minis,
+            (state.turn, state.step, state.side, state.interrupted, state.winner),
+            state.impetus if state.step or state.switches.tie == "swap" else None,
+            active.mini if active and has_rolled and state.switches.dash == "free" else active,
+            strike and (strike.waiting, strike.target, strike.saves_left),
+            state.step is None and (state.specials["A"], state.first),
+        )
+
+    def after(self, commands: Iterable[TeenyCommand]) -> Position | None:
+        """None if the rules refuse one of the commands."""
+        position = self
+        for command in commands:
+            if not (following := _after(position, command)):
+                return None
+            position = following
+        return position
+
+
+@lru_cache(MAX_CACHED_POSITIONS)
+def _after(position: Position, command: TeenyCommand) -> Position | None:
+    state = try_commands(position.state, command)
+    return Position(state) if state else None
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What all the stories share."""
+
+    root: Position
+    """A position in the record from before any of them part ways."""
+    record: tuple[TeenyCommand, ...]
+    """The commands that have stood since."""
+    plans: Plans
+    blind: bool
+    """With no camera, the players judge range."""
+    unseen: bool
+    """Whether play has gone on with no camera, so that the record's squares are only stand-ins."""
+
+
+class Story(Struct, frozen=True):
+    context: Context
+    position: Position
+    commands: tuple[TeenyCommand, ...]
+    """Since the root."""
+    intent: Intent
+    misplaced: Misplaced = ()
+    unnamed: tuple[str, ...] = ()
+    """The minis that were placed or moved together with a team-mate, and may yet turn out to be one another."""
+    before: Story | None = None
+    """The story before the provisional move and all that it implied, in case the move is put back."""
+    implied: int = 0
+    """How many steps have just been taken that nothing yet shows, such as passes."""
+    stated: Hashable = None
+    """What the buttons of this input have made certain."""
+    refusal: Notice | None = None
+
+    @property
+    def state(self) -> State:
+        return self.position.state
+
+    def square_of(self, mini: Mini) -> str | None:
+        """Where the mini belongs: on its square, or at the end of its provisional move."""
+        return self.intent.to if self.intent.to and self.intent.mini == mini.id else mini.at
+
+    def layout(self) -> Hashable:
+        """Equal for stories that have each base on the same square, the same way up."""
+        return self.position.layout, self.intent.to and (self.intent.mini, self.intent.to), self.misplaced
+
+    def bases(self) -> dict[str, Mini]:
+        """Whose base is on each occupied square, the slain included until they are lifted."""
+        minis, misplaced = self.state.minis, dict(self.misplaced)
+        strays = {square: minis[mini] for mini, square in self.misplaced if square}
+        return strays | {
+            square: mini for mini in minis.values() if mini.id not in misplaced and (square := self.square_of(mini))
+        }
+
+    def board(self) -> Board:
+        return {square: self.letter(mini) for square, mini in self.bases().items()}
+
+    def letter(self, mini: Mini) -> str:
+        lying = mini.down and not (self.intent.to and self.intent.mini == mini.id)
+        return mini.side.lower() if lying else mini.side
+
+    def play(self, *commands: TeenyCommand) -> Story | None:
+        """The story with these commands, which use up its intent; None if one is refused."""
+        if not (position := self.position.after(commands)):
+            return None
+        return Story(self.context, position, self.commands + commands, _NO_INTENT, self.misplaced, self.unnamed,
+                     stated=self.stated, refusal=self.refusal)  # fmt: skip
+
+    def resolve(self, *commands: TeenyCommand) -> Story | None:
+        """As `play`, for a die or a target. The bases of those whom it slays or shifts stay where they are for now."""
+        if not (story := self.play(*commands)):
+            return None
+        known, after = dict(self.misplaced), story.state.minis
+        shifted = [(m.id, m.at) for m in self.state.minis.values() if after[m.id].at != m.at and m.id not in known]
+        return replace(story, misplaced=(*story.misplaced, *shifted)) if shifted and not self.context.blind else story
+
+    def intend(self, intent: Intent) -> Story:
+        return replace(self, intent=intent, implied=0)
+
+    def forget_pass(self) -> Story:
+        """The story without the first of the two OKs that pass."""
+        return self.intend(replace(self.intent, pass_asked_seconds=None))
+
+    def tidy(self, seen: Observation) -> Story:
+        """Forgets each misplaced base that has now been lifted, or put where it belongs."""
+        if not self.misplaced:
+            return self
+        bases = self.bases()
+
+        def is_put_right(name: str, square: str | None) -> bool:
+            mini = self.state.minis[name]
+            if home := self.square_of(mini):
+                return seen.letters.get(home, EMPTY).upper() == mini.side
+            return not square or bases[square] != mini or seen.rules_out(square, mini.side)
+
+        return replace(self, misplaced=tuple(each for each in self.misplaced if not is_put_right(*each)))
+
+    def with_bases(self, board: Board) -> Story:
+        """The same story with its bases on these squares, after the record has changed with no hand to match it."""
+        minis = self.state.minis.values()
+        misplaced: dict[str, str | None] = {}
+        for side in {mini.side for mini in minis}:
+            own = [mini for mini in minis if mini.side == side]
+            squares = [square for square, letter in board.items() if letter.upper() == side]
+            astray = [mini for mini in own if self.square_of(mini) not in squares]
+            spare = [square for square in squares if all(self.square_of(mini) != square for mini in own)]
+            found = match_bases(astray, spare, _squares_between)
+            misplaced |= {mini.id: found.get(mini) for mini in astray if mini in found or self.square_of(mini)}
+        return replace(self, misplaced=tuple(sorted(misplaced.items())), before=None)
+
+
+_NO_INTENT = Intent()
+
+
+def _squares_between(mini: Mini, square: str) -> int:
+    return distance(mini.at, square) if mini.at else OFF_BOARD_SQUARES
+
+
+def load_stories(flow_state: FlowState, now: Moment, count: int | None = None) -> list[Scored[Story]]:
+    """The stories, or the first few, rebuilt from their differences from the record."""
+    stored = flow_state.stories[:count]
+    reach = max(MAX_LATE_DIE_COMMANDS, *(max(each.undos, each.before.undos if each.before else 0) for each in stored))
+    moments = list(islice(backwards(now), reach + 1))
+    positions = lru_cache(None)(lambda undos: Position(moments[undos].state))
+    record = tuple(cast(TeenyCommand, moment.entry.command) for moment in reversed(moments[:-1]) if moment.entry)
+    blind = flow_state.camera.status == "blind"
+    context = Context(positions(len(record)), record, flow_state.plans, blind, flow_state.manner.unseen)
+
+    def load(each: StoredStory) -> Story | None:
+        if not (position := positions(each.undos).after(each.commands)):
+            return None  # a later release's rules refuse it
+        commands = record[: len(record) - each.undos] + each.commands
+        before = load(each.before) if each.before else None
+        story = Story(context, position, commands, each.intent, (), each.unnamed, before)
+        minis = story.state.minis
+        misplaced = tuple((mini, square) for mini, square in each.misplaced if square != story.square_of(minis[mini]))
+        return replace(story, misplaced=misplaced) if misplaced else story
+
+    return [Scored(each.cost, story) for each in stored if (story := load(each))]
+
+
+def load_likeliest(flow_state: FlowState, now: Moment) -> Story:
+    return load_stories(flow_state, now, 1)[0].story
+
+
+def store_stories(stories: Sequence[Scored[Story]]) -> tuple[StoredStory, ...]:
+    """The stories as differences from the first, which is about to be the record."""
+    record = stories[0].story.commands
+
+    def store(story: Story, cost: float = 0.0, before: StoredStory | None = None) -> StoredStory:
+        undos, commands = diff(record, story.commands)
+        return StoredStory(round(cost, 2), undos, commands, story.intent, story.misplaced, story.unnamed, before)
+
+    return tuple(store(story, cost, store(story.before) if story.before else None) for cost, story in stories)
+
+
+def diff(old: Sequence[TeenyCommand], new: tuple[TeenyCommand, ...]) -> tuple[int, tuple[TeenyCommand, ...]]:
+    """How many of the old commands must be undone, and what must then be played, to give the new."""
+    shared = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+    return len(old) - shared, new[shared:]
+
+
+def backwards(now: Moment) -> Iterator[Moment]:
+    moment: Moment | None = now
+    while moment:
+        yield moment
+        moment = moment.earlier

@@ -1,0 +1,121 @@
+"""A view as evidence: what it costs to claim that a square holds each letter.
+
+Costs here and throughout the tracker are negative log-likelihoods in nats, so 2.3 means "one time in ten".
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from companion.signals import LETTERS, View
+from companion.squares import FILES, RANKS, SQUARES
+
+EMPTY = "."
+
+MISREAD_NATS = 6.0
+"""The camera is sure of a square, and wrong."""
+MISREAD_POSTURE_NATS = 4.0
+"""It has the base and its side right, but takes standing for lying, or lying for standing."""
+UNSURE_NATS = 1.5
+"""It says that it is unsure of a square, and its best guess is wrong."""
+MAX_TRUSTED_UNSURE_SQUARES = 9
+MURKY_WEIGHT = 0.6
+"""With more squares in doubt than that, the light is bad, and the rest of the view counts for less too."""
+REPEAT_WEIGHT = 0.5
+"""A misreading lasts until its square is touched, so a square that has not changed is not wholly new evidence."""
+
+Board = Mapping[str, str]
+"""The letter on each occupied square."""
+
+
+@dataclass(frozen=True)
+class Observation:
+    costs: Mapping[str, Mapping[str, float]]
+    """By square and then by letter; the likeliest letter costs nothing. Hidden squares are left out."""
+
+    @classmethod
+    def of(cls, view: View | None) -> Observation:
+        """The evidence in a view, whether it has scores or only letters."""
+        if view is None or view.rows is None:
+            return cls({})
+        weight = MURKY_WEIGHT if len(set(view.unsure) - set(view.hidden)) > MAX_TRUSTED_UNSURE_SQUARES else 1.0
+        costs: dict[str, Mapping[str, float]] = {}
+        for square, letter in zip(SQUARES, "".join(view.rows), strict=True):
+            if square in view.hidden:
+                continue
+            if scores := view.scores.get(square):
+                costs[square] = {each: -score * weight for each, score in zip(LETTERS, scores, strict=True)}
+            else:
+                costs[square] = _letter_costs(letter, square in view.unsure, weight)
+        return cls(costs)
+
+    @cached_property
+    def letters(self) -> dict[str, str]:
+        """The likeliest letter on each visible square."""
+        return {square: min(costs, key=costs.__getitem__) for square, costs in self.costs.items()}
+
+    @cached_property
+    def bases(self) -> dict[str, str]:
+        """The likeliest letter on each square that seems occupied, the surest first."""
+        occupied = [square for square, letter in self.letters.items() if letter != EMPTY]
+        return {square: self.letters[square] for square in sorted(occupied, key=lambda each: -self.cost(each, EMPTY))}
+
+    def cost(self, square: str, letter: str) -> float:
+        return self.costs[square][letter] if square in self.costs else 0.0
+
+    def doubted(self, letter: str) -> list[str]:
+        """The squares that seem empty, but may well hold this letter."""
+        empty = (square for square, seen in self.letters.items() if seen == EMPTY)
+        return [square for square in empty if self.cost(square, letter) <= UNSURE_NATS]
+
+    def rules_out(self, square: str, side: str) -> bool:
+        """Whether the square is visible, and seems to hold no base of that side."""
+        return self.letters.get(square, side).upper() != side
+
+    def misfit(self, board: Board) -> float:
+        """What it costs to claim that the whole board is so."""
+        vacant = sum(self.costs[square][EMPTY] for square in self.bases if square not in board)
+        return vacant + sum(self.cost(square, letter) for square, letter in board.items())
+
+    def after(self, earlier: Observation) -> Observation:
+        """This evidence, less what the earlier observation has already been counted for."""
+        return Observation(
+            {
+                square: {letter: cost * REPEAT_WEIGHT for letter, cost in costs.items()}
+                if earlier.letters.get(square) == self.letters[square]
+                else costs
+                for square, costs in self.costs.items()
+            }
+        )
+
+    def turned(self, quarters: int) -> Observation:
+        """The same evidence with the board turned clockwise."""
+        costs = self.costs
+        for _ in range(quarters % 4):
+            costs = {_CLOCKWISE[square]: each for square, each in costs.items()}
+        return Observation(costs)
+
+    def find_turn(self, board: Board) -> int:
+        """The quarter turns that make this observation fit a board that it plainly does not fit; else 0."""
+        misfit = self.misfit(board)
+        if misfit < 4 * MISREAD_NATS:  # no more than two moves would explain
+            return 0
+        turned_misfit, quarters = min((self.turned(quarters).misfit(board), quarters) for quarters in (1, 2, 3))
+        return quarters if turned_misfit < misfit / 4 else 0
+
+
+_CLOCKWISE = {
+    file + rank: FILES[row] + RANKS[-1 - column] for column, file in enumerate(FILES) for row, rank in enumerate(RANKS)
+}
+
+
+@cache
+def _letter_costs(seen: str, unsure: bool, weight: float) -> Mapping[str, float]:
+    def cost(letter: str) -> float:
+        if unsure:
+            return UNSURE_NATS
+        return weight * (MISREAD_POSTURE_NATS if letter.upper() == seen.upper() else MISREAD_NATS)
+
+    return {letter: 0.0 if letter == seen else cost(letter) for letter in LETTERS}

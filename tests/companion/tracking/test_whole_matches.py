@@ -1,0 +1,58 @@
+"""A match by players who press only their dice, through the real table and store."""
+
+from contextlib import closing
+from io import BytesIO
+from zipfile import ZipFile
+
+from companion.cli import main
+from companion.presses import format_views, read_views
+from companion.record import imported, read_record
+from companion.signals import Blind, View
+from companion.store import Store
+from companion.table import Table
+from tests.companion.tracking.casual import casual_match
+from web.transfers import write_inputs
+
+
+def squares(state):
+    return {mini.id: mini.at for mini in state.minis.values()}
+
+
+def play(store, record, signals):
+    seconds = 0
+    table = Table(store, lambda: seconds)
+    table.start(record)
+    for signal in signals:
+        seconds = signal.seconds
+        table.on_signal(signal)
+    return table.snapshot.live
+
+
+def test_it_is_followed_to_the_end_and_its_raw_inputs_give_the_same_match_again(tmp_path):
+    record, signals, end = casual_match(1, size=3)
+    with closing(Store()) as store:
+        played = play(store, record, signals)
+        write_inputs(store, played.id, archive := BytesIO())
+    assert (played.match.state.winner, squares(played.match.state)) == (end.winner, squares(end))
+
+    ZipFile(archive).extractall(tmp_path)
+    files = {"--setup": "setup.json", "--presses": "presses.csv", "--out": "again.json"}
+    main(["watch", str(tmp_path / "views.jsonl"), *(f"{flag}={tmp_path / name}" for flag, name in files.items())])
+    again, _ = imported(read_record(tmp_path / "again.json"))
+    assert [moment.state for moment in again.moments()] == [moment.state for moment in played.match.moments()]
+
+
+def test_a_restart_keeps_every_story(tmp_path):
+    record, signals, _ = casual_match(2, size=3)
+    with closing(Store(tmp_path / "table.sqlite")) as store:
+        before = play(store, record, signals[:18]).referee
+    with closing(Store(tmp_path / "table.sqlite")) as store:
+        after = Table(store).snapshot.live.referee
+    assert len(before.flow_state.stories) > 1
+    assert (after.flow_state, after.height) == (before.flow_state, before.height)
+
+
+def test_all_that_a_camera_says_survives_a_views_file(tmp_path):
+    views = [View(1, ("A.....",) * 6, ("a1",), ("a1",), True, {"b2": (0, -1, -6, -6, -6)}), View(2, None), Blind(3)]
+    (tmp_path / "views.jsonl").write_bytes(format_views(views))
+    assert read_views(tmp_path / "views.jsonl") == views

@@ -1,0 +1,66 @@
+"""The tracker's work is bounded by a count, and nothing new costs nothing."""
+
+from itertools import permutations
+from random import Random
+
+import pytest
+
+from companion.games.teeny.flow import following
+from companion.games.teeny.flow.model import TeenyModel
+from companion.squares import SQUARES
+from companion.tracking.beam import MAX_STEPS, MAX_STORIES
+from companion.tracking.matching import match_bases
+from tests.companion.games.teeny.flow.players import table
+
+EIGHT_A_SIDE = """6 . B B B B .
+                  5 . B B B B .
+                  4 . . . . . .
+                  3 . . . . . .
+                  2 . A A A A .
+                  1 . A A A A ."""
+
+
+@pytest.fixture
+def taken(monkeypatch):
+    """Each step that the search puts to the rules."""
+    steps, offer = [], TeenyModel.steps
+
+    def counted(model, story, press):
+        for step in offer(model, story, press):
+            yield step._replace(take=lambda step=step: steps.append(step) or step.take())
+
+    monkeypatch.setattr(following, "TeenyModel", type("Counted", (TeenyModel,), {"steps": counted}))
+    return steps
+
+
+def test_five_lifted_minis_and_twenty_squares_in_doubt_are_bounded_at_eight_a_side(taken):
+    random, players = Random(1), table(EIGHT_A_SIDE, "b2")
+    for _ in range(3):
+        lifted = random.sample(sorted(players.board), 5)
+        free = random.sample([square for square in SQUARES if square not in players.board], 5)
+        players.reach().press(3, 4, 5).carry(*(f"{start}-{end}" for start, end in zip(lifted, free, strict=True)))
+        taken.clear()
+        players.withdraw(unsure=tuple(random.sample(SQUARES, 20)))
+        assert MAX_STEPS // 2 < len(taken) <= MAX_STEPS
+        assert len(players.referee.flow_state.stories) <= MAX_STORIES
+
+
+def test_an_unchanged_board_and_passing_time_cost_nothing(taken):
+    players = table(EIGHT_A_SIDE, "b2").move("b2-b3").lift("e6")
+    assert taken
+    taken.clear()
+    players.reach().withdraw().wait(1).wait(60).withdraw()
+    assert not taken
+
+
+@pytest.mark.parametrize(("pieces", "bases"), [(5, 5), (5, 3), (2, 5), (0, 2), (2, 0)])
+def test_bases_are_matched_at_the_least_cost_that_any_pairing_has(pieces, bases):
+    random = Random(pieces * 10 + bases)
+    costs = [[random.randint(-9, 9) for _ in range(bases)] for _ in range(pieces)]
+    pairs = match_bases(range(pieces), range(bases), lambda piece, base: costs[piece][base])
+    totals = (
+        sum(costs[piece][base] for piece, base in enumerate(order) if piece < pieces and base < bases)
+        for order in permutations(range(max(pieces, bases)))
+    )
+    assert len(set(pairs.values())) == min(pieces, bases)
+    assert sum(costs[piece][base] for piece, base in pairs.items()) == min(totals)
