@@ -3,6 +3,7 @@
 from random import Random
 
 from companion.games.teeny import GAME
+from companion.games.teeny.rules import activations
 from companion.games.teeny.rules.commands import End, Place
 from companion.games.values import Roll
 from companion.record import Record, opening
