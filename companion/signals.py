@@ -1,4 +1,4 @@
-"""The table's inputs: presses, views and ticks, each stamped in seconds on one clock."""
+"""The table's inputs: presses, views, throws and ticks, each stamped in seconds on one clock."""
 
 from typing import Any, Literal, get_args
 
@@ -58,6 +58,26 @@ class Blind(Timed, frozen=True, tag="blind"):
     """The camera is lost, or cannot find the board: no view is worth waiting for."""
 
 
+class Tumble(Timed, frozen=True, tag="tumble"):
+    """A die may be rolling. Within `MAX_TUMBLE_SECONDS` a `Throw` follows, with no dice if it was no throw."""
+
+
+MAX_TUMBLE_SECONDS = 3.0
+
+
+class ThrownDie(Struct, frozen=True, omit_defaults=True):
+    value: int | None
+    """None if it is cocked, hidden or unclear."""
+    colour: str = ""
+    """Its body's, as "#rrggbb"."""
+
+
+class Throw(Timed, frozen=True, tag="throw"):
+    """The dice that the camera saw rolled together, now at rest. With none, it only ends a `Tumble`."""
+
+    dice: tuple[ThrownDie, ...] = ()
+
+
 class Tick(Timed, frozen=True, tag="tick"):
     """Nothing happened, but time has passed."""
 
@@ -69,4 +89,4 @@ class AiMove(Timed, frozen=True, tag="advice"):
     commands: list[dict[str, Any]]
 
 
-Signal = Press | View | Blind | Tick
+Signal = Press | View | Blind | Tumble | Throw | Tick
