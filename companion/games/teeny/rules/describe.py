@@ -22,7 +22,11 @@ def describe(state: State) -> dict[str, Any]:
         "side": state.side,
         "impetus": state.impetus if state.step else None,
         "specials": dict.fromkeys(SIDES) if state.pools_unknown else dict(state.specials),
-        "minis": {mini.id: msgspec.structs.asdict(mini) for mini in state.minis.values()},
+        "minis": {
+            mini: {**msgspec.structs.asdict(state.minis[mini]), "number": number}
+            for side in SIDES
+            for number, mini in enumerate(state.setup.ids(side), 1)
+        },
         "active": msgspec.to_builtins(state.active),
         "target": state.strike.target if state.strike else None,
         "sides": {side: {"name": state.name(side), "colour": state.setup.colour(side)} for side in SIDES},

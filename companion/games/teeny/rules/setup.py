@@ -1,21 +1,29 @@
 """What the players choose before a match: two warbands and the house rules."""
 
+from collections import Counter
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from companion.games.values import SIDES, USUAL_COLOURS, Name, Side
+from companion.games.values import SIDES, USUAL_COLOURS, Name, Side, other
 from companion.squares import MAX_BASES_A_SIDE
 
 ATTACKS = range(1, 6)
 SPEEDS = range(2, 7)
 MAX_MINIS = MAX_BASES_A_SIDE
 
+Attack = Annotated[int, Meta(ge=ATTACKS[0], le=ATTACKS[-1])]
+Speed = Annotated[int, Meta(ge=SPEEDS[0], le=SPEEDS[-1])]
+Key = Annotated[str, Meta(pattern=r"\A[0-9a-f]{12}\Z")]
 
-class Recruit(Struct, frozen=True):
+
+class Recruit(Struct, frozen=True, omit_defaults=True):
     id: Name
-    attack: Annotated[int, Meta(ge=ATTACKS[0], le=ATTACKS[-1])]
-    speed: Annotated[int, Meta(ge=SPEEDS[0], le=SPEEDS[-1])]
+    attack: Attack
+    speed: Speed
+    name: Annotated[str, Meta(max_length=100)] | None = None
+    veteran: Key | None = None
+    """Which mini of a saved warband this is. It links the match to that mini's portrait and service record."""
 
 
 class Warband(Struct, frozen=True, omit_defaults=True):
@@ -67,3 +75,27 @@ class Setup(Struct, frozen=True, omit_defaults=True):
 
     def name(self, side: Side) -> str:
         return self.warband(side).name or self.colour(side).capitalize()
+
+    def mini_names(self) -> dict[str, str]:
+        """What each mini is called all match, by id: `Grik`, or its colour and number, `Red 3`, if it has no name.
+
+        Namesakes are told apart by number within a side, `Goblin 2`, and by colour across the board, `Red Goblin`.
+        """
+        by_side = {side: self._names_within(side) for side in SIDES}
+        return {
+            mini: f"{self._colour_word(side)} {name}" if name in by_side[other(side)].values() else name
+            for side in SIDES
+            for mini, name in by_side[side].items()
+        }
+
+    def _names_within(self, side: Side) -> dict[str, str]:
+        given = {mini.id: " ".join((mini.name or "").split()) for mini in self.warband(side).minis or ()}
+        counts = Counter(given.values())
+        return {
+            mini: name if (name := given.get(mini)) and counts[name] == 1 else f"{name or self._colour_word(side)} {n}"
+            for n, mini in enumerate(self.ids(side), 1)
+        }
+
+    def _colour_word(self, side: Side) -> str:
+        colour = self.colour(side).capitalize()
+        return colour if colour.isalpha() and colour != self.colour(other(side)).capitalize() else f"Side {side}"

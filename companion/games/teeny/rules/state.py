@@ -23,6 +23,8 @@ class Mini(Struct, frozen=True):
     down: bool = False
     slain: bool = False
     acted: bool = False
+    name: str = ""
+    """What it is called all match: see `Setup.mini_names`."""
 
     @property
     def square(self) -> str:
@@ -154,7 +156,8 @@ class State(Struct, frozen=True):
 
 def start(setup: Setup) -> State:
     minis: dict[str, Mini] = {}
+    names = setup.mini_names()
     for side in SIDES:
         stats = {recruit.id: (recruit.attack, recruit.speed) for recruit in setup.warband(side).minis or ()}
-        minis |= {mini: Mini(mini, side, *stats.get(mini, (0, 0))) for mini in setup.ids(side)}
+        minis |= {mini: Mini(mini, side, *stats.get(mini, (0, 0)), name=names[mini]) for mini in setup.ids(side)}
     return State(setup, minis, dict.fromkeys(SIDES, 0))
