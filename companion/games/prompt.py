@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from companion.games.values import Command, Side
 
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
+
 
 class Choice(Struct, frozen=True):
     """Something that one tap does. Its commands are stored together, and undone together."""
@@ -28,6 +30,8 @@ class Face(Struct, frozen=True):
     value: int
     outcome: str
     commands: tuple[Command, ...]
+    call: str = ""
+    """What the caller says after the number, if `outcome` would not do: "a hit. Grub is slain"."""
 
 
 class Die(Struct, frozen=True):
@@ -48,7 +52,7 @@ class Die(Struct, frozen=True):
 
 
 class Prompt(Struct, frozen=True):
-    """What the match awaits. The OLED and the page present it, and work nothing out themselves."""
+    """What the match awaits. The OLED, the caller and the page present it, and work nothing out themselves."""
 
     headline: str
     detail: str = ""
@@ -59,3 +63,14 @@ class Prompt(Struct, frozen=True):
     """What the table has seen but not yet stored, such as a provisional move. Each choice already includes it."""
     names_turn: bool = False
     """Whether the headline already says which turn it is."""
+    call: str = ""
+    """What the caller says whenever this changes: "Speed four, Blue." If empty, it says the headline and the detail."""
+    up: tuple[str, ...] = ()
+    """The minis or units whose go it is."""
+    terms: tuple[str, ...] = ()
+    """The words in it that a guest may not know. Each is an entry of the game's rules on the page."""
+
+
+def spell(number: int) -> str:
+    """A die or a stat as a word, since a voice may read "5: 2" as a time."""
+    return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
