@@ -8,7 +8,7 @@ from flask import Blueprint, Flask, current_app, render_template
 
 from companion.games import PACKAGES
 from companion.table import Table
-from web import api, events, joining
+from web import api, events, joining, shelf
 from web.access import Access
 from web.auth import guard
 from web.bodies import compressed, limit_body
@@ -25,7 +25,7 @@ def create_app(table: Table, access: Access, blueprints: Iterable[Blueprint] = (
     app.after_request(compressed)
     register_error_handlers(app)
     own = (_home_pages(table), joining.blueprint(access), api.blueprint(table), events.blueprint(table, access))
-    for blueprint in (*own, *blueprints):
+    for blueprint in (*own, shelf.blueprint(), *blueprints):
         app.register_blueprint(blueprint)
     return app
 

@@ -35,6 +35,7 @@ class GamePages:
 class Shell:
     games: dict[str, GamePages] = field(default_factory=dict)
     panels: list[str] = field(default_factory=list)
+    shelves: list[str] = field(default_factory=list)
     all_links: list[Link] = field(default_factory=list)
 
     def links(self, place: Place) -> list[Link]:

@@ -4,6 +4,7 @@ A document whose key is a match's id belongs to that match: it is restored and e
 """
 
 import logging
+from contextlib import AbstractContextManager
 from typing import Any
 
 import msgspec
@@ -21,6 +22,10 @@ MAX_LINEAGE = 100
 class Documents:
     def __init__(self, database: Database) -> None:
         self._database = database
+
+    def transaction(self) -> AbstractContextManager[object]:
+        """Makes several reads and writes one step, which no other writer comes between."""
+        return self._database.transaction()
 
     def get(self, kind: str, key: str) -> Any:
         """The document as plain JSON, or None if there is none that can be read."""

@@ -5,15 +5,15 @@ from flask import Blueprint
 from companion.games.narrative.rules import GAME
 from companion.table import Table
 from web.narrative import battles, drafts, late, lists, traits
-from web.narrative.shelf import Shelf
-from web.shell import GamePages, Link, add_game, add_link
+from web.narrative.shelf import open_shelf
+from web.shelf import add_shelf
+from web.shell import GamePages, add_game
 
 
 def blueprint(table: Table) -> Blueprint:
-    narrative, shelf = Blueprint("narrative", __name__), Shelf(table.store.documents)
+    narrative, shelf = Blueprint("narrative", __name__), open_shelf(table.store.documents)
     add_game(narrative, GamePages(GAME, "You tell the story and roll. It keeps the chits.", "narrative.setup"))
-    blurb = "Factions and battlefields for the narrative skirmish."
-    add_link(narrative, Link("Army lists", "narrative.index", "more", blurb, order=30, players_only=True))
+    add_shelf(narrative, "narrative/lists.html")
     battles.add_routes(narrative, table, shelf)
     drafts.add_routes(narrative, table)
     late.add_routes(narrative, table)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from companion.errors import Malformed, NotFound, Refused
 from companion.games.narrative.lists import read_json_list
 from companion.games.narrative.lists.battles import Entrant, army_of, battle, battlefield_of
-from companion.games.narrative.lists.formats import Army, Battlefield
+from companion.games.narrative.lists.formats import Army, Battlefield, List
 from companion.games.narrative.menu import PRESETS
 from companion.games.narrative.review import battle_story
 from companion.games.narrative.rules.setup import Setup, Switches
@@ -18,9 +18,10 @@ from companion.games.values import Name
 from companion.match import Match
 from companion.record import opening_record
 from companion.store import Store
+from companion.store.shelf import Shelf
 from companion.table import Table
 from web.bodies import json_body, json_response
-from web.narrative.shelf import Shelf
+from web.narrative.shelf import index_of
 from web.transfers import produce_for_match, send
 
 Wanted = TypeVar("Wanted", Army, Battlefield)
@@ -51,7 +52,7 @@ def find_battle(table: Table, match_id: str) -> Match:
     return match
 
 
-def add_routes(narrative: Blueprint, table: Table, shelf: Shelf) -> None:
+def add_routes(narrative: Blueprint, table: Table, shelf: Shelf[List]) -> None:
     def taken(key: str | None, kind: type[Wanted]) -> Wanted | None:
         found = shelf.get(key) if key else None
         if found is None or isinstance(found, kind):
@@ -64,7 +65,7 @@ def add_routes(narrative: Blueprint, table: Table, shelf: Shelf) -> None:
     @narrative.get("/new/narrative")
     def setup() -> str:
         presets = [(preset, msgspec.to_builtins(preset.record())) for preset in PRESETS]
-        return render_template("narrative/setup.html", presets=presets, index=shelf.index())
+        return render_template("narrative/setup.html", presets=presets, index=index_of(shelf))
 
     @narrative.post("/api/narrative/battles")
     def start() -> Response:

@@ -1,13 +1,10 @@
 """Army lists and battlefields: the shelf, the editor, and files in and out."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any, TypeVar
-from urllib.parse import quote
 
 import msgspec
 from flask import Blueprint, Response, render_template, request
-from werkzeug.utils import secure_filename
 
 from companion.child import run_in_child
 from companion.games.narrative.lists import MAX_LIST_BYTES, read_json_list, read_list
@@ -16,9 +13,11 @@ from companion.games.narrative.lists.ready import READY
 from companion.games.narrative.lists.spreadsheet import AmbiguousRepeats, Repeats, to_csv
 from companion.games.narrative.rules.setup import Area
 from companion.parsing import check
+from companion.store.shelf import Shelf
 from web.bodies import accepts, json_response
-from web.narrative.shelf import Shelf
+from web.narrative.shelf import Index, index_of
 from web.narrative.traits import card
+from web.shelf import attachment, file_stem
 
 Read = TypeVar("Read")
 
@@ -30,10 +29,10 @@ _FORMS: dict[str, tuple[Callable[[List], bytes], str]] = {
 }
 
 
-def add_routes(narrative: Blueprint, shelf: Shelf) -> None:
-    @narrative.get("/lists")
-    def index() -> str:
-        return render_template("narrative/lists.html", index=shelf.index(), ready=READY)
+def add_routes(narrative: Blueprint, shelf: Shelf[List]) -> None:
+    @narrative.app_template_global()
+    def narrative_lists() -> tuple[Index, Container[str]]:
+        return index_of(shelf), READY
 
     @narrative.get("/lists/new/<any(army, battlefield):kind>")
     def blank(kind: str) -> str:
@@ -63,19 +62,16 @@ def add_routes(narrative: Blueprint, shelf: Shelf) -> None:
     @narrative.get("/api/narrative/lists/<key>.<any(json, csv):form>")
     def download(key: str, form: str) -> Response:
         saved, (write, mimetype) = shelf.get(key), _FORMS[form]
-        response, stem = Response(write(saved), mimetype=mimetype), _file_stem(saved)
-        names = {"filename": f"{secure_filename(stem) or 'list'}.{form}"}
-        if not stem.isascii():  # RFC 6266: browsers take this name, and older clients the plain one
-            names["filename*"] = f"UTF-8''{quote(stem, safe='')}.{form}"
-        response.headers.set("Content-Disposition", "attachment", **names)
-        return response
+        return attachment(write(saved), saved.name, form, mimetype)
 
     @narrative.post("/api/narrative/files/<any(json, csv):form>")
     @accepts(MAX_LIST_BYTES)
     def convert(form: str) -> Response:
         """Writes the list in the body as a file, without saving it."""
         shown, (write, mimetype) = _read_body(read_json_list), _FORMS[form]
-        return json_response({"name": f"{_file_stem(shown)}.{form}", "type": mimetype, "text": write(shown).decode()})
+        return json_response(
+            {"name": f"{file_stem(shown.name)}.{form}", "type": mimetype, "text": write(shown).decode()}
+        )
 
     @narrative.put("/api/narrative/lists/<key>")
     @accepts(MAX_LIST_BYTES)
@@ -92,11 +88,6 @@ def add_routes(narrative: Blueprint, shelf: Shelf) -> None:
 def _read_body(read: Callable[..., Read], *args: object) -> Read:
     data = request.get_data()
     return read(data, *args) if len(data) <= MAX_IN_PROCESS_BYTES else run_in_child(read, data, *args, what="The list")
-
-
-def _file_stem(saved: List) -> str:
-    """The list's name in any script, less the characters that some file system forbids."""
-    return "_".join(re.sub(r'[\x00-\x1f<>:"/\\|?*]', "", saved.name).strip(" .").split()) or "list"
 
 
 def _render_editor(key: str | None, saved: List, revision: str) -> str:
