@@ -136,6 +136,19 @@ class Match:
         """Every moment that stands, from the start to now; each one's index is its depth."""
         return list(self.backwards())[::-1]
 
+    def commands_to_reach(self, goal: Moment) -> list[Command]:
+        """The undos and commands that lead to a moment which branched off from this match a little while ago."""
+        now, undos, commands = self.now, 0, list[Command]()
+        while now is not goal:
+            if now.depth > goal.depth and now.earlier:
+                now, undos = now.earlier, undos + 1
+            elif goal.entry and goal.earlier:
+                commands.append(goal.entry.command)
+                goal = goal.earlier
+            else:
+                break
+        return [*[Undo()] * undos, *reversed(commands)]
+
     def depth_before_last_input(self) -> int:
         """How many commands would stand if the last press or tap were taken back."""
         return next((m.depth - 1 for m in self.backwards() if m.entry and not m.entry.joined), 0)

@@ -18,7 +18,7 @@ from companion.games.values import Command
 from companion.match import Match
 from companion.record import Record, imported
 from companion.screen import Cue, Screen
-from companion.signals import AiMove, Blind, Button, Press, Signal, Tick, View
+from companion.signals import AiMove, Blind, Button, Press, Signal, Throw, Tick, Tumble, View
 from companion.store import Store
 from companion.store.matches import Unreadable
 
@@ -97,6 +97,9 @@ class Table:
         self._off_table: LiveMatch | None = None
         self._last_view: View | Blind = Blind(0)
         self._view_delivered = False
+        self.reads_dice = store.documents.get("table", "reads-dice") is True
+        """Whether throws count. It is off until the players turn it on."""
+        self._may_offer_dice = store.documents.get("table", "reads-dice") is None
         self._outside_writes = store.database.count_outside_writes()
         self.reload()
 
@@ -206,6 +209,12 @@ class Table:
             self._handle(Press(self.clock(), button))
             return self.open_match(match_id)
 
+    def set_reads_dice(self, on: bool) -> None:
+        """Raises StorageError."""
+        with self._writing:
+            self.store.documents.put("table", "reads-dice", on)
+            self.reads_dice, self._may_offer_dice = on, False
+
     def flush(self) -> None:
         """Records the pending commands, for when no further input is coming."""
         with self._writing:
@@ -232,8 +241,17 @@ class Table:
         if not self._view_delivered:
             self._dispatch(structs.replace(self._last_view, seconds=signal.seconds))
             self._view_delivered = True
-        if not isinstance(signal, View | Blind):
+        if isinstance(signal, Tumble | Throw) and not self.reads_dice:
+            self._offer_dice(signal)
+        elif not isinstance(signal, View | Blind):
             self._dispatch(signal)
+
+    def _offer_dice(self, signal: Tumble | Throw) -> None:
+        """Once after each start, until the players have set the switch either way."""
+        is_read = isinstance(signal, Throw) and any(die.value for die in signal.dice)
+        if is_read and self._may_offer_dice and (live := self.snapshot.live):
+            self._may_offer_dice = False
+            self._store(live, live.referee.offer_dice(signal.seconds - live.zero))
 
     def _follow_outside_writes(self) -> None:
         """`companion restore` runs in a process of its own, and can bring the table another match."""
@@ -254,8 +272,8 @@ class Table:
         signal = structs.replace(signal, seconds=round(max(0, signal.seconds - live.zero), 3))
         transition = before.on_signal(signal)
         after = transition.referee
-        changed = (after.flow_state, after.queue, after.asking) != (before.flow_state, before.queue, before.asking)
-        if changed or transition.entries or transition.cue:
+        was, now = ((each.flow_state, each.queue, each.asking, each.dice) for each in (before, after))
+        if was != now or transition.entries or transition.cue:
             self._store(live, transition, None if isinstance(signal, Tick) else signal)
 
     def _store(self, live: LiveMatch, transition: Transition, signal: Signal | AiMove | None = None) -> LiveMatch:

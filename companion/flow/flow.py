@@ -6,13 +6,14 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from companion.flow.dice import FlowSignal, Input, ReadDie
 from companion.games import import_part
 from companion.games.game import Game
 from companion.games.prompt import Choice, Prompt
 from companion.games.values import Command
 from companion.match import Moment
 from companion.screen import Cue, Screen
-from companion.signals import AiMove, Press, Signal
+from companion.signals import AiMove
 
 FlowState = TypeVar("FlowState")
 
@@ -47,8 +48,8 @@ class Flow(Generic[FlowState]):
     begin: Callable[[Moment], FlowState]
     decode: Callable[[str], FlowState]
     """Reads the JSON that is stored with each input. Raises msgspec.DecodeError."""
-    on_signal: Callable[[FlowState, Moment, Signal], Step[FlowState]]
-    """Every signal but UNDO and MENU. A Tick follows each other signal and each tap, and comes a few times a second."""
+    on_signal: Callable[[FlowState, Moment, FlowSignal], Step[FlowState]]
+    """All but UNDO, MENU and throws, which come as `ReadDie`s. A Tick follows each, and comes a few times a second."""
     screen: Callable[[FlowState, Moment], Screen]
     prompt: Callable[[FlowState, Moment], Prompt]
     """The game's prompt, with whatever the flow has not yet recorded worked into its choices."""
@@ -58,8 +59,10 @@ class Flow(Generic[FlowState]):
     """A phone or a script took the match from the first moment to the second."""
     rewind: Callable[[FlowState, FlowState, Moment], FlowState] = lambda earlier, latest, now: earlier
     """The flow state after an UNDO, given the one from before the input and the latest one."""
-    must_wait: Callable[[FlowState, Moment, Press], bool] = lambda flow_state, now, press: False
+    must_wait: Callable[[FlowState, Moment, Input], bool] = lambda flow_state, now, press: False
     """Whether the referee should queue the press until the board is in view again."""
+    order_dice: Callable[[FlowState, Moment, Sequence[ReadDie]], Sequence[ReadDie]] = lambda flow_state, now, dice: ()
+    """Of several dice thrown together, those that count, in order; none if the players must be asked."""
     pending_commands: Callable[[FlowState, Moment], Sequence[Command]] = lambda flow_state, now: ()
     """What should be recorded if no further input is coming."""
     catch_up: Callable[[FlowState, Moment], Sequence[Choice]] | None = None

@@ -1,7 +1,7 @@
 """A match and its flow together, as one pure state machine: an input goes in, and a transition comes out.
 
-It does what is the same in every game: it plays the flow's commands, queues presses that wait for a clear view, and
-takes back one input at a time, through any change of mind.
+It does what is the same in every game: it plays the flow's commands, queues presses that wait for a clear view or
+for a die to stop, lets a digit correct a read die, and takes back one input at a time, through any change of mind.
 """
 
 from __future__ import annotations
@@ -14,12 +14,13 @@ from typing import Any
 import msgspec
 
 from companion.errors import Refused
+from companion.flow.dice import MAX_ECHO_SECONDS, MAX_OFFER_SECONDS, DiceState, FlowSignal, Input, ReadDie
 from companion.flow.flow import Flow, Position, flow_for
 from companion.games.prompt import Choice, Prompt
 from companion.games.values import Command, Undo
 from companion.match import Entry, Match
 from companion.screen import Cue, Screen
-from companion.signals import AiMove, Blind, Press, Signal, Tick
+from companion.signals import MAX_TUMBLE_SECONDS, AiMove, Blind, Press, Signal, Throw, Tick, Tumble
 
 MAX_QUEUE_SECONDS = 3.0
 """How long a press waits for a clear view before the players are asked."""
@@ -44,15 +45,30 @@ class UndoPoint:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class LastDie:
+    """The die that the camera has just read, with what it takes to judge it again as another face."""
+
+    seconds: float
+    before: Referee
+    signals: tuple[FlowSignal, ...]
+    """The die, and all that the flow has been given since."""
+
+    def is_face(self, digit: int | None) -> bool:
+        return isinstance(die := self.signals[0], Input) and die.digit == digit
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Referee:
     match: Match
     flow: Flow[Any]
     flow_state: Any
     undo_point: UndoPoint | None = None
-    queue: tuple[Press, ...] = ()
-    """A press that the flow cannot judge while the board is hidden, and the presses behind it."""
+    queue: tuple[Input, ...] = ()
+    """A press that cannot be judged while the board is hidden or a die tumbles, and all that came behind it."""
     asking: bool = False
     """Whether that press has waited so long that the players have been asked."""
+    dice: DiceState = field(default_factory=DiceState)
+    last_die: LastDie | None = None
 
     @classmethod
     def of(cls, match: Match) -> Referee:
@@ -75,8 +91,8 @@ class Referee:
 
     def screen(self) -> Screen:
         screen = self.flow.screen(self.flow_state, self.match.now)
-        if not self.queue:
-            return screen
+        if not self.queue or self.dice.tumbling_since is not None:
+            return self.dice.annotate(screen)
         holding = f"Holding the {self.queue[0].button}"
         if self.asking:
             lines = (holding, "Board is hidden.", "Clear it, or OK to go on unseen")
@@ -101,17 +117,32 @@ class Referee:
             advised = replace(self, flow_state=self.flow.on_ai_move(self.flow_state, signal))
             return Transition(advised, signal.seconds).settle()
         start = Transition(self, signal.seconds)
-        return (start.press(signal) if isinstance(signal, Press) else start.step(signal)).settle()
+        match signal:
+            case Press():
+                return start.press(signal).settle()
+            case Tumble() if self.dice.tumbling_since is None:
+                return start.with_dice(replace(self.dice, tumbling_since=signal.seconds))
+            case Tumble():
+                return start
+            case Throw():
+                return start.throw(signal).settle()
+            case Tick():
+                return start.settle()
+        return start.step(signal).settle()
+
+    def offer_dice(self, seconds: float) -> Transition:
+        """Says for a few seconds that the camera could read the dice."""
+        return Transition(self, seconds).with_dice(DiceState(offered_at=seconds))
 
     hear = on_signal  # as released
 
     def take(self, commands: Sequence[Command], seconds: float) -> Transition:
         """One tap on a phone, or one request from a script. Raises Refused."""
-        return Transition(self, seconds).tap(commands).settle()
+        return Transition(self, seconds).forget_dice().tap(commands).settle()
 
     def undo(self, seconds: float) -> Transition:
         """A player's UNDO. Raises Refused."""
-        return Transition(self, seconds).undo().settle()
+        return Transition(self, seconds).forget_dice().undo().settle()
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,18 +158,38 @@ class Transition:
         referee = self.referee
         if press.button == "MENU":
             return self
-        if press.button == "UNDO":
-            try:
-                return self.undo()
-            except Refused:
-                return replace(self, cue="refused")
+        if (last := self._die_meant_by(press)) and last.is_face(press.digit):  # from habit
+            return replace(self, cue="taken")
+        if press.button == "UNDO" and referee.dice.tumbling_since is None:
+            return self._judge(press)
         if referee.asking and press.button == "OK":
             return self.step(Blind(press.seconds))
-        if referee.queue or referee.flow.must_wait(referee.flow_state, referee.match.now, press):
-            return self._to(replace(referee, queue=(*referee.queue, press)), "taken")
-        return self.step(press)
+        return self._to(replace(referee, queue=(*referee.queue, press)), "taken")
 
-    def step(self, signal: Signal) -> Transition:
+    def throw(self, throw: Throw) -> Transition:
+        """Queues the dice ahead of the presses that were made while they tumbled, or asks for them."""
+        referee, since = self.referee, self.referee.dice.tumbling_since
+        if not throw.dice:
+            return self.with_dice(replace(referee.dice, tumbling_since=None))
+        dice: Sequence[ReadDie] = [ReadDie(throw.seconds, die.value, die.colour) for die in throw.dice if die.value]
+        if len(throw.dice) > 1:
+            is_read = len(dice) == len(throw.dice)
+            dice = referee.flow.order_dice(referee.flow_state, referee.match.now, dice) if is_read else ()
+        if not dice:
+            asked = DiceState(request="Press those dice" if len(throw.dice) > 1 else "Press that die")
+            return self._to(replace(referee, dice=asked, last_die=None), "refused")
+        ahead = sum(since is None or each.seconds < since for each in referee.queue)
+        queue = (*referee.queue[:ahead], *dice, *referee.queue[ahead:])
+        return self._to(replace(referee, queue=queue, dice=DiceState()))
+
+    def with_dice(self, dice: DiceState) -> Transition:
+        return self._to(replace(self.referee, dice=dice))
+
+    def forget_dice(self) -> Transition:
+        """No die is to be corrected or asked for any more."""
+        return self._to(replace(self.referee, dice=replace(self.referee.dice, request=None), last_die=None))
+
+    def step(self, signal: FlowSignal) -> Transition:
         """Hands a signal to the flow, and plays the commands that it answers with."""
         referee = self.referee
         step = referee.flow.on_signal(referee.flow_state, referee.match.now, signal)
@@ -147,8 +198,11 @@ class Transition:
             point = _amend(point, referee.match, step.commands) if step.commands else point
         elif step.commands or step.undoable:
             point = _push(referee, step.undo_state or referee.flow_state, step.commands)
-        played = self._play(step.commands)
-        return played._to(replace(played.referee, flow_state=step.flow_state, undo_point=point), step.cue)
+        played, last = self._play(step.commands), referee.last_die
+        if last and step.flow_state is not referee.flow_state:
+            last = replace(last, signals=(*last.signals, signal))
+        after = replace(played.referee, flow_state=step.flow_state, undo_point=point, last_die=last)
+        return played._to(after, step.cue)
 
     def tap(self, commands: Sequence[Command]) -> Transition:
         referee, before = self.referee, self.referee.match.now
@@ -175,18 +229,56 @@ class Transition:
         return played._to(replace(played.referee, flow_state=flow_state, undo_point=point.below), "taken")
 
     def settle(self) -> Transition:
-        """Lets the flow look at the new state, and hands it the queued presses that need wait no longer."""
-        ticked = self.step(Tick(self.seconds))
-        referee = ticked.referee
-        if not referee.queue:
-            return ticked._to(replace(referee, asking=False))
-        first, behind = referee.queue[0], referee.queue[1:]
-        if referee.flow.must_wait(referee.flow_state, referee.match.now, first):
-            overdue = self.seconds - first.seconds >= MAX_QUEUE_SECONDS
-            return ticked._to(replace(referee, asking=overdue), "refused" if overdue and not referee.asking else None)
-        judged = replace(ticked, cue=None).step(Press(self.seconds, first.button))
-        # The presses behind a refused one were meant for what it would have led to.
-        return judged._to(replace(judged.referee, queue=() if judged.cue == "refused" else behind)).settle()
+        """Hands the flow the queued inputs that need wait no longer, and lets it look at each new state."""
+        settled = self._expire()
+        while (referee := settled.referee).queue and referee.dice.tumbling_since is None:
+            first, behind = referee.queue[0], referee.queue[1:]
+            if referee.flow.must_wait(referee.flow_state, referee.match.now, first):
+                overdue = self.seconds - first.seconds >= MAX_QUEUE_SECONDS
+                asked = settled._to(replace(referee, asking=overdue), "refused" if overdue > referee.asking else None)
+                return asked.step(Tick(self.seconds))
+            settled = replace(settled, referee=replace(referee, queue=()), cue=None)._judge(first)
+            # The presses behind a refused one were meant for what it would have led to.
+            is_refused = settled.cue == "refused" and isinstance(first, Press)
+            settled = settled._to(replace(settled.referee, queue=() if is_refused else behind), settled.cue or self.cue)
+        return settled._to(replace(settled.referee, asking=False)).step(Tick(self.seconds))
+
+    def _expire(self) -> Transition:
+        referee, dice = self.referee, self.referee.dice
+        if dice.tumbling_since is not None and self.seconds - dice.tumbling_since >= MAX_TUMBLE_SECONDS:
+            dice = replace(dice, tumbling_since=None)
+        if dice.offered_at is not None and self.seconds - dice.offered_at >= MAX_OFFER_SECONDS:
+            dice = replace(dice, offered_at=None)
+        last, earliest = referee.last_die, referee.queue[0].seconds if referee.queue else self.seconds
+        is_past = last and earliest - last.seconds > MAX_ECHO_SECONDS
+        return self._to(replace(referee, dice=dice, last_die=None if is_past else last))
+
+    def _judge(self, given: Input) -> Transition:
+        if given.button == "UNDO":
+            try:
+                return self.forget_dice().undo()
+            except Refused:
+                return replace(self, cue="refused")
+        if isinstance(given, ReadDie):
+            before = self.forget_dice()
+            judged = before.step(given)
+            return judged._to(replace(judged.referee, last_die=LastDie(given.seconds, before.referee, (given,))))
+        if last := self._die_meant_by(given):
+            return replace(self, cue="taken") if last.is_face(given.digit) else self._correct(last, given)
+        return (self.forget_dice() if given.digit else self).step(given)
+
+    def _die_meant_by(self, press: Press) -> LastDie | None:
+        last = self.referee.last_die
+        return last if last and press.digit and press.seconds - last.seconds <= MAX_ECHO_SECONDS else None
+
+    def _correct(self, last: LastDie, press: Press) -> Transition:
+        """Judges everything since the read die again with the digit in its place, and appends the difference."""
+        again = Transition(last.before, self.seconds)
+        for signal in (signals := (press, *last.signals[1:])):
+            again = again.step(signal)
+        corrected = self._play(self.referee.match.commands_to_reach(again.referee.match.now))
+        referee = replace(corrected.referee, flow_state=again.referee.flow_state, undo_point=again.referee.undo_point)
+        return corrected._to(replace(referee, last_die=replace(last, signals=signals)), again.cue or "taken")
 
     def _forget_undone_inputs(self) -> Transition:
         """Drops the undo points of inputs whose commands have been undone one by one."""

@@ -6,7 +6,7 @@ from functools import partial
 from companion.games import PACKAGES, import_part
 from companion.games.values import SIDES, Concede, Draw, other
 from companion.match import Match
-from companion.panel.menu import Card, Choices, Close, GameMenu, Item, ShutDown, Start, Submit
+from companion.panel.menu import Card, Choices, Close, GameMenu, Item, ReadDice, ShutDown, Start, Submit
 from companion.panel.notices import Invitation
 from companion.review.game_review import review_for
 from companion.screen import Screen, clipped
@@ -17,7 +17,9 @@ UNPLUG = "Unplug it once its green light stops."
 NO_NETWORK = Screen("No network", ("The Pi has no Wi-Fi or cable yet. The buttons play without one.",))
 
 
-def main_menu(live: LiveMatch | None, invitation: Invitation | None, may_shut_down: bool) -> Choices:
+def main_menu(
+    live: LiveMatch | None, invitation: Invitation | None, may_shut_down: bool, reads_dice: bool = False
+) -> Choices:
     """While a match is being played the first item does nothing, so a stray hold and an OK from habit are harmless."""
     match = live.match if live else None
     starts = list(_starts(match))
@@ -27,6 +29,7 @@ def main_menu(live: LiveMatch | None, invitation: Invitation | None, may_shut_do
         items += [*_catch_up(live), *starts]
     else:
         items = [*starts, *joins]
+    items.append(Item("Stop reading dice" if reads_dice else "Read the dice", ReadDice(not reads_dice)))
     if may_shut_down:
         goodbye = ShutDown(Screen("Goodbye", ("The Pi is halting.", UNPLUG)))
         items.append(Item("Shut down", Card(Screen("Shut down?", ("OK halts the Pi.", UNPLUG)), goodbye)))

@@ -35,7 +35,12 @@ class Close:
     pass
 
 
-Action = Start | Submit | ShutDown | Close
+@dataclass(frozen=True)
+class ReadDice:
+    on: bool
+
+
+Action = Start | Submit | ReadDice | ShutDown | Close
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.panel.menu import Action, Card, Menu, ShutDown, Start, Submit
+from companion.panel.menu import Action, Card, Menu, ReadDice, ShutDown, Start, Submit
 from companion.panel.notices import Invitation
 from companion.screen import Cue, Screen
 from companion.signals import Button, Press
@@ -118,7 +118,8 @@ class Panel:
         if button in ("MENU", "OK"):
             from companion.panel.main_menu import main_menu  # it loads both games, which the first screen need not
 
-            self._open(Menu(main_menu(self._table.snapshot.live, self.invitation, self._power_off is not None)))
+            live, may_shut_down = self._table.snapshot.live, self._power_off is not None
+            self._open(Menu(main_menu(live, self.invitation, may_shut_down, self._table.reads_dice)))
         elif button == "NEXT" and self.invitation and self.invitation.hotspot:
             self._wifi_joined = not self._wifi_joined
         else:
@@ -147,6 +148,8 @@ class Panel:
                     self._table.start(record)
                 case Submit(match_id, commands, revision):
                     self._table.submit(match_id, commands, revision)
+                case ReadDice(on):
+                    self._table.set_reads_dice(on)
                 case ShutDown(last_words) if self._power_off:
                     self._open(Menu(Card(last_words)))
                     self.refresh()

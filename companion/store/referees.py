@@ -7,10 +7,11 @@ from dataclasses import replace
 import msgspec
 
 from companion.errors import StorageError
+from companion.flow.dice import Input
 from companion.flow.referee import Referee, Transition, UndoPoint
 from companion.match import Entry, Match
 from companion.record import Record
-from companion.signals import AiMove, Press, Signal
+from companion.signals import AiMove, Signal
 from companion.store.database import Database
 from companion.store.matches import Matches, append, as_text, insert
 
@@ -63,7 +64,7 @@ class Referees:
         try:
             for earlier, depth, height in reversed(self._database.rows(query, match_id, MAX_MARKS)):
                 undo_point = referee.decode_undo_point(earlier, depth, undo_point, height)
-            presses = msgspec.json.decode(queue, type=tuple[Press, ...])
+            presses = msgspec.json.decode(queue, type=tuple[Input, ...])
             referee = replace(referee, flow_state=referee.flow.decode(flow_state), undo_point=undo_point, queue=presses)
         except msgspec.DecodeError:
             pass  # Another release's flow held this. The match itself is whole, and the camera will see the board.

@@ -41,7 +41,7 @@ def _choose(state, random):
         return [End(mini.id)]
     kind = random.choices(activations.STRIKES, (6, 1, 1))[0]
     for to in random.sample(
-        list(activations.shortest_paths(state, mini))[:12], k=min(12, len(activations.ways(state, mini)))
+        list(activations.shortest_paths(state, mini))[:12], k=min(12, len(activations.shortest_paths(state, mini)))
     ):
         if (steps := activations.approach(state, mini, to, kind)) is not None:
             there = GAME.after(state, steps)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from companion.flow.dice import FlowSignal, Input, ReadDie, roll_of
 from companion.flow.flow import Flow, Step
 from companion.games.narrative.flow import bases, proposals, screens
 from companion.games.narrative.flow.bases import FlowState
@@ -15,15 +16,15 @@ from companion.games.narrative.rules import GAME
 from companion.games.narrative.rules.commands import Boon, Done, Flaw
 from companion.games.narrative.rules.state import State
 from companion.games.prompt import Prompt
-from companion.games.values import Command, Refusal, Roll
+from companion.games.values import Command, Refusal
 from companion.screen import Cue
-from companion.signals import Blind, Press, Signal, View
+from companion.signals import Blind, Press, View
 
 
-def on_press(flow_state: FlowState, state: State, press: Press) -> Step[FlowState]:
+def on_press(flow_state: FlowState, state: State, press: Input) -> Step[FlowState]:
     offered = proposals.flow_prompt(flow_state, state)
     if press.digit:
-        return _play(flow_state, state, [*_declaration(flow_state, offered), Roll(press.digit)])
+        return _play(flow_state, state, [*_declaration(flow_state, offered), roll_of(press)])
     if press.button == "NEXT":
         return _select_next(flow_state, state, offered)
     if press.button == "SPECIAL":
@@ -60,9 +61,9 @@ def _play(flow_state: FlowState, state: State, commands: Sequence[Command]) -> S
     return Step(flow_state.afresh(), commands, cue)
 
 
-def on_signal(flow_state: FlowState, state: State, signal: Signal) -> Step[FlowState]:
+def on_signal(flow_state: FlowState, state: State, signal: FlowSignal) -> Step[FlowState]:
     match signal:
-        case Press():
+        case Press() | ReadDie():
             return on_press(flow_state, state, signal)
         case Blind():
             return Step(flow_state.but(hidden=False))
@@ -84,7 +85,7 @@ def _viewed(flow_state: FlowState, state: State, view: View) -> Step[FlowState]:
     return Step(now.but(selected=None), cue="taken" if proposed else None, undoable=proposed)
 
 
-def must_wait(flow_state: FlowState, state: State, press: Press) -> bool:
+def must_wait(flow_state: FlowState, state: State, press: Input) -> bool:
     """OK would end the moves while an arm may be hiding the last of them."""
     return press.button == "OK" and flow_state.hidden and state.phase == "movement" and bool(bases.painted_areas(state))
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.flow.flow import Flow, Position
 from companion.games.prompt import Choice
-from companion.games.teeny.flow import activation, following, phone, questions, screens
+from companion.games.teeny.flow import activation, following, phone, questions, screens, throws
 from companion.games.teeny.flow.state import FlowState, Manner, StoredStory
 from companion.games.teeny.flow.story import load_likeliest
 from companion.games.teeny.flow.upgrade import decode
@@ -53,6 +53,7 @@ FLOW: Flow[FlowState] = Flow(
     before_command=phone.before_command,
     after_command=phone.after_command,
     rewind=following.rewind,
+    order_dice=throws.order_dice,
     pending_commands=following.pending_commands,
     catch_up=catch_up,
     ai_position=ai_position,

@@ -186,11 +186,11 @@ def declare(story: Story, aim: Aim, target: Mini | None) -> Story | None:
     return there.play(agreed(there.position, command))
 
 
-def strike(story: Story, aim: Aim, target: Mini, die: int) -> Story | None:
+def strike(story: Story, aim: Aim, target: Mini, die: Roll) -> Story | None:
     """The target of an attack is left open only if the die hits, there is a choice, and nobody has made it."""
-    hits = aim.kind in ("attack", "focus") and dice.hits(die, aim.mini.attack, aim.kind == "focus")
+    hits = aim.kind in ("attack", "focus") and dice.hits(die.value, aim.mini.attack, aim.kind == "focus")
     declared = declare(story, aim, None if hits and len(aim.targets) > 1 and not story.intent.target else target)
-    return declared and declared.resolve(Roll(die))
+    return declared and declared.resolve(die)
 
 
 def name_target(story: Story, enemy: Mini) -> Story | None:

@@ -5,11 +5,11 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from companion.flow.dice import Input
 from companion.games.teeny.flow import activation, deployment
 from companion.games.teeny.flow.state import Intent, Notice, Special
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules.commands import End
-from companion.signals import Press
 
 MAX_PASS_SECONDS = 3.0
 """Between the two OKs that pass."""
@@ -17,7 +17,7 @@ MAX_PASS_SECONDS = 3.0
 Option = TypeVar("Option")
 
 
-def press(story: Story, press: Press) -> Story | None:
+def press(story: Story, press: Input) -> Story | None:
     """The story after a button that is no die; None if it does nothing there."""
     match story.state.waiting:
         case "place":
@@ -36,7 +36,7 @@ def press(story: Story, press: Press) -> Story | None:
     return replace(pressed, before=None, stated=(story.stated, pressed.intent, last_command))
 
 
-def refuse(story: Story, press: Press) -> Story:
+def refuse(story: Story, press: Input) -> Story:
     """The story in which a press meant nothing, with the reason."""
     why: Notice
     if story.state.waiting == "place":
@@ -70,7 +70,7 @@ def _ok(story: Story, seconds: float) -> Story | None:
     return story.intend(Intent(intent.mini, None, intent.special, intent.target, pass_asked_seconds=seconds))
 
 
-def _choose(story: Story, press: Press) -> Story | None:
+def _choose(story: Story, press: Input) -> Story | None:
     if story.state.waiting != "activation" or activation.find_plan(story):
         return None
     mini, intent = activation.selected(story), story.intent
@@ -90,7 +90,7 @@ def _choose(story: Story, press: Press) -> Story | None:
     return story.intend(Intent(mini.id, intent.to, intent.special, target.id))
 
 
-def _choose_target(story: Story, press: Press) -> Story | None:
+def _choose_target(story: Story, press: Input) -> Story | None:
     targets = activation.hit_targets(story)
     enemy = activation.chosen_target(story, targets)
     if press.button == "NEXT":

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
+from companion.flow.dice import Input
 from companion.games.teeny.flow import activation, costs
 from companion.games.teeny.flow.state import Intent
 from companion.games.teeny.flow.story import Story
@@ -13,7 +14,6 @@ from companion.games.teeny.rules.commands import Correct, Place
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
 from companion.games.teeny.rules.state import Mini
 from companion.games.values import SIDES, Side, other
-from companion.signals import Press
 from companion.squares import FILES
 from companion.tracking.beam import Explains, Scored, Step
 
@@ -56,7 +56,7 @@ def steps(story: Story, gone: Sequence[Mini], arrivals: Mapping[str, Sequence[st
             yield Step(Explains.BOARD, cost, partial(_land, story, side, square, len(arrivals[side]) > 1))
 
 
-def press(story: Story, press: Press) -> Story | None:
+def press(story: Story, press: Input) -> Story | None:
     """None if the button does nothing now."""
     side = side_to_place(story)
     if press.button == "NEXT":

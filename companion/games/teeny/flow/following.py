@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from companion.flow.dice import FlowSignal, Input, ReadDie
 from companion.flow.flow import Step
-from companion.games.teeny.flow import activation, buttons, costs, questions
+from companion.games.teeny.flow import activation, buttons, costs, questions, throws
 from companion.games.teeny.flow.model import TeenyModel
 from companion.games.teeny.flow.state import Camera, FlowState, Manner, Notice, Remark
 from companion.games.teeny.flow.story import Story, diff, load_likeliest, load_stories, store_stories
@@ -13,7 +14,7 @@ from companion.games.teeny.rules.commands import Attack, Knockdown
 from companion.games.values import SIDES, Command, Undo
 from companion.match import Moment
 from companion.screen import Cue
-from companion.signals import Blind, Press, Signal, Tick, View
+from companion.signals import Blind, Press, Tick, View
 from companion.tracking.beam import Scored, advance
 from companion.tracking.observation import Observation
 
@@ -31,11 +32,15 @@ STATING_TURNS = 2
 """For how many turns one optional button marks the players as people who use them."""
 
 
-def on_signal(flow_state: FlowState, now: Moment, signal: Signal) -> Step[FlowState]:
+def on_signal(flow_state: FlowState, now: Moment, signal: FlowSignal) -> Step[FlowState]:
     if isinstance(signal, Press):
         return _on_press(flow_state, now, signal)
     if isinstance(signal, Tick):
         return _on_tick(flow_state, now, signal.seconds)
+    if isinstance(signal, ReadDie):
+        return _on_press(throws.learn_colour(flow_state, now, signal), now, signal)
+    if not isinstance(signal, View | Blind):
+        return Step(flow_state)
     camera = _look(flow_state.camera, signal, now)
     return _track(replace(flow_state, camera=camera), now, signal.seconds)
 
@@ -77,7 +82,7 @@ def _for_undo(flow_state: FlowState, by_hand: bool) -> FlowState:
     return replace(flow_state, stories=flow_state.stories[:MAX_UNDO_STORIES], camera=camera, plans={}, by_hand=by_hand)
 
 
-def _on_press(flow_state: FlowState, now: Moment, press: Press) -> Step[FlowState]:
+def _on_press(flow_state: FlowState, now: Moment, press: Input) -> Step[FlowState]:
     camera, undo_state = flow_state.camera, _for_undo(flow_state, by_hand=False)
     if press.button == "OK" and camera.left_over and camera.status == "clear":  # those minis are placed after all
         step = _track(replace(flow_state, camera=Camera("clear", camera.view)), now, press.seconds)

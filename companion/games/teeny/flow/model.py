@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from companion.flow.dice import Input, roll_of
 from companion.games.teeny.flow import activation, buttons, costs, deployment
 from companion.games.teeny.flow.state import Intent
 from companion.games.teeny.flow.story import MAX_LATE_DIE_COMMANDS, Story
@@ -16,7 +17,6 @@ from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import Correct, End, OutOfTurn, UnknownRoll, UnknownRollOff
 from companion.games.teeny.rules.state import Mini
 from companion.games.values import SIDES, Roll
-from companion.signals import Press
 from companion.squares import distance
 from companion.tracking.beam import Explains, Scored, Step
 from companion.tracking.observation import EMPTY, Observation
@@ -73,7 +73,7 @@ class TeenyModel:
             self._misfit_by_layout[layout] = self._measure_misfit(story)
         return Scored(self._misfit_by_layout[layout], story)
 
-    def steps(self, story: Story, press: Press | None) -> Steps:
+    def steps(self, story: Story, press: Input | None) -> Steps:
         if not (changes := self._changes_by_layout.get(layout := story.layout())):
             changes = self._changes_by_layout[layout] = self._find_changes(story)
         if press and not story.implied:
@@ -85,7 +85,7 @@ class TeenyModel:
         if story.state.waiting == "place":
             yield from deployment.steps(story, _minis(story, changes.gone), changes.arrivals)
             return
-        die = press.digit if press else None
+        die = roll_of(press) if press and press.digit else None
         if die:
             yield from self._dice(story, die, changes)
         if changes.call_for_a_step:
@@ -146,7 +146,7 @@ class TeenyModel:
 
     # What a die may be.
 
-    def _dice(self, story: Story, die: int, changes: Changes) -> Steps:
+    def _dice(self, story: Story, die: Roll, changes: Changes) -> Steps:
         state = story.state
         if not story.implied and any(isinstance(each, UnknownRoll) for each in story.commands[-MAX_LATE_DIE_COMMANDS:]):
             yield _step(Explains.PRESS, costs.LATE_DIE, partial(_fill_in_die, story, die))
@@ -155,7 +155,7 @@ class TeenyModel:
                 yield _step(Explains.PRESS, cost, partial(_save, story, enemy, die))
         elif state.waiting != "activation":
             cost = _untidiness(story, changes) if state.waiting == "roll-off" else 0
-            yield _step(Explains.PRESS, cost, partial(story.resolve, Roll(die)))
+            yield _step(Explains.PRESS, cost, partial(story.resolve, die))
         elif (plan := activation.find_plan(story)) and plan.strike and story.intent.mini in (None, plan.mini):
             cost = 0 if activation.followed_plan(story) else costs.OFF_PLAN
             yield _step(Explains.PRESS, cost, partial(_strike_as_planned, story, plan, die))
@@ -176,7 +176,7 @@ class TeenyModel:
         other = costs.OTHER_MINI + self.unsaid
         return [(costs.STRIKE_UNMOVED + other * (n > 0), mini) for n, mini in enumerate(story.state.may_act())]
 
-    def _kinds(self, story: Story, mini: Mini, die: int) -> Iterator[tuple[float, StrikeKind]]:
+    def _kinds(self, story: Story, mini: Mini, die: Roll) -> Iterator[tuple[float, StrikeKind]]:
         if story.intent.special:
             yield 0, story.intent.special
             return
@@ -185,7 +185,8 @@ class TeenyModel:
                 yield 0, kind
             elif kind != "focus":
                 yield costs.SPECIAL + self.unsaid, kind
-            elif dice.hits(die, mini.attack, True) != dice.hits(die, mini.attack, False):  # else nothing could show it
+            elif dice.hits(die.value, mini.attack, True) != dice.hits(die.value, mini.attack, False):
+                # With any other face, nothing could ever show it.
                 yield costs.FOCUS + self.unsaid, kind
 
     def _targets(self, story: Story, targets: tuple[Mini, ...]) -> list[tuple[float, Mini]]:
@@ -193,7 +194,7 @@ class TeenyModel:
             return [(0, activation.chosen_target(story, targets))]
         return [((costs.OTHER_TARGET + self.unsaid) * (n > 0), enemy) for n, enemy in enumerate(targets)]
 
-    def _strike(self, story: Story, mini: Mini, kind: StrikeKind, die: int) -> Stories:
+    def _strike(self, story: Story, mini: Mini, kind: StrikeKind, die: Roll) -> Stories:
         if not (aim := activation.find_aim(story, mini, kind)):
             return
         targets = self._targets(story, aim.targets)
@@ -381,9 +382,9 @@ def _move_renamed(story: Story, taken_for: Mini, mini: Mini, square: str) -> Sto
         yield from _move(swapped, swapped.state.minis[mini.id], square)
 
 
-def _save(story: Story, enemy: Mini, die: int) -> Story | None:
+def _save(story: Story, enemy: Mini, die: Roll) -> Story | None:
     named = activation.name_target(story, enemy)
-    return named.resolve(Roll(die)) if named and named.state.waiting == "save" else None
+    return named.resolve(die) if named and named.state.waiting == "save" else None
 
 
 def _slay_by_hit(story: Story, enemy: Mini) -> Stories:
@@ -395,13 +396,13 @@ def _slay_by_hit(story: Story, enemy: Mini) -> Stories:
         yield Scored(costs.UNPRESSED_SAVE, slain)
 
 
-def _strike_as_planned(story: Story, plan: activation.AiPlan, die: int) -> Story | None:
+def _strike_as_planned(story: Story, plan: activation.AiPlan, die: Roll) -> Story | None:
     mini = story.state.minis[plan.mini]
     if not (declared := story.play(*plan.commands)):
         return None
     if not activation.followed_plan(story):  # the base has yet to be carried there
         declared = replace(declared, misplaced=(*story.misplaced, (mini.id, story.square_of(mini))))
-    return declared.resolve(Roll(die))
+    return declared.resolve(die)
 
 
 def _strike_unpressed(story: Story, mini: Mini, kind: StrikeKind, enemy: Mini) -> Stories:
@@ -415,12 +416,12 @@ def _strike_unpressed(story: Story, mini: Mini, kind: StrikeKind, enemy: Mini) -
         yield Scored(_cost_of_striking(story, aim), struck)
 
 
-def _fill_in_die(story: Story, die: int) -> Story | None:
+def _fill_in_die(story: Story, die: Roll) -> Story | None:
     """The story with a recent unknown die given this value, if that changes nothing else."""
     commands = story.commands
     for n in range(max(0, len(commands) - MAX_LATE_DIE_COMMANDS), len(commands)):
         if isinstance(commands[n], UnknownRoll):
-            filled = (*commands[:n], Roll(die), *commands[n + 1 :])
+            filled = (*commands[:n], die, *commands[n + 1 :])
             if story.context.root.after(filled) == story.position:
                 return replace(story, commands=filled, before=None)
     return None

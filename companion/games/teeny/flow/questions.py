@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from companion.errors import Refused
+from companion.flow.dice import Input
 from companion.games.prompt import Choice
 from companion.games.teeny.arranging import arrange
 from companion.games.teeny.flow import activation
@@ -12,7 +13,6 @@ from companion.games.teeny.flow.story import Position, Story, load_stories
 from companion.games.teeny.rules.commands import Correct, OutOfTurn, TeenyCommand, UnknownRollOff
 from companion.games.teeny.rules.state import Mini, State
 from companion.match import Moment
-from companion.signals import Press
 from companion.squares import FILES, RANKS
 from companion.tracking.beam import Scored
 from companion.tracking.observation import EMPTY, MISREAD_POSTURE_NATS, Observation
@@ -55,7 +55,7 @@ def find_question(flow_state: FlowState, now: Moment) -> Question | None:
     return None
 
 
-def answer(flow_state: FlowState, now: Moment, press: Press) -> list[Scored[Story]] | None:
+def answer(flow_state: FlowState, now: Moment, press: Input) -> list[Scored[Story]] | None:
     """The stories that agree with OK (yes) or NEXT (no); None if the press answers nothing."""
     if press.button not in ("OK", "NEXT") or not (question := find_question(flow_state, now)):
         return None

@@ -4,8 +4,10 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from companion.flow.dice import Input
 from companion.games.teeny.rules.commands import TeenyCommand
-from companion.signals import Press, View
+from companion.games.values import Side
+from companion.signals import View
 
 Special = Literal["focus", "knockdown"]
 Plans = dict[int, tuple[TeenyCommand, ...]]
@@ -85,11 +87,13 @@ class FlowState(_Stored, frozen=True):
     stories: tuple[StoredStory, ...] = field(name="stories")
     """The likeliest first. That one is the record."""
     camera: Camera = field(name="camera", default=Camera())
-    presses: tuple[Press, ...] = field(name="presses", default=())
+    presses: tuple[Input, ...] = field(name="presses", default=())
     """Those made while a hand hides the board, to be judged with whatever it is doing."""
     manner: Manner = field(name="manner", default=Manner())
     remark: Remark = field(name="remark", default=Remark())
     plans: Plans = field(name="plans", default={})
     """What the solo opponent does in the latest positions, by their keys."""
+    die_colours: dict[Side, str] = field(name="die_colours", default={})
+    """That of the last die which the camera saw each side throw."""
     by_hand: bool = field(name="by_hand", default=False)
     """At an undo point: the input was a hand's move, which is not to be read again once it is undone."""

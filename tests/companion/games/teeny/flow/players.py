@@ -5,7 +5,7 @@ import msgspec
 from companion.flow.referee import Referee
 from companion.games.values import Undo
 from companion.record import Record, opening
-from companion.signals import AiMove, Blind, Press, Tick, View
+from companion.signals import AiMove, Blind, Press, Throw, ThrownDie, Tick, Tumble, View
 from companion.squares import SQUARES
 from tests.companion.games.teeny.rules.diagrams import drawn, position
 
@@ -42,6 +42,12 @@ class Players:
         for button in buttons:
             self._hear(Press(self._later(), str(button)))
         return self
+
+    def tumble(self):
+        return self._hear(Tumble(self._later()))
+
+    def throw(self, *values, colours=("", "")):
+        return self._hear(Throw(self._later(), tuple(map(ThrownDie, values, colours))))
 
     def reach(self):
         """A hand hides the board."""
@@ -102,7 +108,7 @@ class Players:
 
 def _words(value):
     if isinstance(value, dict):
-        return " ".join(key if each is True else _words(each) for key, each in value.items())
+        return " ".join(key if each is True or key == "read_at" else _words(each) for key, each in value.items())
     return str(value)
 
 
