@@ -1,10 +1,13 @@
 """Draws what was seen onto the picture that it was seen in."""
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 
 from calibration.board import Board, Frame, Points
 from calibration.colours import Colours
+from calibration.dice import Die
 from calibration.reading import Reading
 
 WHITE, BLACK, CYAN, AMBER = (255, 255, 255), (0, 0, 0), (255, 230, 0), (0, 190, 255)
@@ -33,6 +36,16 @@ def annotated(frame: Frame, board: Board, reading: Reading, colours: Colours) ->
                 middle = badge.round().astype(int).tolist()
                 cv2.circle(picture, middle, round(size / 5), (colour.blue, colour.green, colour.red), -1, cv2.LINE_AA)
                 write(picture, letter, badge, size / 3.3)
+    return picture
+
+
+def annotated_dice(frame: Frame, dice: Iterable[Die]) -> Frame:
+    """A ring round each die, amber if it is unsure, with its value beside it."""
+    picture = frame.copy()
+    for die in dice:
+        middle, radius, colour = np.array(die.at), 0.8 * die.side_px, CYAN if die.sure else AMBER
+        cv2.circle(picture, middle.round().astype(int).tolist(), round(radius), colour, 2, cv2.LINE_AA)
+        write(picture, die.label, middle + 0.9 * radius, radius)
     return picture
 
 

@@ -1,18 +1,19 @@
-"""`companion read`: positions from photos and videos."""
+"""`companion read`: positions or dice from photos and videos."""
 
 import json
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from calibration.annotation import annotated
+from calibration.annotation import annotated, annotated_dice
 from calibration.board import GRIDS, Board, Frame
 from calibration.colours import Colours, parse_colours
+from calibration.dice import Die, read_dice
 from calibration.finding import find_board
 from calibration.photos import as_jpeg, check_colour, load_photo
 from calibration.reading import Reading, read_squares
@@ -30,6 +31,7 @@ class Position(NamedTuple):
 
     frame: Frame
     board: Board
+    colours: Colours
     reading: Reading
     unsure: tuple[str, ...]
     scale: float = 1.0
@@ -37,33 +39,41 @@ class Position(NamedTuple):
     seconds: float | None = None
 
 
+class Dice(NamedTuple):
+    """One answer with `--dice`: those in a photo, or one throw in a video."""
+
+    frame: Frame
+    dice: list[Die]
+    scale: float = 1.0
+    seconds: float | None = None
+
+
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "files", metavar="FILE", nargs="+", type=Path, help="a video, or a JPEG, PNG, WebP or HEIC photo"
     )
-    parser.add_argument("--colours", required=True, metavar="A,B", help="the sides' bases, as names or #rrggbb")
+    parser.add_argument("--colours", metavar="A,B", help="the sides' bases, as names or #rrggbb")
+    parser.add_argument("--dice", action="store_true", help="read the dice instead, with no board and no --colours")
     parser.add_argument("--empty", metavar="PHOTO", type=Path, help="the same board with nothing on it")
     parser.add_argument("--grid", metavar="N", type=int, choices=GRIDS, default=6, help="squares a side, 4 to 10 (6)")
-    parser.add_argument("--json", action="store_true", help="print one line of JSON for each position")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON for each answer")
     parser.add_argument("--annotate", metavar="DIR", type=Path, help="draw what was seen, into this folder")
 
 
 def run(arguments: Namespace) -> int:
     cv2.setNumThreads(1)  # on pictures this small, handing work round costs more than it saves
-    colours = parse_colours(arguments.colours)
-    empty = bare_board(arguments.empty, arguments.grid) if arguments.empty else None
+    read = choose_reader(arguments)
     if arguments.annotate:
         arguments.annotate.mkdir(parents=True, exist_ok=True)
     status = 0
     taken = {os.path.realpath(path) for path in (*arguments.files, arguments.empty) if path}
     for path in arguments.files:
-        read = read_video if is_video(path) else read_photo
         try:
-            for position in read(path, colours, arguments.grid, empty):
-                print(as_json(position) if arguments.json else as_diagram(path, position), flush=True)
+            for answer in read(path):
+                print(as_json(answer) if arguments.json else as_text(path, answer), flush=True)
                 if arguments.annotate:
                     drawing = unused_name(arguments.annotate, path, taken)
-                    drawing.write_bytes(as_jpeg(annotated(position.frame, position.board, position.reading, colours)))
+                    drawing.write_bytes(as_jpeg(as_drawing(answer)))
                     taken.add(os.path.realpath(drawing))
         except CompanionError as error:
             cause = str(error)
@@ -73,12 +83,27 @@ def run(arguments: Namespace) -> int:
     return status
 
 
+def choose_reader(arguments: Namespace) -> Callable[[Path], Iterator[Position | Dice]]:
+    if arguments.dice:
+        return read_dice_photo
+    if arguments.colours is None:
+        raise Malformed("Give --colours to read a board, or --dice to read dice.")
+    colours = parse_colours(arguments.colours)
+    empty = bare_board(arguments.empty, arguments.grid) if arguments.empty else None
+    return lambda path: (read_video if is_video(path) else read_photo)(path, colours, arguments.grid, empty)
+
+
+def read_dice_photo(path: Path) -> Iterator[Dice]:
+    frame, scale = load_photo(path)
+    yield Dice(frame, read_dice(frame), scale)
+
+
 def read_photo(path: Path, colours: Colours, grid: int, empty: tuple[Frame, Board] | None) -> Iterator[Position]:
     frame, scale = load_photo(path)
     board = find_board(frame, grid)
     check_colour(frame, colours)
     reading = read_squares(frame, board, colours, empty)
-    yield Position(frame, board, reading, reading.unsure, scale)
+    yield Position(frame, board, colours, reading, reading.unsure, scale)
 
 
 def read_video(path: Path, colours: Colours, grid: int, empty: tuple[Frame, Board] | None) -> Iterator[Position]:
@@ -93,7 +118,7 @@ def read_video(path: Path, colours: Colours, grid: int, empty: tuple[Frame, Boar
             check_colour(frame, colours)
         if not last or is_new_position(view, last):
             last = view
-            yield Position(frame, watcher.board, watcher.reading, view.unsure, seconds=seconds)
+            yield Position(frame, watcher.board, colours, watcher.reading, view.unsure, seconds=seconds)
     if not last:
         raise Malformed(watcher.trouble or "No board was found.")
 
@@ -116,20 +141,34 @@ def bare_board(path: Path, grid: int) -> tuple[Frame, Board] | None:
         return None
 
 
-def as_json(position: Position) -> str:
-    corners = position.board.scaled(1 / position.scale).corners
-    when = {} if position.seconds is None else {"seconds": round(position.seconds, 2)}
-    answer = {"rows": position.reading.rows, "corners": [[round(x, 1), round(y, 1)] for x, y in corners]}
-    return json.dumps({**when, **answer, **({"unsure": position.unsure} if position.unsure else {})})
+def as_json(answer: Position | Dice) -> str:
+    def in_file(point: Iterable[float]) -> list[float]:
+        return [round(each / answer.scale, 1) for each in point]
+
+    when = {} if answer.seconds is None else {"seconds": round(answer.seconds, 2)}
+    if isinstance(answer, Dice):
+        dice = [{"value": die.value, "at": in_file(die.at), "sure": die.sure} for die in answer.dice]
+        return json.dumps({**when, "dice": dice})
+    corners = answer.board.scaled(1 / answer.scale).corners
+    position = {"rows": answer.reading.rows, "corners": [[round(x, 1), round(y, 1)] for x, y in corners]}
+    return json.dumps({**when, **position, **({"unsure": answer.unsure} if answer.unsure else {})})
 
 
-def as_diagram(path: Path, position: Position) -> str:
-    rows = position.reading.rows
-    title = str(path) if position.seconds is None else f"{path} at {position.seconds:.1f} s"
+def as_text(path: Path, answer: Position | Dice) -> str:
+    title = printable(str(path) if answer.seconds is None else f"{path} at {answer.seconds:.1f} s")
+    if isinstance(answer, Dice):
+        return f"{title}: {' '.join(die.label for die in answer.dice) or 'no dice'}"
+    rows = answer.reading.rows
     ranks = [f"{len(rows) - y:>2} {' '.join(row)}" for y, row in enumerate(rows)]
     files = f"   {' '.join('abcdefghij'[: len(rows)])}"
-    unsure = [f"Unsure of {', '.join(position.unsure)}."] if position.unsure else []
-    return "\n".join([printable(title), *ranks, files, *unsure, ""])
+    unsure = [f"Unsure of {', '.join(answer.unsure)}."] if answer.unsure else []
+    return "\n".join([title, *ranks, files, *unsure, ""])
+
+
+def as_drawing(answer: Position | Dice) -> Frame:
+    if isinstance(answer, Dice):
+        return annotated_dice(answer.frame, answer.dice)
+    return annotated(answer.frame, answer.board, answer.reading, answer.colours)
 
 
 def unused_name(folder: Path, photo: Path, taken: set[str]) -> Path:
