@@ -19,6 +19,12 @@ def distance(a: str, b: str) -> int:
 NEIGHBOURS = {square: tuple(other for other in SQUARES if distance(square, other) == 1) for square in SQUARES}
 
 
+def square_beyond(origin: str, square: str) -> str | None:
+    """The next square on from `square`, going away from `origin` in file and in rank; None if it is off the board."""
+    beyond = "".join(chr(ord(to) + (to > start) - (to < start)) for start, to in zip(origin, square, strict=True))
+    return beyond if beyond in NEIGHBOURS else None
+
+
 def letters(rows: Sequence[str]) -> dict[str, str]:
     """The letter on each occupied square of a view's rows."""
     return {square: letter for square, letter in zip(SQUARES, "".join(rows), strict=True) if letter != "."}

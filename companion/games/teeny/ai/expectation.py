@@ -14,6 +14,7 @@ from companion.games.teeny.ai.options import Option, can_stand
 from companion.games.teeny.ai.positions import INDEX, Array, Positions, encode_position, living_minis
 from companion.games.teeny.ai.weights import Weights
 from companion.games.teeny.rules import dice
+from companion.games.teeny.rules.scenario import KNOCKDOWN
 from companion.games.teeny.rules.state import Mini, State
 from companion.games.values import SIDES
 from companion.squares import NEIGHBOURS, SQUARES
@@ -83,7 +84,7 @@ def success_chance(state: State, option: Option) -> float:
     if not (target := option.target):
         return 0.0
     if option.strike == "knockdown":
-        return float(dice.knockdown_chance())
+        return float(dice.special_chance(KNOCKDOWN))
     focus, six_saves = option.strike == "focus", state.switches.six_saves
     return float(dice.kill_chance(option.mini.attack, target.speed, focus, target.down, six_saves))
 

@@ -42,6 +42,14 @@ class Knockdown(Command, frozen=True, tag="knockdown"):
     target: Name
 
 
+class UseSpecial(Command, frozen=True, tag="special"):
+    """Uses one of the scenario's home-made specials."""
+
+    mini: Name
+    name: Name
+    target: Name
+
+
 class Target(Command, frozen=True, tag="target"):
     """Names the enemy that an attack with no target has hit."""
 
@@ -52,7 +60,8 @@ class End(Command, frozen=True, tag="end"):
     mini: Name
 
 
-Act = Move | Dash | Stand | Attack | Knockdown | End
+StrikeCommand = Attack | Knockdown | UseSpecial
+Act = Move | Dash | Stand | StrikeCommand | End
 
 
 class OutOfTurn(Command, frozen=True, tag="out-of-turn"):
@@ -74,7 +83,7 @@ class UnknownRollOff(Command, frozen=True, tag="unknown-roll-off"):
 
 
 class Correct(Command, frozen=True, tag="correct"):
-    """What both players agree on: something about a `mini`, a `side`'s specials, or a command to `allow`."""
+    """What both players agree on: something about a `mini`, a `side`'s specials or points, or a command to `allow`."""
 
     mini: Name | None = None
     at: Name | None = None
@@ -87,6 +96,7 @@ class Correct(Command, frozen=True, tag="correct"):
     side: Side | None = None
     specials: int | None = None
     allow: Place | Act | Target | None = None
+    points: int | None = None
 
 
 TeenyCommand = Place | Act | Target | OutOfTurn | UnknownRoll | UnknownRollOff | Correct | Roll | Concede | Draw

@@ -4,12 +4,12 @@ from msgspec import structs
 
 from companion.games.teeny.rules import dice, play
 from companion.games.teeny.rules import events as did
-from companion.games.teeny.rules.commands import Attack, Correct, Knockdown, Place, Target
+from companion.games.teeny.rules.commands import Attack, Correct, Knockdown, Place, StrikeCommand, Target, UseSpecial
 from companion.games.teeny.rules.events import TeenyEvent, apply_all
 from companion.games.teeny.rules.legality import why_illegal
 from companion.games.teeny.rules.play import Decision
-from companion.games.teeny.rules.state import MAX_SPECIALS, Mini, State, Strike
-from companion.games.values import Refusal, Side, other
+from companion.games.teeny.rules.state import MAX_POINTS, MAX_SPECIALS, Mini, State, Strike
+from companion.games.values import SIDES, Refusal, Side, other
 
 _ABOUT_A_MINI = {"at", "down", "slain", "acted", "attack", "speed"}
 
@@ -20,7 +20,9 @@ def correct(state: State, command: Correct) -> Decision:
         return _allow(state, command)
     if command.side and command.specials is not None and given == {"side", "specials"}:
         return _set_specials(state, command.side, command.specials)
-    if command.mini and command.swap and given == {"mini", "swap"}:
+    if command.side and command.points is not None and given == {"side", "points"}:
+        events = _set_points(state, command.side, command.points)
+    elif command.mini and command.swap and given == {"mini", "swap"}:
         events = _swap(state, command.mini, command.swap)
     elif command.mini and set() < given - {"mini"} <= _ABOUT_A_MINI:
         events = _change(state, command.mini, command)
@@ -46,6 +48,14 @@ def _set_specials(state: State, side: Side, specials: int) -> Decision:
     if not 0 <= specials <= MAX_SPECIALS:
         return Refusal(f"A side has from 0 to {MAX_SPECIALS} specials.")
     return [did.SpecialsCorrected(side, specials)]
+
+
+def _set_points(state: State, side: Side, points: int) -> Decision:
+    if not state.scenario.objectives:
+        return Refusal("There are no points in a match without objectives.")
+    if not 0 <= points <= MAX_POINTS:
+        return Refusal(f"A side has from 0 to {MAX_POINTS} points.")
+    return [did.PointsCorrected(side, points)]
 
 
 def _swap(state: State, one: str, another: str) -> Decision:
@@ -91,6 +101,8 @@ def _resume_play(before: State, state: State) -> list[TeenyEvent]:
     """The events that make play await what the corrected state calls for. It may also be won, or reopened."""
     if state.called_off:
         return []
+    if state.out_of_turns:
+        return _rescore(before, state)
     if won := play.victory(state):
         return [] if won == [did.Won(state.winner or "draw")] and state.winner else won
     events: list[TeenyEvent] = [did.Reopened()] if state.winner else []
@@ -106,6 +118,17 @@ def _resume_play(before: State, state: State) -> list[TeenyEvent]:
     rejudged = rejudge_strike(before, state)
     state = apply_all(state, *rejudged)
     return [*events, *rejudged, *([] if state.active else _next_to_act(before, state))]
+
+
+def _rescore(before: State, state: State) -> list[TeenyEvent]:
+    """After the last turn, a correction is to the position that was scored, and so perhaps to the result."""
+    events: list[TeenyEvent] = [
+        did.PointsCorrected(side, min(MAX_POINTS, max(0, state.points_of(side) + gained)))
+        for side in SIDES
+        if (gained := state.objectives_held(side) - before.objectives_held(side))
+    ]
+    result = play.victory(state) or [did.Won(play.leader(apply_all(state, *events)))]
+    return events if result == [did.Won(state.winner or "draw")] else [*events, *result]
 
 
 def _next_to_act(before: State, state: State) -> list[TeenyEvent]:
@@ -136,11 +159,12 @@ def rejudge_strike(before: State, corrected: State) -> list[TeenyEvent]:
 
 def _rejudge_saves(strike: Strike, state: State) -> list[TeenyEvent]:
     target, six_saves = state.target, state.switches.six_saves
-    needed = dice.saves_to_make(target.speed, target.down, six_saves)
+    speed = state.save_speed(target)
+    needed = dice.saves_to_make(speed, target.down, six_saves)
     if not needed:
         return play.land_hit(state, target)
     for die in strike.save_dice:
-        if die and not dice.saves(die, target.speed, six_saves):
+        if die and not dice.saves(die, speed, six_saves):
             return [did.Overturned("save", die), *play.slay(state, target)]
     left = needed - len(strike.save_dice)
     return [] if left == strike.saves_left else [did.SavesRecounted(left)]
@@ -160,9 +184,11 @@ def _is_legal(strike: Strike, state: State) -> bool:
     actor = state.actor
     if actor.slain or (strike.target and state.target.slain):
         return False
-    declaration: Attack | Knockdown
+    declaration: StrikeCommand
     if strike.waiting == "knockdown":
         declaration = Knockdown(actor.id, state.target.id)
+    elif strike.special:
+        declaration = UseSpecial(actor.id, strike.special, state.target.id)
     else:
         declaration = Attack(actor.id, strike.target, state.activation(actor).focused)
     return why_illegal(apply_all(state, did.StrikeWithdrawn()), actor, declaration) is None

@@ -17,6 +17,7 @@ from companion.games.teeny.rules.commands import (
     TeenyCommand,  # fmt: skip
     UnknownRoll,
     UnknownRollOff,
+    UseSpecial,
 )
 from companion.games.teeny.rules.corrections import correct
 from companion.games.teeny.rules.events import Won, apply_all
@@ -84,3 +85,5 @@ def _candidates(state: State) -> Iterator[TeenyCommand]:
         yield from (step(mini.id, square) for step in (Move, Dash) for square in NEIGHBOURS[mini.square])
         for enemy in state.on_board(other(mini.side)):
             yield from (Attack(mini.id, enemy.id), Attack(mini.id, enemy.id, focus=True), Knockdown(mini.id, enemy.id))
+        for special in state.scenario.specials:
+            yield from (UseSpecial(mini.id, special.name, target) for target in state.minis)

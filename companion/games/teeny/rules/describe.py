@@ -8,6 +8,8 @@ from companion.games.game import Outline
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.events import TeenyEvent
 from companion.games.teeny.rules.prompt import of_two_saves, specials
+from companion.games.teeny.rules.scenario import Scenario
+from companion.games.teeny.rules.scenario_words import points, scenario_sentences, special_sentence
 from companion.games.teeny.rules.state import Activation, Mini, State
 from companion.games.values import SIDES, other
 from companion.squares import FILES, RANKS, Rows
@@ -32,6 +34,18 @@ def describe(state: State) -> dict[str, Any]:
         "sides": {side: {"name": state.name(side), "colour": state.setup.colour(side)} for side in SIDES},
         "switches": msgspec.to_builtins(state.switches),
         "solo": msgspec.to_builtins(state.setup.solo),
+        "scenario": state.setup.scenario and describe_scenario(state.scenario),
+        "points": dict(zip(SIDES, state.points, strict=True)) if state.scenario.objectives else None,
+    }
+
+
+def describe_scenario(scenario: Scenario) -> dict[str, Any]:
+    """Every key of a scenario, with each special's `sentence` and all of its `rules` in words."""
+    return {
+        **msgspec.structs.asdict(scenario),
+        "zones": msgspec.to_builtins(scenario.zones) or {},
+        "specials": [{**msgspec.to_builtins(each), "sentence": special_sentence(each)} for each in scenario.specials],
+        "rules": scenario_sentences(scenario),
     }
 
 
@@ -80,6 +94,26 @@ def tell(state: State, event: TeenyEvent) -> str | None:
         case did.RolledKnockdown(die, felled):
             verdict = "is knocked down" if felled else "stays up"
             return f"{state.name(state.actor.side)} rolls {die or 'an unknown die'}: {state.target.at} {verdict}."
+        case did.TriedSpecial(mini, name, target, at_once):
+            return f"{called(mini)} {'uses' if at_once else 'tries'} {name} on {called(target)}."
+        case did.RolledSpecial(die, worked):
+            return (
+                f"{state.name(state.actor.side)} rolls {die or 'an unknown die'}: it {'works' if worked else 'fails'}."
+            )
+        case did.Pushed(mini, to):
+            return f"{called(mini)} is pushed to {to}."
+        case did.Felled(mini):
+            return f"{called(mini)} {'stays' if state.minis[mini].down else 'is knocked'} down."
+        case did.Raised(mini):
+            return f"{called(mini)} is stood up."
+        case did.Swapped(mini, target):
+            return f"{called(mini)} and {called(target)} change squares."
+        case did.Scored(side, gained):
+            return f"{state.name(side)} scores {points(gained)}, and has {state.points_of(side) + gained}."
+        case did.TurnsRanOut():
+            return "That was the last turn."
+        case did.PointsCorrected(side, count):
+            return f"Corrected: {state.name(side)} has {points(count)}."
         case did.Slain(mini):
             return f"{called(mini)} is slain."
         case did.Ended(mini):

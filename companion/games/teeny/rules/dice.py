@@ -1,9 +1,13 @@
-"""What each die needs, and the exact odds that follow. The rules, the prompts and the AI all ask here."""
+"""What each die needs, and the exact odds that follow. The rules, the prompts and the AI all ask here.
+
+Wherever a save is concerned, `speed` is `State.save_speed`, which allows for cover.
+"""
 
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 
+from companion.games.teeny.rules.scenario import Special
 from companion.games.values import FACES
 
 
@@ -15,10 +19,6 @@ def hits(die: int, attack: int, focus: bool) -> bool:
 def saves(die: int, speed: int, six_saves: bool) -> bool:
     """Higher than Speed, so Speed 6 has no save unless the house rule gives it a natural 6."""
     return die > speed or (six_saves and die == 6)
-
-
-def knocks_down(die: int) -> bool:
-    return die >= 4
 
 
 def saves_to_make(speed: int, down: bool, six_saves: bool) -> int:
@@ -57,6 +57,6 @@ def kill_chance(attack: int, speed: int, focus: bool = False, down: bool = False
 
 
 @cache
-def knockdown_chance() -> Fraction:
-    """The chance that a Knockdown succeeds."""
-    return chance(knocks_down)
+def special_chance(special: Special) -> Fraction:
+    """The chance that a Knockdown or a home-made special works."""
+    return chance(special.works)

@@ -78,6 +78,14 @@ class TriedKnockdown(Event, frozen=True, tag="tried-knockdown"):
     target: str
 
 
+class TriedSpecial(Event, frozen=True, tag="tried-special"):
+    mini: str
+    name: str
+    target: str
+    at_once: bool = False
+    """Whether it needs no die, so that its effect comes next."""
+
+
 class RolledToHit(Event, frozen=True, tag="rolled-to-hit"):
     value: int | None
     """None, here and for the other dice of a strike, if nobody gave it."""
@@ -101,12 +109,50 @@ class RolledKnockdown(Event, frozen=True, tag="rolled-knockdown"):
     felled: bool
 
 
+class RolledSpecial(Event, frozen=True, tag="rolled-special"):
+    """If it worked, its effect comes next."""
+
+    value: int | None
+    worked: bool
+
+
+class Pushed(Event, frozen=True, tag="pushed"):
+    mini: str
+    to: str
+
+
+class Felled(Event, frozen=True, tag="felled"):
+    mini: str
+
+
+class Raised(Event, frozen=True, tag="raised"):
+    """Another mini stood it up, which costs it nothing."""
+
+    mini: str
+
+
+class Swapped(Event, frozen=True, tag="swapped"):
+    mini: str
+    target: str
+
+
 class Slain(Event, frozen=True, tag="slain"):
     mini: str
 
 
 class Ended(Event, frozen=True, tag="ended"):
     mini: str
+
+
+class Scored(Event, frozen=True, tag="scored"):
+    """A side gains these points for its objectives."""
+
+    side: Side
+    points: int
+
+
+class TurnsRanOut(Event, frozen=True, tag="turns-ran-out"):
+    """The scenario's last turn has ended. The result comes next."""
 
 
 class Won(Event, frozen=True, tag="won"):
@@ -131,6 +177,11 @@ class MiniCorrected(Event, frozen=True, tag="mini-corrected"):
 class SpecialsCorrected(Event, frozen=True, tag="specials-corrected"):
     side: Side
     specials: int
+
+
+class PointsCorrected(Event, frozen=True, tag="points-corrected"):
+    side: Side
+    points: int
 
 
 class StrikeDropped(Event, frozen=True, tag="strike-dropped"):
@@ -162,6 +213,7 @@ TeenyEvent = (
     Placed | Awaited | TurnBegan | RolledOff | Tied | TookImpetus | Activated | Moved | Dashed | StoodUp | Attacked
     | TriedKnockdown | RolledToHit | Struck | RolledToSave | RolledKnockdown | Slain | Ended | Won | Allowed
     | PoolsUnknown | WentOutOfTurn
+    | TriedSpecial | RolledSpecial | Pushed | Felled | Raised | Swapped | Scored | TurnsRanOut | PointsCorrected
     | MiniCorrected | SpecialsCorrected | StrikeDropped | StrikeWithdrawn | Overturned | SavesRecounted | Reopened
 )  # fmt: skip
 
@@ -231,6 +283,23 @@ def apply(state: State, event: TeenyEvent) -> State:
             return _advance_strike(state, saves_left=left) if left else state.but(strike=None)
         case Reopened():
             return state.but(winner=None)
+        case TriedSpecial(_, name, target, at_once):
+            tried = _open_strike(state, "special", target, specials=1)
+            return tried.but(strike=None) if at_once else _advance_strike(tried, special=name)
+        case RolledSpecial():
+            return state.but(strike=None)
+        case Pushed(mini, to):
+            return state.with_mini(mini, at=to)
+        case Felled(mini) | Raised(mini):
+            return state.with_mini(mini, down=isinstance(event, Felled))
+        case Swapped(mini, target):
+            return state.with_mini(mini, at=state.minis[target].at).with_mini(target, at=state.minis[mini].at)
+        case Scored(side, points):
+            return state.with_points(side, state.points_of(side) + points)
+        case PointsCorrected(side, points):
+            return state.with_points(side, points)
+        case TurnsRanOut():
+            return state.but(out_of_turns=True)
     assert_never(event)
 
 
@@ -251,7 +320,7 @@ def _spend(state: State, actions: int = 0, specials: int = 0, **done: Any) -> St
 
 
 def _open_strike(
-    state: State, waiting: Literal["hit", "knockdown"], target: str | None, specials: int, **done: Any
+    state: State, waiting: Literal["hit", "knockdown", "special"], target: str | None, specials: int, **done: Any
 ) -> State:
     assert state.active
     strike = Strike(waiting, target, state.active, specials_paid=min(specials, state.specials[state.actor.side]))

@@ -1,7 +1,7 @@
 """Invariants of a Teeny state. Play never breaks one, but an edited record might."""
 
-from companion.games.teeny.rules.play import bad_stats
-from companion.games.teeny.rules.state import MAX_SPECIALS, Mini, State
+from companion.games.teeny.rules.play import bad_stats, leader
+from companion.games.teeny.rules.state import MAX_POINTS, MAX_SPECIALS, Mini, State
 from companion.games.values import SIDES
 from companion.squares import NEIGHBOURS
 
@@ -15,8 +15,12 @@ def check_invariants(state: State) -> str | None:
         return "Two minis share a square."
     if not all(0 <= count <= MAX_SPECIALS for count in state.specials.values()):
         return "A side has a number of specials that it cannot have."
-    if not 0 <= state.turn <= MAX_TURNS:
+    if not all(0 <= points <= (MAX_POINTS if state.scenario.objectives else 0) for points in state.points):
+        return "A side has a number of points that it cannot have."
+    if not 0 <= state.turn <= (state.scenario.turns or MAX_TURNS):
         return "There is no such turn."
+    if state.out_of_turns and not (state.winner and state.turn == state.scenario.turns):
+        return "The turns cannot have run out."
     faults = (_check_mini(state, mini) for mini in state.minis.values())
     return next(filter(None, faults), None) or _check_play(state)
 
@@ -25,7 +29,7 @@ def _check_mini(state: State, mini: Mini) -> str | None:
     if mini.at is None:
         if mini.down or (state.turn > 0 and not mini.slain):
             return f"{mini.id} is neither on the board nor slain."
-    elif mini.at not in NEIGHBOURS or mini.slain:
+    elif mini.at not in NEIGHBOURS or mini.slain or mini.at in state.scenario.blocked:
         return f"{mini.id} cannot be on {mini.at[:20]!r}."
     if (mini.at or mini.attack or mini.speed) and bad_stats(mini.attack, mini.speed):
         return f"{mini.id} has stats that no mini can have."
@@ -36,6 +40,7 @@ def _check_play(state: State) -> str | None:
     alive = [side for side in SIDES if state.on_board(side) or state.unplaced(side)]
     if state.winner:
         earned = alive == ([] if state.winner == "draw" else [state.winner])
+        earned |= state.out_of_turns and len(alive) == len(SIDES) and state.winner == leader(state)
         return None if state.called_off or earned else "The match is won, though both sides have minis."
     if len(alive) < len(SIDES):
         return "A side has no minis, yet the match goes on."
@@ -54,7 +59,12 @@ def _check_play(state: State) -> str | None:
 def _check_strike(state: State) -> str | None:
     if not (strike := state.strike):
         return None
-    aimed_wrongly = strike.target is not None and (not state.target.at or state.target.side == state.side)
+    if strike.special is not None and not state.scenario.special(strike.special):
+        return "The scenario has no such special."
+    at_friend = strike.special is not None and state.special.target == "friend"
+    aimed_wrongly = strike.target is not None and (
+        not state.target.at or (state.target.side == state.side) != at_friend
+    )
     if not state.active or aimed_wrongly or (strike.waiting == "save" and strike.saves_left not in (1, 2)):
         return "The strike cannot have been made."
     return None

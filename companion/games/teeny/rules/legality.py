@@ -1,6 +1,7 @@
 """The rules of an activation, each as the reason that an act breaks it. Both players may overrule any."""
 
-from companion.games.teeny.rules.commands import Act, Attack, Dash, End, Knockdown, Move, Stand
+from companion.games.teeny.rules.commands import Act, Attack, Dash, End, Knockdown, Move, Stand, UseSpecial
+from companion.games.teeny.rules.scenario import KNOCKDOWN, Special
 from companion.games.teeny.rules.state import ACTIONS, Mini, State
 from companion.games.values import other
 from companion.squares import distance
@@ -25,12 +26,9 @@ def why_illegal(state: State, mini: Mini, act: Act) -> str | None:
                 or (_may_not_focus(state, mini) if focus else None)
             )
         case Knockdown(_, target):
-            return (
-                _is_down(mini)
-                or _cannot_strike(state, mini, "try a Knockdown")
-                or _has_no_special(state, mini, "Knockdown")
-                or _cannot_be_knocked_down(mini, state.minis[target])
-            )
+            return _may_not_use(state, mini, KNOCKDOWN, state.minis[target])
+        case UseSpecial(_, name, target):
+            return _may_not_use(state, mini, state.special_named(name), state.minis[target])
         case End():
             return None
 
@@ -77,7 +75,7 @@ def _cannot_strike(state: State, mini: Mini, verb: str) -> str | None:
 
 
 def _has_no_special(state: State, mini: Mini, special: str) -> str | None:
-    return None if state.specials[mini.side] else f"{state.name(mini.side)} has no special left for a {special}."
+    return None if state.specials[mini.side] else f"{state.name(mini.side)} has no special left for {special}."
 
 
 def _too_far(mini: Mini, to: str) -> str | None:
@@ -94,7 +92,7 @@ def _may_not_dash(state: State, mini: Mini) -> str | None:
         return "The house rule allows one Dash an activation."
     if state.switches.dash == "once" and done.focused:
         return "The house rule allows no Dash with Focus."
-    return _has_no_special(state, mini, "Dash")
+    return _has_no_special(state, mini, "a Dash")
 
 
 def _may_not_focus(state: State, mini: Mini) -> str | None:
@@ -105,8 +103,29 @@ def _may_not_focus(state: State, mini: Mini) -> str | None:
         return "Focus cannot help Attack 1: only a natural 1 misses."
     if state.switches.dash == "once" and done.dashes:
         return "The house rule allows no Focus with a Dash."
-    return _has_no_special(state, mini, "Focus")
+    return _has_no_special(state, mini, "a Focus")
 
 
-def _cannot_be_knocked_down(mini: Mini, target: Mini) -> str | None:
-    return f"The mini on {target.at} is already down." if target.down else _too_far(mini, target.square)
+def _may_not_use(state: State, mini: Mini, special: Special, target: Mini) -> str | None:
+    called = "a Knockdown" if special is KNOCKDOWN else special.name
+    return (
+        _is_down(mini)
+        or _cannot_strike(state, mini, f"try {called}")
+        or _has_no_special(state, mini, called)
+        or has_no_effect(special, target)
+        or _beyond_reach(mini, special, target)
+    )
+
+
+def has_no_effect(special: Special, target: Mini) -> str | None:
+    if special.effect == ("down" if target.down else "stand"):
+        return f"The mini on {target.at} is already {'down' if target.down else 'standing'}."
+    return None
+
+
+def _beyond_reach(mini: Mini, special: Special, target: Mini) -> str | None:
+    if special.range == 1:
+        return _too_far(mini, target.square)
+    if (squares := distance(mini.square, target.square)) > special.range:
+        return f"{target.at} is {squares} squares from {mini.at}, and {special.name} reaches only {special.range}."
+    return None

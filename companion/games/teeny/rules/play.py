@@ -5,7 +5,18 @@ With `agreed`, the players have waived the rules, and only the impossible is ref
 
 from companion.games.teeny.rules import dice
 from companion.games.teeny.rules import events as did
-from companion.games.teeny.rules.commands import Act, Attack, Dash, End, Knockdown, Move, Place, Stand, Target
+from companion.games.teeny.rules.commands import (
+    Act,
+    Attack,
+    Dash,
+    End,
+    Knockdown,
+    Move,
+    Place,
+    Stand,
+    Target,
+    UseSpecial,
+)
 from companion.games.teeny.rules.events import (
     Awaited,
     RolledOff,
@@ -17,10 +28,11 @@ from companion.games.teeny.rules.events import (
     apply_all,
 )
 from companion.games.teeny.rules.legality import enemies_in_range, out_of_range, why_illegal
+from companion.games.teeny.rules.scenario import KNOCKDOWN, Special
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
 from companion.games.teeny.rules.state import Mini, State, Waiting
-from companion.games.values import FACES, SIDES, Refusal, Side, other
-from companion.squares import NEIGHBOURS
+from companion.games.values import FACES, SIDES, Refusal, Side, Winner, other
+from companion.squares import NEIGHBOURS, SQUARES, square_beyond
 
 Decision = list[TeenyEvent] | Refusal
 
@@ -31,6 +43,7 @@ _NOT_NOW: dict[Waiting, str] = {
     "hit": "Roll the hit die first.",
     "target": "Say which enemy was hit first.",
     "knockdown": "Roll the Knockdown die first.",
+    "special": "Roll the special's die first.",
     "save": "Roll the save first.",
     "over": "The match is over.",
 }
@@ -41,7 +54,7 @@ def not_now(state: State) -> Refusal:
 
 
 def place(state: State, command: Place, agreed: bool = False) -> Decision:
-    """Either side may place first; after that they alternate, on any empty square."""
+    """Either side may place first; after that they alternate, on any empty square of their zones."""
     if state.waiting != "place":
         return not_now(state) if state.winner else Refusal("Deployment is over.")
     if not (mini := state.minis.get(command.mini)):
@@ -53,10 +66,26 @@ def place(state: State, command: Place, agreed: bool = False) -> Decision:
     attack, speed = mini.attack or command.attack or 0, mini.speed or command.speed or 0
     if refusal := unavailable(state, command.to) or bad_stats(attack, speed):
         return refusal
+    if not agreed and state.scenario.zones and command.to not in deployment_squares(state, mini.side):
+        if command.to in state.scenario.zone(mini.side):
+            return Refusal(f"{state.name(other(mini.side))} needs {command.to}, or its zone would be too small.")
+        return Refusal(f"{command.to} is outside {state.name(mini.side)}'s zone.")
     if command.attack not in (None, attack) or command.speed not in (None, speed):
         return Refusal(f"{mini.id} already has its stats: {mini.stats}.")
     placed = did.Placed(mini.id, command.to, attack, speed)
     return [placed, *next_to_place(apply_all(state, placed), other(mini.side))]
+
+
+def deployment_squares(state: State, side: Side) -> list[str]:
+    """The empty squares of a side's zone, less those that the other side cannot do without.
+
+    If corrections have filled the zone, any empty square will do.
+    """
+    taken = {mini.at for mini in state.minis.values()}.union(state.scenario.blocked)
+    own, theirs = (set(state.scenario.zone(each)) - taken for each in (side, other(side)))
+    spare = own - theirs if len(theirs) <= len(state.unplaced(other(side))) else own
+    allowed = spare or own or set(SQUARES) - taken
+    return [square for square in SQUARES if square in allowed]
 
 
 def act(state: State, command: Act, agreed: bool = False) -> Decision:
@@ -84,6 +113,11 @@ def act(state: State, command: Act, agreed: bool = False) -> Decision:
             return [*opening, did.Attacked(mini.id, target, focus)]
         case Knockdown(_, target):
             return [*opening, did.TriedKnockdown(mini.id, target)]
+        case UseSpecial(_, name, target):
+            special = state.special_named(name)
+            at_once = special.needs == 1
+            tried = [*opening, did.TriedSpecial(mini.id, name, target, at_once)]
+            return [*tried, *effect_of(state, mini, special, state.minis[target])] if at_once else tried
         case End():
             ending = [*opening, did.Ended(mini.id)]
             return [*ending, *next_to_act(apply_all(state, *ending), state.interrupted or other(mini.side))]
@@ -115,10 +149,10 @@ def roll(state: State, die: int) -> Decision:
             hit = dice.hits(die, state.actor.attack, state.activation(state.actor).focused)
             return [did.RolledToHit(die, hit), *(land_hit(state, state.target) if hit and state.strike.target else [])]
         case "save":
-            saved = dice.saves(die, state.target.speed, state.switches.six_saves)
+            saved = dice.saves(die, state.save_speed(state.target), state.switches.six_saves)
             return [did.RolledToSave(die, saved), *([] if saved else slay(state, state.target))]
-        case "knockdown":
-            return [did.RolledKnockdown(die, dice.knocks_down(die))]
+        case "knockdown" | "special":
+            return _settle_special(state, die, state.special.works(die))
         case "activation":
             return Refusal("No die is awaited: declare an attack or a Knockdown first.")
     return not_now(state)
@@ -133,9 +167,32 @@ def roll_unknown(state: State, succeeded: bool) -> Decision:
             return [did.RolledToHit(None, succeeded), *(land_hit(state, state.target) if lands else [])]
         case "save":
             return [did.RolledToSave(None, succeeded), *([] if succeeded else slay(state, state.target))]
-        case "knockdown":
-            return [did.RolledKnockdown(None, succeeded)]
+        case "knockdown" | "special":
+            return _settle_special(state, None, succeeded)
     return not_now(state)
+
+
+def _settle_special(state: State, die: int | None, worked: bool) -> list[TeenyEvent]:
+    if state.special is KNOCKDOWN:  # its released event holds the effect too
+        return [did.RolledKnockdown(die, worked)]
+    effect = effect_of(state, state.actor, state.special, state.target) if worked else []
+    return [did.RolledSpecial(die, worked), *effect]
+
+
+def effect_of(state: State, mini: Mini, special: Special, target: Mini) -> list[TeenyEvent]:
+    """What a special does when it works."""
+    match special.effect:
+        case "push":
+            to = square_beyond(mini.square, target.square)
+            return [did.Pushed(target.id, to) if to and not unavailable(state, to) else did.Felled(target.id)]
+        case "down":
+            return [did.Felled(target.id)]
+        case "stand":
+            return [did.Raised(target.id)]
+        case "swap":
+            return [did.Swapped(mini.id, target.id)]
+        case "slay":
+            return slay(state, target)
 
 
 def roll_off_unknown(state: State, impetus: Side) -> Decision:
@@ -158,9 +215,11 @@ def unknown(mini: str) -> Refusal:
 
 
 def unavailable(state: State, square: str) -> Refusal | None:
-    """One mini to a square."""
+    """One mini to a square, and none on a blocked one."""
     if square not in NEIGHBOURS:
         return Refusal(f"{square} is not a square: they run from a1 to f6.")
+    if square in state.scenario.blocked:
+        return Refusal(f"{square} is blocked.")
     return Refusal(f"There is already a mini on {square}.") if state.on(square) else None
 
 
@@ -173,7 +232,7 @@ def bad_stats(attack: int, speed: int) -> Refusal | None:
 
 
 def land_hit(state: State, target: Mini) -> list[TeenyEvent]:
-    saves = dice.saves_to_make(target.speed, target.down, state.switches.six_saves)
+    saves = dice.saves_to_make(state.save_speed(target), target.down, state.switches.six_saves)
     return [did.Struck(target.id, saves), *([] if saves else slay(state, target))]
 
 
@@ -189,6 +248,10 @@ def _impossible(state: State, mini: Mini, command: Act) -> Refusal | None:
             return Refusal(f"The mini on {mini.at} is already standing.")
         case Attack(_, str(target)) | Knockdown(_, target):
             return _not_an_enemy(state, mini, target)
+        case UseSpecial(_, name, target):
+            if not (special := state.scenario.special(name)):
+                return Refusal(f"This match has no special called {name}.")
+            return (_not_an_enemy if special.target == "enemy" else _not_a_friend)(state, mini, target)
     return None
 
 
@@ -203,6 +266,15 @@ def _not_an_enemy(state: State, mini: Mini, target: str) -> Refusal | None:
         return refusal
     friend = state.minis[target]
     return Refusal(f"The mini on {friend.at} is on the same side.") if friend.side == mini.side else None
+
+
+def _not_a_friend(state: State, mini: Mini, target: str) -> Refusal | None:
+    if refusal := _absent(state, target):
+        return refusal
+    if target == mini.id:
+        return Refusal(f"The mini on {mini.at} cannot be its own target.")
+    enemy = state.minis[target]
+    return Refusal(f"The mini on {enemy.at} is not a friend.") if enemy.side != mini.side else None
 
 
 def next_to_place(state: State, preferred: Side) -> list[TeenyEvent]:
@@ -229,7 +301,7 @@ def roll_off(state: State, die: int) -> list[TeenyEvent]:
 def next_to_act(state: State, preferred: Side) -> list[TeenyEvent]:
     """Fastest first. Within a step the sides alternate, and each new step opens with the impetus side."""
     if (step := _fastest_step(state)) is None:
-        return _next_turn(state)
+        return _end_turn(state)
     side = preferred if step == state.step else state.impetus or preferred
     return [Awaited(side if state.ready(side, step) else other(side), step)]
 
@@ -247,6 +319,19 @@ def victory(state: State) -> list[TeenyEvent]:
     """The last side with a mini wins at once."""
     alive = [side for side in SIDES if state.on_board(side) or state.unplaced(side)]
     return [] if len(alive) == len(SIDES) else [Won(alive[0] if alive else "draw")]
+
+
+def leader(state: State) -> Winner:
+    """Who wins when the turns run out: the side with more points, or else with more minis."""
+    a, b = ((state.points_of(side), len(state.on_board(side))) for side in SIDES)
+    return "draw" if a == b else "A" if a > b else "B"
+
+
+def _end_turn(state: State) -> list[TeenyEvent]:
+    scored: list[TeenyEvent] = [did.Scored(side, held) for side in SIDES if (held := state.objectives_held(side))]
+    if state.turn != state.scenario.turns:
+        return [*scored, *_next_turn(state)]
+    return [*scored, did.TurnsRanOut(), Won(leader(apply_all(state, *scored)))]
 
 
 def _fastest_step(state: State) -> int | None:

@@ -5,16 +5,22 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from companion.games.prompt import Choice, Die, Face, Prompt
-from companion.games.teeny.rules import activations
+from companion.games.teeny.rules import activations, dice
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.commands import Dash, End, Move, Place, Stand, Target, TeenyCommand
 from companion.games.teeny.rules.decide import is_legal, try_commands
-from companion.games.teeny.rules.play import roll
+from companion.games.teeny.rules.play import deployment_squares, roll
 from companion.games.teeny.rules.state import Mini, State
 from companion.games.values import FACES, SIDES, Refusal, Roll, other
-from companion.squares import SQUARES
 
 _VERBS = {"attack": "Attack", "focus": "Focus on", "knockdown": "Knock down"}
+_EFFECTS = {
+    did.Pushed: "Pushed",
+    did.Felled: "Down",
+    did.Raised: "Stood up",
+    did.Swapped: "Swapped",
+    did.Slain: "Slain",
+}
 
 
 def prompt(state: State) -> Prompt:
@@ -55,19 +61,27 @@ def prepend_commands(prompt: Prompt, commands: Sequence[TeenyCommand]) -> Prompt
 
 def strike_choices(state: State, mini: Mini, to: str) -> Iterator[Choice]:
     """Yields every strike that the mini could make from a square, with the steps that take it there."""
-    for kind in activations.STRIKES:
+    for kind in activations.strike_kinds(state):
         steps = activations.approach(state, mini, to, kind)
         if steps is None or not (there := try_commands(state, *steps)):
             continue
         for enemy in activations.legal_targets(there, there.minis[mini.id], kind):
             commands = (*steps, activations.strike_command(mini, kind, enemy))
+            needs = activations.strike_needs(mini, kind, state.scenario)
             notes = [
-                f"needs {activations.strike_needs(mini, kind)}",
-                "" if kind == "knockdown" else activations.save_needs(state, enemy),
+                f"needs {needs}" if needs else "no die",
+                "" if activations.special_of(state.scenario, kind) else activations.save_needs(state, enemy),
                 _cost(commands, besides=kind != "attack"),
             ]
-            label = f"{_VERBS[kind]} {enemy.at}"
-            yield Choice(kind, label, commands, mini.id, enemy.id, "; ".join(filter(None, notes)))
+            label = f"{_VERBS.get(kind) or activations.strike_name(kind)} {enemy.at}"
+            yield Choice(
+                kind if kind in _VERBS else "special",
+                label,
+                commands,
+                mini.id,
+                enemy.id,
+                "; ".join(filter(None, notes)),
+            )
 
 
 def move_choices(state: State, mini: Mini) -> Iterator[Choice]:
@@ -113,8 +127,8 @@ def _acts(state: State, mini: Mini) -> Iterator[Choice]:
 
 
 def _placements(state: State) -> Iterator[Choice]:
-    empty = [square for square in SQUARES if not state.on(square)]
     for side in [state.side] if state.side else SIDES:
+        empty = deployment_squares(state, side)
         for mini in state.unplaced(side):
             for square in empty:
                 yield Choice("place", f"Place on {square}", (Place(mini.id, square),), mini.id, square)
@@ -135,7 +149,10 @@ def _die(state: State) -> Die:
         return Die(state.side, "for specials and impetus", faces)
     if state.waiting == "save":
         needs = activations.lowest_save(state, state.target)
-        return Die(other(state.side), f"to save {state.target.at}{of_two_saves(state)}", faces, needs)
+        cover = "+1 for cover" if state.target.at in state.scenario.cover else ""
+        return Die(other(state.side), f"to save {state.target.at}{of_two_saves(state)}", faces, needs, cover)
+    if state.waiting == "special":
+        return Die(state.side, f"for {state.special.name} on {state.target.at}", faces, dice.needs(state.special.works))
     if state.waiting == "knockdown":
         return Die(
             state.side, f"to knock down {state.target.at}", faces, activations.strike_needs(state.actor, "knockdown")
@@ -156,6 +173,8 @@ def outcome(state: State, die: int) -> str:
             return "Saved" if saved else "Slain"
         case [did.RolledKnockdown(_, felled)]:
             return "Down" if felled else "Stays up"
+        case [did.RolledSpecial(), *effects]:
+            return _EFFECTS[type(effects[0])] if effects else "Fails"
         case [_, did.TookImpetus(side), *_]:
             return f"{state.name(side)} has impetus"
         case [_, did.Tied(), *_]:

@@ -1,10 +1,11 @@
-"""What the players choose before a match: two warbands and the house rules."""
+"""What the players choose before a match: two warbands, the house rules and perhaps a scenario."""
 
 from collections import Counter
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from companion.games.teeny.rules.scenario import Scenario
 from companion.games.values import SIDES, USUAL_COLOURS, Name, Side, other
 from companion.squares import MAX_BASES_A_SIDE
 
@@ -57,11 +58,15 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     sides: Sides
     switches: Switches = Switches()
     solo: Solo | None = None
+    scenario: Scenario | None = None
 
     def __post_init__(self) -> None:
         ids = [mini for side in SIDES for mini in self.ids(side)]
         if twice := next((mini for mini in ids if ids.count(mini) > 1), None):
             raise ValueError(f"Two minis have the id {twice}")
+        if self.scenario:
+            sizes = {side: len(self.ids(side)) for side in SIDES}
+            self.scenario.check_room(sizes, {side: self.name(side) for side in SIDES})
 
     def warband(self, side: Side) -> Warband:
         return self.sides.A if side == "A" else self.sides.B

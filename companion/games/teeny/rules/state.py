@@ -5,12 +5,14 @@ from typing import Any, Literal
 
 from msgspec import Struct, structs
 
+from companion.games.teeny.rules.scenario import KNOCKDOWN, PLAIN, Scenario, Special
 from companion.games.teeny.rules.setup import Setup, Switches
 from companion.games.values import SIDES, Side, Winner
 
-Waiting = Literal["place", "roll-off", "activation", "hit", "target", "knockdown", "save", "over"]
+Waiting = Literal["place", "roll-off", "activation", "hit", "target", "knockdown", "special", "save", "over"]
 ACTIONS = 2
 MAX_SPECIALS = 99
+MAX_POINTS = 999_999
 
 
 class Mini(Struct, frozen=True):
@@ -51,9 +53,9 @@ class Activation(Struct, frozen=True):
 
 
 class Strike(Struct, frozen=True):
-    """An attack or a Knockdown that is not yet settled."""
+    """An attack, a Knockdown or a home-made special that is not yet settled."""
 
-    waiting: Literal["hit", "target", "knockdown", "save"]
+    waiting: Literal["hit", "target", "knockdown", "special", "save"]
     target: str | None
     activation_before: Activation
     """With `specials_paid`, what the mini gets back if a correction withdraws the strike."""
@@ -61,6 +63,8 @@ class Strike(Struct, frozen=True):
     saves_left: int = 0
     dice: tuple[int | None, ...] = ()
     """Those rolled for it so far: the hit die, then the saves. None is a die that nobody gave."""
+    special: str | None = None
+    """Its name, if it is a home-made special."""
 
     @property
     def save_dice(self) -> tuple[int | None, ...]:
@@ -94,6 +98,10 @@ class State(Struct, frozen=True):
     """Whether nobody gave this turn's roll-off. `specials` then holds more than can be spent."""
     interrupted: Side | None = None
     """Whose go it was when the active mini went out of turn. It is theirs again afterwards."""
+    points: tuple[int, int] = (0, 0)
+    """What A and B have scored for objectives."""
+    out_of_turns: bool = False
+    """Whether it ended with the scenario's last turn."""
 
     @property
     def waiting(self) -> Waiting:
@@ -110,6 +118,16 @@ class State(Struct, frozen=True):
         return self.setup.switches
 
     @property
+    def scenario(self) -> Scenario:
+        return self.setup.scenario or PLAIN
+
+    @property
+    def special(self) -> Special:
+        """The Knockdown or home-made special whose die is awaited."""
+        assert self.strike
+        return self.special_named(self.strike.special) if self.strike.special else KNOCKDOWN
+
+    @property
     def actor(self) -> Mini:
         """The mini whose activation is open."""
         assert self.active
@@ -123,6 +141,24 @@ class State(Struct, frozen=True):
 
     def name(self, side: Side) -> str:
         return self.setup.name(side)
+
+    def special_named(self, name: str) -> Special:
+        """A home-made special that the scenario is known to have."""
+        special = self.scenario.special(name)
+        assert special
+        return special
+
+    def save_speed(self, mini: Mini) -> int:
+        """What its save dice must beat: its Speed, less 1 in cover, which comes to the same as adding 1 to each die."""
+        return mini.speed - (mini.at in self.scenario.cover)
+
+    def points_of(self, side: Side) -> int:
+        return self.points[SIDES.index(side)]
+
+    def objectives_held(self, side: Side) -> int:
+        """How many points the side would score if the turn ended now."""
+        objectives = self.scenario.objectives
+        return sum(mini.at in objectives and not mini.down for mini in self.on_board(side)) if objectives else 0
 
     def on(self, square: str) -> Mini | None:
         return next((mini for mini in self.minis.values() if mini.at == square), None)
@@ -149,6 +185,9 @@ class State(Struct, frozen=True):
 
     def but(self, **changes: Any) -> "State":
         return structs.replace(self, **changes)
+
+    def with_points(self, side: Side, points: int) -> "State":
+        return self.but(points=(points, self.points[1]) if side == "A" else (self.points[0], points))
 
     def with_mini(self, mini: str, **changes: Any) -> "State":
         return self.but(minis={**self.minis, mini: structs.replace(self.minis[mini], **changes)})

@@ -8,6 +8,7 @@ from companion.games.teeny.ai.search import _without_dice
 from companion.games.teeny.presets import PRESETS
 from companion.games.teeny.rules import GAME, dice
 from companion.games.teeny.rules.commands import Attack, Knockdown
+from companion.games.teeny.rules.scenario import KNOCKDOWN
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
 from companion.games.values import FACES, Roll, Undo
 from companion.record import Record, imported
@@ -54,7 +55,11 @@ def test_an_attacks_odds_are_what_the_rules_give_for_every_pair_of_stats(switche
 def test_a_knockdowns_odds_are_the_same_whatever_the_stats(switches):
     for attack, speed in product(ATTACKS, SPEEDS):
         declared = GAME.after(duel(f"A{attack}4", f"B3{speed}", **switches), [Knockdown("a6", "b6")])
-        assert dice.knockdown_chance() == enumerated(declared, lambda state: state.minis["b6"].down) == Fraction(1, 2)
+        assert (
+            dice.special_chance(KNOCKDOWN)
+            == enumerated(declared, lambda state: state.minis["b6"].down)
+            == Fraction(1, 2)
+        )
 
 
 def test_some_odds_worked_by_hand():
