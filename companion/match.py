@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import pickle
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from itertools import chain, islice
 from typing import Any
 
 from msgspec import Struct
@@ -48,6 +49,14 @@ class Moment:
 
     def after(self, game: Game[Any], entry: Entry, revision: int) -> Moment:
         return Moment(reduce(game.apply, entry.events, self.state), entry, self, self.depth + 1, revision)
+
+    def history(self, game: Game[Any]) -> Iterator[tuple[Any, Event]]:
+        """Each event that led here from the moment before, with the state before it."""
+        if self.entry and (earlier := self.earlier):
+            state = earlier.state
+            for event in self.entry.events:
+                yield state, event
+                state = game.apply(state, event)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -155,11 +164,10 @@ class Match:
 
     def told(self, moment: Moment) -> list[str]:
         """Returns the log's sentences for the command that led to a moment."""
-        if not (moment.entry and moment.earlier):
-            return []
-        state, sentences = moment.earlier.state, []
-        for event in moment.entry.events:
-            if sentence := self.game.tell(state, event):
-                sentences.append(sentence)
-            state = self.game.apply(state, event)
-        return sentences
+        return self.told_together([moment])[0]
+
+    def told_together(self, moments: Sequence[Moment]) -> list[list[str]]:
+        """As `told`, for each of some consecutive moments, oldest first. A move is one sentence, at its last square."""
+        histories = [list(moment.history(self.game)) for moment in moments]
+        sentences = iter(self.game.narrate(list(chain.from_iterable(histories))))
+        return [list(filter(None, islice(sentences, len(history)))) for history in histories]

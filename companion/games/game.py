@@ -51,6 +51,24 @@ class Game(Generic[State]):
     outline: Callable[[State], Outline]
     board_rows: Callable[[State], Rows] = lambda state: ()
     """The position as the camera should see it; empty for a game that is not played on the squares."""
+    runs_on: Callable[[Any, Any], bool] = lambda event, following: False
+    """Whether the following event belongs in the same sentence, as the next square of a move does."""
+    tell_run: Callable[[State, Sequence[Any]], str | None] = lambda state, events: None
+    """Two or more such events as one sentence, given the state before the first."""
+
+    def narrate(self, history: Sequence[tuple[State, Event]]) -> list[str | None]:
+        """A sentence or None for each event, which is given with the state before it. A run is told at its end."""
+        sentences: list[str | None] = []
+        run: list[Event] = []
+        for index, (state, event) in enumerate(history):
+            run.append(event)
+            if index + 1 < len(history) and self.runs_on(event, history[index + 1][1]):
+                sentences.append(None)
+                continue
+            before = history[index + 1 - len(run)][0]
+            sentences.append(self.tell_run(before, run) if len(run) > 1 else self.tell(state, event))
+            run = []
+        return sentences
 
     def after(self, state: State, commands: Iterable[Command]) -> State | Refusal:
         """Plays commands from a state, and returns the new state or the first refusal."""

@@ -136,7 +136,7 @@ def test_the_log_comes_a_page_at_a_time(client, table):
     latest = client.get(path).json
     earlier = client.get(f"{path}?before={latest[-1]['depth']}").json
     assert [told["depth"] for told in latest + earlier] == list(range(40, 0, -1))
-    assert (len(latest), earlier[-1]["sentences"]) == (30, ["Ann places A2 S4 on c3."])
+    assert (len(latest), earlier[-1]["sentences"]) == (30, ["Ann places Red 1, A2 S4, on c3."])
 
 
 def test_a_disk_that_takes_nothing_refuses_the_command_and_recovers(client, table, path):

@@ -32,7 +32,7 @@ def test_a_match_is_stepped_through_by_buttons_keys_scrubber_and_links(site, pho
     phone = phones(site, f"/library/{shelved(table.store, skirmish())}")
     page = phone.sees("Where it turned").page
     at(phone, 4).press("Step forward").press("Step forward").press("Step forward")
-    at(phone, 12).sees("needs 3+ Miss 1/3 Hit 2/3 luck +", "#moment").sees("Bo's c4 is slain.", "#moment")
+    at(phone, 12).sees("needs 3+ Miss 1/3 Hit 2/3 luck +", "#moment").sees("Blue 1 is slain.", "#moment")
     expect(page.locator("#diagram .mini")).to_have_count(3)
     page.keyboard.press("ArrowLeft")
     expect(at(phone, 7).page.locator("#diagram .mini")).to_have_count(4)

@@ -81,11 +81,11 @@ def test_stats_are_given_as_each_mini_is_placed(serve, table, phones):
     phone.press("Start").press("Swap").sees("Blue is unluckiest")
     phone.page.get_by_role("group", name="Attack").get_by_label("5").check()
     phone.page.get_by_role("group", name="Speed").get_by_label("2").check()
-    phone.check_usable().tap("e6").sees("Blue places A5 S2 on e6.", "#log")
+    phone.check_usable().tap("e6").sees("Blue places Blue 1, A5 S2, on e6.", "#log")
 
 
 def test_any_mini_may_be_placed_next(playing):
-    playing(teeny(a=[(2, 4), (3, 5)])).press("Attack 3 Speed 5").tap("a1").sees("Ann places A3 S5 on a1.", "#log")
+    playing(teeny(a=[(2, 4), (3, 5)])).press("Attack 3 Speed 5").tap("a1").sees("Ann places Red 2, A3 S5, on a1.", "#log")
 
 
 def test_only_free_squares_are_lit_and_a_dearer_one_asks_first(playing, table):
@@ -145,7 +145,7 @@ def test_the_keyboard_alone_can_play_and_each_change_is_spoken(playing):
     label = "c5, Bo's Attack 2 Speed 3, Attack c5, needs 3+; saves on 4+"
     expect(page.locator(":focus")).to_have_accessible_name(label)
     page.keyboard.press("Enter")
-    phone.sees("Ann's c3 attacks c5. Speed 4: Ann. Ann rolls to hit from c3. Needs 3+", "#spoken")
+    phone.sees("Red 1 attacks Blue 1. Speed 4: Ann. Ann rolls to hit from c3. Needs 3+", "#spoken")
     expect(page.locator(":focus")).to_have_attribute("data-square", "c5")
     expect(page.locator('[data-face="6"]')).to_be_enabled()
     page.keyboard.press("6")
@@ -174,7 +174,7 @@ def test_the_cameras_provisional_move_is_shown_and_a_tap_builds_on_it(playing, t
     camera_sees(table, d4="A", c5="B")
     phone.sees("d4 A2 S4", "#detail")
     assert (lit(phone, "ghost"), lit(phone, "selected"), mini(table, "A1").at) == (["c3"], ["d4"], "c3")
-    phone.tap("d4", "c5").sees("Ann's c3 moves to d4. Ann's d4 attacks c5.", "#log")
+    phone.tap("d4", "c5").sees("Red 1 moves to d4. Red 1 attacks Blue 1.", "#log")
 
 
 def test_a_die_pressed_at_the_table_shows_on_the_phone(playing, table):
@@ -222,7 +222,7 @@ def test_a_striker_may_dash_though_the_opponent_plans_to_attack_it(playing, tabl
     phone = playing(duel({"do": "attack", "mini": "A1", "target": "B1"}, roll(1), solo={"side": "B"}))
     advise(table, {"do": "move", "mini": "B1", "to": "d4"}, {"do": "attack", "mini": "B1", "target": "A1"})
     phone.sees("attacks c3. c3 may still Dash.", "#detail")
-    (phone.press("First Dash c3") if by_button else phone.tap("c3")).tap("d4").sees("Ann's c3 Dashes to d4", "#log")
+    (phone.press("First Dash c3") if by_button else phone.tap("c3")).tap("d4").sees("Red 1 Dashes to d4", "#log")
     assert mini(table, "B1").at == "c5"
 
 
@@ -230,7 +230,7 @@ def test_the_opponent_may_place_first(playing, table):
     phone = playing(teeny(solo={"side": "B"})).sees("Ann is unluckiest")
     advise(table, place("B1", "e5"))
     phone.press("Swap").sees("Bo is unluckiest, and places first: A2 S3 goes on e5.").check_usable()
-    phone.press("Do it").sees("Bo places A2 S3 on e5.", "#log")
+    phone.press("Do it").sees("Bo places Blue 1, A2 S3, on e5.", "#log")
 
 
 def test_the_turn_is_named_once_whatever_the_players_are_called(playing):

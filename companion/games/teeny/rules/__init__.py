@@ -4,7 +4,7 @@ from companion.games.game import Game
 from companion.games.teeny.rules import prompt
 from companion.games.teeny.rules.commands import TeenyCommand
 from companion.games.teeny.rules.decide import decide, legal_commands
-from companion.games.teeny.rules.describe import board_rows, describe, outline, tell
+from companion.games.teeny.rules.describe import board_rows, describe, outline, runs_on, tell, tell_move
 from companion.games.teeny.rules.events import TeenyEvent, apply
 from companion.games.teeny.rules.invariants import check_invariants
 from companion.games.teeny.rules.setup import Setup
@@ -26,4 +26,6 @@ GAME: Game[State] = Game(
     check_invariants=check_invariants,
     outline=outline,
     board_rows=board_rows,
+    runs_on=runs_on,
+    tell_run=tell_move,
 )

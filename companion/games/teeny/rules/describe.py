@@ -1,5 +1,6 @@
 """Teeny's state as JSON and as rows of letters, and its events as sentences for the log."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -13,6 +14,8 @@ from companion.games.teeny.rules.scenario_words import points, scenario_sentence
 from companion.games.teeny.rules.state import Activation, Mini, State
 from companion.games.values import SIDES, other
 from companion.squares import FILES, RANKS, Rows
+
+_Step = did.Moved | did.Dashed
 
 
 def describe(state: State) -> dict[str, Any]:
@@ -56,11 +59,11 @@ def outline(state: State) -> Outline:
 
 def tell(state: State, event: TeenyEvent) -> str | None:
     def called(mini: str) -> str:
-        return _called(state, state.minis[mini])
+        return state.minis[mini].name
 
     match event:
         case did.Placed(mini, to, attack, speed):
-            return f"{state.name(state.minis[mini].side)} places A{attack} S{speed} on {to}."
+            return f"{state.name(state.minis[mini].side)} places {called(mini)}, A{attack} S{speed}, on {to}."
         case did.TurnBegan(turn):
             return f"Turn {turn} begins."
         case did.RolledOff(side, die):
@@ -73,17 +76,15 @@ def tell(state: State, event: TeenyEvent) -> str | None:
             return "A tie: roll again."
         case did.TookImpetus(side):
             return f"{state.name(side)} has impetus."
-        case did.Moved(mini, to):
-            return f"{called(mini)} moves to {to}."
-        case did.Dashed(mini, to):
-            return f"{called(mini)} Dashes to {to}."
+        case did.Moved() | did.Dashed():
+            return tell_move(state, [event])
         case did.StoodUp(mini):
             return f"{called(mini)} stands up."
         case did.Attacked(mini, target, focus):
-            whom = f" {state.minis[target].at}" if target else ""
+            whom = f" {called(target)}" if target else ""
             return f"{called(mini)} attacks{whom}{' with Focus' * focus}."
         case did.TriedKnockdown(mini, target):
-            return f"{called(mini)} tries to knock down {state.minis[target].at}."
+            return f"{called(mini)} tries to knock down {called(target)}."
         case did.RolledToHit(die, hit):
             return f"{state.name(state.actor.side)} rolls {die or 'an unknown die'}: {'a hit' if hit else 'a miss'}."
         case did.Struck(mini, saves):
@@ -93,7 +94,7 @@ def tell(state: State, event: TeenyEvent) -> str | None:
             return f"{state.name(state.target.side)} rolls {die or 'an unknown die'}{of_two_saves(state)}: {verdict}."
         case did.RolledKnockdown(die, felled):
             verdict = "is knocked down" if felled else "stays up"
-            return f"{state.name(state.actor.side)} rolls {die or 'an unknown die'}: {state.target.at} {verdict}."
+            return f"{state.name(state.actor.side)} rolls {die or 'an unknown die'}: {state.target.name} {verdict}."
         case did.TriedSpecial(mini, name, target, at_once):
             return f"{called(mini)} {'uses' if at_once else 'tries'} {name} on {called(target)}."
         case did.RolledSpecial(die, worked):
@@ -142,8 +143,15 @@ def tell(state: State, event: TeenyEvent) -> str | None:
     return None
 
 
-def _called(state: State, mini: Mini) -> str:
-    return f"{state.name(mini.side)}'s {mini.at or mini.stats}"
+def runs_on(event: TeenyEvent, following: TeenyEvent) -> bool:
+    return isinstance(event, _Step) and isinstance(following, _Step) and event.mini == following.mini
+
+
+def tell_move(state: State, steps: Sequence[did.Moved | did.Dashed]) -> str:
+    dashes = sum(isinstance(step, did.Dashed) for step in steps)
+    verb = "moves" if not dashes else "Dashes" if dashes == len(steps) else "moves and Dashes"
+    cost = f", for {specials(dashes)}" if dashes > 1 else ""
+    return f"{state.minis[steps[0].mini].name} {verb} to {steps[-1].to}{cost}."
 
 
 def _changes(mini: Mini, to: did.MiniCorrected) -> str:

@@ -50,7 +50,7 @@ def test_a_change_of_mind_is_appended_and_the_log_tells_the_story_that_stands():
     match = table(DUEL, "c4").press(4).put(d4="b").referee.match
     assert (match.revision, match.now.depth) == (6, 2)
     told = [sentence for moment in match.moments() for sentence in match.told(moment)]
-    assert told == ["Red's c4 tries to knock down d4.", "Red rolls 4: d4 is knocked down."]
+    assert told == ["Red 1 tries to knock down Blue 2.", "Red rolls 4: Blue 2 is knocked down."]
 
 
 def test_the_mini_that_is_lifted_after_a_hit_was_the_target():

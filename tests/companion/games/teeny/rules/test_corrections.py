@@ -9,7 +9,7 @@ from tests.web import records
 def test_a_mini_can_be_moved_without_spending_its_go():
     match = teeny(DUEL, to_act="c4").correct(mini="c4", at="a6")
     assert (match.state.minis["c4"].at, match.up) == ("a6", ["c4", "a1"])
-    assert match.match.told(match.match.now) == ["Corrected: Red's c4 is on a6."]
+    assert match.match.told(match.match.now) == ["Corrected: Red 1 is on a6."]
 
 
 def test_a_correction_can_be_undone():
@@ -77,7 +77,7 @@ def last_told(match):
 
 def test_a_mini_corrected_to_standing_during_its_save_saves_once():
     match = hit(down=True).correct(mini="d4", down=False)
-    assert last_told(match) == ["Corrected: Blue's d4 is standing.", "Blue's d4 need save only once."]
+    assert last_told(match) == ["Corrected: Blue 2 is standing.", "Blue 2 need save only once."]
     assert (match.save_die(4).waiting, match.slain) == ("activation", [])
 
 
