@@ -62,7 +62,7 @@ def estimate_memory(path: Path) -> int:
 
 
 @contextmanager
-def open_photo(source: Path | bytes) -> Iterator[tuple[IO[bytes], Image.Image]]:
+def open_photo(source: Path | bytes, of_board: bool = True) -> Iterator[tuple[IO[bytes], Image.Image]]:
     """Gives the file and its image, of which only the header is read yet. Any decoder's error becomes Malformed."""
     try:
         opened = BytesIO(source) if isinstance(source, bytes) else source.open("rb")
@@ -72,7 +72,7 @@ def open_photo(source: Path | bytes) -> Iterator[tuple[IO[bytes], Image.Image]]:
         with opened, warnings.catch_warnings(action="ignore"):  # Pillow warns of odd EXIF
             file = opened if opened.seekable() else BytesIO(opened.read())
             with identify(file) as image:
-                check_size(*image.size)
+                check_size(*image.size, of_board)
                 yield file, image
     except Image.DecompressionBombError as error:
         raise TooLarge(TOO_LARGE) from error
@@ -99,10 +99,10 @@ def identify(file: IO[bytes]) -> Image.Image:
         raise Malformed("The file is not a JPEG, PNG, WebP or HEIC photo.") from error
 
 
-def check_size(width: int, height: int) -> None:
+def check_size(width: int, height: int, of_board: bool) -> None:
     if width * height > MAX_MEGAPIXELS * 1e6:
         raise TooLarge(TOO_LARGE)
-    if min(width, height) < max(MIN_SIDE_PIXELS, MIN_SIDE_PIXELS * max(width, height) / KEPT_SIDE_PIXELS):
+    if of_board and min(width, height) < MIN_SIDE_PIXELS * max(1, max(width, height) / KEPT_SIDE_PIXELS):
         raise Malformed(f"At {width}×{height} pixels, the photo is too small or too narrow to show a board.")
 
 

@@ -6,13 +6,16 @@ after the die that slew them. So each position gets whichever recent view is mos
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby, islice
 
+from companion.errors import StorageError
 from companion.match import Match, Moment
 from companion.review.game_review import review_for
 from companion.signals import Blind, View
 from companion.squares import Rows
+from companion.store.documents import Documents
 from companion.store.pictures import Pictures
 from companion.table import LiveMatch
 
@@ -32,8 +35,9 @@ class _Picture:
 class PictureRecorder:
     """Call it from one thread, and not the table's: it writes to the disk."""
 
-    def __init__(self, pictures: Pictures) -> None:
-        self._pictures = pictures
+    def __init__(self, pictures: Pictures, documents: Documents | None = None) -> None:
+        """With `documents`, minis' portraits are cut from the pictures too."""
+        self._pictures, self._documents = pictures, documents
         self._shots: deque[_Picture] = deque(maxlen=RECENT_VIEWS)
         self._unused = False
         self._followed: tuple[str, int] | None = None
@@ -65,6 +69,9 @@ class PictureRecorder:
         if match.game.board_rows(match.state):
             for moment, rows, in_passing in _recent_positions(match):
                 self._save_best(live.id, moment.revision, rows, in_passing or moment.revision <= self._met_at)
+            if self._documents and self._shots[0].rows == match.game.board_rows(match.state):
+                with suppress(StorageError):
+                    review_for(match.game).cut_portraits(self._documents, live.id, match.state, self._shots[0].jpeg)
         elif unused:
             self._pictures.put(live.id, match.now.revision, self._shots[0].jpeg)
 

@@ -28,6 +28,8 @@ WATCHABLE = (
     "api.show",
     "api.log",
     "api.record",
+    "teeny.match_portraits",
+    "teeny.match_portrait",
     "narrative.ledger",
     "narrative.trait_menus",
     "library.index",

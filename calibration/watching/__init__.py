@@ -13,6 +13,7 @@ from calibration.watching.board_tracker import BoardTracker
 from calibration.watching.monitor import SquareMonitor
 from calibration.watching.motion import Floats, Mask, count_by_square, halve
 from companion.signals import Blind, View
+from companion.squares import PICTURE_MARGIN_SQUARES
 
 BUSY_SECONDS, IDLE_SECONDS = 0.05, 0.15
 """The least between thumbnails while something is in the way, and while nothing is. Any closer, a hand seems still."""
@@ -22,7 +23,7 @@ REFIT_SECONDS = 1.0
 """What hides squares and has not stirred for this long may be the board itself, slightly moved."""
 BLIND_SECONDS = 4.0
 """A board that is lost for less is only hidden."""
-PICTURE_PIXELS, PICTURE_MARGIN_SQUARES, PICTURE_QUALITY = 64, 0.25, 80
+PICTURE_PIXELS, PICTURE_QUALITY = 64, 80
 """The pixels are along a square's side."""
 
 

@@ -208,7 +208,7 @@ class Assembly:
         if self._settings.camera.source != "none":
             self._selector = self._keep(CameraSelector(self._settings.camera, documents, rig.health))
             rig.feed = self._selector.feed
-        recorder = PictureRecorder(self._pictures) if data.pictures_bytes else None
+        recorder = PictureRecorder(self._pictures, documents) if data.pictures_bytes else None
         self.pipeline = CameraPipeline(self._camera, self.table, recorder, rig.feed.refocus if rig.feed else None)
         if rig.feed:
             self._keep(VisionLoop(rig.feed, self.pipeline, rig.health, self._clock))

@@ -10,19 +10,19 @@ from companion.panel.menu import Card, Choices, Close, GameMenu, Item, ReadDice,
 from companion.panel.notices import Invitation
 from companion.review.game_review import review_for
 from companion.screen import Screen, clipped
-from companion.table import LiveMatch
+from companion.store.documents import Documents
+from companion.table import LiveMatch, Table
 
 NAME_COLUMNS = 10
 UNPLUG = "Unplug it once its green light stops."
 NO_NETWORK = Screen("No network", ("The Pi has no Wi-Fi or cable yet. The buttons play without one.",))
 
 
-def main_menu(
-    live: LiveMatch | None, invitation: Invitation | None, may_shut_down: bool, reads_dice: bool = False
-) -> Choices:
+def main_menu(table: Table, invitation: Invitation | None, may_shut_down: bool) -> Choices:
     """While a match is being played the first item does nothing, so a stray hold and an OK from habit are harmless."""
+    live, reads_dice = table.snapshot.live, table.reads_dice
     match = live.match if live else None
-    starts = list(_starts(match))
+    starts = list(_starts(match, table.store.documents))
     joins = list(_joins(invitation))
     if live and not live.match.outline.winner:
         items = [Item("Back to the match", Close()), *joins, Item("End the match", partial(_endings, live))]
@@ -36,14 +36,14 @@ def main_menu(
     return Choices("Menu", tuple(items))
 
 
-def _starts(match: Match | None) -> Iterator[Item]:
+def _starts(match: Match | None, documents: Documents) -> Iterator[Item]:
     if match:
         names = " v ".join(clipped(match.outline.names[side], 18) for side in SIDES)
         screen = Screen("Rematch", (names, "This match is kept.", "OK starts it"))
         yield Item("Rematch", Card(screen, Start(review_for(match.game).rematch(match))))
     for name in PACKAGES:
         menu: GameMenu = import_part(name, "menu").MENU
-        yield Item(menu.label, partial(menu.new_match, match))
+        yield Item(menu.label, partial(menu.new_match, match, documents))
 
 
 def _joins(invitation: Invitation | None) -> Iterator[Item]:

@@ -10,6 +10,7 @@ from companion.match import Match
 from companion.record import Preset, Record
 from companion.screen import COLUMNS, ROWS, Cue, Screen, clipped
 from companion.signals import Button
+from companion.store.documents import Documents
 
 
 @dataclass(frozen=True)
@@ -117,8 +118,8 @@ class GameMenu:
     """A game's entry in the main menu."""
 
     label: str
-    new_match: Callable[[Match | None], Choices]
-    """The ways to start a match, given the one that is on the table, of whatever game."""
+    new_match: Callable[[Match | None, Documents], Choices]
+    """The ways to start a match, given the one that is on the table, of whatever game, and what is saved."""
 
 
 def offer(preset: Preset, start: Start) -> Item:

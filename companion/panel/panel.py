@@ -118,8 +118,7 @@ class Panel:
         if button in ("MENU", "OK"):
             from companion.panel.main_menu import main_menu  # it loads both games, which the first screen need not
 
-            live, may_shut_down = self._table.snapshot.live, self._power_off is not None
-            self._open(Menu(main_menu(live, self.invitation, may_shut_down, self._table.reads_dice)))
+            self._open(Menu(main_menu(self._table, self.invitation, self._power_off is not None)))
         elif button == "NEXT" and self.invitation and self.invitation.hotspot:
             self._wifi_joined = not self._wifi_joined
         else:

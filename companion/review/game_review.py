@@ -13,6 +13,7 @@ from companion.match import Entry, Match
 from companion.record import Record
 from companion.review.blocks import Chapter, Section
 from companion.review.findings import Analysis, Judgement
+from companion.store.documents import Documents
 
 Progress = Callable[[float], None]
 Run = Callable[..., Any]
@@ -39,6 +40,13 @@ class MiniRecord(Struct, frozen=True, array_like=True):
     side: Side
     slew: int
     survived: bool
+    name: str = ""
+    """Empty if its players gave it none."""
+    veteran: str = ""
+    """Its id in a saved warband, if it is from one."""
+    merit: int = 0
+    """How good its `feat` was, beside any other."""
+    feat: str = ""
 
 
 @dataclass(frozen=True)
@@ -71,6 +79,12 @@ class GameReview(Generic[State]):
     narration: Callable[[Match], Mapping[int, Sequence[str]]] = lambda match: {}
     """The players' own words, by the depth of the moment that they are about."""
     mini_records: Callable[[Match], Sequence[MiniRecord]] = lambda match: ()
+    is_person: Callable[[Any, Side], bool] = lambda setup, side: True
+    """Whether a set-up calls that side after its player, and not after a faction or a colour."""
+    portraits: Callable[[Documents, str, Any], Mapping[str, bytes]] = lambda documents, match_id, setup: {}
+    """A square JPEG for each figure of a match that has one, by the figure's id."""
+    cut_portraits: Callable[[Documents, str, State, bytes], None] = lambda documents, match_id, state, picture: None
+    """Is shown each straightened picture that agrees with the match on the table."""
 
 
 def review_for(game: Game[Any]) -> GameReview[Any]:

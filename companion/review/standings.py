@@ -1,4 +1,4 @@
-"""Each player's record and luck, and how each stat line fares, over the finished matches in the library."""
+"""Each player's record and luck, and how each mini and stat line fares, over the library's finished matches."""
 
 import threading
 import time
@@ -13,14 +13,14 @@ from msgspec import Struct
 from companion.errors import StorageError, TooLarge
 from companion.games.values import FACES, SIDES, Side, Winner
 from companion.match import Match
-from companion.review import analysis, copies
+from companion.review import analysis, copies, wording
 from companion.review.findings import DieRoll
 from companion.review.game_review import MiniRecord, review_for
 from companion.review.search import player_key
 from companion.store import Store
 from companion.store.matches import Listing, Unreadable
 
-KIND, FORMAT = "match-figures", 1
+KIND, FORMAT = "match-figures", 2
 TIMEOUT_SECONDS = 1.0
 
 
@@ -52,6 +52,12 @@ class Figures(Struct, frozen=True):
     revision: int
     luck: dict[Side, Luck]
     services: list[MiniRecord]
+    people: list[Side]
+    """The sides that are called after their players."""
+
+
+Counted = list[tuple[Listing, Figures]]
+"""Newest first."""
 
 
 @dataclass
@@ -84,9 +90,31 @@ class StatLine(Results):
     survived: int = 0
 
 
+@dataclass
+class ServiceRecord(Results):
+    """One named mini, as it was called in its latest match."""
+
+    veteran: str = ""
+    player: str = ""
+    kills: int = 0
+    deaths: int = 0
+    merit: int = 0
+    feat: str = ""
+    """The best thing that it did."""
+    feat_match: str = ""
+
+    @property
+    def summary(self) -> str:
+        counts = (self.played, "battle"), (self.kills, "kill"), (self.deaths, "death")
+        return ", ".join(wording.counted(*count) for count in counts)
+
+
 @dataclass(frozen=True)
 class Tables:
     players: list[Player]
+    factions: list[Player]
+    """The sides that no player put a name to."""
+    minis: list[ServiceRecord]
     stat_lines: list[StatLine]
     counted: int
     finished: int
@@ -105,7 +133,9 @@ class Standings:
         finished = [listing for listing in self._store.matches.listings() if listing.winner and not listing.deleted]
         with self._counting:
             known = self._update_figures(finished, time.monotonic() + patience_seconds)
-        return Tables(_players(finished, known), _stat_lines(finished, known), len(known), len(finished))
+        counted = [(listing, known[listing.id]) for listing in finished if listing.id in known]
+        players, factions = _players(counted, people=True), _players(counted, people=False)
+        return Tables(players, factions, _service_records(counted), _stat_lines(counted), len(known), len(finished))
 
     def _update_figures(self, finished: list[Listing], deadline: float) -> dict[str, Figures]:
         if self._figures is None:
@@ -120,7 +150,7 @@ class Standings:
                 try:
                     figures = self._store.run_on_match(_count_match, listing.id)
                 except (Unreadable, TooLarge):  # its result still counts, though not its dice or minis
-                    known[listing.id] = Figures(FORMAT, listing.revision, dict.fromkeys(SIDES, Luck()), [])
+                    known[listing.id] = Figures(FORMAT, listing.revision, dict.fromkeys(SIDES, Luck()), [], [*SIDES])
                     continue
                 self._figures[listing.id] = figures
                 with suppress(StorageError):
@@ -146,7 +176,9 @@ def compute_figures(match: Match, inherited: int) -> Figures:
     moments = match.moments()
     rolls = [roll for roll in analysis.find_rolls(match) if moments[roll.depth].revision > inherited]
     luck = {side: _luck(roll for roll in rolls if roll.side == side) for side in SIDES}
-    return Figures(FORMAT, match.revision, luck, list(review_for(match.game).mini_records(match)))
+    game_review = review_for(match.game)
+    people = [side for side in SIDES if game_review.is_person(match.setup, side)]
+    return Figures(FORMAT, match.revision, luck, list(game_review.mini_records(match)), people)
 
 
 def _luck(rolls: Iterable[DieRoll]) -> Luck:
@@ -159,21 +191,41 @@ def _luck(rolls: Iterable[DieRoll]) -> Luck:
     return luck
 
 
-def _players(finished: list[Listing], known: dict[str, Figures]) -> list[Player]:
+def _names(listing: Listing) -> dict[Side, str]:
+    return {"A": listing.name_a, "B": listing.name_b}
+
+
+def _players(counted: Counted, people: bool) -> list[Player]:
     players: dict[str, Player] = {}
-    for listing in finished:
-        for side, name in zip(SIDES, (listing.name_a, listing.name_b), strict=True):
-            player = players.setdefault(player_key(name), Player(name))
-            player.count(side, listing.winner)
-            if figures := known.get(listing.id):
+    for listing, figures in counted:
+        for side, name in _names(listing).items():
+            if (side in figures.people) == people:
+                player = players.setdefault(player_key(name), Player(name))
+                player.count(side, listing.winner)
                 player.luck += figures.luck[side]
     return sorted(players.values(), key=lambda player: (-player.played, -player.won, player.name))
 
 
-def _stat_lines(finished: list[Listing], known: dict[str, Figures]) -> list[StatLine]:
+def _service_records(counted: Counted) -> list[ServiceRecord]:
+    """A saved mini is the same whoever plays it. Any other is known by its name and its player's."""
+    records: dict[tuple[str, ...], ServiceRecord] = {}
+    for listing, figures in counted:
+        for service in (each for each in figures.services if each.name):
+            player = _names(listing)[service.side]
+            key = (service.veteran,) if service.veteran else (player_key(player), player_key(service.name))
+            record = records.setdefault(key, ServiceRecord(service.name, veteran=service.veteran, player=player))
+            record.count(service.side, listing.winner)
+            record.kills += service.slew
+            record.deaths += not service.survived
+            if service.merit > record.merit:
+                record.merit, record.feat, record.feat_match = service.merit, service.feat, listing.id
+    return sorted(records.values(), key=lambda record: (-record.kills, record.deaths, -record.played, record.name))
+
+
+def _stat_lines(counted: Counted) -> list[StatLine]:
     lines: dict[str, StatLine] = {}
-    for listing in finished:
-        for service in known[listing.id].services if listing.id in known else ():
+    for listing, figures in counted:
+        for service in figures.services:
             line = lines.setdefault(service.stat_line, StatLine(service.stat_line))
             line.count(service.side, listing.winner)
             line.slew += service.slew

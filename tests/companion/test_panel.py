@@ -7,6 +7,7 @@ import pytest
 from companion.games.narrative.menu import PRESETS as BATTLES
 from companion.games.teeny.presets import PRESETS
 from companion.games.teeny.rules.setup import Solo
+from companion.games.teeny.warbands import SavedWarband, Veteran, Warbands
 from companion.games.values import Draw
 from companion.panel.notices import Hotspot, Invitation
 from companion.panel.panel import MENU_SECONDS, REMARK_SECONDS
@@ -73,6 +74,16 @@ def test_stats_are_typed_after_each_placement_and_a_rematch_remembers_them(playe
     player.choose("Rematch").press("OK")
     assert player.table.snapshot.live.id != first
     assert [(mini.at, mini.stats) for mini in player.match.state.minis.values()] == [(None, "A2 S5"), (None, "A3 S4")]
+
+
+def test_saved_warbands_are_fielded_under_their_players_names_and_a_rematch_keeps_them(player):
+    warbands = Warbands(player.table.store.documents)
+    for name, owner, mini in ("Wolves", "Ann", "Grik"), ("Crows", "", "Odo"):
+        warbands.add(SavedWarband(name=name, player=owner, minis=(Veteran(name=mini, attack=2, speed=4),)))
+    setup = player.choose("New Teeny match", "Our warbands", "Wolves", "Crows").press("OK").match.setup
+    assert (player.match.outline.names, setup.mini_names()) == ({"A": "Ann", "B": "Blue"}, {"A1": "Grik", "B1": "Odo"})
+    assert setup.sides.A.minis[0].veteran
+    assert player.choose("Rematch").press("OK").match.setup == setup
 
 
 def test_other_bases_can_be_chosen_and_are_then_the_usual_ones(player):

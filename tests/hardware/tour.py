@@ -127,10 +127,10 @@ def menu_screens(names=("Red", "Blue")) -> Iterator[Screen]:
         record = PRESETS[0].record()
         for side, name in zip("AB", names, strict=True):
             record.setup["sides"][side]["name"] = name
-        live = player.table.start(record)
+        player.table.start(record)
         seen = set()
         for invitation in (HOTSPOT, None):
-            yield from _under(Menu(main_menu(live, invitation, may_shut_down=True)), seen)
+            yield from _under(Menu(main_menu(player.table, invitation, may_shut_down=True)), seen)
             seen.remove("Menu")
 
 

@@ -10,10 +10,12 @@ from companion.games.teeny.arranging import Choice, arrange
 from companion.games.teeny.presets import PRESETS
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.setup import ATTACKS, MAX_MINIS, SPEEDS, Setup
+from companion.games.teeny.warbands import Warbands
 from companion.record import FORMAT
 from companion.table import Table
 from web.bodies import CheckedRows, json_body, json_response
 from web.shell import GamePages, add_game
+from web.teeny import warbands
 
 
 class _Position(Struct):
@@ -24,6 +26,7 @@ class _Position(Struct):
 def blueprint(table: Table) -> Blueprint:
     teeny = Blueprint("teeny", __name__)
     add_game(teeny, GamePages(GAME, "A handful of minis a side, on a 6×6 board.", "teeny.setup"))
+    warbands.add_routes(teeny, table.store)
 
     @teeny.app_template_global()
     def teeny_limits() -> dict[str, object]:
@@ -31,7 +34,12 @@ def blueprint(table: Table) -> Blueprint:
 
     @teeny.get("/new/teeny")
     def setup() -> str:
-        return render_template("teeny/setup.html", presets=msgspec.to_builtins(PRESETS), format=FORMAT)
+        saved = [
+            {"key": key, "name": warband.name, "fielded": warband.fielded("A")}
+            for key, warband in Warbands(table.store.documents).by_name().items()
+        ]
+        offered = msgspec.to_builtins({"presets": PRESETS, "saved": saved})
+        return render_template("teeny/setup.html", format=FORMAT, **offered)
 
     @teeny.post("/api/teeny/balance")
     def balance() -> Response:

@@ -6,9 +6,10 @@ from companion.games.narrative.lists.formats import Army, Battlefield
 from companion.match import Match
 from companion.panel.menu import Choices, GameMenu, Start, offer
 from companion.record import Preset
+from companion.store.documents import Documents
 
 
-def new_match(last: Match | None) -> Choices:
+def new_match(last: Match | None, documents: Documents) -> Choices:
     return Choices("Battles", tuple(offer(preset, Start(preset.record())) for preset in PRESETS))
 
 

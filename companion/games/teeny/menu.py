@@ -1,18 +1,21 @@
-"""Teeny's part of the OLED's menu: presets, typed stats, solo play and the bases' colours."""
+"""Teeny's part of the OLED's menu: presets, saved warbands, typed stats, solo play and the bases' colours."""
 
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import starmap
 from typing import get_args, get_type_hints
 
 from msgspec import structs
 
 from companion.games.teeny.presets import PRESETS
 from companion.games.teeny.rules.setup import MAX_MINIS, Setup, Sides, Solo, Warband
-from companion.games.values import SIDES, USUAL_COLOURS
+from companion.games.teeny.warbands import SavedWarband, Warbands
+from companion.games.values import SIDES, USUAL_COLOURS, Side
 from companion.match import Match
-from companion.panel.menu import Card, Choices, GameMenu, Item, Start, offer
-from companion.record import opening_record
-from companion.screen import Screen
+from companion.panel.menu import Card, Choices, GameMenu, Item, Start
+from companion.record import Preset, opening_record
+from companion.screen import Screen, clipped
+from companion.store.documents import Documents
 
 COLOURS = ("red", "blue", "green", "yellow", "white", "black", "orange", "purple", "pink", "brown")
 STRENGTHS = get_args(get_type_hints(Solo)["strength"])
@@ -22,31 +25,60 @@ STRENGTHS = get_args(get_type_hints(Solo)["strength"])
 class Options:
     """What has been chosen on the way to the warbands."""
 
+    documents: Documents
     colours: tuple[str, str] = USUAL_COLOURS
     solo: Solo | None = None
 
-    def start(self, setup: Setup) -> Start:
-        sides = [
-            structs.replace(setup.warband(side), name=None if colour.isalpha() else f"Side {side}", colour=colour)
-            for side, colour in zip(SIDES, self.colours, strict=True)
-        ]
-        return Start(opening_record("teeny", structs.replace(setup, sides=Sides(*sides), solo=self.solo)))
+    def card(self, title: str, blurb: str, a: Warband, b: Warband) -> Card:
+        """The last screen before a match of these two. A side with no player's name goes by its bases' colour."""
+        players = (a.name, None if self.solo or b.name == a.name else b.name)
+        sides = (
+            structs.replace(warband, name=player or (None if colour.isalpha() else f"Side {side}"), colour=colour)
+            for side, warband, player, colour in zip(SIDES, (a, b), players, self.colours, strict=True)
+        )
+        setup = Setup(Sides(*sides), solo=self.solo)
+        return Card(Screen(title, (blurb, "OK starts it")), Start(opening_record("teeny", setup)))
 
 
-def new_match(last: Match | None) -> Choices:
+def new_match(last: Match | None, documents: Documents) -> Choices:
     """Offers the warbands, in the last match's colours, since a club has one set of bases."""
     if last and isinstance(last.setup, Setup):
-        return _warbands(Options((last.setup.colour("A"), last.setup.colour("B"))))
-    return _warbands(Options())
+        return _warbands(Options(documents, (last.setup.colour("A"), last.setup.colour("B"))))
+    return _warbands(Options(documents))
 
 
 def _warbands(options: Options) -> Choices:
-    items = [offer(preset, options.start(preset.setup)) for preset in PRESETS]
+    items = [
+        Item(each.name, options.card(each.name, each.blurb, _ready(each, "A"), _ready(each, "B"))) for each in PRESETS
+    ]
+    if saved := list(Warbands(options.documents).by_name().values()):
+        items.insert(0, Item("Our warbands", partial(_first_warbands, options, saved)))
     items.append(Item("Type the stats", partial(_sizes, options)))
     if not options.solo:
         items.append(Item("Play alone", partial(_strengths, options)))
     items.append(Item("Bases: {}, {}".format(*options.colours), partial(_first_colours, options)))
     return Choices("Solo" if options.solo else "Teeny", tuple(items))
+
+
+def _ready(preset: Preset, side: Side) -> Warband:
+    return Warband(minis=preset.setup.warband(side).minis)
+
+
+def _first_warbands(options: Options, saved: list[SavedWarband]) -> Choices:
+    items = (Item(each.name, partial(_second_warbands, options, saved, each)) for each in saved)
+    return Choices("Side A", tuple(items))
+
+
+def _second_warbands(options: Options, saved: list[SavedWarband], first: SavedWarband) -> Choices:
+    """A guest who has no warband borrows one from a preset."""
+    rivals = [(each.name, each.fielded("B")) for each in saved if each is not first]
+    rivals += [(f"From {preset.name}", _ready(preset, "B")) for preset in PRESETS]
+
+    def item(name: str, rival: Warband) -> Item:
+        blurb = f"{clipped(first.name, 19)} v {clipped(name, 19)}"
+        return Item(name, options.card("Teeny", blurb, first.fielded("A"), rival))
+
+    return Choices("Side B", tuple(starmap(item, rivals)))
 
 
 def _sizes(options: Options) -> Choices:
@@ -56,8 +88,8 @@ def _sizes(options: Options) -> Choices:
 
 
 def _typed(options: Options, size: int) -> Card:
-    screen = Screen(f"{size} a side", ("Place each mini, then press its Attack and its Speed.", "OK starts it"))
-    return Card(screen, options.start(Setup(Sides(Warband(size=size), Warband(size=size)))))
+    blurb = "Place each mini, then press its Attack and its Speed."
+    return options.card(f"{size} a side", blurb, Warband(size=size), Warband(size=size))
 
 
 def _strengths(options: Options) -> Choices:

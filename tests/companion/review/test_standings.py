@@ -23,6 +23,34 @@ def test_a_player_is_the_same_on_either_side_in_either_game_however_capitalised(
     assert records(Standings(table.store).tables(60)) == {"Ann": (1, 1, 1), "Bo": (1, 1, 0), "Cult": (0, 0, 1)}
 
 
+def test_a_colour_and_the_companion_are_not_players(table):
+    shelved(table.store, skirmish("Red", "Bo"))
+    solo = skirmish("Ann", "Tin man")
+    solo["setup"]["solo"] = {"side": "B"}
+    shelved(table.store, solo)
+    tables = Standings(table.store).tables(60)
+    assert records(tables) == {"Ann": (1, 0, 0), "Bo": (0, 0, 1)}
+    assert [faction.name for faction in tables.factions] == ["Red", "Tin man"]
+
+
+def with_names(record, **names):
+    for side in record["setup"]["sides"].values():
+        for mini in side["minis"]:
+            mini |= names.get(mini["id"], {})
+    return record
+
+
+def test_a_saved_mini_keeps_its_record_through_a_new_name_and_a_new_player(table):
+    veteran, odo = {"veteran": "a" * 12}, {"name": "Odo"}
+    shelved(table.store, with_names(skirmish(), B1=veteran | {"name": "Pup"}, B2=odo))
+    best = shelved(table.store, with_names(skirmish(), A2=veteran | {"name": "Pup"}, B2=odo))
+    shelved(table.store, with_names(skirmish("Cy"), A1=veteran | {"name": "Wolf"}, B2=odo))
+    wolf, odo = Standings(table.store).tables(60).minis
+    assert (wolf.name, wolf.player, wolf.summary) == ("Wolf", "Cy", "3 battles, 2 kills, 1 death")
+    assert (wolf.feat, wolf.feat_match) == ("Slew Odo from 3 squares away, to win the match.", best)
+    assert (odo.name, odo.summary, odo.feat) == ("Odo", "3 battles, 0 kills, 3 deaths", "")
+
+
 def test_luck_counts_the_dice_that_needed_a_number(table):
     shelved(table.store, skirmish())
     ann, bo = Standings(table.store).tables().players
@@ -68,13 +96,14 @@ def test_a_match_that_ends_another_way_is_counted_again(table):
 
 
 def test_kept_figures_are_used_and_another_releases_are_worked_out_again(table):
-    sample = json.loads((SAMPLES / "match-figures-1.json").read_text())
+    sample = json.loads((SAMPLES / "match-figures-2.json").read_text())
+    older = json.loads((SAMPLES / "match-figures-1.json").read_text()) | {"services": []}
     match_id = shelved(table.store, skirmish())
     table.store.documents.put(KIND, match_id, sample | {"luck": {"A": [9, 7, 4.5, 2.25], "B": sample["luck"]["B"]}})
     tables = Standings(table.store).tables()
     assert (tables.players[0].luck.made, len(tables.stat_lines)) == (7, 4)
-    for newer in (sample | {"format": 2, "services": []}, {"format": 2, "luck": "elsewhere"}):
-        table.store.documents.put(KIND, match_id, newer)
+    for other in (older, sample | {"format": 3, "services": []}, {"format": 3, "luck": "elsewhere"}):
+        table.store.documents.put(KIND, match_id, other)
         assert len(Standings(table.store).tables().stat_lines) == 4
 
 

@@ -12,6 +12,8 @@ import { LIMITS } from "./limits.js";
 const form = byId("setup");
 const { warbands: source, strength, tie, dash, six_saves: sixSaves } = form.elements;
 const PRESETS = JSON.parse(form.dataset.presets);
+const SAVED = JSON.parse(form.dataset.saved);
+const PICTURED = new Set(JSON.parse(form.dataset.pictured));
 const BLURBS = {
   own: "Any Attack and Speed: there are no points.",
   later: "Give each mini its Attack and Speed as it goes on the board.",
@@ -34,6 +36,7 @@ function restore(kept) {
   for (const box of [tie, dash, sixSaves]) box.checked = kept.rules?.includes(box.name);
   byId("house-rules").open = kept.rules?.length > 0;
   takePreset();
+  for (const side of SIDES) takeSaved(side, sides[side].saved);
 }
 
 function takePreset() {
@@ -42,10 +45,27 @@ function takePreset() {
   for (const side of SIDES) sides[side].minis = structuredClone(preset.setup.sides[side].minis);
 }
 
+/** Fields a saved warband as it is now: it may have been edited, or deleted, since this phone last chose it. */
+function takeSaved(side, key) {
+  const { fielded } = SAVED.find((each) => each.key === key) ?? {};
+  sides[side].saved = fielded ? key : "";
+  if (!fielded) return;
+  sides[side].minis = structuredClone(fielded.minis);
+  source.value = "own";
+}
+
+function chooseSaved(side, key) {
+  const playerOf = (wanted) => SAVED.find((each) => each.key === wanted)?.fielded.name ?? "";
+  const { name, saved, minis } = sides[side];
+  if (!name.trim() || name === playerOf(saved)) sides[side].name = playerOf(key);
+  sides[side].minis = minis.map(({ attack, speed }) => ({ attack, speed }));
+  takeSaved(side, key);
+}
+
 function setup() {
   const warband = (side) => {
     const { name, colour, minis } = sides[side];
-    const recruits = minis.map(({ attack, speed }, index) => ({ id: `${side}${index + 1}`, attack, speed }));
+    const recruits = minis.map((mini, index) => ({ ...mini, id: `${side}${index + 1}` }));
     const strengths = source.value === "later" ? { size: minis.length } : { minis: recruits };
     return { name: name.trim() || usualName(side), colour, ...strengths };
   };
@@ -78,7 +98,7 @@ function warbandCard(side) {
   const nameBox = h("input", {
     value: name,
     placeholder: usualName(side),
-    maxlength: 40,
+    maxlength: 100,
     "data-key": `${side} name`,
     oninput,
     onchange: estimate,
@@ -86,7 +106,7 @@ function warbandCard(side) {
   const resize = (label, sign, disabled, change) =>
     h(
       "button",
-      { type: "button", "aria-label": label, "data-key": side + sign, disabled, onclick: () => edit(change) },
+      { type: "button", "aria-label": label, "data-key": side + sign, disabled, onclick: () => edit(side, change) },
       sign,
     );
   return h(
@@ -95,9 +115,10 @@ function warbandCard(side) {
     h(
       "div",
       { class: "row" },
-      h("label", { class: "field grow" }, h("span", {}, mark(side), " ", h("b", {}, title)), nameBox),
+      h("label", { class: "field grow" }, h("span", {}, mark(side), " ", h("b", {}, title), "’s player"), nameBox),
       colourPicker(side),
     ),
+    SAVED.length > 0 && savedPicker(side),
     source.value !== "later" &&
       h(
         "div",
@@ -109,9 +130,18 @@ function warbandCard(side) {
       { class: "row" },
       h("span", { class: "grow muted" }, `${minis.length} ${minis.length === 1 ? "mini" : "minis"}`),
       resize("One mini fewer", "−", minis.length === 1, () => minis.pop()),
-      resize("One mini more", "+", minis.length === LIMITS.minis, () => minis.push({ ...minis.at(-1) })),
+      resize("One mini more", "+", minis.length === LIMITS.minis, () =>
+        minis.push({ attack: minis.at(-1).attack, speed: minis.at(-1).speed }),
+      ),
     ),
   );
+}
+
+function savedPicker(side) {
+  const onchange = ({ target }) => (chooseSaved(side, target.value), draw());
+  const option = ({ key, name }) => h("option", { value: key, selected: key === sides[side].saved }, name);
+  const options = [{ key: "", name: "None" }, ...SAVED].map(option);
+  return h("label", { class: "field" }, "Saved warband", h("select", { "data-key": `${side} saved`, onchange }, options));
 }
 
 function colourPicker(side) {
@@ -142,17 +172,25 @@ function colourPicker(side) {
 
 function recruit(side, mini, number) {
   const picker = (stat, values) => {
-    const onchange = ({ target }) => edit(() => (mini[stat] = Number(target.value)));
+    const onchange = ({ target }) => edit(side, () => (mini[stat] = Number(target.value)));
     const label = `Mini ${number}'s ${capitalised(stat)}`;
     const option = (value) =>
       h("option", { value, selected: value === mini[stat] }, `${stat[0].toUpperCase()}${value}`);
     return h("select", { "aria-label": label, "data-key": `${side} ${label}`, onchange }, values.map(option));
   };
-  return h("div", { class: "recruit" }, picker("attack", LIMITS.attacks), picker("speed", LIMITS.speeds));
+  return h(
+    "div",
+    { class: "enlisted" },
+    PICTURED.has(mini.veteran) && h("img", { class: "face", src: `/api/teeny/portraits/${mini.veteran}.jpg`, alt: "" }),
+    h("small", { title: mini.name, dir: "auto" }, mini.name || number),
+    h("div", { class: "recruit" }, picker("attack", LIMITS.attacks), picker("speed", LIMITS.speeds)),
+  );
 }
 
-function edit(change) {
+/** A saved warband that is changed here is changed for this match only. Its minis are still themselves. */
+function edit(side, change) {
   change();
+  sides[side].saved = "";
   if (source.value !== "later") source.value = "own";
   draw();
 }
@@ -173,7 +211,11 @@ async function estimate() {
   );
 }
 
-source.addEventListener("change", () => (takePreset(), draw()));
+source.addEventListener("change", () => {
+  for (const side of SIDES) sides[side].saved = "";
+  takePreset();
+  draw();
+});
 for (const control of [...strength, tie, dash, sixSaves]) control.addEventListener("change", draw);
 
 form.addEventListener("submit", async (event) => {
@@ -191,4 +233,7 @@ addEventListener("pageshow", () => (form.querySelector(".primary").disabled = fa
 
 restore(recall(KEPT_AS, {}));
 const dropDraft = keepDraft(KEPT_AS, filledIn, restore);
+const asked = new URLSearchParams(location.search);
+if (asked.has("warband")) chooseSaved("A", asked.get("warband"));
+history.replaceState(null, "", location.pathname); // or a reload would undo what is chosen next
 draw();

@@ -1,23 +1,25 @@
 """Teeny's `GameReview`: its chapters, arrows, report sections and rematch."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from msgspec import structs
 
+from companion.games.teeny.portraits import Portraits
 from companion.games.teeny.review.judgement import EVALUATOR, TeenyJudgement
+from companion.games.teeny.review.service import is_person, mini_records
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.describe import board_rows as board_rows
 from companion.games.teeny.rules.events import TeenyEvent
 from companion.games.teeny.rules.setup import Recruit, Sides, Warband
 from companion.games.teeny.rules.state import Activation, State
+from companion.games.teeny.warbands import cut_portraits
 from companion.games.values import SIDES, Side
 from companion.match import Entry, Match
 from companion.record import Record, exported
 from companion.review import sections as common
 from companion.review.blocks import Chapter, Grid, Row, Section, Story
 from companion.review.findings import Analysis
-from companion.review.game_review import Arrow, GameReview, MiniRecord
+from companion.review.game_review import Arrow, GameReview
 from companion.squares import FILES as FILES
 from companion.squares import RANKS as RANKS
 from companion.squares import Rows as Rows
@@ -90,22 +92,17 @@ def rematch(match: Match) -> Record:
     state: State = match.state
 
     def warband(side: Side) -> Warband:
-        recruits = tuple(Recruit(m.id, m.attack, m.speed) for m in state.minis.values() if m.side == side)
+        given = {recruit.id: recruit for recruit in state.setup.warband(side).minis or ()}
+        recruits = tuple(
+            structs.replace(given.get(mini.id) or Recruit(mini.id, 0, 0), attack=mini.attack, speed=mini.speed)
+            for mini in state.minis.values()
+            if mini.side == side
+        )
         known = all(recruit.attack for recruit in recruits)
         return structs.replace(state.setup.warband(side), minis=recruits) if known else state.setup.warband(side)
 
     setup = structs.replace(state.setup, sides=Sides(*map(warband, SIDES)))
     return exported(Match.begin(match.game, setup), [])
-
-
-def mini_records(match: Match) -> list[MiniRecord]:
-    slew = Counter(
-        moment.state.active.mini
-        for moment in match.backwards()
-        if moment.entry and moment.state.active and any(isinstance(event, did.Slain) for event in moment.entry.events)
-    )
-    minis = (mini for mini in match.state.minis.values() if mini.attack)
-    return [MiniRecord(mini.stats, mini.side, slew[mini.id], not mini.slain) for mini in minis]
 
 
 REVIEW: GameReview[State] = GameReview(
@@ -118,4 +115,7 @@ REVIEW: GameReview[State] = GameReview(
     evaluator=EVALUATOR,
     arrows=arrows,
     mini_records=mini_records,
+    is_person=is_person,
+    portraits=lambda documents, match_id, setup: Portraits(documents).of_match(match_id, setup),
+    cut_portraits=cut_portraits,
 )

@@ -2,4 +2,4 @@ from companion.panel.menu import Choices, GameMenu, Item, Start
 from companion.record import opening_record
 from tests.companion.games.race.rules import Setup
 
-MENU = GameMenu("New race", lambda last: Choices("Race", (Item("To ten", Start(opening_record("race", Setup()))),)))
+MENU = GameMenu("New race", lambda *_: Choices("Race", (Item("To ten", Start(opening_record("race", Setup()))),)))

@@ -1,0 +1,62 @@
+"""What each mini did in one match, for its service record."""
+
+from collections.abc import Iterator
+
+from companion.games.teeny.portraits import veterans
+from companion.games.teeny.review.tallies import Fate, event_history, fates
+from companion.games.teeny.rules import events as did
+from companion.games.teeny.rules.setup import Setup
+from companion.games.teeny.rules.state import State
+from companion.games.values import SIDES, Side
+from companion.match import Match
+from companion.review.game_review import MiniRecord
+from companion.squares import distance
+
+# One more kill outranks anything else that a mini can do. Among equals, the winning blow and then the longest shot.
+KILL_MERIT, WINNING_BLOW_MERIT, SAVE_MERIT, SURVIVAL_MERIT = 100, 10, 2, 1
+
+
+def is_person(setup: Setup, side: Side) -> bool:
+    """A side that nobody named is called after its colour or its letter."""
+    unnamed = (setup.colour(side).casefold(), f"side {side}".casefold())
+    return setup.name(side).casefold() not in unnamed and not (setup.solo and setup.solo.side == side)
+
+
+def mini_records(match: Match) -> list[MiniRecord]:
+    end: State = match.state
+    history = event_history(match)
+    # The state at each mini's death, in the order in which they fell.
+    deaths = {item.event.mini: item.before for item in history if isinstance(item.event, did.Slain)}
+    saved = veterans(end.setup)
+    named = {mini.id: mini.name for side in SIDES for mini in end.setup.warband(side).minis or () if mini.name}
+    records = []
+    for fate in fates(history, end):
+        mini = end.minis[fate.mini]
+        if mini.attack:
+            merit, feat = max(_feats(fate, deaths, end), default=(0, ""))
+            name = named.get(mini.id, mini.name if mini.id in saved else "")
+            kills, veteran = len(fate.slew), saved.get(mini.id, "")
+            records.append(MiniRecord(mini.stats, mini.side, kills, not mini.slain, name, veteran, merit, feat))
+    return records
+
+
+def _feats(fate: Fate, deaths: dict[str, State], end: State) -> Iterator[tuple[int, str]]:
+    if fate.slew:
+        *others, last = (end.minis[victim].name for victim in fate.slew)
+        reach = max(_reach(deaths[victim], victim) for victim in fate.slew)
+        words = f"Slew {', '.join(others)} and {last}" if others else f"Slew {last}"
+        if reach > 1 and not others:
+            words += f" from {reach} squares away"
+        has_won = end.winner == fate.side and not end.called_off and list(deaths)[-1] in fate.slew
+        has_won = has_won and not any(mini.side != fate.side and mini.at for mini in end.minis.values())
+        merit = KILL_MERIT * len(fate.slew) + WINNING_BLOW_MERIT * has_won + reach
+        yield merit, f"{words}{', to win the match' * has_won}."
+    if fate.saves:
+        yield SAVE_MERIT * fate.saves, f"Made {fate.saves} saves in one battle." if fate.saves > 1 else "Made a save."
+    if not fate.slain and end.minis[fate.mini].at:
+        yield SURVIVAL_MERIT, "Lived through a battle."
+
+
+def _reach(before: State, victim: str) -> int:
+    squares = before.actor.at, before.minis[victim].at
+    return distance(squares[0], squares[1]) if squares[0] and squares[1] else 0

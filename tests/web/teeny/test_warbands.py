@@ -1,0 +1,216 @@
+"""Saved warbands and their portraits, over HTTP and on phones."""
+
+import base64
+import io
+import json
+from contextlib import closing
+
+import pytest
+from PIL import Image
+
+from companion.games.teeny.portraits import KIND, MATCH_KIND, Portraits
+from companion.games.teeny.warbands import Warbands, parse_warband
+from companion.picture_recorder import PictureRecorder
+from companion.record import parse_command, parse_record
+from companion.signals import View
+from companion.squares import SQUARES
+from companion.store.backup import back_up, restore
+from companion.store.folder import open_store
+from companion.table import Table
+from tests import SAMPLES
+from tests.companion.review.matches import SKIRMISH, TRICKY, do, skirmish
+from tests.web.site import client_for
+
+API = "/api/teeny/warbands"
+SAMPLE = json.loads((SAMPLES / "teeny-warband-1.json").read_bytes())
+LONG = "W" * 100
+
+
+@pytest.fixture
+def client(table):
+    return client_for(table)
+
+
+def encoded(image, form="JPEG", **options):
+    image.save(file := io.BytesIO(), form, **options)
+    return file.getvalue()
+
+
+def colour_at(jpeg, at=(80, 80)):
+    """To the nearest primary, since JPEG is lossy."""
+    return tuple(255 * (part > 127) for part in Image.open(io.BytesIO(jpeg)).getpixel(at))
+
+
+def wolves(**changes):
+    minis = [{"name": "Grik", "attack": 2, "speed": 4}, {"attack": 3, "speed": 3}]
+    return {"name": "Wolves", "minis": minis} | changes
+
+
+def opened(client, key):
+    return client.get(f"{API}/{key}").json
+
+
+def test_a_warband_that_is_sent_twice_is_stored_once(client):
+    assert len({client.post(API, json=wolves()).json["key"] for _ in range(2)}) == len(client.get(API).json) == 1
+
+
+def test_a_save_may_be_repeated_but_never_overwrites_the_other_phones(client):
+    key = client.post(API, json=wolves()).json["key"]
+    seen = opened(client, key)
+    path = f"{API}/{key}?revision={seen['revision']}"
+    statuses = [client.put(path, json=seen["warband"] | {"name": name}).status_code for name in ("Ours", "Ours", "No")]
+    assert (statuses, opened(client, key)["warband"]["name"]) == ([200, 200, 409], "Ours")
+
+
+def test_a_shared_file_comes_back_whole_and_a_copy_is_its_own(client, table):
+    key = client.post(API, data=b"\xef\xbb\xbf" + json.dumps(SAMPLE).encode()).json["key"]
+    assert client.get(f"{API}/{key}.json").json == SAMPLE
+    copy = opened(client, client.post(API, json=SAMPLE | {"name": "Copy"}).json["key"])["warband"]["minis"]
+    assert not {mini["id"] for mini in copy} & {mini["id"] for mini in SAMPLE["minis"]}
+    assert client.delete(f"{API}/{key}").status_code == 204
+    assert copy[0]["portrait"] == SAMPLE["minis"][0]["portrait"]
+    assert table.store.documents.keys(KIND) == [copy[0]["id"]]
+
+
+def test_a_portrait_stays_until_it_is_removed_and_a_stale_save_removes_none(client, table):
+    key = Warbands(table.store.documents).add(parse_warband(SAMPLE))
+    first = {field: value for field, value in SAMPLE["minis"][0].items() if field != "portrait"}
+    without = SAMPLE | {"minis": [first | {"portrait": None}]}
+    picture = f"/api/teeny/portraits/{first['id']}.jpg"
+    assert client.put(f"{API}/{key}?revision=old", json=without).status_code == 409
+    assert client.put(f"{API}/{key}", json=SAMPLE | {"minis": [first]}).status_code == 200
+    assert client.get(picture).data == base64.b64decode(SAMPLE["minis"][0]["portrait"])
+    client.put(f"{API}/{key}", json=without)
+    assert client.get(picture).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("sent", "complaint"),
+    [
+        (skirmish(), "the record of a match"),
+        ({"kind": "army", "name": "Cult"}, "“army”, and not a warband"),
+        (wolves(format=2), "newer release"),
+        (wolves(name=" "), "needs a name"),
+        (wolves(minis=[{"attack": 6, "speed": 4}]), "minis[0].attack"),
+        (wolves(minis=[{"attack": 2, "speed": 4, "portrait": "PHN2Zy8+"}]), "portrait of mini 1"),
+    ],
+)
+def test_a_file_that_is_no_warband_is_refused_with_the_cause(client, sent, complaint):
+    answer = client.post(API, json=sent)
+    assert (answer.status_code, complaint in answer.json["error"], client.get(API).json) == (400, True, {})
+
+
+class Camera:
+    """Its picture has a colour on each occupied square."""
+
+    def __init__(self, table, pictures, record):
+        self.table, self.recorder = table, PictureRecorder(pictures, table.store.documents)
+        self.id = table.start(parse_record(record)).id
+
+    def sees(self, **squares):
+        picture = Image.new("RGB", (416, 416))
+        for square, (_, colour) in squares.items():
+            top, left = (16 + 64 * index for index in divmod(SQUARES.index(square), 6))
+            picture.paste(colour, (left, top, left + 64, top + 64))
+        letters = "".join(squares.get(square, ".")[0] for square in SQUARES)
+        self.recorder.on_view(View(0, tuple(letters[at : at + 6] for at in range(0, 36, 6))), lambda: encoded(picture))
+        self.recorder.follow(self.table.snapshot.live)
+
+    def plays(self, *commands):
+        game = self.table.snapshot.live.match.game
+        self.recorder.follow(self.table.submit(self.id, [parse_command(game, each) for each in commands]))
+
+
+RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
+
+
+def test_the_camera_cuts_a_portrait_at_deployment_and_a_saved_mini_without_one_keeps_it(client, table, pictures):
+    warbands, record = Warbands(table.store.documents), skirmish(commands=[])
+    grik = warbands.shelf.get(warbands.add(parse_warband(wolves()))).minis[0].id
+    record["setup"]["sides"]["A"]["minis"][0]["veteran"] = grik
+    camera = Camera(table, pictures, record)
+
+    def faces():
+        urls = client.get(f"/api/matches/{camera.id}/portraits").json
+        return {mini: colour_at(client.get(url).data) for mini, url in urls.items()}
+
+    camera.sees(a1=("A", RED))
+    assert faces() == {}
+    camera.plays(SKIRMISH[0])
+    assert faces() == {"A1": RED}
+    camera.plays(*SKIRMISH[1:4])
+    camera.sees(a1=("A", RED), c1=("A", GREEN), c4=("B", BLUE), f6=("B", WHITE))
+    camera.plays(do("correct", mini="A1", swap="A2"))
+    assert faces() == {"A1": GREEN, "A2": RED, "B1": BLUE, "B2": WHITE}
+    assert warbands.portraits.get(grik) is None
+    camera.plays(do("draw"))
+    assert colour_at(warbands.portraits.get(grik)) == GREEN
+
+
+def test_the_first_stored_forms_of_portraits_are_read(table):
+    documents, samples = table.store.documents, json.loads((SAMPLES / "portraits-1.json").read_text())
+    documents.put(KIND, "a" * 12, samples[KIND])
+    documents.put(MATCH_KIND, "match", samples[MATCH_KIND])
+    setup = table.start(parse_record(skirmish())).match.setup
+    assert colour_at(Portraits(documents).get("a" * 12)) == RED
+    assert colour_at(Portraits(documents).of_match("match", setup)["B1"]) == RED
+
+
+def test_a_warband_is_made_played_on_two_phones_and_found_again_after_a_restore(serve, table, phones, tmp_path):
+    site = serve(table)
+    ann = phones(site, "/lists").press("New warband")
+    ann.page.get_by_label("Its name").fill("🐺 " + TRICKY)
+    ann.page.get_by_label("Its player").fill("Ann")
+    for _ in range(3):
+        ann.press("Remove Mini 3")
+    ann.page.get_by_label("Mini 1's name").fill("<b>Grik</b> 🐺")
+    ann.page.get_by_label("Mini 2's name").fill(LONG)
+
+    def photograph(data):
+        with ann.page.expect_file_chooser() as chooser:
+            ann.press("Mini 1's photo")
+        chooser.value.set_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": data})
+
+    photograph(b"Milk, eggs, red paint")
+    ann.sees("The file is not a JPEG, PNG, WebP or HEIC photo.", "[role=alert]")
+    photograph(encoded(Image.new("RGB", (1200, 900), GREEN)))
+    ann.page.wait_for_selector(".photo img")
+    ann.page.reload()
+    ann.check_usable().press("Save").sees("Saved", "#status").press("Play with it").sees("<b>Grik", "#warbands")
+    second = ann.page.get_by_role("region", name="Second side")
+    for _ in range(4):
+        second.get_by_label("One mini fewer").click()
+    ann.check_usable().press("Start").sees("Deployment", "h1")
+
+    bo = phones(site)
+    match_id = table.snapshot.live.id
+    ann.tap("c3").sees("places <b>Grik</b> 🐺, A2 S6, on c3.", "#log")
+    bo.sees("<b>Grik</b>", "#log").tap("c5").sees("places Fitz", "#log")
+    ann.sees("places Fitz", "#log").tap("a1").sees(LONG, "#log").roll(1, 4).sees("Speed 6", "h1")
+    bo.sees("Speed 6", "h1").tap("c5").sees("attacks Fitz", "#log").roll(6).sees("Ann wins", "#log")
+    assert bo.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    watcher = phones(site, code=site.access.watch_key)
+    fetched = "async (path) => (await fetch((await (await fetch(path)).json()).A1)).headers.get('Content-Type')"
+    assert watcher.page.evaluate(fetched, f"/api/matches/{match_id}/portraits") == "image/jpeg"
+
+    back_up(table.store, tmp_path / "backup.zip")
+    with closing(open_store(tmp_path / "another")) as store, (tmp_path / "backup.zip").open("rb") as backup:
+        restore(store, backup)
+        later = phones(serve(Table(store)), "/lists").check_usable().press("🐺")
+        later.sees("1 battle, 1 kill, 0 deaths. Slew Fitz from 2 squares away, to win the match.").check_usable()
+        assert later.page.evaluate("document.querySelector('.photo img').naturalWidth") == 160
+        later.page.goto("about:blank")
+
+
+def test_a_phone_that_saves_second_is_asked_and_can_keep_both(serve, table, phones):
+    warbands = Warbands(table.store.documents)
+    key = warbands.add(parse_warband(wolves()))
+    phone = phones(serve(table), f"/warbands/{key}")
+    warbands.replace(key, parse_warband(wolves(player="Bo")), None)
+    phone.page.get_by_label("Mini 2's name").fill("Odo")
+    with phone.page.expect_navigation():
+        phone.press("Save").sees("changed on another phone").press("Keep both")
+    kept = [(each.name, each.player, each.minis[1].name) for each in warbands.by_name().values()]
+    assert kept == [("Wolves", "Bo", ""), ("Wolves (copy)", "", "Odo")]
+    phone.press("Delete").press("Delete it").sees("Army lists and warbands", "h1")
+    assert list(warbands.by_name()) == [key]

@@ -1,0 +1,159 @@
+"""Saved warbands: their part of the shelf, the editor, files in and out, and minis' portraits."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from flask import Blueprint, Response, render_template, request, url_for
+from msgspec import structs
+
+from companion.child import run_in_child
+from companion.errors import CompanionError, Malformed, NotFound
+from companion.games.teeny.portraits import MAX_PORTRAIT_BYTES, PORTRAIT_PIXELS, PORTRAIT_QUALITY
+from companion.games.teeny.rules.setup import Setup
+from companion.games.teeny.warbands import MAX_WARBAND_BYTES, SavedWarband, Veteran, Warbands, parse_warband
+from companion.parsing import parse_json
+from companion.review.standings import Standings
+from companion.revisions import digest
+from companion.store import Store
+from web.bodies import accepts, json_response
+from web.shelf import add_shelf, attachment
+from web.transfers import spooled_body
+
+MAX_PHOTO_BYTES = 40 * 2**20
+BLANK = SavedWarband(name="New warband", minis=tuple(Veteran(attack=2, speed=speed) for speed in (6, 5, 4, 3, 2)))
+
+
+def add_routes(teeny: Blueprint, store: Store) -> None:
+    warbands = Warbands(store.documents)
+    add_shelf(teeny, "teeny/shelf.html")
+    _add_pages(teeny, store, warbands)
+    _add_editing(teeny, warbands)
+    _add_portraits(teeny, store, warbands)
+
+
+def _add_pages(teeny: Blueprint, store: Store, warbands: Warbands) -> None:
+    @teeny.app_template_global()
+    def saved_warbands() -> dict[str, SavedWarband]:
+        return warbands.by_name()
+
+    @teeny.app_template_global()
+    def unreadable_warbands() -> dict[str, str]:
+        return {key: str(found) for key, found in warbands.shelf.browse() if isinstance(found, Malformed)}
+
+    @teeny.app_template_global()
+    def pictured_minis() -> set[str]:
+        return warbands.portraits.pictured()
+
+    @teeny.get("/warbands/new")
+    def new_warband() -> str:
+        opened = {"warband": msgspec.to_builtins(BLANK), "revision": ""}
+        return render_template("teeny/warband.html", key=None, opened=opened, records={})
+
+    @teeny.get("/warbands/<key>")
+    def edit_warband(key: str) -> str:
+        opened = _opened(warbands, key)
+        ids = [mini.get("id") for mini in opened["warband"]["minis"]]
+        records = {
+            record.veteran: {"summary": record.summary, "feat": record.feat, "match": record.feat_match}
+            for record in Standings(store).tables().minis
+            if record.veteran in ids
+        }
+        return render_template("teeny/warband.html", key=key, opened=opened, records=records)
+
+
+def _add_editing(teeny: Blueprint, warbands: Warbands) -> None:
+    @teeny.get("/api/teeny/warbands")
+    def list_warbands() -> Response:
+        return json_response(warbands.by_name())
+
+    @teeny.post("/api/teeny/warbands")
+    @accepts(MAX_WARBAND_BYTES)
+    def add_warband() -> Response:
+        return json_response({"key": warbands.add(_sent_warband())}, 201)
+
+    @teeny.get("/api/teeny/warbands/<key>")
+    def show_warband(key: str) -> Response:
+        return json_response(_opened(warbands, key))
+
+    @teeny.get("/api/teeny/warbands/<key>.json")
+    def download_warband(key: str) -> Response:
+        warband = warbands.with_portraits(warbands.shelf.get(key))
+        text = msgspec.json.format(msgspec.json.encode(warband)) + b"\n"
+        return attachment(text, warband.name, "json", "application/json")
+
+    @teeny.put("/api/teeny/warbands/<key>")
+    @accepts(MAX_WARBAND_BYTES)
+    def replace_warband(key: str) -> Response:
+        warbands.replace(key, _sent_warband(), request.args.get("revision"))
+        return json_response({"key": key})
+
+    @teeny.delete("/api/teeny/warbands/<key>")
+    def remove_warband(key: str) -> Response:
+        warbands.remove(key)
+        return Response(status=204)
+
+
+def _add_portraits(teeny: Blueprint, store: Store, warbands: Warbands) -> None:
+    def of_match(match_id: str) -> dict[str, bytes]:
+        setup = store.matches.opening(match_id, store.matches.listing(match_id).game).setup
+        return warbands.portraits.of_match(match_id, setup) if isinstance(setup, Setup) else {}
+
+    @teeny.post("/api/teeny/portraits")
+    @accepts(MAX_PHOTO_BYTES)
+    def crop_photo() -> Response:
+        """Stores nothing: the portrait is saved with its warband."""
+        with spooled_body(store) as path:
+            return json_response({"portrait": run_in_child(_make_portrait, path, what="The photo")})
+
+    @teeny.get("/api/teeny/portraits/<veteran>.jpg")
+    def portrait(veteran: str) -> Response:
+        return _jpeg_response(warbands.portraits.get(veteran))
+
+    @teeny.get("/api/matches/<match_id>/portraits")
+    def match_portraits(match_id: str) -> Response:
+        urls = {
+            mini: url_for(".match_portrait", match_id=match_id, name=digest(jpeg))
+            for mini, jpeg in of_match(match_id).items()
+        }
+        return json_response(urls)
+
+    @teeny.get("/api/matches/<match_id>/portraits/<name>.jpg")
+    def match_portrait(match_id: str, name: str) -> Response:
+        response = _jpeg_response(next((jpeg for jpeg in of_match(match_id).values() if digest(jpeg) == name), None))
+        response.headers["Cache-Control"] = "private, max-age=86400"  # its address names its content
+        return response
+
+
+def _opened(warbands: Warbands, key: str) -> dict[str, Any]:
+    warband, revision = warbands.shelf.get_with_revision(key)
+    return {"warband": msgspec.to_builtins(warbands.with_portraits(warband)), "revision": revision}
+
+
+def _jpeg_response(jpeg: bytes | None) -> Response:
+    if not jpeg:
+        raise NotFound("There is no such portrait.")
+    return Response(jpeg, mimetype="image/jpeg")
+
+
+def _sent_warband() -> SavedWarband:
+    warband = parse_warband(parse_json(request.get_data(), "The warband"))
+    if not any(mini.portrait for mini in warband.minis):
+        return warband
+    return run_in_child(_with_sound_portraits, warband, what="The warband")
+
+
+def _with_sound_portraits(warband: SavedWarband) -> SavedWarband:
+    minis = []
+    for number, mini in enumerate(warband.minis, 1):
+        try:
+            minis.append(structs.replace(mini, portrait=_make_portrait(mini.portrait)) if mini.portrait else mini)
+        except CompanionError as error:
+            raise Malformed(f"The portrait of mini {number} cannot be used. {error}") from None
+    return structs.replace(warband, minis=tuple(minis))
+
+
+def _make_portrait(photo: Path | bytes) -> bytes:
+    from calibration.portraits import make_portrait  # it loads OpenCV, which only the child should wait for
+
+    return make_portrait(photo, PORTRAIT_PIXELS, PORTRAIT_QUALITY, MAX_PORTRAIT_BYTES)
