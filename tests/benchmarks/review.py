@@ -18,8 +18,8 @@ from statistics import fmean, median, quantiles
 from companion.child import Worker
 from companion.games.teeny import ai
 from companion.games.teeny.ai import choose
-from companion.games.teeny.ai.fitting import play, random_setup
-from companion.games.teeny.ai.search import RESULTS, awaits_die, play_legal, win_chance
+from companion.games.teeny.ai.fitting import random_setup
+from companion.games.teeny.ai.search import RESULTS, awaits_die, play, play_legal, win_chance
 from companion.games.teeny.presets import PRESETS, matchup
 from companion.games.teeny.rules.prompt import prompt
 from companion.games.teeny.rules.setup import ATTACKS, MAX_MINIS, SPEEDS

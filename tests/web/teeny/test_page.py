@@ -85,7 +85,9 @@ def test_stats_are_given_as_each_mini_is_placed(serve, table, phones):
 
 
 def test_any_mini_may_be_placed_next(playing):
-    playing(teeny(a=[(2, 4), (3, 5)])).press("Attack 3 Speed 5").tap("a1").sees("Ann places Red 2, A3 S5, on a1.", "#log")
+    playing(teeny(a=[(2, 4), (3, 5)])).press("Attack 3 Speed 5").tap("a1").sees(
+        "Ann places Red 2, A3 S5, on a1.", "#log"
+    )
 
 
 def test_only_free_squares_are_lit_and_a_dearer_one_asks_first(playing, table):

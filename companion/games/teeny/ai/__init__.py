@@ -76,9 +76,9 @@ class Balance(Struct, frozen=True):
 
 
 def estimate(setup: Setup) -> Balance | None:
-    """None if a warband's stats will only be given at the table."""
+    """None if a warband's stats will only be given at the table, or in a scenario, which takes a playtest."""
     a, b = (sorted((mini.attack, mini.speed) for mini in setup.warband(side).minis or ()) for side in SIDES)
-    if not (a and b):
+    if setup.scenario or not (a and b):
         return None
     if a == b:
         return Balance(0.5, 0.0, True, "An even match: the warbands are the same.")
@@ -89,3 +89,19 @@ def estimate(setup: Setup) -> Balance | None:
     wins = 5 * round(20 * for_side(favoured, chance))
     how_often = "nearly every match" if wins == 100 else f"about {wins} matches in 100"
     return Balance(chance, MARGIN, False, f"{setup.name(favoured)} is favoured, and should win {how_often}.")
+
+
+def caveat(setup: Setup) -> str | None:
+    """Says why win chances are less sure in this match than in the plain game; None if they are not."""
+    if not (scenario := setup.scenario):
+        return None
+    doubts = {
+        "only guesses at points and losses beyond the next turn": scenario.turns,
+        "sees a home-made special only in the activation in hand": scenario.specials,
+        "overlooks the zones of minis that are yet to be placed": scenario.zones,
+        "does not foresee a mini's making for cover": scenario.cover,
+    }
+    found = [doubt for doubt, applies in doubts.items() if applies]
+    *others, last = ["was fitted to the plain game", *found]
+    listed = f"{', '.join(others)}, and {last}" if others else last
+    return f"Win chances are less sure in a scenario: the evaluator {listed}."

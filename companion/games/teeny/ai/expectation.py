@@ -12,12 +12,12 @@ import numpy as np
 from companion.games.teeny.ai.forecast import forecast
 from companion.games.teeny.ai.options import Option, can_stand
 from companion.games.teeny.ai.positions import INDEX, Array, Positions, encode_position, living_minis
+from companion.games.teeny.ai.terrain import DISTANCE, terrain_of
 from companion.games.teeny.ai.weights import Weights
-from companion.games.teeny.rules import dice
-from companion.games.teeny.rules.scenario import KNOCKDOWN
+from companion.games.teeny.rules import activations
 from companion.games.teeny.rules.state import Mini, State
 from companion.games.values import SIDES
-from companion.squares import NEIGHBOURS, SQUARES
+from companion.squares import SQUARES
 
 SHORTLIST = 5
 """In fights. With no more than twice as many on offer, choosing among them would cost about what it saved."""
@@ -43,19 +43,22 @@ def _most_promising(fights: Sequence[Fight | None], promise: Array) -> list[Figh
     return list(dict.fromkeys(filter(None, best_first)))[:SHORTLIST]
 
 
-_ADJACENT = np.array([[b in NEIGHBOURS[a] for b in SQUARES] for a in SQUARES], np.float32)
+_ADJACENT = (DISTANCE == 1).astype(np.float32)
 NOBODY = -1
+OFF_BOARD = -1
 
 
 class _Outcome(NamedTuple):
-    """The dice have fallen, and only Dashes are left. Minis are given by their rows."""
+    """The dice have fallen, and only Dashes are left. Minis are given by their rows, and squares by their indices."""
 
     actor: int
-    slain: int
-    felled: int
     spent: int
     square: int
     retreat: int
+    target: int = NOBODY
+    """The mini that the strike has changed."""
+    target_square: int = OFF_BOARD
+    target_down: bool = False
 
 
 def _value_exactly(state: State, options: Sequence[Option], weights: Weights) -> Array:
@@ -65,12 +68,10 @@ def _value_exactly(state: State, options: Sequence[Option], weights: Weights) ->
     numbered: dict[_Outcome, int] = {}
     forks = []
     for option in options:
-        where = (option.cost, INDEX[option.square], option.retreat)
-        failed = succeeded = _Outcome(rows[option.mini.id], NOBODY, NOBODY, *where)
+        failed = succeeded = _Outcome(rows[option.mini.id], option.cost, INDEX[option.square], option.retreat)
         if option.target:
-            target = rows[option.target.id]
-            harm = (NOBODY, target) if option.strike == "knockdown" else (target, NOBODY)
-            succeeded = _Outcome(failed.actor, *harm, *where)
+            square, to, down = _if_it_works(state, option, option.target)
+            succeeded = _Outcome(failed.actor, option.cost, square, option.retreat, rows[option.target.id], to, down)
         forks.append([numbered.setdefault(outcome, len(numbered)) for outcome in (failed, succeeded)])
     if_failed, if_succeeded = _after_best_retreat(state, minis, np.array(list(numbered)), weights)[np.array(forks).T]
     chances: Array = if_failed + np.array([success_chance(state, option) for option in options]) * (
@@ -79,39 +80,50 @@ def _value_exactly(state: State, options: Sequence[Option], weights: Weights) ->
     return chances
 
 
+def _if_it_works(state: State, option: Option, target: Mini) -> tuple[int, int, bool]:
+    """The striker's square after a strike that succeeds, its target's, and whether its target is down."""
+    assert option.strike
+    if not (special := activations.special_of(state.scenario, option.strike)):
+        return INDEX[option.square], OFF_BOARD, False
+    if special.effect == "down":  # the commonest, and the same from any square
+        return INDEX[option.square], INDEX[target.square], True
+    there = state.with_mini(option.mini.id, at=option.square)
+    after = activations.after_effect(there, there.minis[option.mini.id], special, target).minis
+    return INDEX[after[option.mini.id].square], INDEX.get(after[target.id].at or "", OFF_BOARD), after[target.id].down
+
+
 def success_chance(state: State, option: Option) -> float:
-    """The chance that its strike slays or fells the target."""
-    if not (target := option.target):
+    """The chance that its attack slays the target, or that its special works."""
+    if not (option.strike and option.target):
         return 0.0
-    if option.strike == "knockdown":
-        return float(dice.special_chance(KNOCKDOWN))
-    focus, six_saves = option.strike == "focus", state.switches.six_saves
-    return float(dice.kill_chance(option.mini.attack, target.speed, focus, target.down, six_saves))
+    return float(activations.strike_chance(state, option.mini, option.strike, option.target))
 
 
 def _after_best_retreat(state: State, minis: list[Mini], outcomes: Array, weights: Weights) -> Array:
     """For each outcome of the dice, returns side A's win chance after the actor's best Dashes."""
-    actor, slain, felled, spent, square, retreat = outcomes.T
-    dashes = _dashes_to_each_square(minis, actor, slain, square, retreat)
+    actor, spent, _, _, *fate = outcomes.T
+    dashes = _dashes_to_each_square(state, minis, outcomes)
     which, stop = np.nonzero(dashes >= 0)
 
     # Many outcomes can end in the same position, which is forecast once.
-    endings = np.stack([actor[which], slain[which], felled[which], spent[which] + dashes[which, stop], stop])
+    endings = np.stack([actor[which], spent[which] + dashes[which, stop], stop, *(each[which] for each in fate)])
     keys = np.ravel_multi_index(tuple(endings - NOBODY), tuple(endings.max(axis=1) + 1 - NOBODY))
     _, first, same_as = np.unique(keys, return_index=True, return_inverse=True)
-    chances = forecast(_end_positions(state, minis, *endings[:, first]), weights)[same_as]
+    chances = forecast(_end_positions(state, minis, endings[:, first]), weights, state.scenario)[same_as]
 
     best = np.maximum if state.side == "A" else np.minimum
     return best.reduceat(chances, np.searchsorted(which, np.arange(len(outcomes)))).astype(float)
 
 
-def _dashes_to_each_square(minis: list[Mini], actor: Array, slain: Array, square: Array, retreat: Array) -> Array:
+def _dashes_to_each_square(state: State, minis: list[Mini], outcomes: Array) -> Array:
     """Breadth-first search for all outcomes at once: the Dashes to each square, or -1 if it is out of reach."""
+    actor, _, square, retreat, target, target_square, _ = outcomes.T
     each = np.arange(len(actor))
     squares = np.array([INDEX[mini.square] for mini in minis])
-    free = np.ones((len(actor), len(SQUARES)), bool)
+    free = np.tile(terrain_of(state.scenario).open, (len(actor), 1))
     free[:, squares] = False
-    free[each, squares[actor]] = free[each, squares[np.where(slain == NOBODY, actor, slain)]] = True
+    free[each, squares[actor]] = free[each, squares[np.where(target == NOBODY, actor, target)]] = True
+    free &= np.arange(len(SQUARES)) != target_square[:, None]
     frontier = np.zeros_like(free)
     frontier[each, square] = True
     dashes = np.full(free.shape, -1)
@@ -123,19 +135,19 @@ def _dashes_to_each_square(minis: list[Mini], actor: Array, slain: Array, square
     return dashes
 
 
-def _end_positions(
-    state: State, minis: list[Mini], actor: Array, slain: Array, felled: Array, spent: Array, stop: Array
-) -> Positions:
+def _end_positions(state: State, minis: list[Mini], endings: Array) -> Positions:
     """Builds the positions in which these activations end."""
+    actor, spent, stop, target, target_square, target_down = endings
     acting = minis[actor[0]]
     ended = encode_position(state.but(active=state.activation(acting))).repeated(len(actor))
     row = np.arange(len(minis))[:, None]
-    is_actor = row == actor
+    is_actor, is_target, is_slain = row == actor, row == target, target_square == OFF_BOARD
     ended.ready[actor[0]] = not acting.acted
     ended.ready[is_actor] = False
     ended.square[actor, np.arange(len(actor))] = stop
     ended.down[is_actor] = not can_stand(state, acting)
-    ended.down[row == felled] = True
-    ended.alive[row == slain] = False
+    np.copyto(ended.square, target_square, where=is_target & ~is_slain)
+    np.copyto(ended.down, target_down, where=is_target & ~is_slain)
+    ended.alive[is_target & is_slain] = False
     ended.specials[:] -= (ended.side == SIDES.index(acting.side)) * spent.astype(np.int16)
     return ended

@@ -1,6 +1,6 @@
 """Fits the evaluator's weights by self-play, and rewrites weights.json.
 
-    python -m companion.review.teeny.fitting
+    python -m companion.games.teeny.ai.fitting
 
 Each round plays games with the weights so far, and moves them so that the forecast of each position agrees with what
 searching found later in its game. That is TD(λ) with the dice averaged out, which needs far fewer games than
@@ -8,7 +8,7 @@ fitting to who won.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from random import Random
 from typing import NamedTuple
@@ -22,8 +22,7 @@ from companion.games.teeny.ai.positions import Array, Positions, concatenate, en
 from companion.games.teeny.ai.search import (
     Choices,
     Commands,
-    awaits_die,
-    play_legal,
+    play,
     roll_off_expectation,
     search_choices,
     static_value,
@@ -32,7 +31,7 @@ from companion.games.teeny.ai.weights import FILE, Weights
 from companion.games.teeny.presets import matchup
 from companion.games.teeny.rules.setup import ATTACKS, MAX_MINIS, SPEEDS, Setup, Switches
 from companion.games.teeny.rules.state import State, start
-from companion.games.values import FACES, SIDES, Draw, Roll, Side
+from companion.games.values import SIDES
 
 SEED = 1
 GAMES_BY_ROUND = (200, 1000)
@@ -154,27 +153,6 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
-
-
-Player = Callable[[State, Random], Commands]
-
-MAX_TURNS = 60
-"""A game that lasts longer is drawn."""
-
-
-def play(state: State, players: Mapping[Side, Player], random: Random) -> Iterator[tuple[Commands, State]]:
-    """Plays a seeded game through the real rules, yielding each choice or die with the state after it."""
-    while not state.winner:
-        commands: Commands
-        if state.turn > MAX_TURNS:
-            commands = (Draw(),)
-        elif awaits_die(state):
-            commands = (Roll(random.choice(FACES)),)
-        else:
-            side = state.side or random.choice(SIDES)
-            commands = players[side](state.but(side=side), random)
-        state = play_legal(state, *commands)
-        yield commands, state
 
 
 def random_warband(random: Random, size: int) -> list[tuple[int, int]]:

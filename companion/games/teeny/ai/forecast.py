@@ -10,24 +10,29 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.games.teeny.ai.positions import UNPLACED, Array, Positions, concatenate
+from companion.games.teeny.ai.terrain import DISTANCE, Terrain, terrain_of
+from companion.games.teeny.ai.turn_limit import chance_at_limit
 from companion.games.teeny.ai.weights import FITTED, Weights
 from companion.games.teeny.rules import dice
+from companion.games.teeny.rules.scenario import PLAIN, Scenario
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
 from companion.games.values import FACES
-from companion.squares import SQUARES, distance
 
 PAIRS_AT_ONCE = 60_000
 """Larger batches fall out of the processor's cache."""
 TINY = 1e-9
 
-_DISTANCE = np.pad(np.array([[distance(a, b) for b in SQUARES] for a in SQUARES], np.float32), (0, 1))
-_FARTHEST = _DISTANCE.max(axis=1)
+_FARTHEST = np.pad(DISTANCE.max(axis=1), (0, 1))
 _FARTHEST[UNPLACED] = _FARTHEST[:UNPLACED].mean()
 _HITS = np.array([[dice.hit_chance(attack, focus) for attack in ATTACKS] for focus in (False, True)], np.float32)
 _FALLS = np.array(
-    [[[dice.chance_to_slay(speed, down, six) for speed in SPEEDS] for down in (False, True)] for six in (False, True)],
+    [
+        [[dice.chance_to_slay(speed, down, six) for speed in range(7)] for down in (False, True)]
+        for six in (False, True)
+    ],
     np.float32,
 )
+"""By the switch `six_saves`, whether it is down, and its Speed less any cover."""
 
 
 class _Attacks(NamedTuple):
@@ -42,19 +47,26 @@ class _Attacks(NamedTuple):
     """How much the attacker wants this target, beside its others."""
 
 
-def forecast(positions: Positions, weights: Weights = FITTED) -> Array:
+def forecast(positions: Positions, weights: Weights = FITTED, scenario: Scenario = PLAIN) -> Array:
     """Side A's chance to win each position."""
     width = max(1, PAIRS_AT_ONCE // len(positions.side) ** 2)
     batches = (positions.columns(slice(start, start + width)) for start in range(0, positions.size, width))
-    return np.concatenate([_forecast(batch, weights) for batch in batches])
+    return np.concatenate([_forecast(batch, weights, scenario) for batch in batches])
 
 
-def _forecast(positions: Positions, weights: Weights) -> Array:
+def _forecast(positions: Positions, weights: Weights, scenario: Scenario) -> Array:
     next_impetus = np.repeat(np.array([0, 1], np.int16), positions.size)
     queue = _in_order_of_play(concatenate([positions, positions]), next_impetus)
     worth = _worth(queue, weights)
-    survival = _survival(queue, _attacks(queue, worth, weights), next_impetus, weights)
-    if_a, if_b = _chance(queue, worth, survival, weights).reshape(2, -1)
+    terrain = terrain_of(scenario)
+    survival, spared = _survival(queue, _attacks(queue, worth, weights, terrain), next_impetus, weights)
+    if scenario.turns:
+        at_turn_end = queue.alive.astype(np.float32) * np.where(queue.ready[:, None], spared, 1).prod(axis=0)
+        survival = np.where(queue.turns_left, survival, at_turn_end)
+    chances = _chance(queue, worth, survival, weights)
+    if scenario.turns:
+        chances = chance_at_limit(queue, terrain, at_turn_end, survival, chances)
+    if_a, if_b = chances.reshape(2, -1)
     b_has_impetus = 5 / 12 + positions.tie_winner / 6  # of 36 throws, 15 are B's and 6 are ties
     chance: Array = if_a + (if_b - if_a) * b_has_impetus
     return chance
@@ -86,9 +98,10 @@ def _worth(minis: Positions, weights: Weights) -> Array:
     return worth
 
 
-def _distances(queue: Positions, weights: Weights) -> Array:
+def _distances(queue: Positions, weights: Weights, terrain: Terrain) -> Array:
     """How far each target is likely to be from each attacker when the attacker's go comes."""
-    apart = _DISTANCE.take(queue.square[:, None] * len(_DISTANCE) + queue.square)
+    width = UNPLACED + 1
+    apart = terrain.apart.take((((queue.attack - ATTACKS[0]) * width + queue.square) * width)[:, None] + queue.square)
     farthest = _FARTHEST[queue.square][:, None]
     if (unplaced := queue.square == UNPLACED).any():
         apart = np.where(unplaced, weights.hiding * farthest, apart)
@@ -101,16 +114,15 @@ def _distances(queue: Positions, weights: Weights) -> Array:
     return likely
 
 
-def _attacks(queue: Positions, worth: Array, weights: Weights) -> _Attacks:
+def _attacks(queue: Positions, worth: Array, weights: Weights, terrain: Terrain) -> _Attacks:
     """For every attacker and target, works out the Dashes needed, the chance to slay, and the target's appeal."""
     has_acted = _earlier(queue)
     standing = 1 - queue.down.astype(np.float32)
-    beyond_range = _distances(queue, weights) - queue.attack[:, None]
+    beyond_range = _distances(queue, weights, terrain) - queue.attack[:, None]
     dashes = np.maximum(beyond_range - standing[:, None], 0)
 
-    falls_upright, falls_now = (
-        _FALLS[queue.six_saves.astype(int), down, queue.speed - SPEEDS[0]] for down in (0, queue.down)
-    )
+    save_speed = queue.speed - terrain.cover[queue.square]
+    falls_upright, falls_now = (_FALLS[queue.six_saves.astype(int), down, save_speed] for down in (0, queue.down))
     falls = falls_now + has_acted * (falls_upright - falls_now)
     if queue.one_dash.any():
         falls *= 1 - queue.one_dash * np.clip(dashes - 1, 0, 1)
@@ -124,8 +136,9 @@ def _attacks(queue: Positions, worth: Array, weights: Weights) -> _Attacks:
     return _Attacks(dashes, hits[:, None] * falls, focus_adds, appeal)
 
 
-def _survival(queue: Positions, attacks: _Attacks, next_impetus: Array, weights: Weights) -> Array:
-    """Each mini's chance of being alive when every one has had its go."""
+def _survival(queue: Positions, attacks: _Attacks, next_impetus: Array, weights: Weights) -> tuple[Array, list[Array]]:
+    """Each mini's chance of being alive when every one has had its go, and its chance of being spared by each."""
+    spared = []
     alive = queue.alive.astype(np.float32)
     next_pool = np.array(weights.next_pools, np.float32)[(queue.side != next_impetus).astype(int)]
     pools = np.where(queue.ready, queue.specials, next_pool)
@@ -141,8 +154,9 @@ def _survival(queue: Positions, attacks: _Attacks, next_impetus: Array, weights:
         goes_for = alive[mini] * reaches * wants / (wanted.sum(axis=0) + wants - wanted + TINY)
         spent = (alive * goes_for * (dashes + focuses * (focus_adds > 0))).sum(axis=0)
         pools -= (owners == owners[mini]) * spent
-        alive *= 1 - goes_for * slays * (1 + focuses * focus_adds)
-    return alive
+        spared.append(1 - goes_for * slays * (1 + focuses * focus_adds))
+        alive *= spared[-1]
+    return alive, spared
 
 
 def _affords(pool: Array, dashes: Array, spread: Array) -> Array:

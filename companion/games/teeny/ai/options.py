@@ -10,6 +10,7 @@ from typing import NamedTuple
 from companion.games.teeny.rules import activations
 from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import End, TeenyCommand
+from companion.games.teeny.rules.legality import has_no_effect
 from companion.games.teeny.rules.state import ACTIONS, Mini, State
 from companion.games.values import other
 from companion.squares import SQUARES, distance
@@ -56,7 +57,10 @@ def list_options(state: State, mini: Mini) -> list[Option]:
     dashes = _dashes_left(state, mini, state.specials[mini.side])
     ways = [way for way in activations.shortest_paths(state, mini).values() if len(way) <= actions + dashes]
     walks = [Option(mini, way, max(0, len(way) - actions)) for way in ways]
-    return [*walks, *(strike for kind in activations.STRIKES for strike in _strikes(state, walks, kind, actions))]
+    return [
+        *walks,
+        *(strike for kind in activations.strike_kinds(state) for strike in _strikes(state, walks, kind, actions)),
+    ]
 
 
 def _dashes_left(state: State, mini: Mini, specials: int, focus: bool = False) -> int:
@@ -67,7 +71,7 @@ def _dashes_left(state: State, mini: Mini, specials: int, focus: bool = False) -
 
 
 def _strikes(state: State, walks: list[Option], kind: StrikeKind, actions: int) -> Iterator[Option]:
-    """Yields each strike of one kind that the mini can afford, from each square in range of each enemy."""
+    """Yields each strike of one kind that the mini can afford, from each square in range of each target."""
     mini = walks[0].mini
     fee = int(kind != "attack")
     moves = actions - (ACTIONS if kind == "focus" else 1)
@@ -76,16 +80,18 @@ def _strikes(state: State, walks: list[Option], kind: StrikeKind, actions: int) 
         return
     dashes = _dashes_left(state, mini, specials, kind == "focus")
     trails = [(mini.square, *walk.way) for walk in walks if len(walk.way) <= moves + dashes]
-    for enemy in state.on_board(other(mini.side)):
-        if kind == "knockdown" and enemy.down:
+    special = activations.special_of(state.scenario, kind)
+    square_matters = special is not None and special.effect in ("push", "swap")
+    for target in state.on_board(mini.side if special and special.target == "friend" else other(mini.side)):
+        if special and (target.id == mini.id or has_no_effect(special, target)):
             continue
-        in_range = _WITHIN[enemy.square, 1 if kind == "knockdown" else mini.attack]
+        in_range = _WITHIN[target.square, special.range if special else mini.attack]
         for trail in trails:
             if trail[-1] not in in_range:
                 continue
             dashed = max(0, len(trail) - 1 - moves)
-            if not (dashed and trail[-2] in in_range):
-                yield Option(mini, trail[1:], dashed + fee, kind, enemy, dashes - dashed)
+            if square_matters or not (dashed and trail[-2] in in_range):
+                yield Option(mini, trail[1:], dashed + fee, kind, target, dashes - dashed)
 
 
 def _may_focus(state: State, mini: Mini) -> bool:

@@ -40,6 +40,12 @@ class Positions(NamedTuple):
     """Who has impetus if the next roll-off is tied; a half if that would be rolled again."""
     one_dash: Array
     six_saves: Array
+    lead: Array
+    """Side A's points, less side B's."""
+    under_way: Array
+    """Whether a turn has begun that is yet to be scored."""
+    turns_left: Array
+    """Before a scenario's limit, besides any that is under way."""
 
     @property
     def size(self) -> int:
@@ -74,10 +80,11 @@ def encode_position(state: State) -> Positions:
         for mini in living_minis(state)
     ]
     switches = state.switches
-    return Positions(
-        *np.array(rows, np.int16).T[..., None],
-        *np.array([[_tie_winner(state)], [switches.dash == "once"], [switches.six_saves]], np.float32),
-    )
+    under_way = state.step is not None
+    turns_left = (state.scenario.turns or 0) - max(state.turn, 1) + (not under_way)
+    lead = state.points_of("A") - state.points_of("B")
+    shared = [_tie_winner(state), switches.dash == "once", switches.six_saves, lead, under_way, turns_left]
+    return Positions(*np.array(rows, np.int16).T[..., None], *np.array(shared, np.float32)[:, None])
 
 
 def concatenate(batches: Sequence[Positions]) -> Positions:

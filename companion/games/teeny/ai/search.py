@@ -1,7 +1,9 @@
 """Expectimax search over one activation, with the forecast as its static evaluation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import product
+from random import Random
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -14,16 +16,19 @@ from companion.games.teeny.ai.positions import INDEX, Array, concatenate, encode
 from companion.games.teeny.ai.weights import FITTED, Weights
 from companion.games.teeny.rules.commands import Place, TeenyCommand
 from companion.games.teeny.rules.decide import legal_commands, try_commands
+from companion.games.teeny.rules.play import deployment_squares
 from companion.games.teeny.rules.state import Mini, State
-from companion.games.values import FACES, Roll, Side
+from companion.games.values import FACES, SIDES, Draw, Roll, Side
 from companion.review.findings import for_side
-from companion.squares import SQUARES
 
 Commands = tuple[TeenyCommand, ...]
 ValueFunction = Callable[[State], float]
+Player = Callable[[State, Random], Commands]
 Found = TypeVar("Found")
 
 RESULTS = {"A": 1.0, "B": 0.0, "draw": 0.5}
+MAX_TURNS = 60
+"""A game of self-play that lasts longer is drawn."""
 
 
 class Choices(NamedTuple):
@@ -53,7 +58,22 @@ def play_legal(state: State, *commands: TeenyCommand) -> State:
 
 
 def awaits_die(state: State) -> bool:
-    return state.waiting in ("roll-off", "hit", "knockdown", "save")
+    return state.waiting in ("roll-off", "hit", "knockdown", "special", "save")
+
+
+def play(state: State, players: Mapping[Side, Player], random: Random) -> Iterator[tuple[Commands, State]]:
+    """Plays a seeded game through the real rules, yielding each choice or die with the state after it."""
+    while not state.winner:
+        commands: Commands
+        if state.turn > MAX_TURNS:
+            commands = (Draw(),)
+        elif awaits_die(state):
+            commands = (Roll(random.choice(FACES)),)
+        else:
+            side = state.side or random.choice(SIDES)
+            commands = players[side](state.but(side=side), random)
+        state = play_legal(state, *commands)
+        yield commands, state
 
 
 def _cached_by_state(work_out: Callable[..., Found]) -> Callable[..., Found]:
@@ -97,7 +117,9 @@ def lookahead_value(state: State, activations: int) -> float:
 
 def static_value(state: State, weights: Weights = FITTED) -> float:
     """Side A's win chance between activations, without search."""
-    return RESULTS[state.winner] if state.winner else float(forecast(encode_position(state), weights)[0])
+    if state.winner:
+        return RESULTS[state.winner]
+    return float(forecast(encode_position(state), weights, state.scenario)[0])
 
 
 def die_expectation(state: State, evaluate: ValueFunction) -> float:
@@ -116,7 +138,8 @@ def roll_off_expectation(state: State, weights: Weights = FITTED) -> float:
     """Averages the static value over the roll-off dice still to fall. Thirty searches would be too slow."""
     after_a = {a: play_legal(state.but(side="A"), Roll(a)) for a in FACES}
     settling = [(a, throw) for a, half in after_a.items() for b in FACES if (throw := play_legal(half, Roll(b))).step]
-    chances = forecast(concatenate([encode_position(throw) for _, throw in settling]), weights).astype(float)
+    positions = concatenate([encode_position(throw) for _, throw in settling])
+    chances = forecast(positions, weights, state.scenario).astype(float)
     # A tie that is rolled again is worth what the roll-off is worth: the mean of the throws that settle it.
     whole = float(chances.mean())
     if state.side == "A":
@@ -143,14 +166,12 @@ def search_choices(state: State, side: Side, weights: Weights = FITTED) -> Choic
 
 
 def _placements(state: State, side: Side, weights: Weights) -> tuple[Array, Callable[[int], Commands]]:
-    taken = {mini.at for mini in state.minis.values()}
-    places = [
-        (mini, square) for mini in _one_of_each_kind(state.unplaced(side)) for square in SQUARES if square not in taken
-    ]
+    places = list(product(_one_of_each_kind(state.unplaced(side)), deployment_squares(state, side)))
     rows = {mini.id: row for row, mini in enumerate(living_minis(state))}
     placed = encode_position(state.but(first=state.first or side)).repeated(len(places))
     placed.square[[rows[mini.id] for mini, _ in places], range(len(places))] = [INDEX[square] for _, square in places]
-    return forecast(placed, weights), lambda index: (Place(places[index][0].id, places[index][1]),)
+    chances = forecast(placed, weights, state.scenario)
+    return chances, lambda index: (Place(places[index][0].id, places[index][1]),)
 
 
 def _targets(state: State) -> tuple[Array, Callable[[int], Commands]]:

@@ -8,8 +8,7 @@ from math import sqrt
 from random import Random
 from statistics import fmean, stdev
 
-from companion.games.teeny.ai.fitting import play
-from companion.games.teeny.ai.search import RESULTS, die_expectation, roll_off_expectation, static_value
+from companion.games.teeny.ai.search import RESULTS, die_expectation, play, roll_off_expectation, static_value
 from companion.games.values import SIDES, Roll
 from tests.companion.games.teeny.ai.players import opponent
 

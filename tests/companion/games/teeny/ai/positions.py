@@ -4,7 +4,8 @@ from random import Random
 
 from msgspec import structs
 
-from companion.games.teeny.ai.fitting import play, random_setup
+from companion.games.teeny.ai.fitting import random_setup
+from companion.games.teeny.ai.search import play
 from companion.games.teeny.presets import matchup
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.commands import Attack, Correct, End, Knockdown, Move
