@@ -17,6 +17,7 @@ SUBCOMMANDS = {
     "watch": "referee a recorded table",
     "replay": "step through a record",
     "review": "show a match's odds, luck and turning points",
+    "playtest": "play a record's set-up against itself, to see whether it is fair",
     "doctor": "check the camera, buttons, display, disk and power",
     "board": "write a true-size printable board and bases",
     "backup": "write everything that the table keeps to one file",

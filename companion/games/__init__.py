@@ -1,17 +1,19 @@
 """The registry of games. A game is one package, and nothing else in `companion` names it.
 
-| Module   | Defines                   | Used by                                       |
-| -------- | ------------------------- | --------------------------------------------- |
-| `rules`  | `GAME`, a `Game`          | everything                                    |
-| `flow`   | `FLOW`, a `Flow`          | the table, for the buttons, camera and OLED   |
-| `menu`   | `MENU`, a `GameMenu`      | the OLED's menu, to start a match             |
-| `review` | `REVIEW`, a `GameReview`  | the library and the exports                   |
-| `ai`     | `choose_move(state, key)` | the solo opponent, if the flow asks for moves |
+| Module     | Defines                   | Used by                                       |
+| ---------- | ------------------------- | --------------------------------------------- |
+| `rules`    | `GAME`, a `Game`          | everything                                    |
+| `flow`     | `FLOW`, a `Flow`          | the table, for the buttons, camera and OLED   |
+| `menu`     | `MENU`, a `GameMenu`      | the OLED's menu, to start a match             |
+| `review`   | `REVIEW`, a `GameReview`  | the library and the exports                   |
+| `ai`       | `choose_move(state, key)` | the solo opponent, if the flow asks for moves |
+| `playtest` | `play_game`, `summarise`  | playtests, if the game has an opponent        |
 
 Each is imported when it is first needed, so that the OLED's first screen waits for no search code.
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, Literal
 
 from companion.errors import Malformed
@@ -25,11 +27,15 @@ PACKAGES = {
 NAMES = tuple(PACKAGES)  # as released
 
 
-def import_part(name: str, part: Literal["rules", "flow", "menu", "review", "ai"]) -> Any:
+def import_part(name: str, part: Literal["rules", "flow", "menu", "review", "ai", "playtest"]) -> Any:
     """Imports one module of a game's package. Raises Malformed if there is no such game."""
     if name.lower() not in PACKAGES:
         raise Malformed(f"There is no game called {name[:40]!r}. The games are {' and '.join(PACKAGES)}.")
     return import_module(f"{PACKAGES[name.lower()]}.{part}")
+
+
+def has_part(name: str, part: str) -> bool:
+    return find_spec(f"{PACKAGES[name]}.{part}") is not None
 
 
 def game_named(name: str) -> Game[Any]:
