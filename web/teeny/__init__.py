@@ -15,7 +15,7 @@ from companion.record import FORMAT
 from companion.table import Table
 from web.bodies import CheckedRows, json_body, json_response
 from web.shell import GamePages, add_game
-from web.teeny import warbands
+from web.teeny import scenarios, warbands
 
 
 class _Position(Struct):
@@ -27,6 +27,7 @@ def blueprint(table: Table) -> Blueprint:
     teeny = Blueprint("teeny", __name__)
     add_game(teeny, GamePages(GAME, "A handful of minis a side, on a 6×6 board.", "teeny.setup"))
     warbands.add_routes(teeny, table.store)
+    scenarios.add_routes(teeny, table)
 
     @teeny.app_template_global()
     def teeny_limits() -> dict[str, object]:

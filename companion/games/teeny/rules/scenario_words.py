@@ -11,6 +11,15 @@ _DEEDS: dict[Effect, str] = {
 }
 
 
+EFFECT_LABELS: dict[Effect, str] = {
+    "push": "Push it away",
+    "down": "Knock it down",
+    "stand": "Stand it up",
+    "swap": "Swap squares with it",
+    "slay": "Slay it",
+}
+
+
 def special_sentence(special: Special) -> str:
     """As in "Shove: on a 3+, push an adjacent enemy one square away, or knock it down if it has nowhere to go." """
     if special.range == 1:

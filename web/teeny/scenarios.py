@@ -1,0 +1,134 @@
+"""Scenarios on the phone: the shelf, the editor, files in and out, and playtests."""
+
+from typing import Any
+
+import msgspec
+from flask import Blueprint, Response, redirect, render_template, request, url_for
+from werkzeug.wrappers import Response as Redirect
+
+from companion.errors import Malformed
+from companion.games.teeny import scenarios
+from companion.games.teeny.presets import PRESETS
+from companion.games.teeny.rules import GAME
+from companion.games.teeny.rules.scenario import KNOCKDOWN, MAX_HOME_MADE, MAX_RANGE, MAX_TURN_LIMIT, Scenario, Special
+from companion.games.teeny.rules.scenario_words import EFFECT_LABELS, scenario_sentences, special_sentence
+from companion.games.teeny.rules.setup import MAX_MINIS, Setup
+from companion.games.values import FACES, SIDES
+from companion.parsing import check, parse_json
+from companion.playtests import Playtests
+from companion.revisions import digest
+from companion.table import Table
+from web.bodies import json_body, json_response
+from web.shelf import add_shelf, attachment
+
+_MENUS = {
+    "target": [("enemy", "An enemy"), ("friend", "A friend")],
+    "range": [(squares, str(squares)) for squares in range(1, MAX_RANGE + 1)],
+    "needs": [(die, "No die" if die == 1 else f"{die}+") for die in FACES],
+    "effect": list(EFFECT_LABELS.items()),
+    "usual": KNOCKDOWN,
+    "most": MAX_HOME_MADE,
+}
+"""What the editor offers for each part of a special, as values with their labels."""
+
+
+class _Draft(msgspec.Struct):
+    specials: list[Any] = []
+
+
+def add_routes(teeny: Blueprint, table: Table) -> None:
+    shelf = scenarios.open_shelf(table.store.documents)
+    add_shelf(teeny, "teeny/scenarios.html")
+    _add_playtests(teeny)
+
+    @teeny.app_template_global()
+    def teeny_scenarios() -> list[tuple[str, Scenario | None, str]]:
+        """Each key, with its scenario and whether it is the players' own, or else with why it cannot be opened."""
+        return [
+            (key, None, str(item))
+            if isinstance(item, Malformed)
+            else (key, item.scenario, "" if key in shelf.ready else "yours")
+            for key, item in shelf.browse()
+        ]
+
+    @teeny.get("/teeny/scenarios")
+    def scenario_shelf() -> Redirect:
+        return redirect(url_for("shelf.index", _anchor="scenarios"))
+
+    @teeny.get("/teeny/scenarios/new")
+    @teeny.get("/teeny/scenarios/<key>")
+    def scenario_editor(key: str = "") -> str:
+        item, revision = shelf.get_with_revision(key) if key else (None, "")
+        opened: dict[str, object] = {"key": key, "revision": revision, "scenario": item.scenario if item else {}}
+        given = msgspec.to_builtins({"opened": opened, "menus": _MENUS, "presets": PRESETS})
+        return render_template("teeny/scenario.html", given=given, presets=PRESETS, max_turns=MAX_TURN_LIMIT)
+
+    @teeny.get("/api/teeny/scenarios/choices")
+    def scenario_choices() -> Response:
+        every = scenarios.all_scenarios(table.store.documents).items()
+        return json_response([{"id": key, "scenario": each, "rules": scenario_sentences(each)} for key, each in every])
+
+    @teeny.post("/api/teeny/scenarios/words")
+    def read_back() -> Response:
+        """Words a scenario that is being edited. Its specials are worded even while the whole has a fault."""
+        sentences = [_sentence(special) for special in json_body(_Draft, "The scenario").specials[:MAX_HOME_MADE]]
+        try:
+            scenario = json_body(Scenario, "The scenario")
+        except Malformed as error:
+            return json_response({"specials": sentences, "rules": [], "fault": str(error)})
+        rules = [*scenario_sentences(scenario), *_room(scenario)] or ["Nothing differs from the plain game yet."]
+        return json_response({"specials": sentences, "rules": rules, "fault": None})
+
+    @teeny.post("/api/teeny/scenarios")
+    def add_scenario() -> Response:
+        item = _sent()
+        return json_response({"key": shelf.add(item), "revision": digest(item)}, 201)
+
+    @teeny.put("/api/teeny/scenarios/<key>")
+    def replace_scenario(key: str) -> Response:
+        shelf.replace(key, item := _sent(), request.args.get("revision"))
+        return json_response({"key": key, "revision": digest(item)})
+
+    @teeny.delete("/api/teeny/scenarios/<key>")
+    def remove_scenario(key: str) -> Response:
+        shelf.remove(key)
+        return Response(status=204)
+
+    @teeny.get("/api/teeny/scenarios/<key>.json")
+    def download_scenario(key: str) -> Response:
+        item = shelf.get(key)
+        return attachment(scenarios.written(item), item.scenario.name or "", "json", "application/json")
+
+
+def _add_playtests(teeny: Blueprint) -> None:
+    playtests = Playtests(GAME.name)
+
+    @teeny.post("/api/teeny/playtests")
+    def start_playtest() -> Response:
+        return json_response(playtests.start(msgspec.structs.replace(json_body(Setup, "The setup"), solo=None)), 202)
+
+    @teeny.get("/api/teeny/playtests/<key>")
+    def playtest_progress(key: str) -> Response:
+        return json_response(playtests.progress(key))
+
+    @teeny.delete("/api/teeny/playtests/<key>")
+    def stop_playtest(key: str) -> Response:
+        return json_response(playtests.stop(key))
+
+
+def _sent() -> scenarios.Saved:
+    return scenarios.parse(parse_json(request.get_data(), "The scenario"), "The scenario")
+
+
+def _sentence(plain: object) -> str:
+    try:
+        return special_sentence(check(plain, Special, "This special"))
+    except Malformed as error:
+        return str(error)
+
+
+def _room(scenario: Scenario) -> list[str]:
+    """A warning, if the zones would not hold the largest warbands."""
+    zones = [scenario.zone(side) for side in SIDES]
+    most = min(*map(len, zones), len(set().union(*zones)) // 2)
+    return [f"There is room for only {most} a side."] if most < MAX_MINIS else []
