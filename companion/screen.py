@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from companion.signals import Button
+from companion.squares import Rows
 
 Cue = Literal["taken", "turn", "no-save", "refused", "won"]
 """A sound: an input was taken; the other side is up; roll no save; an input was refused; the match is over."""
@@ -14,6 +15,17 @@ ROWS, COLUMNS = 4, 21
 """Of text under the headline, in the usual font."""
 SMALL_COLUMNS, QR_COLUMNS = 25, 12
 """Of the smaller font: across the display, and beside a QR code."""
+
+
+class Map(Struct, frozen=True):
+    """The board in small, so that nobody needs coordinates."""
+
+    rows: Rows
+    """In the letters of a view, with `#` for a blocked square, `+` for cover and `*` for an objective."""
+    up: str | None = None
+    """The square of the mini that the lines are about."""
+    aims: tuple[str, ...] = ()
+    """The squares that it is to strike or to go to."""
 
 
 class Screen(Struct, frozen=True, omit_defaults=True):
@@ -27,6 +39,12 @@ class Screen(Struct, frozen=True, omit_defaults=True):
     """If the lines are a question, the buttons that answer it. A phone shows both."""
     chores: tuple[str, ...] = ()
     """All that wants doing on the board, for a phone: the lines have room for little of it."""
+    remark: str = ""
+    """What the table has just concluded or objected to, for the caller. The lines say it too."""
+    map: Map | None = None
+    """Drawn beside the lines, if they leave it room."""
+    won: bool = False
+    """Whether the headline names a winner, who gets a cup."""
 
 
 def clipped(text: str, columns: int = SMALL_COLUMNS) -> str:

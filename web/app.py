@@ -35,6 +35,14 @@ def game_blueprints(table: Table) -> list[Blueprint]:
     return [import_module(f"web.{name}").blueprint(table) for name in PACKAGES if find_spec(f"web.{name}")]
 
 
+def render_table(table: Table) -> str:
+    """The page of the match on the table, or of the empty table."""
+    live = table.snapshot.live
+    if live and live.match.game.name in get_shell(current_app).games:
+        return render_template(f"{live.match.game.name}/match.html", live=live)
+    return render_template("empty.html", live=live)
+
+
 def _home_pages(table: Table) -> Blueprint:
     home = Blueprint("home", __name__)
     add_link(home, Link("Table", "home.table_page", "bar", order=0))
@@ -43,10 +51,7 @@ def _home_pages(table: Table) -> Blueprint:
 
     @home.get("/")
     def table_page() -> str:
-        live = table.snapshot.live
-        if live and live.match.game.name in get_shell(current_app).games:
-            return render_template(f"{live.match.game.name}/match.html", live=live)
-        return render_template("empty.html", live=live)
+        return render_table(table)
 
     @home.get("/new")
     def new() -> str:

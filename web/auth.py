@@ -25,6 +25,8 @@ WATCHABLE = (
     "home.more",
     "events.poll",
     "events.events",
+    "watching.big_screen",
+    "watching.board",
     "api.show",
     "api.log",
     "api.record",

@@ -12,6 +12,7 @@ from flask import Blueprint, Response, request
 from msgspec import Struct
 from werkzeug.exceptions import ServiceUnavailable
 
+from companion.caller import RolledDie, find_last_die, list_calls
 from companion.games.game import Outline
 from companion.games.prompt import Prompt
 from companion.match import Match
@@ -44,6 +45,8 @@ class MatchUpdate(Struct):
     odds: dict[str, str]
     """The chance of each outcome of the awaited die, as a fraction."""
     screen: Screen
+    last_die: RolledDie | None
+    calls: list[str]
     log: list[LogEntry]
 
 
@@ -92,6 +95,8 @@ def _shown(live: LiveMatch) -> MatchUpdate:
         prompt=live.prompt,
         odds={outcome: str(chance) for outcome, chance in die.odds().items()} if die else {},
         screen=live.screen,
+        last_die=find_last_die(match),
+        calls=list_calls(live.prompt, live.screen),
         log=log_page(match),
     )
 

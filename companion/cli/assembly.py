@@ -226,11 +226,12 @@ class Assembly:
 
     def _blueprints(self) -> list[Blueprint]:
         from companion.cli.doctor.local import build_doctor
-        from web import backup, camera, doctor, library, panel
+        from web import backup, camera, doctor, library, panel, watching
         from web.app import game_blueprints
 
         return [
             *game_blueprints(self.table),
+            watching.blueprint(self.table, self._camera),
             library.blueprint(self.table, self._reviewer, self._pictures),
             camera.blueprint(self._camera, self.table, self._selector),
             panel.blueprint(self.panel, self._on_page_press, as_png, self._recording),

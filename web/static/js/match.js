@@ -1,7 +1,8 @@
 // What every game's match page does: follows the table, shows the prompt, the die and the log, and sends taps.
 
 import { get, post, Trouble } from "./api.js";
-import { diePad } from "./die.js";
+import { Caller, canSpeak, keepAwake } from "./caller.js";
+import { diePad, pips } from "./die.js";
 import { byId, fill, h, show } from "./dom.js";
 import { follow } from "./live.js";
 import { latestNews, showLog } from "./log.js";
@@ -9,11 +10,15 @@ import { ask, attempt, toast, withdrawOffer } from "./overlays.js";
 import { recall, remember } from "./remember.js";
 import { mark, paintSides, SIDES } from "./sides.js";
 import { takeTable } from "./start.js";
+import { openRules, term } from "./terms.js";
 
 /** A finger that lands this soon after the match has moved on was aimed at what was there before. */
 const SETTLE_MS = 300;
 
 export const playing = document.body.dataset.role === "player";
+
+const caller = new Caller();
+const bigScreen = document.querySelector(".match.big");
 
 let match, drawGame, catchUp;
 let sending = null;
@@ -77,9 +82,13 @@ function take(update) {
   showLog(match);
   fill(byId("news"), latestNews() && h("bdi", { dir: "ltr" }, latestNews()));
   redraw();
-  const spoken = `${latestNews()} ${match.prompt.headline}. ${byId("detail").textContent}`;
+  if (byId("call-aloud").checked) caller.call(match);
+  const spoken = `${latestNews()} ${match.prompt.headline}. ${detailAlone()}`;
   if (byId("spoken").textContent !== spoken) fill(byId("spoken"), spoken);
 }
+
+const detailAlone = () =>
+  [...byId("detail").childNodes].map((node) => (node.className === "about" ? "" : node.textContent)).join("");
 
 function drawShared() {
   const { prompt, outline, screen } = match;
@@ -92,13 +101,25 @@ function drawShared() {
     prompt.detail,
     die?.needs && [" ", h("b", {}, `Needs ${die.needs}`)],
     die?.sum && [" ", h("small", {}, `(${die.sum})`)],
+    playing && h("small", { class: "about" }, prompt.terms.map((word) => [" ", term(word, `${word}?`)])),
   );
+  byId("victory").hidden = !SIDES.includes(outline.winner);
+  byId("victory").dataset.side = outline.winner;
+  fill(byId("victor"), outline.winner && prompt.headline);
+  show(byId("last-die"), bigScreen && match.last_die && lastDie(match.last_die));
   show(byId("die"), die && diePad(die, showingOdds() && match.odds, playing && ((face) => send(face.commands))));
   show(byId("question"), screen.answers && question(screen));
   show(byId("chores"), screen.chores?.join(" · "));
   byId("undo").disabled = !match.can_undo;
   byId("afterwards").hidden = !outline.winner;
   byId("endings").hidden = Boolean(outline.winner);
+}
+
+function lastDie({ side, value, purpose, outcome }) {
+  return [
+    h("span", { "data-side": side, role: "img", "aria-label": `A ${value}` }, pips(value)),
+    h("p", { class: "grow" }, h("b", {}, outcome), h("small", {}, `${match.outline.names[side]}, ${purpose}`)),
+  ];
 }
 
 /** What the table's own screen is asking, with the buttons that answer it. */
@@ -186,3 +207,20 @@ byId("open-menu").addEventListener("click", () => byId("menu").showModal());
 byId("menu").addEventListener("click", ({ target }) => target.closest("button") && byId("menu").close(), true);
 byId("show-odds").checked = recall("odds", false);
 byId("show-odds").addEventListener("change", () => (remember("odds", showingOdds()), match && redraw()));
+byId("open-rules").addEventListener("click", openRules);
+
+const stayAwake = () => keepAwake(!document.hidden && (byId("call-aloud").checked || Boolean(bigScreen && matchMedia("(min-width: 56rem)").matches)));
+function callAfresh() {
+  caller.hush();
+  if (match && byId("call-aloud").checked) caller.call(match);
+}
+byId("call-aloud").closest("label").hidden = !canSpeak;
+byId("call-aloud").checked = canSpeak && recall("caller", false);
+byId("call-aloud").addEventListener("change", ({ target }) => (remember("caller", target.checked), callAfresh(), stayAwake()));
+// A page that has just loaded may neither speak nor play until it is tapped.
+if (byId("call-aloud").checked) {
+  addEventListener("click", callAfresh, { once: true });
+  if (!navigator.userActivation?.hasBeenActive) toast("Tap anywhere, and this phone will call the game.");
+}
+addEventListener("click", stayAwake);
+document.addEventListener("visibilitychange", stayAwake);

@@ -3,11 +3,15 @@
 import { h } from "../js/dom.js";
 import { choiceButton, hint, redraw, send, sendLater } from "../js/match.js";
 import { ask, toast } from "../js/overlays.js";
+import { term } from "../js/terms.js";
+import { specialTerm } from "./match-rules.js";
 
 const SPECIALS = { dash: "Dash", focus: "Focus", knockdown: "Knockdown" };
 const USUAL = ["move", "attack"];
 
 const isWalk = ({ kind }) => kind === "move" || kind === "dash";
+const MAX_NAME_LETTERS = 18;
+const brief = (name) => ([...name].length > MAX_NAME_LETTERS ? `${[...name].slice(0, MAX_NAME_LETTERS - 1).join("")}…` : name);
 const dashes = (choice) => choice.commands.filter((command) => command.do === "dash").length;
 
 export class Acting {
@@ -68,7 +72,7 @@ export class Acting {
   get #lit() {
     const kinds = this.#special ? [this.#special] : USUAL;
     const mini = this.#selected;
-    const offered = this.#choicesOf(mini).filter(({ kind, target }) => kinds.includes(kind) && target !== mini.at);
+    const offered = this.#choicesOf(mini).filter((choice) => kinds.includes(this.#kindOf(choice)) && choice.target !== mini.at);
     // Six specials can reach the whole board, so squares that cost one are lit only when no square is free.
     const anyFree = offered.some((choice) => choice.kind === "move" && !dashes(choice));
     const shown = offered.filter((choice) => !(anyFree && choice.kind === "move" && dashes(choice)));
@@ -78,15 +82,17 @@ export class Acting {
   }
 
   #advice(mini) {
-    const who = h("b", {}, `${mini.at} A${mini.attack} S${mini.speed}`);
+    const who = h("b", {}, brief(mini.name));
     if (!this.#choicesOf(mini).length) return [who, " is not up. ", this.#prompt.detail];
     const lit = [...this.#lit.values()];
     const [walks, strikes] = [lit.filter(isWalk), lit.filter((choice) => !isWalk(choice))];
-    if (this.#special === "dash") return [who, ": tap a coin to Dash. It keeps its actions."];
-    if (this.#special)
-      return [who, strikes.length === 1 ? `: tap the target (${strikes[0].note}).` : ": tap a target."];
-    const walk = walks.length && (walks.every(dashes) ? "a coin to Dash" : "a dot to move");
-    const ways = [walk, strikes.length && "a target to attack"].filter(Boolean);
+    const named = this.#special && term(this.#special, this.#specials[this.#special]);
+    if (named && this.#special !== "dash")
+      return [who, ", ", named, strikes.length === 1 ? `: tap the target (${strikes[0].note}).` : ": tap a target."];
+    const attack = strikes.length > 0 && "an enemy to attack";
+    if (walks.length && walks.every(dashes))
+      return [who, ": tap a number to ", term("Dash"), " there for that many ", term("specials"), attack && `, or ${attack}`, "."];
+    const ways = [walks.length && "a dot to move", attack].filter(Boolean);
     return [who, ways.length ? `: tap ${ways.join(", or ")}.` : " can go nowhere."];
   }
 
@@ -94,11 +100,11 @@ export class Acting {
     const choices = this.#choicesOf(this.#selected);
     const toggle = ([kind, label]) => {
       const onclick = () => ((this.#special = this.#special === kind ? undefined : kind), redraw());
-      const offered = choices.some((choice) => choice.kind === kind);
+      const offered = choices.some((choice) => this.#kindOf(choice) === kind);
       return offered && h("button", { "aria-pressed": this.#special === kind, "data-key": kind, onclick }, label);
     };
     const plain = choices.filter(({ target }) => !target).map((choice) => choiceButton({ ...choice, note: "" }));
-    return h("div", { class: "choices acts" }, Object.entries(SPECIALS).map(toggle), plain, this.#strikerButton());
+    return h("div", { class: "choices acts" }, Object.entries(this.#specials).map(toggle), plain, this.#strikerButton());
   }
 
   /** A mini that has struck may still Dash, but if the next one can attack it, tapping it would do that instead. */
@@ -108,8 +114,19 @@ export class Acting {
     const covered = striker && (planned || this.#lit.has(striker.at)) && this.#choicesOf(striker).some(({ target }) => target);
     return (
       covered &&
-      h("button", { "data-key": "striker", onclick: () => this.#choose(striker) }, `First Dash ${striker.at}`)
+      h("button", { "data-key": "striker", onclick: () => this.#choose(striker) }, `Dash with ${brief(striker.name)}`)
     );
+  }
+
+  /** Each special's label, by its kind. The scenario's own come last. */
+  get #specials() {
+    const own = (this.#state.scenario?.specials ?? []).map(({ name }, index) => [specialTerm(index), brief(name)]);
+    return { ...SPECIALS, ...Object.fromEntries(own) };
+  }
+
+  #kindOf({ kind, commands }) {
+    if (kind !== "special") return kind;
+    return specialTerm(this.#state.scenario.specials.findIndex(({ name }) => name === commands.at(-1).name));
   }
 
   #choose(mini) {
@@ -121,6 +138,8 @@ export class Acting {
   #unoffered({ id: mini }, to, enemy) {
     if (!enemy) return { do: this.#special === "dash" ? "dash" : "move", mini, to };
     if (this.#special === "knockdown") return { do: "knockdown", mini, target: enemy.id };
+    const own = this.#state.scenario?.specials?.find((_, index) => specialTerm(index) === this.#special);
+    if (own) return { do: "special", mini, name: own.name, target: enemy.id };
     return { do: "attack", mini, target: enemy.id, focus: this.#special === "focus" };
   }
 

@@ -10,6 +10,12 @@ const SIZE = 60;
 const RIM = 14;
 const SPAN = 6 * SIZE + 2 * RIM;
 const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** Cover and a flag keep to a square's edge, so that they show beside a mini. */
+const TERRAIN = {
+  blocked: ["blocked", "M-25 20l-2-19 10-17 17-9 17 7 10 18-3 22-24 4zM-17-16l12 15 22-17M-5-1l5 27"],
+  cover: ["cover", "M-25-25h50v50h-50z"],
+  objectives: ["objective", "M-26 8v-35l22 7-22 8M0-17l5 11 12 2-9 8 2 12-10-6-10 6 2-12-9-8 12-2z"],
+};
 
 export class Board {
   #onTap;
@@ -46,7 +52,7 @@ export class Board {
     this.element.setAttribute("aria-label", this.#onTap ? "The board" : `The board: ${listed || "empty"}`);
     fill(
       this.#squares,
-      SQUARES.map((square) => this.#square(square, words.get(square), lit[square])),
+      SQUARES.map((square) => this.#square(square, words.get(square), lit[square], terrain(state, square))),
       this.#labels(),
     );
     this.#place(minis);
@@ -63,7 +69,7 @@ export class Board {
       if (!gone.delete(mini.id)) this.#drawn.set(mini.id, this.#minis.appendChild(svg("g", { class: "slides" })));
       const [x, y] = this.#centre(mini.at);
       this.#drawn.get(mini.id).style.transform = `translate(${x}px, ${y}px)`;
-      fill(this.#drawn.get(mini.id), figure(mini));
+      fill(this.#drawn.get(mini.id), piece(mini));
     }
     for (const [id, element] of gone) {
       element.remove();
@@ -71,13 +77,13 @@ export class Board {
     }
   }
 
-  #square(square, occupant, light) {
+  #square(square, occupant, light, features) {
     const [x, y] = this.#centre(square);
     const shade = (FILES.indexOf(square[0]) + RANKS.indexOf(square[1])) % 2 ? "dark" : "light";
     const button = this.#onTap && {
       role: "button",
       tabindex: square === this.#focused ? 0 : -1,
-      "aria-label": [square, occupant, light?.label].filter(Boolean).join(", "),
+      "aria-label": [square, ...features.map(({ label }) => label), occupant, light?.label].filter(Boolean).join(", "),
       "data-key": square,
       "data-tap": true,
       onclick: () => this.#onTap((this.#focused = square)),
@@ -92,6 +98,7 @@ export class Board {
         ...button,
       },
       box("cork", SIZE, 0),
+      features.map(({ shape }) => shape),
       light && box("glow", SIZE - 5, 8),
       light && !occupant && svg("circle", { class: "spot", r: light.text ? 10 : 7 }),
       light?.text && !occupant && svg("text", { class: "cost", y: 4.5, "aria-hidden": true }, light.text),
@@ -141,30 +148,38 @@ export class Board {
   }
 }
 
-/** A mini about the origin, 44 across: round for side A and square for B, with its stats and any chit. */
-function figure(mini) {
+/** A mini about the origin, 44 across: round for side A and square for B, with its face if it has one. */
+function figure(mini, ...marks) {
   const stat = (letter, value, y) => svg("text", { y }, svg("tspan", { class: "letter" }, letter), value || "?");
   const base = mini.side === "A" ? svg("circle", { class: "base", r: 22.5 }) : box("base", 42, 7);
+  const face = mini.portrait && svg("image", { href: mini.portrait, x: -19, y: -19, width: 38, height: 38 });
+  const fallen = mini.down && marks.length > 0 && "rotate(-24) scale(0.86)";
   return svg(
     "g",
     { class: "mini", "data-side": mini.side, "data-mini": mini.id },
-    svg(
-      "g",
-      { transform: mini.down && "translate(0 -3) rotate(-24) scale(0.86)" },
-      base,
-      stat("A", mini.attack, -2),
-      stat("S", mini.speed, 14),
-    ),
-    mini.acted &&
-      svg("g", { class: "acted" }, svg("circle", { cx: 18, cy: -18, r: 8 }), svg("path", { d: "M14-18l3 3 5-6" })),
-    mini.down &&
-      svg(
-        "g",
-        { class: "down" },
-        svg("rect", { x: -20, y: 15, width: 40, height: 14, rx: 7 }),
-        svg("text", { y: 25.5 }, "DOWN"),
-      ),
+    svg("g", { transform: fallen }, base, face || [stat("A", mini.attack, -2), stat("S", mini.speed, 14)]),
+    marks,
   );
+}
+
+/** A mini on its square, with its name and any chit. */
+function piece(mini) {
+  const tick = svg("g", { class: "acted" }, svg("circle", { cx: 20, cy: -16, r: 8 }), svg("path", { d: "M16-16l3 3 5-6" }));
+  const top = mini.down ? tag("down", "DOWN", -21) : mini.portrait && tag("numbers", `A${mini.attack} S${mini.speed}`, -21);
+  return svg("g", { transform: "translate(0 -3)" }, figure(mini, top, mini.name && tag("name", mini.name, 25), mini.acted && tick));
+}
+
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = "700 11px system-ui, sans-serif";
+
+/** Words on a strip no wider than a square, cut short if need be. */
+function tag(kind, words, y) {
+  const letters = [...words].slice(0, 16);
+  const text = () => letters.join("") + (letters.join("") === words ? "" : "…");
+  while (ruler.measureText(text()).width > SIZE - 5) letters.pop();
+  const width = ruler.measureText(text()).width + 5;
+  const strip = svg("rect", { x: -width / 2, y: y - 6.5, width, height: 13, rx: 4 });
+  return svg("g", { class: `tag ${kind}` }, strip, svg("text", { y: y + 4 }, text()));
 }
 
 /** A mini by itself, for a list or a button. */
@@ -174,7 +189,18 @@ export const portrait = (mini) =>
 export function described(mini, state) {
   const stats = mini.attack ? `Attack ${mini.attack} Speed ${mini.speed}` : "mini";
   const conditions = [mini.down && "down", mini.slain ? "slain" : mini.acted && "has acted"];
-  return [`${state.sides[mini.side].name}'s ${stats}`, ...conditions].filter(Boolean).join(", ");
+  return [`${state.sides[mini.side].name}'s ${stats}`, mini.name, ...conditions].filter(Boolean).join(", ");
+}
+
+/** What a scenario has put on a square, as `{ label, shape }`. Zones matter only until the first turn. */
+function terrain({ scenario, turn, sides }, square) {
+  const zone = (side) => ({
+    label: `${sides[side]?.name ?? side}'s zone`,
+    shape: svg("g", { "data-side": side }, box("zone", SIZE - 8, side === "A" ? 26 : 4)),
+  });
+  const feature = ([kind, [label, d]]) => scenario?.[kind]?.includes(square) && { label, shape: svg("path", { class: kind, d }) };
+  const zones = turn ? [] : ["A", "B"].filter((side) => scenario?.zones?.[side]?.includes(square));
+  return [...zones.map(zone), ...Object.entries(TERRAIN).map(feature).filter(Boolean)];
 }
 
 const box = (name, size, rx) => svg("rect", { class: name, x: -size / 2, y: -size / 2, width: size, height: size, rx });

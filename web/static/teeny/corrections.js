@@ -60,7 +60,7 @@ export function correctMini(state, mini, send = sendLater(), edits = {}) {
     return corrections.filter(Boolean).map((correction) => ({ do: "correct", mini: mini.id, ...correction }));
   }
 
-  agreement(`${state.sides[mini.side].name}'s ${mini.at ?? "mini"}`, commands, send, [
+  agreement(mini.name, commands, send, [
     h("label", { class: "field" }, "Square", squares),
     segments("Condition", CONDITIONS, agreed.slain ? "slain" : agreed.down ? "down" : "standing", setCondition),
     segments("Attack", LIMITS.attacks, agreed.attack, (attack) => (agreed.attack = attack)),

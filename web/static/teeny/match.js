@@ -1,13 +1,15 @@
 // Teeny's match page: the board, and whichever way of using it the prompt calls for.
 
-import { byId, fill } from "../js/dom.js";
+import { byId, fill, show } from "../js/dom.js";
 import { choiceButton, openMatch, playing, redraw, send } from "../js/match.js";
 import { recall, remember } from "../js/remember.js";
 import { Acting } from "./acting.js";
-import { Board } from "./board.js";
+import { Board, portrait } from "./board.js";
 import { chooseMini, correctMini, correctSpecials, keepCorrection } from "./corrections.js";
+import { matchRules, scenarioLine } from "./match-rules.js";
 import { Placing } from "./placing.js";
 import { scene } from "./scene.js";
+import { track } from "./track.js";
 import { sideSummaries, warbands } from "./warbands.js";
 
 const board = new Board(playing ? tap : undefined);
@@ -22,7 +24,7 @@ function draw(shown) {
   }
   match = shown;
   const { state, lit, arrows } = scene(match);
-  const offer = playing ? hand.offer(state, match.prompt) : { lit: {} };
+  const offer = playing ? hand.offer(state, match.prompt) : { lit: Object.fromEntries(match.prompt.up.map((id) => [state.minis[id].at, lit[state.minis[id].at] ?? { kind: "selected" }])) };
   board.draw(state, { lit: { ...lit, ...offer.lit }, arrows, turned: byId("turned").checked });
   const standing = match.prompt.choices.filter((choice) => !choice.piece && choice.kind !== "target");
   fill(
@@ -31,6 +33,11 @@ function draw(shown) {
     standing.map((choice) => choiceButton({ ...choice, note: "" }, { class: "primary" })),
   );
   fill(byId("sides"), sideSummaries(match.state));
+  fill(byId("track"), track(state, match.prompt.up));
+  fill(byId("match-rules"), matchRules(state));
+  show(byId("scenario"), scenarioLine(state));
+  if (state.scenario?.turns && state.turn && !match.prompt.names_turn) byId("turn").append(` of ${state.scenario.turns}`);
+  fill(byId("victors"), Object.values(state.minis).filter(({ side, at }) => at && side === state.winner).map(portrait));
   fill(byId("warbands"), warbands(match.state, playing && ((mini) => correctMini(match.state, mini))));
 }
 

@@ -2,6 +2,7 @@
 
 import { h, segments } from "../js/dom.js";
 import { choiceButton, hint, redraw, send } from "../js/match.js";
+import { term } from "../js/terms.js";
 import { described, portrait } from "./board.js";
 import { LIMITS } from "./limits.js";
 
@@ -32,12 +33,12 @@ export class Placing {
         h(
           "span",
           { class: "row" },
-          h("span", { class: "grow" }, `${name(mini.side)} is unluckiest, and places first${opening ? `: ${opening.note}` : "."}`),
+          h("span", { class: "grow" }, `${name(mini.side)} is `, term("unluckiest"), `, and places first${opening ? `: ${opening.note}` : "."}`),
           handOver,
         ),
       );
     else if (mini.side !== state.solo?.side)
-      hint(`${name(mini.side)}: tap a square for ${mini.attack ? "this mini" : "a mini with these stats"}.`);
+      hint(`${name(mini.side)}: tap a square for ${mini.attack ? mini.name : "a mini with these stats"}.`);
 
     if (opening) {
       this.#choices = [opening];

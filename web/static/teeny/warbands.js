@@ -2,34 +2,25 @@
 
 import { h } from "../js/dom.js";
 import { mark, SIDES } from "../js/sides.js";
+import { term } from "../js/terms.js";
 import { described, portrait } from "./board.js";
 
-const MOST_TOKENS = 6;
-
 const minisOf = (state, side) => Object.values(state.minis).filter((mini) => mini.side === side);
-const chit = (text, tone = "") => h("span", { class: `chit ${tone}` }, text);
+const whereabouts = ({ attack, speed, at, slain, down }) =>
+  [attack && `A${attack} S${speed}`, slain ? "slain" : (at ?? "to place"), down && "down"].filter(Boolean).join(" · ");
 
 export function sideSummaries(state) {
   return SIDES.map((side) => {
-    const slain = minisOf(state, side).filter((mini) => mini.slain).length;
     const unplaced = minisOf(state, side).filter((mini) => !mini.at && !mini.slain).length;
     const note = unplaced ? `${unplaced} to place` : state.solo?.side === side && `companion, ${state.solo.strength}`;
+    const inTurn = state.step && !state.winner;
     return h(
       "div",
       { class: "summary", "data-side": side },
-      h(
-        "div",
-        {},
-        mark(side),
-        h("b", {}, state.sides[side].name),
-        state.impetus === side && !state.winner && chit("impetus"),
-      ),
-      h(
-        "div",
-        {},
-        state.step && !state.winner ? tokens(state.specials[side]) : h("small", {}, note),
-        slain > 0 && chit(`${slain} slain`, "bad"),
-      ),
+      mark(side),
+      h("b", { class: "excerpt" }, state.sides[side].name),
+      h("small", {}, inTurn ? term("specials", tokens(state.specials[side])) : note),
+      inTurn && state.impetus === side && h("small", {}, term("impetus")),
     );
   });
 }
@@ -42,10 +33,8 @@ export function warbands(state, onChoose) {
       "data-key": mini.id,
     };
     const shows = [
-      portrait({ ...mini, down: false, acted: false }),
-      !onChoose && h("span", { class: "visually-hidden" }, `Attack ${mini.attack} Speed ${mini.speed}`),
-      mini.slain ? chit("slain", "bad") : (mini.at ?? h("small", {}, "to place")),
-      mini.down ? chit("down", "warn") : mini.at && mini.acted && chit("acted"),
+      portrait(mini),
+      h("span", { class: "grow" }, h("span", { class: "excerpt" }, mini.name), h("small", {}, whereabouts(mini))),
     ];
     const inside = onChoose ? h("button", { ...says, onclick: () => onChoose(mini) }, shows) : h("div", {}, shows);
     return h("li", { class: mini.slain && "slain" }, inside);
@@ -54,13 +43,6 @@ export function warbands(state, onChoose) {
 }
 
 function tokens(count) {
-  if (count === null) return h("small", {}, "specials unknown");
-  if (!count) return h("small", {}, "no specials");
-  const token = () => h("span", { class: "token" });
-  const heap = count > MOST_TOKENS ? [token(), `×${count}`] : Array.from({ length: count }, token);
-  return h(
-    "span",
-    { class: "tokens", role: "img", "aria-label": `${count} ${count === 1 ? "special" : "specials"}` },
-    heap,
-  );
+  const label = count === null ? "specials unknown" : `${count} ${count === 1 ? "special" : "specials"}`;
+  return h("span", { role: "img", "aria-label": label }, h("span", { class: "token" }), count ?? "?");
 }

@@ -1,0 +1,44 @@
+"""The big screen: the match as a watcher sees it, with the camera's view of the board if the players allow it."""
+
+import threading
+
+from flask import Blueprint, g, redirect, request, url_for
+from werkzeug import Response
+
+from calibration.live import LiveCamera, pictures
+from companion.table import Table
+from web.app import render_table
+from web.shell import Link, add_link, add_panel
+
+
+def blueprint(table: Table, camera: LiveCamera) -> Blueprint:
+    """The camera is private again at each start: the table may be in another room by then."""
+    watching = Blueprint("watching", __name__, url_prefix="/watch")
+    blurb = "The match, to fill a TV or a tablet on its side."
+    add_link(watching, Link("Big screen", "watching.big_screen", blurb=blurb, order=15))
+    add_panel(watching, "watching.html")
+    allowed = threading.Event()
+
+    @watching.app_template_global()
+    def camera_is_shared() -> bool:
+        return allowed.is_set()
+
+    @watching.get("")
+    def big_screen() -> str:
+        g.big_screen = True
+        return render_table(table)
+
+    @watching.post("/camera")
+    def share_camera() -> Response:
+        (allowed.set if request.form.get("shared") == "yes" else allowed.clear)()
+        return redirect(url_for("joining.invite"), 303)
+
+    @watching.get("/board.jpg")
+    def board() -> Response:
+        """Only the board, from above: the rest of the frame may show the room."""
+        still = camera.still
+        if not (allowed.is_set() and still and still.board):
+            return Response(status=204)
+        return Response(pictures.from_above(still.frame, still.board), mimetype="image/jpeg")
+
+    return watching
