@@ -21,11 +21,11 @@ class Map(Struct, frozen=True):
     """The board in small, so that nobody needs coordinates."""
 
     rows: Rows
-    """In the letters of a view, with `#` for a blocked square, `+` for cover and `*` for an objective."""
+    """In the letters of a view, and `#` if blocked, `+` for cover, `*` for an objective and `z` for a zone."""
     up: str | None = None
     """The square of the mini that the lines are about."""
-    aims: tuple[str, ...] = ()
-    """The squares that it is to strike or to go to."""
+    aim: str | None = None
+    """The square that it is to strike or to go to."""
 
 
 class Screen(Struct, frozen=True, omit_defaults=True):

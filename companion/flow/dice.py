@@ -51,7 +51,8 @@ class DiceState:
     def annotate(self, screen: Screen) -> Screen:
         """The game's screen, with whatever there is to say about the dice."""
         if self.request:
-            return replace(screen, lines=(self.request, *screen.lines)[:ROWS], chores=(self.request, *screen.chores))
+            lines, chores = (self.request, *screen.lines)[:ROWS], (self.request, *screen.chores)
+            return replace(screen, lines=lines, chores=chores, remark=self.request)
         if self.offered_at is not None and not screen.answers:
             lines = (*screen.lines[: ROWS - 1], "Read dice? See menu")
             return replace(screen, lines=lines, chores=(*screen.chores, _OFFER))

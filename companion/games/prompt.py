@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from companion.games.values import Command, Side
 
+MAX_NAME_LETTERS = 24
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
 
 
@@ -74,3 +75,8 @@ class Prompt(Struct, frozen=True):
 def spell(number: int) -> str:
     """A die or a stat as a word, since a voice may read "5: 2" as a time."""
     return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
+
+
+def brief(name: str) -> str:
+    """A name, cut so that a prompt that holds it stays in sight and is soon said."""
+    return name if len(name) <= MAX_NAME_LETTERS else name[: MAX_NAME_LETTERS - 1].rstrip() + "…"

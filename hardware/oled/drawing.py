@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw
 
 from companion.screen import HEIGHT_PX, ROWS, WIDTH_PX, Screen
 from hardware.oled.lettering import BODY, HUGE, LARGE, MEDIUM, SMALL, Font, plain, shortened, wrapped
+from hardware.oled.pictures import SIDE_PX, draw_cup, draw_map
 
 PAGE_SECONDS = 3.0
 PNG_SCALE = 4
@@ -14,6 +15,7 @@ HEADLINE_BASELINE = 16
 """Two-colour OLEDs are yellow down to here."""
 SMALL_ROWS = 5
 BESIDE_QR = WIDTH_PX - HEIGHT_PX - 2
+BESIDE_PICTURE = WIDTH_PX - SIDE_PX - 1
 
 
 def pages(screen: Screen) -> list[Image.Image]:
@@ -23,6 +25,9 @@ def pages(screen: Screen) -> list[Image.Image]:
     large = _paged(screen.lines, BODY.columns(WIDTH_PX), ROWS)
     small = _paged(screen.lines, SMALL.columns(WIDTH_PX), SMALL_ROWS)
     head = _headed(screen.headline, (HUGE, LARGE, MEDIUM), WIDTH_PX, HEADLINE_BASELINE)
+    picture = draw_cup() if screen.won else screen.map and draw_map(screen.map)
+    if picture and (illustrated := _beside_picture(head, screen.lines, picture)):
+        return [illustrated]
     if len(small) < len(large):
         return _turning([_filled(head, rows, SMALL, 27, 9) for rows in small], WIDTH_PX)
     return _turning([_filled(head, rows, BODY, 29, 11) for rows in large], WIDTH_PX)
@@ -40,6 +45,25 @@ def as_png(screen: Screen) -> bytes:
 def page_at(seconds: float, count: int) -> int:
     """Which page is up, this long after the screen first was."""
     return int(seconds // PAGE_SECONDS) % count
+
+
+def _beside_picture(head: Image.Image, lines: tuple[str, ...], picture: Image.Image) -> Image.Image | None:
+    """Each line is in the larger type if it fits on a row. None if they need the picture's room: words come first."""
+    rows = [
+        (BODY if len(plain(line)) <= BODY.columns(BESIDE_PICTURE) else SMALL, row)
+        for line, its_rows in zip(lines, wrapped(lines, SMALL.columns(BESIDE_PICTURE)), strict=True)
+        for row in its_rows
+    ]
+    if len(rows) > SMALL_ROWS:
+        return None
+    image = head.copy()
+    image.paste(picture, (WIDTH_PX - SIDE_PX, HEIGHT_PX - SIDE_PX - 2))
+    for number, (font, row) in enumerate(rows):
+        if len(rows) > ROWS:
+            SMALL.write(image, 0, 27 + number * 9, row)
+        else:
+            font.write(image, 0, 29 + number * 11, row)
+    return image
 
 
 def _beside_qr(screen: Screen, text: str) -> list[Image.Image]:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from hardware.oled.drawing import BESIDE_PICTURE
 from hardware.oled.lettering import BODY, HUGE, LARGE, MEDIUM, SMALL
 
 MARGIN = 4
@@ -19,7 +20,11 @@ def read_screen(picture):
         rows = ([(BODY, [baseline]), (SMALL, [baseline])] for baseline in range(22, 64, 10))
         return _rows(pixels[:, :60], [(LARGE, [11]), (MEDIUM, [11])], *rows)
     heads = [(HUGE, [16]), (LARGE, [16]), (MEDIUM, [16])]
-    return _rows(pixels[:, :126], heads, [(BODY, range(29, 64, 11)), (SMALL, range(27, 64, 9))])
+    layouts = [(BODY, range(29, 64, 11)), (SMALL, range(27, 64, 9))]
+    either_type = ([(BODY, [baseline]), (SMALL, [baseline])] for baseline in range(29, 64, 11))
+    headline, beside = _rows(pixels[:, :126], heads), pixels[:, :BESIDE_PICTURE]
+    readings = _rows(pixels[:, :126], layouts), _rows(beside, *either_type), _rows(beside, layouts)
+    return headline + min(readings, key=lambda rows: "".join(rows).count("\ufffd"))
 
 
 def read_qr(picture):

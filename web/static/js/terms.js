@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { sheet } from "./overlays.js";
 
 /** @param {string} word */
-export const termId = (word) => `term-${word.toLowerCase().replaceAll(" ", "-")}`;
+const termId = (word) => `term-${word.toLowerCase().replaceAll(" ", "-")}`;
 
 /**
  * @param {string} word

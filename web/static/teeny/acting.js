@@ -4,12 +4,13 @@ import { h } from "../js/dom.js";
 import { choiceButton, hint, redraw, send, sendLater } from "../js/match.js";
 import { ask, toast } from "../js/overlays.js";
 import { term } from "../js/terms.js";
-import { specialTerm } from "./match-rules.js";
 
 const SPECIALS = { dash: "Dash", focus: "Focus", knockdown: "Knockdown" };
 const USUAL = ["move", "attack"];
 
 const isWalk = ({ kind }) => kind === "move" || kind === "dash";
+/** A home-made special may be called anything, even "Dash", so it goes by its place in the scenario. */
+const specialTerm = (index) => `special ${index + 1}`;
 const MAX_NAME_LETTERS = 18;
 const brief = (name) => ([...name].length > MAX_NAME_LETTERS ? `${[...name].slice(0, MAX_NAME_LETTERS - 1).join("")}…` : name);
 const dashes = (choice) => choice.commands.filter((command) => command.do === "dash").length;

@@ -1,16 +1,15 @@
 // Teeny's match page: the board, and whichever way of using it the prompt calls for.
 
-import { byId, fill, show } from "../js/dom.js";
+import { byId, fill } from "../js/dom.js";
 import { choiceButton, openMatch, playing, redraw, send } from "../js/match.js";
 import { recall, remember } from "../js/remember.js";
 import { Acting } from "./acting.js";
 import { Board, portrait } from "./board.js";
 import { chooseMini, correctMini, correctSpecials, keepCorrection } from "./corrections.js";
-import { matchRules, scenarioLine } from "./match-rules.js";
 import { Placing } from "./placing.js";
 import { scene } from "./scene.js";
 import { track } from "./track.js";
-import { sideSummaries, warbands } from "./warbands.js";
+import { points, sideSummaries, warbands } from "./warbands.js";
 
 const board = new Board(playing ? tap : undefined);
 let match;
@@ -34,8 +33,7 @@ function draw(shown) {
   );
   fill(byId("sides"), sideSummaries(match.state));
   fill(byId("track"), track(state, match.prompt.up));
-  fill(byId("match-rules"), matchRules(state));
-  show(byId("scenario"), scenarioLine(state));
+  if (state.points) fill(byId("points"), points(state));
   if (state.scenario?.turns && state.turn && !match.prompt.names_turn) byId("turn").append(` of ${state.scenario.turns}`);
   fill(byId("victors"), Object.values(state.minis).filter(({ side, at }) => at && side === state.winner).map(portrait));
   fill(byId("warbands"), warbands(match.state, playing && ((mini) => correctMini(match.state, mini))));

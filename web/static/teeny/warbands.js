@@ -25,6 +25,9 @@ export function sideSummaries(state) {
   });
 }
 
+export const points = (state) =>
+  SIDES.map((side) => h("b", { role: "img", "aria-label": `${state.sides[side].name} ${state.points[side]}` }, mark(side), state.points[side]));
+
 /** With `onChoose(mini)`, each mini is a button. */
 export function warbands(state, onChoose) {
   const entry = (mini) => {

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from companion.games.prompt import Choice, Prompt
+from companion.games.prompt import Choice, Prompt, brief
 from companion.games.teeny.flow import activation, words
 from companion.games.teeny.flow.following import observe
 from companion.games.teeny.flow.state import FlowState, Intent, Manner, Remark, StoredStory
@@ -66,7 +66,7 @@ def _prompt(story: Story) -> Prompt:
     state, intent = story.state, story.intent
     if (following := activation.shown(story)) is not story:
         onward, own = _next(story, following), () if activation.find_plan(story) else _second_thoughts(story, following)
-        may_dash = f" {state.actor.at} may still Dash." if len(own) > 1 else ""
+        may_dash = f" {brief(state.actor.name)} may still Dash." if len(own) > 1 else ""
         pending = _added(story, following)[:-1]
         return replace(onward, detail=onward.detail + may_dash, choices=(*onward.choices, *own), pending=pending)
     if activation.may_place_first(state):
@@ -74,18 +74,19 @@ def _prompt(story: Story) -> Prompt:
     if plan := activation.find_plan(story):
         said = words.describe_plan(story, plan)
         choice = Choice("solo", "Do it", plan.commands, target=plan.to, note=said)
-        return Prompt(
-            prompts.headline(state), f"{state.name(state.side or 'A')}: {said}", state.side, choices=(choice,)
-        )
+        up = (state.actor.id if state.waiting == "target" else plan.mini,) * (state.waiting != "place")
+        detail = f"{brief(state.name(state.side or 'A'))}: {said}"
+        return Prompt(prompts.headline(state), detail, state.side, choices=(choice,), call=said, up=up)
     if activation.is_opponents_go(state):
-        return replace(prompts.prompt(state), detail="The opponent is thinking.")
+        return replace(prompts.prompt(state), detail="The opponent is thinking.", call="Thinking.")
     if not intent.to or state.waiting != "activation" or not (closed := activation.close(story)):
         return prompts.prompt(state)
     mini = activation.selected(story)
     own = (*prompts.strike_choices(state, mini, intent.to), *_second_thoughts(story, closed))
     return replace(
         prompts.prompt(state),
-        detail=f"{mini.at} has moved to {intent.to}." if intent.to != mini.at else f"{mini.at} has stood up.",
+        detail=f"{brief(mini.name)} has {'moved' if intent.to != mini.at else 'stood up'}.",
+        up=(mini.id,),
         die=None,
         choices=(*own, *_next(story, closed).choices),
         pending=_added(story, closed)[:-1],

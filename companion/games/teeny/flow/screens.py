@@ -7,14 +7,23 @@ from companion.games.teeny.flow.activation import AiPlan, Route
 from companion.games.teeny.flow.following import observe
 from companion.games.teeny.flow.state import FlowState, Notice
 from companion.games.teeny.flow.story import Position, Story, backwards, load_likeliest
-from companion.games.teeny.flow.words import describe_move, label_mini, name_mini, name_player
+from companion.games.teeny.flow.words import (
+    MAX_MINI_LETTERS,
+    describe_move,
+    label_mini,
+    name_in_full,
+    name_mini,
+    name_player,
+    name_strike,
+)
 from companion.games.teeny.rules import activations, dice
 from companion.games.teeny.rules.commands import Attack, Target
 from companion.games.teeny.rules.prompt import outcome, result, specials
 from companion.games.teeny.rules.state import Mini, State
-from companion.games.values import Roll, other
+from companion.games.values import SIDES, Roll, other
 from companion.match import Moment
-from companion.screen import Screen
+from companion.screen import Map, Screen, clipped
+from companion.squares import FILES, RANKS
 from companion.tracking.observation import UNSURE_NATS
 
 MAX_ROWS = 4
@@ -35,7 +44,7 @@ _NOTICES: dict[Notice, str] = {
     "board-turned": "The board was turned",
     "caught-up": "Caught up",
 }
-_OBJECTIONS = {"too-far": "is too far", "out-of-turn": "out of turn", "off-plan": "not the plan"}
+_OBJECTIONS = {"too-far": "went too far", "out-of-turn": "is out of turn", "off-plan": "is off the plan"}
 
 
 def screen(flow_state: FlowState, now: Moment) -> Screen:
@@ -59,21 +68,33 @@ class _Writer:
         if flow_state.camera.left_over and flow_state.camera.status != "blind":
             return Screen(headline, ("Clear the board,", "or OK if those", "minis are placed"), answers=("OK",))
         if question := questions.find_question(flow_state, self._now):
-            who = f"Is {name_player(shown.state, question.mini.side)}'s {question.mini.stats}"
-            return Screen(headline, (who, f"on {question.square}?", "OK: yes, NEXT: no"), answers=("OK", "NEXT"))
+            lines = (f"Is {name_in_full(question.mini)}", f"on {question.square}?", "OK: yes, NEXT: no")
+            return Screen(headline, lines, answers=("OK", "NEXT"), map=_map(shown, question.square))
         (urgent, routine), notice = self._chores(), flow_state.remark.notice
         holding = f"Holding {' '.join(self._held)}"[:21] if self._held else ""
-        news = [holding or self._objection() or (_NOTICES[notice] if notice else ""), *self._echo][-3:]
+        remark = self._objection() or (_NOTICES[notice] if notice else "")
+        news = [holding or remark, *self._echo][-3:]
         rows = [*urgent[:1], *[row for row in news if row][:2], *_awaited(shown), *urgent[1:], *routine]
         return Screen(
-            headline, tuple(filter(None, [*rows, _pools(shown.state)]))[:MAX_ROWS], chores=(*urgent, *routine)
+            headline,
+            tuple(filter(None, [*rows, _pools(shown.state)]))[:MAX_ROWS],
+            chores=(*urgent, *routine),
+            remark=remark,
+            map=_map(shown, *(self._find_stray() or _find_focus(shown))),
+            won=shown.state.winner in SIDES,
         )
+
+    def _find_stray(self) -> tuple[str | None, str] | None:
+        """Where the first base that is to be put right is, and where it belongs."""
+        story = self._story
+        homes = ((square, story.square_of(story.state.minis[mini])) for mini, square in story.misplaced)
+        return next(((square, home) for square, home in homes if home), None)
 
     def _objection(self) -> str:
         story = self._story
         if not (objection := questions.find_objection(story)):
             return ""
-        return f"{activation.selected(story).at}-{story.intent.to} {_OBJECTIONS[objection]}"
+        return f"{name_mini(story.state, activation.selected(story))} {_OBJECTIONS[objection]}"
 
     def _echo_recorded(self) -> list[str]:
         """The last die, until the next mini moves."""
@@ -86,7 +107,7 @@ class _Writer:
             if isinstance(command, Roll):
                 return self._verdict(state, command.value)
             if isinstance(command, Target) and moment.state.minis[command.mini].slain:
-                return [f"{name_mini(self._story, state.minis[command.mini])} slain: no save"]
+                return [f"{name_mini(state, state.minis[command.mini])} slain: no save"]
         return []
 
     def _verdict(self, state: State, die: int) -> list[str]:
@@ -95,9 +116,9 @@ class _Writer:
         if state.waiting == "roll-off":
             verdict = verdict if verdict == "tie" else specials(die)
         elif state.waiting != "hit":
-            verdict = f"{name_mini(self._story, state.target)} {verdict}"
+            verdict = f"{name_mini(state, state.target)} {verdict}"
         elif state.strike and state.strike.target and _slays(state, die):
-            verdict = f"{name_mini(self._story, state.target)} slain"
+            verdict = f"{name_mini(state, state.target)} slain"
         elif self._would_focus_hit(state, die):
             unsaid = ["(a hit with Focus)"]
         return [f"{name_player(state, other(side) if state.waiting == 'save' else side)} {die}: {verdict}", *unsaid]
@@ -119,20 +140,20 @@ class _Writer:
         for name, square in story.misplaced:
             mini = state.minis[name]
             if home := story.square_of(mini):
-                urgent.append(f"Put {square or mini.stats} on {home}")
+                urgent.append(f"Put {name_in_full(mini)} on {home}")
             elif square:
-                routine.append(f"Lift {square}")
+                routine.append(f"Lift {name_in_full(mini)}")
         for square, mini in story.bases().items():
             letter = seen.letters.get(square)
             lull = self._flow_state.remark.lull and seen.cost(square, story.letter(mini)) > UNSURE_NATS
             if not mini.at or not letter or letter == story.letter(mini):
                 continue
             if letter.upper() != mini.side:
-                urgent += [f"Put {mini.stats} on {square}"] * lull
+                urgent += [f"Put {name_in_full(mini)} on {square}"] * lull
             elif letter.islower():
-                urgent += [f"Stand {square} up"] * lull
+                urgent += [f"Stand {name_in_full(mini)} up"] * lull
             elif mini not in state.may_act():
-                routine.append(f"Lay {square} down")
+                routine.append(f"Lay {name_in_full(mini)} down")
         return urgent, routine
 
 
@@ -144,48 +165,53 @@ def _awaited(story: Story) -> list[str]:
         case "place":
             return _placing(story)
         case "roll-off":
-            return [f"Turn {state.turn} roll-off", "Lower goes first"]
+            return [_turn(state), "Lower goes first", _points(state)]
         case "activation":
             return _acting(story)
         case "target":
             targets = activation.hit_targets(story)
             enemy = activation.chosen_target(story, targets)
             needs = "No save: lift, or OK" if activation.has_no_save(state, enemy) else _save(state, enemy)
-            return [label_mini(story, enemy) + " or NEXT" * (len(targets) > 1), needs]
+            return [f"{name_mini(state, enemy)} or NEXT" if len(targets) > 1 else label_mini(state, enemy), needs]
         case "save":
             needs = _save(state, state.target)
             is_second = state.strike and state.strike.saves_left == 1
-            return [label_mini(story, state.target), needs.replace("twice", "again") if is_second else needs]
-        case "knockdown":
-            needs = activations.strike_needs(state.actor, "knockdown")
-            return [label_mini(story, state.actor), f"Down {name_mini(story, state.target)}: {needs}"]
+            return [label_mini(state, state.target), needs.replace("twice", "again") if is_second else needs]
+        case "knockdown" | "special":
+            special = (
+                name_strike("knockdown")
+                if state.waiting == "knockdown"
+                else clipped(state.special.name, MAX_MINI_LETTERS)
+            )
+            needs = dice.needs(state.special.works)
+            return [label_mini(state, state.actor), f"{special} {name_mini(state, state.target)}: {needs}"]
         case "hit":
             kind: activations.StrikeKind = "focus" if state.activation(state.actor).focused else "attack"
-            return [label_mini(story, state.actor), f"Hits on {activations.strike_needs(state.actor, kind)}"]
-    return [f"It took {state.turn} turn{'s' * (state.turn != 1)}"]
+            return [label_mini(state, state.actor), f"Hits on {activations.strike_needs(state.actor, kind)}"]
+    return [f"It took {state.turn} turn{'s' * (state.turn != 1)}", _points(state)]
 
 
 def _acting(story: Story) -> list[str]:
-    mini, has_begun = activation.selected(story), activation.has_begun(story)
-    label = label_mini(story, mini)
+    state, mini, has_begun = story.state, activation.selected(story), activation.has_begun(story)
+    label = label_mini(state, mini)
     if activation.is_opponents_go(story.state) and not has_begun:
         return ["Thinking"]
     if story.intent.pass_asked_seconds is not None:
         return [label, "Pass? OK again"]
     if not has_begun and len(story.state.may_act()) > 1:
-        label += " or NEXT"
+        label = f"{name_mini(state, mini)} or NEXT"
     if not (aim := activation.chosen_aim(story)):
         route = activation.find_route(story.position, mini, story.square_of(mini) or mini.square, None)
         return [label, _join(_dashes(route), "Nobody in range" if not has_begun else "OK: done")]
     needs, enemy = (
-        activations.strike_needs(mini, aim.kind),
-        name_mini(story, activation.chosen_target(story, aim.targets)),
+        activations.strike_needs(mini, aim.kind, state.scenario) or "OK",
+        name_mini(state, activation.chosen_target(story, aim.targets)),
     )
-    if aim.kind == "knockdown":
-        strike = f"Down {enemy}: {needs}"
+    if activations.special_of(state.scenario, aim.kind):
+        strike = f"{name_strike(aim.kind)} {enemy}: {needs}"
     else:
         strike = f"{'Focus' if aim.kind == 'focus' else 'Hits'} {enemy + ':' if story.intent.target else 'on'} {needs}"
-    return [label, _join(strike, _dashes(aim.route))[:21]]
+    return [label, _join(strike, _dashes(aim.route))]
 
 
 def _plan(story: Story, plan: AiPlan) -> list[str]:
@@ -193,16 +219,54 @@ def _plan(story: Story, plan: AiPlan) -> list[str]:
     mini = state.minis[plan.mini]
     if not mini.at:
         where = "anywhere" if story.context.blind else f"on {plan.to}"
-        return [f"Put {mini.stats if mini.attack else 'a mini'} {where}", "Then OK" * story.context.blind]
-    first = label_mini(story, mini)
+        return [f"Put {label_mini(state, mini) if mini.attack else 'a mini'} {where}", "Then OK" * story.context.blind]
+    first = label_mini(state, mini)
     if plan.to and plan.to != story.square_of(mini):
-        first = f"Move {name_mini(story, mini)} {describe_move(story, mini, plan.to)}"
+        first = f"Move {name_mini(state, mini)} {describe_move(story, mini, plan.to)}"
     if not (strike := plan.strike):
         return [first, "Then OK" if plan.to else "It passes: OK"]
     kind = activations.kind_of(strike)
-    verb = {"attack": "Attack", "focus": "Focus", "knockdown": "Down"}[kind]
-    whom = f" {name_mini(story, state.minis[strike.target])}" if strike.target else ""
-    return [first, f"{verb}{whom}: roll {activations.strike_needs(mini, kind)}", "Out of range? OK" * unseen]
+    needs = activations.strike_needs(mini, kind, state.scenario)
+    whom = f" {name_mini(state, state.minis[strike.target])}" if strike.target else ""
+    return [first, f"{name_strike(kind)}{whom}: {f'roll {needs}' if needs else 'OK'}", "Out of range? OK" * unseen]
+
+
+def _find_focus(story: Story) -> tuple[str | None, str | None]:
+    """The square of the mini that is up, and the square that it is to strike or to go to."""
+    state = story.state
+    if (plan := activation.find_plan(story)) and state.waiting != "target":
+        at, target = story.square_of(state.minis[plan.mini]), plan.strike and plan.strike.target
+        return at, plan.to if plan.to and plan.to != at else state.minis[target].at if target else None
+    if state.waiting == "activation":
+        aim = activation.chosen_aim(story)
+        target_square = activation.chosen_target(story, aim.targets).at if aim else None
+        return story.square_of(activation.selected(story)), target_square
+    if state.waiting == "target":
+        return state.actor.at, activation.chosen_target(story, activation.hit_targets(story)).at
+    if state.strike and not state.winner:
+        return state.actor.at, state.target.at if state.strike.target else None
+    return story.intent.to, None
+
+
+def _map(story: Story, up: str | None, aim: str | None = None) -> Map | None:
+    """None with no camera, when the record's squares are only stand-ins."""
+    state, scenario = story.state, story.state.scenario
+    if story.context.unseen or (story.context.blind and state.waiting == "place") or state.winner:
+        return None
+    letters = dict.fromkeys(scenario.cover, "+") | dict.fromkeys(scenario.objectives, "*")
+    if state.waiting == "place" and state.side and getattr(scenario.zones, state.side, None):
+        letters |= dict.fromkeys(scenario.zone(state.side), "z")
+    letters |= dict.fromkeys(scenario.blocked, "#") | story.board()
+    return Map(tuple("".join(letters.get(file + rank, ".") for file in FILES) for rank in reversed(RANKS)), up, aim)
+
+
+def _turn(state: State) -> str:
+    return f"Turn {state.turn} of {state.scenario.turns}" if state.scenario.turns else f"Turn {state.turn} roll-off"
+
+
+def _points(state: State) -> str:
+    scores = (f"{name_player(state, side)} {state.points_of(side)}" for side in SIDES)
+    return f"Points: {', '.join(scores)}" if state.scenario.objectives else ""
 
 
 def _headline(state: State) -> str:
@@ -224,7 +288,9 @@ def _placing(story: Story) -> list[str]:
         return ["Thinking"]
     first = deployment.side_to_place(story)
     minis = [deployment.next_mini(story, side) for side in ([first] if state.side else [first, other(first)])]
-    rows = [f"{name_player(state, mini.side)}: {mini.stats if mini.attack else 'a mini'}" for mini in minis]
+    rows = [
+        f"{name_player(state, mini.side)}: {label_mini(state, mini) if mini.attack else 'a mini'}" for mini in minis
+    ]
     if blind or state.setup.solo:
         rows[1:] = [f"NEXT: {name_player(state, mini.side)} first" for mini in minis[1:]]
     if blind:

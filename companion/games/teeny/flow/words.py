@@ -1,15 +1,19 @@
 """How the OLED and the phone name players, minis and the solo opponent's plan."""
 
+from companion.games.prompt import brief
 from companion.games.teeny.flow.activation import AiPlan
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules import activations
+from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import Stand
 from companion.games.teeny.rules.state import Mini, State
 from companion.games.values import SIDES, Side, other
+from companion.screen import clipped
 from companion.squares import distance
 
 MAX_NAME_LETTERS = 6
 """Of a name that shares a row with other words."""
+MAX_MINI_LETTERS = 10
 
 
 def name_player(state: State, side: Side) -> str:
@@ -18,16 +22,22 @@ def name_player(state: State, side: Side) -> str:
     return names[side] if names["A"] != names["B"] else state.setup.colour(side)[:MAX_NAME_LETTERS].capitalize()
 
 
-def name_mini(story: Story, mini: Mini) -> str:
-    """`e6`; with no camera the recorded square is only a stand-in, so its place in the warband is given: `#2`."""
-    if story.context.unseen:
-        return f"#{story.state.setup.ids(mini.side).index(mini.id) + 1}"
-    return story.square_of(mini) or mini.stats
+def name_mini(state: State, mini: Mini) -> str:
+    """`Grik`; or the number on its base, `#2`, since "Red 2" beside "Red 5: hit" would read as a die."""
+    number = state.setup.ids(mini.side).index(mini.id)
+    recruits = state.setup.warband(mini.side).minis
+    return name_in_full(mini) if recruits and (recruits[number].name or "").strip() else f"#{number + 1}"
 
 
-def label_mini(story: Story, mini: Mini) -> str:
-    """`e6 A2 S4`, or `#2 A2 S4`."""
-    return f"{name_mini(story, mini)} {mini.stats}"
+def name_in_full(mini: Mini) -> str:
+    """`Grik` or `Red 2`. A long name keeps its last letter, which may be all that tells it from a namesake."""
+    name = mini.name
+    return name if len(name) <= MAX_MINI_LETTERS else f"{name[: MAX_MINI_LETTERS - 2]}…{name[-1]}"
+
+
+def label_mini(state: State, mini: Mini) -> str:
+    """`Grik A2 S4`, or `#2 A2 S4`."""
+    return f"{name_mini(state, mini)} {mini.stats}"
 
 
 def describe_move(story: Story, mini: Mini, to: str) -> str:
@@ -36,25 +46,33 @@ def describe_move(story: Story, mini: Mini, to: str) -> str:
         return f"to {to}"
     enemy = min(story.state.on_board(other(mini.side)), key=lambda enemy: distance(to, enemy.square))
     retreats = distance(to, enemy.square) > distance(mini.square, enemy.square)
-    return f"{'away from' if retreats else 'towards'} {name_mini(story, enemy)}"
+    return f"{'away from' if retreats else 'towards'} {name_mini(story.state, enemy)}"
 
 
 def describe_plan(story: Story, plan: AiPlan) -> str:
-    """As in "d4 goes to d5 and attacks c4."."""
+    """As in "Grik goes to d5 and attacks Ash."."""
     minis, unseen = story.state.minis, story.context.unseen
 
-    def name(mini: str) -> str | None:
-        return label_mini(story, minis[mini]) if unseen else minis[mini].at
+    def name(mini: str) -> str:
+        return brief(minis[mini].name)
 
     mini = minis[plan.mini]
     if story.state.waiting == "target":
         return f"the hit lands on {name(mini.id)}."
     if not mini.at:
-        return f"{mini.stats if mini.attack else 'a mini'} goes {'anywhere' if unseen else f'on {plan.to}'}."
+        return f"{name(mini.id) if mini.attack else 'a mini'} goes {'anywhere' if unseen else f'on {plan.to}'}."
     deeds = ["stands up"] * isinstance(plan.commands[0], Stand)
     if plan.to:
         deeds.append(f"goes {describe_move(story, mini, plan.to)}")
     if strike := plan.strike:
         verb = {"attack": "attacks{}", "focus": "attacks{} with Focus", "knockdown": "tries to knock down{}"}
-        deeds.append(verb[activations.kind_of(strike)].format(f" {name(strike.target)}" if strike.target else ""))
+        kind, whom = activations.kind_of(strike), f" {name(strike.target)}" if strike.target else ""
+        deeds.append(
+            verb[kind].format(whom) if kind in verb else f"uses {brief(activations.strike_name(kind))} on{whom}"
+        )
     return f"{name(mini.id)} {' and '.join(deeds) or 'passes'}."
+
+
+def name_strike(kind: StrikeKind) -> str:
+    """In a word that leaves room on its row for a target and a number."""
+    return "Down" if kind == "knockdown" else clipped(activations.strike_name(kind), MAX_MINI_LETTERS)

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from companion.games.prompt import Choice, Die, Face, Prompt
+from companion.games.prompt import Choice, Die, Face, Prompt, brief, spell
 from companion.games.teeny.rules import activations, dice
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.commands import Dash, End, Move, Place, Stand, Target, TeenyCommand
 from companion.games.teeny.rules.decide import is_legal, try_commands
 from companion.games.teeny.rules.play import deployment_squares, roll
+from companion.games.teeny.rules.scenario_words import points
 from companion.games.teeny.rules.state import Mini, State
 from companion.games.values import FACES, SIDES, Refusal, Roll, other
 
@@ -26,27 +27,75 @@ _EFFECTS = {
 def prompt(state: State) -> Prompt:
     match state.waiting:
         case "over":
-            return Prompt(result(state), "Undo or correct if that is not how it went.")
+            return Prompt(result(state), _summary(state), call=f"{result(state)}!")
         case "place":
-            who = f"{state.name(state.side)} places a mini." if state.side else "The least fortunate side places first."
-            return Prompt(headline(state), who, state.side, choices=tuple(_placements(state)))
+            who = f"{_player(state)} places a mini." if state.side else "The unluckier player places first."
+            return Prompt(headline(state), who, state.side, choices=tuple(_placements(state)), call=who)
         case "activation":
             return _activation(state)
         case "target":
-            return Prompt(headline(state), "A hit. Which enemy?", state.side, choices=tuple(_hit_enemies(state)))
+            choices, up = tuple(_hit_enemies(state)), (state.actor.id,)
+            return Prompt(headline(state), "A hit. Which enemy?", state.side, None, choices, call="On whom?", up=up)
+        case "roll-off":
+            die, call = _die(state), f"{_turn_call(state) * (state.side == 'A')}Roll, {_player(state)}."
+            detail, terms = f"{_player(state)} rolls {die.purpose}.", ("specials", "impetus")
+            return Prompt(headline(state), detail, die.side, die, names_turn=True, call=call, terms=terms)
     die = _die(state)
-    detail = f"{state.name(die.side)} rolls {die.purpose}."
-    return Prompt(headline(state), detail, die.side, die, names_turn=state.waiting == "roll-off")
+    detail = f"{brief(state.name(die.side))} rolls {die.purpose}."
+    terms = ("save",) if state.waiting == "save" else ()
+    return Prompt(headline(state), detail, die.side, die, call=_die_call(state, die), up=(state.actor.id,), terms=terms)
 
 
 def headline(state: State) -> str:
     if not (state.side and state.step):
-        return f"Turn {state.turn} roll-off" if state.turn else "Deployment"
-    return f"Speed {state.step}: {state.name(state.side)}"
+        limit = f" of {state.scenario.turns}" if state.scenario.turns else ""
+        return f"Turn {state.turn}{limit} roll-off" if state.turn else "Deployment"
+    return f"Speed {state.step}: {_player(state)}"
 
 
 def result(state: State) -> str:
-    return f"{state.name(state.winner)} wins" if state.winner in SIDES else "A draw"
+    return f"{brief(state.name(state.winner))} wins" if state.winner in SIDES else "A draw"
+
+
+def _summary(state: State) -> str:
+    """How the match ended."""
+    turns = f"{state.turn} turn{'s' * (state.turn != 1)}"
+    if state.winner not in SIDES:
+        return f"Honours are even after {turns}."
+    if state.called_off:
+        return f"{brief(state.name(other(state.winner)))} concedes."
+    won, lost = state.points_of(state.winner), state.points_of(other(state.winner))
+    if state.out_of_turns and won != lost:
+        return f"By {points(won)} to {lost}, after {turns}."
+    left = len(state.on_board(state.winner))
+    return f"With {left} mini{'s' * (left != 1)} left, after {turns}."
+
+
+def _player(state: State) -> str:
+    return brief(state.name(state.side or "A"))
+
+
+def _turn_call(state: State) -> str:
+    turn = "Last turn. " if state.turn == state.scenario.turns else f"Turn {spell(state.turn)}. "
+    if not any(state.points):
+        return turn
+    ahead = max(SIDES, key=state.points_of)
+    most, fewest = state.points_of(ahead), state.points_of(other(ahead))
+    return turn + (f"{most} all. " if most == fewest else f"{brief(state.name(ahead))} leads, {most} to {fewest}. ")
+
+
+def _step_call(state: State) -> str:
+    """It names the mini only if there is no choice."""
+    minis = state.may_act()
+    return f"Speed {spell(state.step or 0)}, {_player(state)}{f': {brief(minis[0].name)}' * (len(minis) == 1)}."
+
+
+def _die_call(state: State, die: Die) -> str:
+    lowest = spell(next((face.value for face in die.faces if face.outcome != die.faces[0].outcome), 0))
+    if state.waiting == "save":
+        which = state.strike and state.strike.which_save
+        return "Again." if which == "second" else f"Saves on {lowest}{', twice' * bool(which)}."
+    return f"{'Hits' if state.waiting == 'hit' else 'Works'} on {lowest}."
 
 
 def prepend_commands(prompt: Prompt, commands: Sequence[TeenyCommand]) -> Prompt:
@@ -73,7 +122,7 @@ def strike_choices(state: State, mini: Mini, to: str) -> Iterator[Choice]:
                 "" if activations.special_of(state.scenario, kind) else activations.save_needs(state, enemy),
                 _cost(commands, besides=kind != "attack"),
             ]
-            label = f"{_VERBS.get(kind) or activations.strike_name(kind)} {enemy.at}"
+            label = f"{_VERBS.get(kind) or activations.strike_name(kind)} {brief(enemy.name)}"
             yield Choice(
                 kind if kind in _VERBS else "special",
                 label,
@@ -102,19 +151,20 @@ def move_choices(state: State, mini: Mini) -> Iterator[Choice]:
 
 def _activation(state: State) -> Prompt:
     own = tuple(choice for mini in state.may_act() for choice in _acts(state, mini))
+    names, up = " or ".join(brief(mini.name) for mini in state.may_act()), tuple(mini.id for mini in state.may_act())
+    usual = Prompt(headline(state), f"{names} to go.", state.side, choices=own, call=_step_call(state), up=up)
     if not state.active:
-        squares = " or ".join(mini.square for mini in state.may_act())
-        return Prompt(headline(state), f"Activate {squares}.", state.side, choices=own)
+        return usual
     # Going on to whoever is next says clearly enough that this activation is over.
     end = End(state.actor.id)
     ended = try_commands(state, end)
     assert ended
     following = prepend_commands(prompt(ended), [end])
     if state.active.struck or all(choice.kind == "end" for choice in own):
-        may_dash = f" {state.actor.at} may still Dash." if len(own) > 1 else ""
+        may_dash = f" {names} may still Dash." if len(own) > 1 else ""
         return structs.replace(following, detail=following.detail + may_dash, choices=(*following.choices, *own))
     left = ("no action", "one action", "two actions")[state.active.actions]
-    return Prompt(headline(state), f"{state.actor.at} has {left} left.", state.side, choices=(*own, *following.choices))
+    return structs.replace(usual, detail=f"{names} has {left} left.", choices=(*own, *following.choices))
 
 
 def _acts(state: State, mini: Mini) -> Iterator[Choice]:
@@ -138,28 +188,32 @@ def _hit_enemies(state: State) -> Iterator[Choice]:
     for enemy in activations.rank_enemies(state, state.actor):
         if is_legal(state, Target(enemy.id)):
             yield Choice(
-                "target", enemy.label, (Target(enemy.id),), None, enemy.id, activations.save_needs(state, enemy)
+                "target", enemy.name, (Target(enemy.id),), None, enemy.id, activations.save_needs(state, enemy)
             )
 
 
 def _die(state: State) -> Die:
     assert state.side
-    faces = tuple(Face(die, outcome(state, die), (Roll(die),)) for die in FACES)
+    faces = tuple(Face(die, outcome(state, die), (Roll(die),), _face_call(state, die)) for die in FACES)
     if state.waiting == "roll-off":
         return Die(state.side, "for specials and impetus", faces)
     if state.waiting == "save":
         needs = activations.lowest_save(state, state.target)
         cover = "+1 for cover" if state.target.at in state.scenario.cover else ""
-        return Die(other(state.side), f"to save {state.target.at}{of_two_saves(state)}", faces, needs, cover)
+        return Die(other(state.side), f"to save {brief(state.target.name)}{of_two_saves(state)}", faces, needs, cover)
     if state.waiting == "special":
-        return Die(state.side, f"for {state.special.name} on {state.target.at}", faces, dice.needs(state.special.works))
+        purpose = f"for {brief(state.special.name)} on {brief(state.target.name)}"
+        return Die(state.side, purpose, faces, dice.needs(state.special.works))
     if state.waiting == "knockdown":
         return Die(
-            state.side, f"to knock down {state.target.at}", faces, activations.strike_needs(state.actor, "knockdown")
+            state.side,
+            f"to knock down {brief(state.target.name)}",
+            faces,
+            activations.strike_needs(state.actor, "knockdown"),
         )
     focus = state.activation(state.actor).focused
     needs = activations.strike_needs(state.actor, "focus" if focus else "attack")
-    return Die(state.side, f"to hit from {state.actor.at}", faces, needs, "+1 for Focus" if focus else "")
+    return Die(state.side, f"for {brief(state.actor.name)} to hit", faces, needs, "+1 for Focus" if focus else "")
 
 
 def outcome(state: State, die: int) -> str:
@@ -180,6 +234,15 @@ def outcome(state: State, die: int) -> str:
         case [_, did.Tied(), *_]:
             return "Tie"
     return specials(die)
+
+
+def _face_call(state: State, die: int) -> str:
+    events = roll(state, die)
+    assert not isinstance(events, Refusal)
+    slain = [f"{brief(state.minis[event.mini].name)} is slain" for event in events if isinstance(event, did.Slain)]
+    if state.waiting == "hit":
+        return ". ".join(["a hit" if events[0] == did.RolledToHit(die, hit=True) else "a miss", *slain])
+    return slain[0] if slain else ""
 
 
 def of_two_saves(state: State) -> str:

@@ -38,6 +38,10 @@ class Players:
         screen = self.referee.screen()
         return [screen.headline, *screen.lines]
 
+    @property
+    def map(self):
+        return self.referee.screen().map
+
     def press(self, *buttons):
         for button in buttons:
             self._hear(Press(self._later(), str(button)))

@@ -12,12 +12,12 @@ FLOORED = DUEL.replace(". A B", ". a B")
 
 
 def test_the_screen_says_whose_step_it_is_and_what_the_die_needs():
-    assert table(DUEL, "c4").screen == ["Speed 3 Red", "c4 A2 S3 or NEXT", "Hits on 3+", "Specials 2, foe 2"]
+    assert table(DUEL, "c4").screen == ["Speed 3 Red", "#1 or NEXT", "Hits on 3+", "Specials 2, foe 2"]
 
 
 def test_next_cycles_the_minis_that_may_act_and_moving_one_selects_it():
     players = table(DUEL, "c4")
-    assert [players.press("NEXT").screen[1][:2] for _ in range(2)] == ["a1", "c4"]
+    assert [players.press("NEXT").map.up for _ in range(2)] == ["a1", "c4"]
     assert players.move("a1-b2").press(1).record == ["move a1 b2", "attack a1 d4", "roll 1"]
 
 
@@ -45,8 +45,8 @@ def test_a_mini_that_is_down_stands_up_with_its_activation_and_has_one_square_le
 
 def test_special_cycles_focus_knockdown_and_neither_skipping_what_is_not_legal():
     players = table(DUEL, "c4")
-    assert [players.press("SPECIAL").screen[2] for _ in range(3)] == ["Focus on 2+", "Down d4: 4+", "Hits on 3+"]
-    assert table(DUEL, "c4", c4=stats(attack=1)).press("SPECIAL").screen[2] == "Down d4: 4+"
+    assert [players.press("SPECIAL").screen[2] for _ in range(3)] == ["Focus on 2+", "Down #2: 4+", "Hits on 3+"]
+    assert table(DUEL, "c4", c4=stats(attack=1)).press("SPECIAL").screen[2] == "Down #2: 4+"
     assert table(DUEL, "c4", specials=(0, 0)).press("SPECIAL").cue == "refused"
 
 
@@ -56,14 +56,14 @@ def test_a_special_that_a_move_makes_illegal_is_dropped():
 
 def test_the_house_rule_of_one_dash_holds_at_the_table():
     players = table(DUEL, "c4", specials=(6, 6), switches={"dash": "once"})
-    assert players.move("c4-c5").press("SPECIAL").screen[2] == "Down d4: 4+"
-    assert table(DUEL, "a1", specials=(6, 6), switches={"dash": "once"}).move("a1-e1").screen[1] == "a1-e1 is too far"
+    assert players.move("c4-c5").press("SPECIAL").screen[2] == "Down #2: 4+"
+    assert table(DUEL, "a1", specials=(6, 6), switches={"dash": "once"}).move("a1-e1").screen[1] == "#2 went too far"
 
 
 def test_every_die_is_echoed_with_its_owner_and_verdict():
     players = table(DUEL, "c4").press(3)
-    assert players.screen == ["Speed 3 Red", "Red 3: hit", "d4 A2 S3", "Blue: save 4+", "Specials 2, foe 2"]
-    assert (players.press(2).screen[:2], players.cue) == (["Speed 3 Blue", "Blue 2: d4 slain"], "turn")
+    assert players.screen == ["Speed 3 Red", "Red 3: hit", "#2 A2 S3", "Blue: save 4+", "Specials 2, foe 2"]
+    assert (players.press(2).screen[:2], players.cue) == (["Speed 3 Blue", "Blue 2: #2 slain"], "turn")
 
 
 def test_a_digit_that_the_selected_mini_cannot_use_is_the_next_minis():
@@ -76,7 +76,7 @@ def test_the_target_is_asked_only_after_a_hit_and_the_likeliest_kill_comes_first
 
     assert crowd().press(1).record == ["attack c4 e3", "roll 1"]
     players = crowd().press(6)
-    assert [players.screen[2][:2], *(players.press("NEXT").screen[2][:2] for _ in range(2))] == ["e3", "d5", "d4"]
+    assert [players.map.aim, *(players.press("NEXT").map.aim for _ in range(2))] == ["e3", "d5", "d4"]
     assert players.press(4).record == ["attack c4", "roll 6", "target d4", "roll 4"]
 
 

@@ -6,7 +6,7 @@ PAIR = [(1, 6), (4, 2)]
 
 def test_whichever_colour_lands_first_is_first_and_each_base_is_the_next_mini():
     players = empty_table(PAIR, PAIR).put(c5="B")
-    assert players.screen == ["Place: Red", "Red: A1 S6", "NEXT: another"]
+    assert players.screen == ["Place: Red", "Red: #1 A1 S6", "NEXT: another"]
     players.put(a1="A").put(d5="B").put(b1="A")
     assert players.record == ["place B1 c5", "place A1 a1", "place B2 d5", "place A2 b1"]
     assert players.screen[0] == "Roll: Red"
@@ -104,5 +104,5 @@ def test_a_base_taken_back_before_its_stats_are_typed_is_forgotten():
 def test_an_undone_placement_is_not_read_again():
     players = empty_table(PAIR, PAIR).put(c5="B").press("UNDO").wait(5)
     assert players.record == []
-    assert "Lift c5" in players.screen
+    assert "Lift Blue 1" in players.screen
     assert players.move("c5-d5").record == ["place B1 d5"]

@@ -45,7 +45,7 @@ def test_once_minis_have_acted_unseen_the_table_catches_up_with_the_board():
 
 def test_with_no_camera_next_lets_the_second_side_place_first():
     players = empty_table(PAIR, PAIR, camera=False)
-    assert players.screen[1:3] == ["Red: A1 S5", "NEXT: Blue first"]
+    assert players.screen[1:3] == ["Red: #1 A1 S5", "NEXT: Blue first"]
     assert players.press("NEXT", "OK").state.first == "B"
 
 

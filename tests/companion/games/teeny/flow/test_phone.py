@@ -10,7 +10,7 @@ from tests.companion.games.teeny.rules.diagrams import DUEL, stats
 def test_the_phone_shows_a_provisional_move_and_its_choices_include_it():
     players = table(DUEL, "c4").move("c4-c2")
     assert players.referee.prompt().pending[-1].to == "c2"
-    assert [words.split()[0] for words in players.choose("Attack d4").record] == ["move", "dash", "attack"]
+    assert [words.split()[0] for words in players.choose("Attack Blue 2").record] == ["move", "dash", "attack"]
     assert players.press(1).record[-1] == "roll 1"
 
 
@@ -20,7 +20,7 @@ def test_a_die_tapped_on_the_phone_is_echoed_on_the_screen():
 
 def test_a_move_on_the_phone_is_asked_for_on_the_board_and_is_no_second_move():
     players = table(DUEL, "c4").choose("Move to c5")
-    assert players.screen[1] == "Put c4 on c5"
+    assert players.screen[1] == "Put Red 1 on c5"
     assert players.move("c4-c5").press("OK").record == ["move c4 c5", "end c4"]
 
 
@@ -48,7 +48,7 @@ def test_a_correction_of_another_mini_leaves_a_provisional_move_standing():
 
 def test_the_phone_is_told_what_is_a_chore():
     tidying = table(DUEL, "c4").press(6, 1).referee.screen()
-    assert (tidying.answers, tidying.chores) == ((), ("Lift d4",))
+    assert (tidying.answers, tidying.chores) == ((), ("Lift Blue 2",))
 
 
 def test_any_mini_that_can_still_act_may_be_tapped_and_those_before_it_pass():
@@ -58,7 +58,7 @@ def test_any_mini_that_can_still_act_may_be_tapped_and_those_before_it_pass():
 
 
 def test_two_steps_and_then_an_attack_become_a_step_and_a_dash():
-    players = table(DUEL, "c4").choose("Move to c3", piece="c4").choose("Move to c2", piece="c4").choose("Attack d4")
+    players = table(DUEL, "c4").choose("Move to c3", piece="c4").choose("Move to c2", piece="c4").choose("Attack Blue 2")
     assert players.record == ["move c4 c3", "dash c4 c2", "attack c4 d4"]
     assert players.press("UNDO").record == ["move c4 c3", "move c4 c2"]
 

@@ -41,7 +41,7 @@ def test_another_digit_corrects_the_die_and_one_undo_takes_back_both():
 
 def test_a_correction_keeps_what_was_done_since_the_die():
     players = duel().throw(1).move("d4-d5").press(2)
-    assert (players.record[:3], players.screen[1][:2]) == (["attack c4 d4", "roll 2", "end c4"], "d5")
+    assert (players.record[:3], players.map.up) == (["attack c4 d4", "roll 2", "end c4"], "d5")
 
 
 def test_a_press_made_while_a_die_tumbles_waits_behind_it():

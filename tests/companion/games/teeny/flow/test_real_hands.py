@@ -22,7 +22,7 @@ def test_a_die_is_judged_unseen_if_the_arm_never_leaves():
 
 
 def test_a_save_under_an_arm_gets_its_verdict_at_once():
-    assert table(DUEL, "c4").press(6).reach().press(5).screen[1] == "Blue 5: d4 saved"
+    assert table(DUEL, "c4").press(6).reach().press(5).screen[1] == "Blue 5: #2 saved"
 
 
 def test_a_die_under_an_arm_that_moves_the_mini_again_is_for_where_it_ends_up():
@@ -37,11 +37,11 @@ def test_a_save_that_is_pressed_after_the_next_move_is_still_the_save():
 
 def test_the_slain_and_the_tripped_are_reminded_of_while_play_goes_on():
     slain = table(DUEL, "c4").press(6, 1)
-    assert "Lift d4" in slain.screen
+    assert "Lift Blue 2" in slain.screen
     assert slain.move("f6-e5").press("OK").record[-2:] == ["move f6 e5", "end f6"]
     tripped = table(DUEL, "c4", d4=stats(speed=2)).press("SPECIAL", "SPECIAL", 4)
-    assert "Lay d4 down" in tripped.screen
-    assert "Lay d4 down" not in tripped.put(d4="b").screen
+    assert "Lay Blue 2 down" in tripped.screen
+    assert "Lay Blue 2 down" not in tripped.put(d4="b").screen
 
 
 def test_lifting_the_slain_as_a_team_mate_moves_is_one_move():
@@ -55,7 +55,7 @@ def test_a_mini_may_take_the_place_of_a_slain_team_mate():
 def test_a_mini_that_vanishes_or_falls_changes_nothing_and_is_mentioned_after_a_few_seconds():
     vanished, fallen = table(DUEL, "c4").lift("f6"), table(DUEL, "c4").put(f6="b")
     assert vanished.screen == fallen.screen == table(DUEL, "c4").screen
-    assert (vanished.wait(6).screen[1], fallen.wait(6).screen[1]) == ("Put A2 S3 on f6", "Stand f6 up")
+    assert (vanished.wait(6).screen[1], fallen.wait(6).screen[1]) == ("Put Blue 1 on f6", "Stand Blue 1 up")
     assert vanished.put(f6="B").screen == table(DUEL, "c4").screen
     assert vanished.record == fallen.record == []
 
@@ -74,7 +74,7 @@ def test_an_illegal_move_is_pointed_out_and_stands_unless_it_is_put_back():
     def too_far():
         return table(DUEL, "a1").move("a1-f1")
 
-    assert (too_far().cue, too_far().screen[1]) == ("refused", "a1-f1 is too far")
+    assert (too_far().cue, too_far().screen[1]) == ("refused", "#2 went too far")
     assert too_far().press("OK").record == ["correct move a1 f1", "end a1"]
     assert too_far().move("f1-b1").press("OK").record == ["move a1 b1", "end a1"]
 
@@ -90,15 +90,15 @@ def test_two_close_stories_that_differ_in_who_is_where_are_asked_about_in_a_lull
             table(TEAM, "c4", f6=stats(speed=2), f1=stats(speed=2), c2=stats(attack=1)).move("c4-b3", "c2-d3").wait(6)
         )
 
-    assert in_doubt().screen[1:] == ["Is Red's A2 S3", "on b3?", "OK: yes, NEXT: no"]
+    assert in_doubt().screen[1:] == ["Is Red 1", "on b3?", "OK: yes, NEXT: no"]
     assert in_doubt().press("OK", "OK").state.minis["c4"].at == "b3"
     assert in_doubt().press("NEXT", "OK").state.minis["c4"].at == "d3"
-    assert in_doubt().move("f6-f5").screen[1] == "f5 A2 S2"
+    assert in_doubt().move("f6-f5").map.up == "f5"
 
 
 def test_a_move_is_taken_though_the_camera_is_unsure_of_either_end():
     for unsure in [("c5",), ("c4", "c5")]:
-        assert table(DUEL, "c4").carry("c4-c5").withdraw(unsure).screen[1] == "c5 A2 S3"
+        assert table(DUEL, "c4").carry("c4-c5").withdraw(unsure).map.up == "c5"
 
 
 def test_a_mini_that_is_seen_nowhere_is_on_the_square_in_doubt():

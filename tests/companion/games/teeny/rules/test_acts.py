@@ -142,6 +142,6 @@ def test_with_the_once_switch_there_is_one_dash_and_none_with_focus():
 def test_each_of_two_saves_is_called_by_its_number():
     match = teeny(FLOORED, to_act="c4").attack("c4", "d4").hit_die(3)
     for which in ("first", "second"):
-        assert match.match.game.prompt(match.state).detail == f"Blue rolls to save d4, the {which} of two."
+        assert match.match.game.prompt(match.state).detail == f"Blue rolls to save Blue 2, the {which} of two."
         match.save_die(4)
         assert match.match.told(match.match.now) == [f"Blue rolls 4, the {which} of two: saved."]
