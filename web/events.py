@@ -78,8 +78,9 @@ class UpdateEncoder:
 def log_page(match: Match, before: int | None = None) -> list[LogEntry]:
     """A page of the log, newest first: the latest commands, or those below a depth."""
     moments = dropwhile(lambda moment: before is not None and moment.depth >= before, match.backwards())
-    page = islice(moments, LOG_PAGE)
-    return [LogEntry(moment.depth, match.told(moment), moment.entry.joined) for moment in page if moment.entry]
+    page = list(islice(moments, LOG_PAGE))
+    told = match.told_together(page[::-1])[::-1]
+    return [LogEntry(each.depth, said, each.entry.joined) for each, said in zip(page, told, strict=True) if each.entry]
 
 
 def _shown(live: LiveMatch) -> MatchUpdate:

@@ -41,8 +41,8 @@ def test_a_whole_match_on_the_phone_alone(serve, table, phones):
     phone.check_usable().press("Start").sees("Ann is unluckiest").check_usable()
     phone.tap("c3", "c5", "d2", "d4", "a1", "f6").roll(2, 5).sees("Speed 5: Ann", "h1")
 
-    phone.tap("c3", "c4", "c5").sees("Needs 2+").check_usable().roll(2).sees("Blue rolls to save c5").roll(5)
-    phone.sees("1 slain", "#sides").sees("Speed 4: Ann", "h1")
+    phone.tap("c3", "c4", "c5").sees("Needs 2+").check_usable().roll(2).sees("Blue rolls to save").roll(5)
+    phone.sees("slain", "#warbands").sees("Speed 4: Ann", "h1")
     phone.tap("d2", "d4").roll(2).sees("Speed 4: Blue", "h1")
     phone.press("Knockdown").tap("c4").roll(4).sees("down", "#warbands").check_usable()
     phone.tap("a1").press("Focus").tap("d4").sees("+1 for Focus").roll(3, 1)
@@ -100,14 +100,14 @@ def test_only_free_squares_are_lit_and_a_dearer_one_asks_first(playing, table):
 def test_a_striker_may_dash_though_the_next_mini_could_attack_it(playing, table):
     phone = playing(duel({"do": "attack", "mini": "A1", "target": "B1"}, roll(1))).sees("Speed 3: Bo", "h1")
     assert lit(phone, "target") == ["c3"]
-    phone.press("First Dash c3").tap("c1").sees("Dashes to c1", "#log")
+    phone.press("Dash with Red 1").tap("c1").sees("Dashes to c1", "#log")
 
 
 def test_a_hit_with_no_target_yet_asks_for_one(playing):
     opening = [place("A1", "c3"), place("B1", "c5"), place("B2", "d4"), roll(2), roll(5)]
     phone = playing(teeny(*opening, {"do": "attack", "mini": "A1"}, roll(6), b=[(2, 3), (2, 2)]))
     assert lit(phone, "target") == ["c5", "d4"]
-    phone.tap("d4").sees("Bo rolls to save d4")
+    phone.tap("d4").sees("Bo rolls to save Blue 2")
 
 
 def test_what_the_rules_refuse_is_explained_and_may_be_allowed(playing):
@@ -141,13 +141,13 @@ def test_every_kind_of_correction(playing, table):
 def test_the_keyboard_alone_can_play_and_each_change_is_spoken(playing):
     phone = playing(duel())
     page = phone.page
-    page.get_by_role("button", name="Menu").focus()
+    page.get_by_role("link", name="5 specials").focus()
     for key in ("Tab", "ArrowRight", "ArrowRight", "ArrowDown"):
         page.keyboard.press(key)
-    label = "c5, Bo's Attack 2 Speed 3, Attack c5, needs 3+; saves on 4+"
+    label = "c5, Bo's Attack 2 Speed 3, Blue 1, Attack Blue 1, needs 3+; saves on 4+"
     expect(page.locator(":focus")).to_have_accessible_name(label)
     page.keyboard.press("Enter")
-    phone.sees("Red 1 attacks Blue 1. Speed 4: Ann. Ann rolls to hit from c3. Needs 3+", "#spoken")
+    phone.sees("Red 1 attacks Blue 1. Speed 4: Ann. Ann rolls for Red 1 to hit. Needs 3+", "#spoken")
     expect(page.locator(":focus")).to_have_attribute("data-square", "c5")
     expect(page.locator('[data-face="6"]')).to_be_enabled()
     page.keyboard.press("6")
@@ -174,7 +174,7 @@ def test_the_cameras_provisional_move_is_shown_and_a_tap_builds_on_it(playing, t
     phone = playing(duel())
     camera_sees(table, c3="A", c5="B")
     camera_sees(table, d4="A", c5="B")
-    phone.sees("d4 A2 S4", "#detail")
+    expect(phone.page.locator('[data-square="d4"]')).to_have_attribute("data-lit", "selected")
     assert (lit(phone, "ghost"), lit(phone, "selected"), mini(table, "A1").at) == (["c3"], ["d4"], "c3")
     phone.tap("d4", "c5").sees("Red 1 moves to d4. Red 1 attacks Blue 1.", "#log")
 
@@ -209,10 +209,10 @@ def test_the_opponents_plan_is_drawn_and_carried_out_with_a_tap(playing, table):
     phone = playing(duel({"do": "end", "mini": "A1"}, solo={"side": "B"})).sees("The opponent is thinking.")
     plan = [{"do": "move", "mini": "B1", "to": "d4"}, {"do": "attack", "mini": "B1", "target": "A1"}]
     advise(table, *plan)
-    phone.sees("c5 goes to d4 and attacks c3.", "#detail")
+    phone.sees("Blue 1 goes to d4 and attacks Red 1.", "#detail")
     assert (lit(phone, "ghost"), lit(phone, "target")) == (["d4"], ["c3"])
-    phone.press("Do it").sees("Bo rolls to hit from d4.")
-    phone.press("Undo").sees("c5 goes to d4", "#detail").tap("d4").sees("Bo rolls to hit from d4.")
+    phone.press("Do it").sees("Bo rolls for Blue 1 to hit.")
+    phone.press("Undo").sees("Blue 1 goes to d4", "#detail").tap("d4").sees("Bo rolls for Blue 1 to hit.")
 
 
 def advise(table, *commands):
@@ -223,15 +223,15 @@ def advise(table, *commands):
 def test_a_striker_may_dash_though_the_opponent_plans_to_attack_it(playing, table, by_button):
     phone = playing(duel({"do": "attack", "mini": "A1", "target": "B1"}, roll(1), solo={"side": "B"}))
     advise(table, {"do": "move", "mini": "B1", "to": "d4"}, {"do": "attack", "mini": "B1", "target": "A1"})
-    phone.sees("attacks c3. c3 may still Dash.", "#detail")
-    (phone.press("First Dash c3") if by_button else phone.tap("c3")).tap("d4").sees("Red 1 Dashes to d4", "#log")
+    phone.sees("attacks Red 1. Red 1 may still Dash.", "#detail")
+    (phone.press("Dash with Red 1") if by_button else phone.tap("c3")).tap("d4").sees("Red 1 Dashes to d4", "#log")
     assert mini(table, "B1").at == "c5"
 
 
 def test_the_opponent_may_place_first(playing, table):
     phone = playing(teeny(solo={"side": "B"})).sees("Ann is unluckiest")
     advise(table, place("B1", "e5"))
-    phone.press("Swap").sees("Bo is unluckiest, and places first: A2 S3 goes on e5.").check_usable()
+    phone.press("Swap").sees("Bo is unluckiest, and places first: Blue 1 goes on e5.").check_usable()
     phone.press("Do it").sees("Bo places Blue 1, A2 S3, on e5.", "#log")
 
 
@@ -241,3 +241,44 @@ def test_the_turn_is_named_once_whatever_the_players_are_called(playing):
     phone = playing(record).sees("Turn 1 roll-off", "h1")
     assert phone.page.inner_text("#turn") == ""
     phone.roll(2, 5).sees("Speed 4: Ann Turner", "h1").sees("Turn 1", "#turn")
+
+
+def track(phone):
+    return phone.page.locator("#track [role=img]").evaluate_all("all => all.map((each) => each.ariaLabel)")
+
+
+def test_the_track_shows_who_has_gone_who_is_up_and_who_is_to_come(playing):
+    opening = [place("A1", "c3"), place("B1", "c5"), place("A2", "a1"), roll(2), roll(5)]
+    phone = playing(teeny(*opening, a=[(2, 4), (2, 2)]))
+    assert track(phone) == ["Red 1 is up", "Blue 1 is to come", "Red 2 is to come"]
+    phone.tap("c5").roll(1).sees("Speed 3: Bo", "h1").sees("3", "#track [aria-current]")
+    assert track(phone) == ["Red 1 has gone", "Blue 1 is up", "Red 2 is to come"]
+
+
+def test_a_word_explains_itself_and_leads_to_the_rules(playing):
+    phone = playing(duel(switches={"six_saves": True})).press("impetus").sees("rolled lower", "dialog[open]")
+    phone.press("All the rules").sees("A 6 always saves.", "#rules").check_usable()
+
+
+def test_a_scenario_is_shown_and_its_special_is_played(playing, table):
+    shove = {"name": "<i>Dash</i>", "target": "enemy", "range": 2, "needs": 3, "effect": "push"}
+    scenario = {"blocked": ["d4"], "cover": ["c5"], "objectives": ["c3"], "turns": 1, "specials": [shove]}
+    phone = playing(duel(scenario=scenario)).sees("Turn 1/1", "#turn").check_usable()
+    expect(phone.page.locator('[data-square="d4"]')).to_have_accessible_name("d4, blocked")
+    phone.page.get_by_role("button", name=shove["name"]).click()
+    phone.page.locator("#detail .term").click()
+    phone.sees("<i>Dash</i>: on a 3+, push", "dialog[open]").press("Close")
+    phone.tap("c5").sees("Needs 3+").roll(3).sees("pushed to c6", "#log").press("Pass")
+    phone.sees("Ann wins", "#victory").sees("By 1 point to 0").check_usable()
+    expect(phone.page.locator("#points").get_by_role("img").first).to_have_accessible_name("Ann 1")
+
+
+@pytest.mark.parametrize("name", ["<b>Grik</b>", "🐉" * 100, "W" * 100])
+def test_any_name_stays_text_and_keeps_to_its_square(playing, name):
+    record = duel()
+    record["setup"]["sides"]["A"]["minis"][0]["name"] = name
+    page = playing(record).sees(name[:11], "#detail").page
+    tag, square = page.locator('#board [data-mini="A1"] .name text'), page.locator('[data-square="c3"]')
+    assert tag.text_content()[0] == name[0]
+    assert tag.bounding_box()["width"] <= square.bounding_box()["width"]
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

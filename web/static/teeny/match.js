@@ -1,6 +1,6 @@
 // Teeny's match page: the board, and whichever way of using it the prompt calls for.
 
-import { byId, fill } from "../js/dom.js";
+import { byId, fill, show } from "../js/dom.js";
 import { choiceButton, openMatch, playing, redraw, send } from "../js/match.js";
 import { recall, remember } from "../js/remember.js";
 import { Acting } from "./acting.js";
@@ -32,9 +32,9 @@ function draw(shown) {
     standing.map((choice) => choiceButton({ ...choice, note: "" }, { class: "primary" })),
   );
   fill(byId("sides"), sideSummaries(match.state));
-  fill(byId("track"), track(state, match.prompt.up));
+  show(byId("track"), !state.winner && track(state, match.prompt.up));
   if (state.points) fill(byId("points"), points(state));
-  if (state.scenario?.turns && state.turn && !match.prompt.names_turn) byId("turn").append(` of ${state.scenario.turns}`);
+  if (state.scenario?.turns && state.turn && !match.prompt.names_turn) byId("turn").append(`/${state.scenario.turns}`);
   fill(byId("victors"), Object.values(state.minis).filter(({ side, at }) => at && side === state.winner).map(portrait));
   fill(byId("warbands"), warbands(match.state, playing && ((mini) => correctMini(match.state, mini))));
 }

@@ -58,7 +58,9 @@ def test_any_mini_that_can_still_act_may_be_tapped_and_those_before_it_pass():
 
 
 def test_two_steps_and_then_an_attack_become_a_step_and_a_dash():
-    players = table(DUEL, "c4").choose("Move to c3", piece="c4").choose("Move to c2", piece="c4").choose("Attack Blue 2")
+    players = (
+        table(DUEL, "c4").choose("Move to c3", piece="c4").choose("Move to c2", piece="c4").choose("Attack Blue 2")
+    )
     assert players.record == ["move c4 c3", "dash c4 c2", "attack c4 d4"]
     assert players.press("UNDO").record == ["move c4 c3", "move c4 c2"]
 
