@@ -42,6 +42,11 @@ class Make:
     """Of the sphere that cuts the corners."""
     edge_radius: float
     gloss: float
+    six_width: float = 1
+    """How far apart a six's two rows are, compared with a four's."""
+    dirt: float = 0
+    glare: float = 0
+    """The light that the top face mirrors into the lens."""
 
 
 @dataclass(frozen=True)
@@ -128,6 +133,7 @@ def render_die(make: Make, value: int, side_px: float, tilt: float, random: Gene
     sheen = np.maximum(_unit(light + view) @ normals, 0) ** random.uniform(15, 120)
     flat = normals[2] > 0.995
     sheen = np.where(flat, np.minimum(sheen, 0.15), sheen)  # a face that is all glare has nothing to read
+    albedo += (make.glare * normals[2] ** 8)[:, None]
     picture = np.zeros((*hit.shape, 4), np.float32)
     picture[hit] = np.column_stack([albedo * lit[:, None] + (make.gloss * sheen + gloss)[:, None], np.ones(len(lit))])
     picture = cv2.resize(picture, tuple(high - low), interpolation=cv2.INTER_AREA)
@@ -161,6 +167,10 @@ def _paint(make: Make, value: int, points: Image, view: Image, light: Image, ran
         albedo += (swirl ** random.uniform(1, 3))[:, None] * (make.vein - make.body)
     if make.translucency:
         albedo *= (1 - make.translucency * 0.85 * swirl)[:, None]
+    if make.dirt:
+        for speck in points.T[random.integers(points.shape[1], size=random.integers(1, 9))]:
+            near = ((points.T - speck) ** 2).sum(axis=1) / (make.pip_radius * random.uniform(0.15, 0.45)) ** 2
+            albedo *= 1 - make.dirt * np.exp(-near)[:, None]
     glint = np.zeros(points.shape[1], np.float32)
     if not value:
         return albedo, glint
@@ -191,7 +201,7 @@ def _pip_cover(make: Make, face: int, uv: Image, random: Generator) -> tuple[Ima
     """How far each point of a face is inside a pip, from 0 to 1, and its offset from that pip's centre in radii."""
     centres = np.array(PIPS[face], np.float32) * make.pip_spacing
     if face == 6:
-        centres[:, 0] *= random.uniform(0.8, 1)
+        centres[:, 0] *= make.six_width * random.uniform(0.8, 1)
         centres[:, 1] *= max(1, 2.1 * make.pip_radius / make.pip_spacing)
     if random.random() < 0.5:
         centres = centres[:, ::-1] * (1, -1)

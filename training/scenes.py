@@ -1,12 +1,13 @@
 """Small labelled pictures of dice among clutter, as a poor camera in poor light would take them."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training.dice import Sprite, random_make, render_die
+from training.dice import Make, Sprite, random_make, render_die
 from training.surfaces import CLUTTER, Image, add_finger, fill, log_uniform, oval, random_table
 
 SIZE_PX = 128
@@ -29,20 +30,22 @@ def render_scene(seed: int) -> tuple[Image, list[Label]]:
     for _ in range(random.integers(6)):
         add = CLUTTER[random.integers(len(CLUTTER))]
         add(picture, random.uniform(0, SIZE_PX, 2), log_uniform(random, 5, 22), random)
-    labels = _add_dice(picture, random)
+    labels = add_dice(picture, random_make, (20, 35, 47), random)
     if labels and random.random() < 0.08:
         _, x, y, side_px = labels[0]
         add_finger(picture, np.array([x, y]) + random.normal(0, 0.7 * side_px, 2), 0.45 * side_px, random)
-    return _photograph(picture, random), labels
+    return photograph(picture, random), labels
 
 
-def _add_dice(picture: Image, random: Generator) -> list[Label]:
+def add_dice(
+    picture: Image, new_make: Callable[[Generator], Make], max_tilts_deg: Sequence[int], random: Generator
+) -> list[Label]:
     """Now and then they are far too large, so that the network learns not to read one pip as a whole die."""
     huge = random.random() < 0.06
     usual_px = random.uniform(50, 110) if huge else log_uniform(random, *USUAL_SIDE_PX)
     labels: list[Label] = []
     sprites = []
-    make = random_make(random)
+    make = new_make(random)
     for _ in range(1 if huge else random.choice([0, 3, 6, 9, 12])):
         side_px, at = usual_px * random.uniform(0.9, 1.1), random.uniform(4, SIZE_PX - 4, 2)
         if labels and random.random() < 0.3:  # touching the last
@@ -54,9 +57,9 @@ def _add_dice(picture: Image, random: Generator) -> list[Label]:
         crowded = any(np.hypot(x - other.x, y - other.y) < 1.12 * usual_px for other in labels)
         if crowded or not (0 <= x < SIZE_PX and 0 <= y < SIZE_PX):
             continue
-        make = make if random.random() < 0.35 else random_make(random)
+        make = make if random.random() < 0.35 else new_make(random)
         value = int(random.integers(1, 7)) * (random.random() > 0.04)
-        tilt = np.radians(random.uniform(0, random.choice([20, 35, 47])))
+        tilt = np.radians(random.uniform(0, random.choice(max_tilts_deg)))
         labels.append(Label(value, x, y, side_px))
         sprites.append(render_die(make, value, side_px, tilt, random))
     darkness, softness = random.uniform(0.05, 0.85), log_uniform(random, 0.02, 0.25)
@@ -80,7 +83,7 @@ def paste(picture: Image, sprite: Sprite, x: int, y: int) -> None:
     region += sprite.colour[part]
 
 
-def _photograph(picture: Image, random: Generator) -> Image:
+def photograph(picture: Image, random: Generator) -> Image:
     """Adds a cast shadow, glare, exposure, white balance, blur, sharpening, noise and JPEG, each at random."""
     if random.random() < 0.3:
         shaded = picture * (random.uniform(0.12, 0.7) * np.exp(random.normal(0, 0.15, 3))).astype(np.float32)
