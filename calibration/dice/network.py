@@ -16,12 +16,15 @@ MODEL = Path(__file__).with_name("dice.onnx")
 STRIDE_PX = 8
 USUAL_SIDE_PX = 23
 """The middle of the sizes that it was trained on, which run from 15 to 34 pixels."""
+CONTEXT_CELLS = 3
+"""How far round a cell the picture must reach, for a die there to be seen whole."""
+BAND_CELLS = 20
 
 _running = Lock()  # a network holds its input, and the camera's thread and a page's may both be reading
 
 
 class Cells(NamedTuple):
-    """What the network says at every eighth pixel, indexed by picture, row and column."""
+    """What the network says at every eighth pixel, indexed by row and column."""
 
     chances: NDArray[np.float32]
     """That no die is centred near the cell, then that one is and shows 1 to 6."""
@@ -31,7 +34,7 @@ class Cells(NamedTuple):
 
 
 def predict(pictures: Sequence[Frame]) -> Cells:
-    """Runs the network on pictures of one size."""
+    """Runs the network on pictures of one size. The first index of its answer is the picture."""
     blob = cv2.dnn.blobFromImages(pictures, 1 / 255, mean=(127.5, 127.5, 127.5))
     with _running:
         network = _load()
@@ -44,6 +47,18 @@ def predict(pictures: Sequence[Frame]) -> Cells:
         centres=(cells + output[..., 7:9]) * STRIDE_PX,
         sides_px=np.exp(output[..., 9]) * USUAL_SIDE_PX,
     )
+
+
+def scan(picture: Frame) -> Cells:
+    """Runs the network on one picture of any size, a band at a time, since its layers take 100 bytes a pixel."""
+    bands = []
+    for top in range(0, len(picture), BAND_CELLS * STRIDE_PX):
+        start = max(top - CONTEXT_CELLS * STRIDE_PX, 0)
+        chances, centres, sides_px = predict([picture[start : top + (BAND_CELLS + CONTEXT_CELLS) * STRIDE_PX]])
+        centres[..., 1] += start
+        first = (top - start) // STRIDE_PX
+        bands.append([each[0, first : first + BAND_CELLS] for each in (chances, centres, sides_px)])
+    return Cells(*map(np.concatenate, zip(*bands, strict=True)))
 
 
 @cache

@@ -1,6 +1,6 @@
 """Reads the dice in one picture: finds candidates on a pyramid of scales, then reads each from several views."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import dist
 from typing import NamedTuple
 
@@ -8,17 +8,17 @@ import cv2
 import numpy as np
 
 from calibration.board import Frame
-from calibration.dice.network import STRIDE_PX, USUAL_SIDE_PX, predict
+from calibration.dice.network import CONTEXT_CELLS, STRIDE_PX, USUAL_SIDE_PX, predict, scan
 
 SMALLEST_LEVEL_PX, LEVEL_RATIO = 36.0, 1.6
 """The size of die that the pyramid's finest level suits, and the step to the next. Each reads 0.65 to 1.5 times it."""
 MIN_CANDIDATE_CHANCE, MIN_DIE_CHANCE, MIN_SURE_CHANCE = 0.25, 0.5, 0.8
 MIN_GAP_SIDES = 0.75
 """Two top faces are a side apart, less what a slant takes off. Nearer candidates are the same die."""
+MIN_MARGIN_SIDES = 0.4
+"""A face whose centre is nearer than this to the frame's edge may have pips beyond it."""
 VIEWS = 8
 VIEW_SIDES_PX = (22, 27)
-VIEW_CELLS = 3
-"""From a view's middle to its edge."""
 
 Region = tuple[int, int, int, int]
 """Left, top, width and height, as `cv2.boundingRect` gives them."""
@@ -52,8 +52,9 @@ def read_dice(frame: Frame, side_px: float | None = None, region: Region | None 
     left, top, width, height = region or (0, 0, frame.shape[1], frame.shape[0])
     part = frame[max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]
     levels = [side_px] if side_px else _levels(min(part.shape[:2]))
-    candidates = _suppress(die for level in levels for die in _detect(part, level, (max(left, 0), max(top, 0))))
-    dice = _suppress(die for candidate in candidates if (die := _verify(frame, candidate)))
+    found = (die for level in levels for die in _detect(part, level, (max(left, 0), max(top, 0))))
+    # Until it is verified, a large candidate must not hide the small ones within it: it may be their tray.
+    dice = _suppress((die for candidate in _suppress(found, min) if (die := _verify(frame, candidate))), max)
     return sorted(dice, key=lambda die: die.at)
 
 
@@ -69,37 +70,39 @@ def _detect(part: Frame, side_px: float, origin: tuple[int, int]) -> Iterator[Di
     scale = USUAL_SIDE_PX / side_px
     if min(part.shape[:2]) * scale < STRIDE_PX:
         return
-    chances, centres, sides_px = (each[0] for each in predict([_resized(part, scale)]))
+    chances, centres, sides_px = scan(_resized(part, scale))
     found = 1 - chances[..., 0] >= MIN_CANDIDATE_CHANCE
     for chance, centre, side in zip(chances[found], centres[found], sides_px[found], strict=True):
         x, y = ((centre + 0.5) / scale - 0.5 + origin).tolist()
         yield Die(int(chance[1:].argmax()) + 1, (x, y), float(side / scale), float(1 - chance[0]))
 
 
-def _suppress(dice: Iterable[Die]) -> list[Die]:
+def _suppress(dice: Iterable[Die], side_of_pair: Callable[[float, float], float]) -> list[Die]:
     """Greedy non-maximum suppression."""
     kept: list[Die] = []
     for die in sorted(dice, key=lambda die: -die.confidence):
-        if all(dist(die.at, other.at) >= MIN_GAP_SIDES * max(die.side_px, other.side_px) for other in kept):
+        if all(dist(die.at, other.at) >= MIN_GAP_SIDES * side_of_pair(die.side_px, other.side_px) for other in kept):
             kept.append(die)
     return kept
 
 
 def _verify(frame: Frame, candidate: Die) -> Die | None:
     """Reads a candidate centred, turned and mirrored. A true face reads alike every way, and a chance likeness not."""
-    middle = np.s_[:, VIEW_CELLS, VIEW_CELLS]
+    middle = np.s_[:, CONTEXT_CELLS, CONTEXT_CELLS]
     chances = predict(_views(frame, candidate)).chances[middle].mean(axis=0)
     if 1 - chances[0] < MIN_DIE_CHANCE:
         return None
     value = int(chances[1:].argmax()) + 1
-    return candidate._replace(value=value, confidence=float(chances[value]))
+    (x, y), (height, width) = candidate.at, frame.shape[:2]
+    whole = min(x, y, width - x, height - y) >= MIN_MARGIN_SIDES * candidate.side_px
+    return candidate._replace(value=value, confidence=float(chances[value]) * (1 if whole else MIN_DIE_CHANCE))
 
 
 def _views(frame: Frame, die: Die) -> list[Frame]:
     reach = round(2 * die.side_px)
     scale = max(VIEW_SIDES_PX) / die.side_px
     patch = _resized(cv2.getRectSubPix(frame, (2 * reach + 1, 2 * reach + 1), die.at), scale)
-    centre, middle = (reach + 0.5) * scale - 0.5, VIEW_CELLS * STRIDE_PX
+    centre, middle = (reach + 0.5) * scale - 0.5, CONTEXT_CELLS * STRIDE_PX
     views = []
     for n in range(VIEWS):
         zoom = VIEW_SIDES_PX[n // 2 % 2] / max(VIEW_SIDES_PX)

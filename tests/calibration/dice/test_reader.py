@@ -1,0 +1,147 @@
+"""Dice in one picture. All are rendered, from seeds that the network was not trained on."""
+
+import json
+from dataclasses import replace
+from math import dist
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.dice import read_dice
+from companion.cli import main
+from tests.calibration.camera import POSITION, frame, scene
+from tests.calibration.reading.scenes import noisy
+from training.dice import Make, render_die
+from training.hard_scenes import add_figure, add_struck_coin, render_hard_scene
+from training.scenes import paste, render_scene
+from training.surfaces import add_coin, add_mini, noise
+
+UNSEEN_SEED = 10**6
+FELT = (0.05, 0.2, 0.04)
+
+
+def make(body, pip):
+    return Make(np.float32(body), np.float32(pip), None, 0, 0.2, 0.5, 0.2, (), 1.55, 0.15, 0.3)
+
+
+WHITE = make((0.8, 0.8, 0.8), (0.02, 0.02, 0.02))
+MAKES = {
+    "white": WHITE,
+    "black": make((0.02, 0.02, 0.02), (0.8, 0.8, 0.8)),
+    "large red one": replace(WHITE, ace_radius=0.4, red_faces=(1, 4)),
+    "wooden": replace(make((0.2, 0.4, 0.6), (0.02, 0.02, 0.02)), vein=np.float32((0.14, 0.28, 0.45))),
+    "marbled": replace(make((0.5, 0.12, 0.02), (0.8, 0.8, 0.8)), vein=np.float32((0.6, 0.3, 0.2))),
+    "translucent": replace(make((0.02, 0.02, 0.5), (0.8, 0.8, 0.8)), translucency=0.6),
+}
+
+
+def felt(size, random):
+    return np.exp(0.1 * noise(size, 2, random))[..., None] * np.float32(FELT)
+
+
+def developed(picture):
+    return np.uint8(255 * np.clip(cv2.GaussianBlur(picture, (0, 0), 0.6), 0, 1) ** (1 / 2.2))
+
+
+def tray(dice, kind=WHITE, side_px=40, size=360, tilt_deg=15):
+    """`dice` has the value at each pixel."""
+    random = np.random.default_rng(UNSEEN_SEED)
+    picture = felt(size, random)
+    for (x, y), value in dice.items():
+        paste(picture, render_die(kind, value, side_px, np.radians(tilt_deg), random), x, y)
+    return developed(picture)
+
+
+def labels(dice):
+    return [die.label for die in dice]
+
+
+@pytest.mark.parametrize("kind", MAKES)
+def test_every_face_is_read_where_it_lies(kind):
+    dice = {(10 + 48 * value, 100 + 140 * (value % 2)): value for value in range(1, 7)}
+    read = read_dice(tray(dice, MAKES[kind]))
+    assert labels(read) == list("123456")
+    assert all(dist(die.at, at) < 6 and 32 < die.side_px < 48 for die, at in zip(read, dice, strict=True))
+
+
+@pytest.mark.parametrize("side_px", [30, 47, 75, 120, 200])
+def test_a_die_of_any_size_is_one_die(side_px):
+    assert labels(read_dice(tray({(180, 180): 5}, side_px=side_px))) == ["5"]
+
+
+def test_side_faces_are_not_counted():
+    assert labels(read_dice(tray({(70, 90): 1, (180, 250): 2, (290, 90): 3}, tilt_deg=30))) == ["1", "2", "3"]
+
+
+def test_dice_that_touch_are_read_apart():
+    assert labels(read_dice(tray({(130, 180): 6, (176, 180): 2, (222, 180): 4}))) == ["6", "2", "4"]
+
+
+@pytest.mark.parametrize("x", [-4, 2, 8])
+def test_a_die_cut_by_the_edge_is_never_sure(x):
+    assert not any(die.sure for die in read_dice(tray({(x, 60): 4, (x, 180): 2, (x, 300): 6})))
+
+
+def test_a_region_is_searched_alone_and_answers_in_the_frames_pixels():
+    picture = tray({(50, 50): 3, (300, 250): 4})
+    [die] = read_dice(picture, side_px=45, region=(240, 190, 500, 120))
+    assert die.label == "4" and dist(die.at, (300, 250)) < 6
+    assert labels(read_dice(picture, region=(-40, -40, 150, 150))) == ["3"]
+
+
+@pytest.mark.parametrize("region", [(400, 0, 50, 50), (-90, -90, 50, 50), (50, 50, 0, 0), (50, 50, 3, 200)])
+@pytest.mark.parametrize("side_px", [None, 40])
+def test_a_region_with_no_room_for_a_die_has_none(region, side_px):
+    assert read_dice(tray({(50, 50): 3}), side_px, region) == []
+
+
+@pytest.mark.parametrize("add", [add_coin, add_struck_coin, add_mini, add_figure])
+def test_coins_bases_and_minis_are_not_dice(add):
+    random = np.random.default_rng(UNSEEN_SEED)
+    picture = felt(360, random)
+    for x, y in np.ndindex(4, 4):
+        add(picture, 45 + 90.0 * np.array([x, y]), random.uniform(18, 30), random)
+    assert not any(die.sure for die in read_dice(developed(picture)))
+
+
+def test_a_die_among_minis_is_read_from_a_renderer_that_it_never_saw():
+    assert not any(die.sure for die in read_dice(frame()))
+    picture = noisy(scene().photo(POSITION, scene().die("e5", (230, 230, 230), pips=3)))
+    assert [die.value for die in read_dice(picture) if die.sure] == [3]
+
+
+@pytest.mark.parametrize("render", [render_scene, render_hard_scene])
+def test_in_clutter_and_bad_light_a_die_is_unread_rather_than_wrong(render):
+    dice = right = wrong = 0
+    for seed in range(UNSEEN_SEED, UNSEEN_SEED + 25):
+        picture, truth = render(seed)
+        dice += len(truth)
+        for die in read_dice(picture, side_px=23):
+            true = any(each.value == die.value and dist(die.at, (each.x, each.y)) < 8 for each in truth)
+            right, wrong = right + (die.sure and true), wrong + (die.sure and not true)
+    assert right >= 0.5 * dice > 0 and wrong <= 0.02 * dice
+
+
+def test_the_command_answers_in_the_files_pixels_and_goes_on_past_a_bad_file(tmp_path, capsys):
+    cv2.imwrite(large := str(tmp_path / "large.jpg"), cv2.resize(tray({(90, 40): 2})[:90], None, fx=9, fy=9))
+    (bad := tmp_path / "bad.jpg").write_text("not a photo")
+    assert main(["read", str(bad), large, "--dice", "--json"]) == 1
+    refusal, answer = map(json.loads, capsys.readouterr().out.splitlines())
+    assert list(refusal) == ["error"]
+    assert answer == {"dice": [{"value": 2, "at": pytest.approx([814, 364], abs=50), "sure": True}]}
+
+
+def test_the_command_prints_and_draws_the_dice(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    cv2.imwrite("two.png", tray({(90, 90): 6, (250, 200): 1}))
+    cv2.imwrite("none.png", tray({}))
+    assert main(["read", "two.png", "none.png", "--dice", "--annotate", "."]) == 0
+    assert capsys.readouterr().out == "two.png: 6 1\nnone.png: no dice\n"
+    drawn = cv2.absdiff(cv2.imread("two.read.jpg"), cv2.imread("two.png")).max(axis=-1) > 100
+    assert drawn[50:130, 50:130].any() and not drawn[280:].any()
+
+
+def test_the_command_needs_colours_or_dice(capsys):
+    assert main(["read", "photo.jpg"]) == 1
+    assert capsys.readouterr().err == "companion: Give --colours to read a board, or --dice to read dice.\n"
