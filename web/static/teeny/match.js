@@ -7,6 +7,7 @@ import { Acting } from "./acting.js";
 import { Board, portrait } from "./board.js";
 import { chooseMini, correctMini, correctSpecials, keepCorrection } from "./corrections.js";
 import { Placing } from "./placing.js";
+import { portraitsOf } from "./portraits.js";
 import { scene } from "./scene.js";
 import { track } from "./track.js";
 import { points, sideSummaries, warbands } from "./warbands.js";
@@ -22,6 +23,8 @@ function draw(shown) {
     hand = shown.state.waiting === "place" ? new Placing(hand) : new Acting();
   }
   match = shown;
+  const faces = portraitsOf(match.id, match.state, redraw);
+  for (const mini of Object.values(match.state.minis)) mini.portrait = Object.hasOwn(faces, mini.id) && faces[mini.id];
   const { state, lit, arrows } = scene(match);
   const offer = playing ? hand.offer(state, match.prompt) : { lit: Object.fromEntries(match.prompt.up.map((id) => [state.minis[id].at, lit[state.minis[id].at] ?? { kind: "selected" }])) };
   board.draw(state, { lit: { ...lit, ...offer.lit }, arrows, turned: byId("turned").checked });
