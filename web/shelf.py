@@ -11,8 +11,8 @@ from web.shell import Link, add_link, get_shell
 
 def blueprint() -> Blueprint:
     shelf = Blueprint("shelf", __name__)
-    blurb = "All that you make and keep between matches."
-    add_link(shelf, Link("Army lists and warbands", "shelf.index", "more", blurb, order=30, players_only=True))
+    label, blurb = "Army lists, warbands and scenarios", "All that you make and keep between matches."
+    add_link(shelf, Link(label, "shelf.index", "more", blurb, order=30, players_only=True))
 
     @shelf.get("/lists")
     def index() -> str:

@@ -6,7 +6,9 @@ import pytest
 
 from companion.games.narrative.menu import PRESETS as BATTLES
 from companion.games.teeny.presets import PRESETS
+from companion.games.teeny.rules.scenario import Scenario, Zones
 from companion.games.teeny.rules.setup import Solo
+from companion.games.teeny.scenarios import open_shelf, saved
 from companion.games.teeny.warbands import SavedWarband, Veteran, Warbands
 from companion.games.values import Draw
 from companion.panel.notices import Hotspot, Invitation
@@ -84,6 +86,14 @@ def test_saved_warbands_are_fielded_under_their_players_names_and_a_rematch_keep
     assert (player.match.outline.names, setup.mini_names()) == ({"A": "Ann", "B": "Blue"}, {"A1": "Grik", "B1": "Odo"})
     assert setup.sides.A.minis[0].veteran
     assert player.choose("Rematch").press("OK").match.setup == setup
+
+
+def test_a_scenario_is_chosen_before_the_warbands_and_one_with_no_room_says_so(player):
+    ledge = Scenario("Ledge", zones=Zones(("a1", "a2", "a3")))
+    open_shelf(player.table.store.documents).add(saved(ledge))
+    assert player.choose("New Teeny match", "Scenario: none", "Ledge", "Mirror").screen.headline == "No room"
+    player.press("OK").choose("New Teeny match", "Scenario: none", "Ledge", "Quick three").press("OK")
+    assert player.match.setup.scenario == ledge
 
 
 def test_other_bases_can_be_chosen_and_are_then_the_usual_ones(player):

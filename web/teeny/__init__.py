@@ -9,7 +9,9 @@ from companion.games.teeny.ai import estimate
 from companion.games.teeny.arranging import Choice, arrange
 from companion.games.teeny.presets import PRESETS
 from companion.games.teeny.rules import GAME
+from companion.games.teeny.rules.scenario_words import scenario_sentences
 from companion.games.teeny.rules.setup import ATTACKS, MAX_MINIS, SPEEDS, Setup
+from companion.games.teeny.scenarios import all_scenarios
 from companion.games.teeny.warbands import Warbands
 from companion.record import FORMAT
 from companion.table import Table
@@ -39,7 +41,11 @@ def blueprint(table: Table) -> Blueprint:
             {"key": key, "name": warband.name, "fielded": warband.fielded("A")}
             for key, warband in Warbands(table.store.documents).by_name().items()
         ]
-        offered = msgspec.to_builtins({"presets": PRESETS, "saved": saved})
+        choices = {
+            key: {"scenario": scenario, "rules": scenario_sentences(scenario)}
+            for key, scenario in all_scenarios(table.store.documents).items()
+        }
+        offered = msgspec.to_builtins({"presets": PRESETS, "saved": saved, "scenarios": choices})
         return render_template("teeny/setup.html", format=FORMAT, **offered)
 
     @teeny.post("/api/teeny/balance")

@@ -1,4 +1,4 @@
-"""Teeny's part of the OLED's menu: presets, saved warbands, typed stats, solo play and the bases' colours."""
+"""Teeny's part of the OLED's menu: warbands, typed stats, scenarios, solo play and the bases' colours."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,7 +8,9 @@ from typing import get_args, get_type_hints
 from msgspec import structs
 
 from companion.games.teeny.presets import PRESETS
+from companion.games.teeny.rules.scenario import Scenario
 from companion.games.teeny.rules.setup import MAX_MINIS, Setup, Sides, Solo, Warband
+from companion.games.teeny.scenarios import all_scenarios
 from companion.games.teeny.warbands import SavedWarband, Warbands
 from companion.games.values import SIDES, USUAL_COLOURS, Side
 from companion.match import Match
@@ -28,6 +30,7 @@ class Options:
     documents: Documents
     colours: tuple[str, str] = USUAL_COLOURS
     solo: Solo | None = None
+    scenario: Scenario | None = None
 
     def card(self, title: str, blurb: str, a: Warband, b: Warband) -> Card:
         """The last screen before a match of these two. A side with no player's name goes by its bases' colour."""
@@ -36,7 +39,10 @@ class Options:
             structs.replace(warband, name=player or (None if colour.isalpha() else f"Side {side}"), colour=colour)
             for side, warband, player, colour in zip(SIDES, (a, b), players, self.colours, strict=True)
         )
-        setup = Setup(Sides(*sides), solo=self.solo)
+        try:
+            setup = Setup(Sides(*sides), solo=self.solo, scenario=self.scenario)
+        except ValueError as no_room:
+            return Card(Screen("No room", (f"{no_room}.",)))
         return Card(Screen(title, (blurb, "OK starts it")), Start(opening_record("teeny", setup)))
 
 
@@ -54,6 +60,8 @@ def _warbands(options: Options) -> Choices:
     if saved := list(Warbands(options.documents).by_name().values()):
         items.insert(0, Item("Our warbands", partial(_first_warbands, options, saved)))
     items.append(Item("Type the stats", partial(_sizes, options)))
+    scenario = f"Scenario: {options.scenario.name if options.scenario else 'none'}"
+    items.append(Item(scenario, partial(_scenarios, options)))
     if not options.solo:
         items.append(Item("Play alone", partial(_strengths, options)))
     items.append(Item("Bases: {}, {}".format(*options.colours), partial(_first_colours, options)))
@@ -90,6 +98,12 @@ def _sizes(options: Options) -> Choices:
 def _typed(options: Options, size: int) -> Card:
     blurb = "Place each mini, then press its Attack and its Speed."
     return options.card(f"{size} a side", blurb, Warband(size=size), Warband(size=size))
+
+
+def _scenarios(options: Options) -> Choices:
+    named = [("The plain game", None), *((each.name, each) for each in all_scenarios(options.documents).values())]
+    items = (Item(name, partial(_warbands, replace(options, scenario=scenario))) for name, scenario in named)
+    return Choices("Scenario", tuple(items))
 
 
 def _strengths(options: Options) -> Choices:

@@ -187,7 +187,7 @@ def test_a_warband_is_made_played_on_two_phones_and_found_again_after_a_restore(
     ann.tap("c3").sees("places <b>Grik</b> 🐺, A2 S6, on c3.", "#log")
     bo.sees("<b>Grik</b>", "#log").tap("c5").sees("places Fitz", "#log")
     ann.sees("places Fitz", "#log").tap("a1").sees(LONG, "#log").roll(1, 4).sees("Speed 6", "h1")
-    bo.sees("Speed 6", "h1").tap("c5").sees("attacks Fitz", "#log").roll(6).sees("Ann wins", "#log")
+    bo.sees("Speed 6", "h1").tap("c3", "c5").sees("attacks Fitz", "#log").roll(6).sees("Ann wins", "#log")
     assert bo.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     watcher = phones(site, code=site.access.watch_key)
     fetched = "async (path) => (await fetch((await (await fetch(path)).json()).A1)).headers.get('Content-Type')"
@@ -212,5 +212,17 @@ def test_a_phone_that_saves_second_is_asked_and_can_keep_both(serve, table, phon
         phone.press("Save").sees("changed on another phone").press("Keep both")
     kept = [(each.name, each.player, each.minis[1].name) for each in warbands.by_name().values()]
     assert kept == [("Wolves", "Bo", ""), ("Wolves (copy)", "", "Odo")]
-    phone.press("Delete").press("Delete it").sees("Army lists and warbands", "h1")
+    phone.press("Delete").press("Delete it").sees("Army lists", "h1")
     assert list(warbands.by_name()) == [key]
+
+
+def test_a_saved_warband_is_fielded_in_a_scenario_as_it_stands_today(serve, table, phones):
+    warbands = Warbands(table.store.documents)
+    key = warbands.add(parse_warband(wolves(player="Bo")))
+    phone = phones(serve(table), "/new/teeny?scenario=the-well").sees("Shove", "#scenario-rules")
+    phone.page.get_by_role("region", name="Second side").get_by_label("Saved warband").select_option("Wolves")
+    warbands.replace(key, parse_warband(wolves(minis=[{"name": "Pup", "attack": 1, "speed": 2}])), None)
+    phone.page.reload()
+    phone.sees("Pup", "#warbands").press("Start").sees("Deployment", "h1")
+    setup = table.snapshot.live.match.setup
+    assert (setup.scenario.name, setup.name("B"), setup.sides.B.minis[0].name) == ("The well", "Bo", "Pup")

@@ -8,10 +8,12 @@ import { recall, remember } from "../js/remember.js";
 import { COLOURS, mark, paintSides, SIDES } from "../js/sides.js";
 import { startMatch } from "../js/start.js";
 import { LIMITS } from "./limits.js";
+import { Playtest } from "./playtest.js";
 
 const form = byId("setup");
-const { warbands: source, strength, tie, dash, six_saves: sixSaves } = form.elements;
+const { warbands: source, scenario, strength, tie, dash, six_saves: sixSaves } = form.elements;
 const PRESETS = JSON.parse(form.dataset.presets);
+const SCENARIOS = JSON.parse(form.dataset.scenarios);
 const SAVED = JSON.parse(form.dataset.saved);
 const PICTURED = new Set(JSON.parse(form.dataset.pictured));
 const BLURBS = {
@@ -21,22 +23,28 @@ const BLURBS = {
 const KEPT_AS = "teeny set-up 1";
 
 const sides = { A: { name: "", colour: "red" }, B: { name: "", colour: "blue" } };
+const playtest = new Playtest(setup);
 let latestEstimate = 0;
 
 function filledIn() {
   const rules = [tie, dash, sixSaves].filter((box) => box.checked).map((box) => box.name);
-  return { sides, rules, source: source.value, strength: strength.value };
+  return { sides, rules, source: source.value, scenario: scenario.value, strength: strength.value };
 }
 
 function restore(kept) {
   Object.assign(sides, kept.sides);
   source.value = kept.source;
   if (!source.value) source.selectedIndex = 0;
+  chooseScenario(kept.scenario);
   strength.value = kept.strength ?? "";
   for (const box of [tie, dash, sixSaves]) box.checked = kept.rules?.includes(box.name);
   byId("house-rules").open = kept.rules?.length > 0;
   takePreset();
   for (const side of SIDES) takeSaved(side, sides[side].saved);
+}
+
+function chooseScenario(key) {
+  scenario.value = Object.hasOwn(SCENARIOS, key) ? key : "";
 }
 
 function takePreset() {
@@ -77,6 +85,7 @@ function setup() {
       six_saves: sixSaves.checked,
     },
     solo: strength.value ? { side: "B", strength: strength.value } : null,
+    scenario: SCENARIOS[scenario.value]?.scenario,
   };
 }
 
@@ -87,7 +96,10 @@ function draw() {
   paintSides({ A: sides.A.colour, B: sides.B.colour });
   fill(byId("blurb"), BLURBS[source.value] ?? PRESETS[source.selectedIndex].blurb);
   fill(byId("warbands"), SIDES.map(warbandCard));
+  const chosen = SCENARIOS[scenario.value];
+  fill(byId("scenario-rules"), chosen && [chosen.scenario.about, ...chosen.rules].join(" "));
   byId("solo").hidden = !strength.value;
+  playtest.refresh();
   estimate();
 }
 
@@ -115,7 +127,7 @@ function warbandCard(side) {
     h(
       "div",
       { class: "row" },
-      h("label", { class: "field grow" }, h("span", {}, mark(side), " ", h("b", {}, title), "’s player"), nameBox),
+      h("label", { class: "field grow" }, h("span", {}, mark(side), " ", h("b", {}, side === "A" ? "First player" : "Second player")), nameBox),
       colourPicker(side),
     ),
     SAVED.length > 0 && savedPicker(side),
@@ -199,9 +211,10 @@ async function estimate() {
   const mine = ++latestEstimate;
   // The estimate is only advice: without it, the match can still be started.
   const balance = await post("/api/teeny/balance", setup()).catch((error) =>
-    error instanceof Trouble ? null : Promise.reject(error),
+    error instanceof Trouble ? (error.status === 400 ? error : null) : Promise.reject(error),
   );
   if (mine !== latestEstimate) return;
+  if (balance instanceof Trouble) return fill(byId("balance"), h("p", { class: "notice bad small" }, balance.message));
   const share = (side, chance) => h("span", { "data-side": side, style: { "flex-grow": chance } });
   fill(
     byId("balance"),
@@ -216,7 +229,7 @@ source.addEventListener("change", () => {
   takePreset();
   draw();
 });
-for (const control of [...strength, tie, dash, sixSaves]) control.addEventListener("change", draw);
+for (const control of [...strength, scenario, tie, dash, sixSaves]) control.addEventListener("change", draw);
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
@@ -231,9 +244,11 @@ form.addEventListener("submit", async (event) => {
 });
 addEventListener("pageshow", () => (form.querySelector(".primary").disabled = false));
 
+byId("playtest").append(playtest.element);
 restore(recall(KEPT_AS, {}));
 const dropDraft = keepDraft(KEPT_AS, filledIn, restore);
 const asked = new URLSearchParams(location.search);
 if (asked.has("warband")) chooseSaved("A", asked.get("warband"));
+if (asked.has("scenario")) chooseScenario(asked.get("scenario"));
 history.replaceState(null, "", location.pathname); // or a reload would undo what is chosen next
 draw();
