@@ -5,6 +5,8 @@ those happened, so the search goes level by level, as a stack decoder does: each
 more change on the board, and only stories that have explained equally much compete for a place in it.
 """
 
+from __future__ import annotations
+
 import heapq
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -12,6 +14,8 @@ from enum import Enum, auto
 from itertools import count
 from operator import attrgetter, ge
 from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from msgspec import Struct
 
 Story = TypeVar("Story")
 Press = TypeVar("Press")
@@ -45,12 +49,12 @@ class Scored(NamedTuple, Generic[Story]):
     story: Story
 
 
-class Step(NamedTuple, Generic[Story]):
+class Step(Struct, Generic[Story], gc=False):
     """Something that may have happened next. Most are never taken, so the rules are not asked until one is."""
 
     explains: Explains
     cost: float
-    take: Callable[[], Iterable[Scored[Story]]]
+    take: Callable[[], Iterable[tuple[float, Story]]]
     """The stories that it leads to, each with any further cost; none if the rules refuse it."""
 
 
@@ -86,7 +90,7 @@ def advance(beam: Sequence[Scored[Story]], model: Model[Story, Press], presses: 
     return [Scored(each.cost - kept[0].cost, each.story) for each in kept]
 
 
-class _Partial(NamedTuple, Generic[Story]):
+class _Partial(Struct, Generic[Story], gc=False):
     cost: float
     story: Story
     pressed: int
@@ -136,27 +140,28 @@ class _Search(Generic[Story, Press]):
 
     def finish(self, level: Iterable[_Partial[Story]]) -> None:
         """Holds each story that has explained every press against the board."""
-        for cost, story, pressed in level:
-            if pressed == len(self._presses):
-                misfit, compared = self._model.compare(story)
-                self.finished.append(_Partial(cost + misfit, compared, pressed))
-                self._ceiling = min(self._ceiling, cost + misfit + MAX_LAG_NATS)
+        for each in level:
+            if each.pressed == len(self._presses):
+                misfit, compared = self._model.compare(each.story)
+                self.finished.append(_Partial(each.cost + misfit, compared, each.pressed))
+                self._ceiling = min(self._ceiling, each.cost + misfit + MAX_LAG_NATS)
 
     def extend(self, level: Sequence[_Partial[Story]], levels_left: int) -> list[_Partial[Story]]:
         """The next level: Dijkstra's search through steps that explain nothing, to the cheapest that explain more."""
-        queue: list[tuple[float, int, Step[Story], int, int]] = []
+        queue: list[tuple[float, int, Step[Story] | None, _Partial[Story], int]] = []
         order, ceiling = count(), self._ceiling
 
         def offer(partial: _Partial[Story], family: int) -> None:
             press = self._presses[partial.pressed] if partial.pressed < len(self._presses) else None
             for step in self._model.steps(partial.story, press):
                 if (cost := partial.cost + step.cost) <= ceiling:
-                    heapq.heappush(queue, (cost, next(order), step, partial.pressed, family))
+                    heapq.heappush(queue, (cost, next(order), step, partial, family))
 
         # The stories of one layout share a part of the allowance, so that their variations cannot starve the others.
         families: dict[Hashable, int] = {}
         for partial in level:
-            offer(partial, families.setdefault((self._model.layout(partial.story), partial.pressed), len(families)))
+            family = families.setdefault((self._model.layout(partial.story), partial.pressed), len(families))
+            queue.append((partial.cost, next(order), None, partial, family))
         spent = [0] * len(families)
         reached: list[_Partial[Story]] = []
         allowance = min(MAX_LEVEL_STEPS, self._steps_left // 4, self._steps_left - MIN_LEVEL_STEPS * levels_left)
@@ -165,19 +170,23 @@ class _Search(Generic[Story, Press]):
         allowance = max(allowance, min(MIN_LEVEL_STEPS, self._steps_left))
         reserve = allowance // 4  # so that a level is never spent wholly on steps that explain nothing
         while queue and allowance:
-            cost, _, step, pressed, family = heapq.heappop(queue)
+            cost, _, step, source, family = heapq.heappop(queue)
             if cost > ceiling:
                 break
+            if step is None:  # a story's steps are not even listed until it is the cheapest thing left
+                if spent[family] < MAX_LAYOUT_STEPS or not reached:
+                    offer(source, family)
+                continue
             is_idle = step.explains is Explains.NOTHING
             if (is_idle and allowance <= reserve) or (spent[family] >= MAX_LAYOUT_STEPS and reached):
                 continue
             allowance, self._steps_left, spent[family] = allowance - 1, self._steps_left - 1, spent[family] + 1
             for further, story in step.take():
-                partial = _Partial(cost + further, story, pressed + (step.explains is Explains.PRESS))
+                partial = _Partial(cost + further, story, source.pressed + (step.explains is Explains.PRESS))
                 if not self._frontier.admit(partial):
                     continue
                 if is_idle:
-                    offer(partial, family)
+                    heapq.heappush(queue, (partial.cost, next(order), None, partial, family))
                 else:
                     reached.append(partial)
                     ceiling = min(ceiling, partial.cost + MAX_LAG_NATS)

@@ -4,6 +4,7 @@ from itertools import permutations
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from companion.games.teeny.flow import following
 from companion.games.teeny.flow.model import TeenyModel
@@ -27,7 +28,7 @@ def taken(monkeypatch):
 
     def counted(model, story, press):
         for step in offer(model, story, press):
-            yield step._replace(take=lambda step=step: steps.append(step) or step.take())
+            yield replace(step, take=lambda step=step: steps.append(step) or step.take())
 
     monkeypatch.setattr(following, "TeenyModel", type("Counted", (TeenyModel,), {"steps": counted}))
     return steps

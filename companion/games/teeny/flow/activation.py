@@ -116,7 +116,7 @@ def followed_plan(story: Story) -> AiPlan | None:
 
 def selected(story: Story) -> Mini:
     """The mini that has moved or was chosen with NEXT, or else the first in warband order."""
-    minis = story.state.may_act()
+    minis = story.position.may_act
     return next((mini for mini in minis if mini.id == story.intent.mini), minis[0])
 
 

@@ -1,5 +1,7 @@
 """Teeny's side of the tracker: what may happen next in a story, how usual it is, and how a story fits the board."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
@@ -27,7 +29,7 @@ MAX_DOUBTED_ARRIVALS = 2
 """The nearest squares in doubt are tried for a mini that has left its own, and is seen nowhere."""
 
 Steps = Iterator[Step[Story]]
-Stories = Iterator[Scored[Story]]
+Stories = Iterator[tuple[float, Story]]
 
 
 class Changes(NamedTuple):
@@ -82,7 +84,7 @@ class TeenyModel:
             yield _step(Explains.PRESS, cost, partial(buttons.refuse, story, press))
             if not press.digit or not story.state.turn:
                 yield _step(Explains.PRESS, 0, partial(buttons.press, story, press))
-        if story.state.waiting == "place":
+        if story.position.waiting == "place":
             yield from deployment.steps(story, _minis(story, changes.gone), changes.arrivals)
             return
         die = roll_of(press) if press and press.digit else None
@@ -150,11 +152,11 @@ class TeenyModel:
         state = story.state
         if not story.implied and any(isinstance(each, UnknownRoll) for each in story.commands[-MAX_LATE_DIE_COMMANDS:]):
             yield _step(Explains.PRESS, costs.LATE_DIE, partial(_fill_in_die, story, die))
-        if state.waiting == "target":
+        if story.position.waiting == "target":
             for cost, enemy in self._targets(story, activation.hit_targets(story)):
                 yield _step(Explains.PRESS, cost, partial(_save, story, enemy, die))
-        elif state.waiting != "activation":
-            cost = _untidiness(story, changes) if state.waiting == "roll-off" else 0
+        elif story.position.waiting != "activation":
+            cost = _untidiness(story, changes) if story.position.waiting == "roll-off" else 0
             yield _step(Explains.PRESS, cost, partial(story.resolve, die))
         elif (plan := activation.find_plan(story)) and plan.strike and story.intent.mini in (None, plan.mini):
             cost = 0 if activation.followed_plan(story) else costs.OFF_PLAN
@@ -174,7 +176,7 @@ class TeenyModel:
         if story.intent.mini or story.intent.special or story.state.active:
             return [(0 if activation.has_begun(story) else costs.STRIKE_UNMOVED, activation.selected(story))]
         other = costs.OTHER_MINI + self.unsaid
-        return [(costs.STRIKE_UNMOVED + other * (n > 0), mini) for n, mini in enumerate(story.state.may_act())]
+        return [(costs.STRIKE_UNMOVED + other * (n > 0), mini) for n, mini in enumerate(story.position.may_act)]
 
     def _kinds(self, story: Story, mini: Mini, die: Roll) -> Iterator[tuple[float, StrikeKind]]:
         if story.intent.special:
@@ -200,16 +202,16 @@ class TeenyModel:
         targets = self._targets(story, aim.targets)
         for cost, enemy in targets[:1] if kind in ("attack", "focus") else targets:
             if struck := activation.strike(story, aim, enemy, die):
-                yield Scored(cost + _cost_of_striking(story, aim), struck)
+                yield (cost + _cost_of_striking(story, aim), struck)
 
     # What a change on the board may be.
 
     def _moves(self, story: Story, changes: Changes) -> Steps:
         state, intent = story.state, story.intent
-        if state.waiting != "activation":
+        if story.position.waiting != "activation":
             return
         free = not activation.has_begun(story)
-        may_move = state.may_act() if free else [activation.selected(story)]
+        may_move = story.position.may_act if free else [activation.selected(story)]
         for mini in may_move:
             cost = (costs.SECOND_THOUGHT if intent.to else costs.MOVE) + _untidiness(story, changes, mini)
             if mini.id in changes.risen:
@@ -235,13 +237,13 @@ class TeenyModel:
         state = story.state
         gone = _minis(story, changes.gone)
         lifted = [mini for mini in gone if mini.side != state.side and (mini.id, None) not in story.misplaced]
-        if state.waiting == "target":
+        if story.position.waiting == "target":
             for cost, enemy in self._targets(story, activation.hit_targets(story)):
                 if enemy in lifted:
                     yield Step(Explains.BOARD, min(cost, costs.OTHER_TARGET), partial(_slay_by_hit, story, enemy))
-        elif state.waiting == "save" and state.target in lifted:
+        elif story.position.waiting == "save" and state.target in lifted:
             yield _step(Explains.BOARD, costs.UNPRESSED_SAVE, partial(story.resolve, UnknownRoll(False)))
-        elif state.waiting == "activation" and not activation.has_struck(state):
+        elif story.position.waiting == "activation" and not activation.has_struck(state):
             victims: list[tuple[Mini, StrikeKind]] = [(mini, "attack") for mini in lifted]
             victims += [(mini, "knockdown") for mini in _minis(story, changes.felled) if mini.side != state.side]
             for enemy, kind in victims:
@@ -281,7 +283,7 @@ class TeenyModel:
             return _step(Explains.NOTHING, cost, lambda: _mark_implied(story, take()))
 
         state = story.state
-        match state.waiting:
+        match story.position.waiting:
             case "activation" if story.intent.special:
                 yield imply(costs.UNUSED_SPECIAL, partial(activation.close, story))
             case "activation" if activation.has_begun(story):
@@ -292,7 +294,7 @@ class TeenyModel:
                 cost = (costs.FURTHER_PASS if story.implied > 1 else costs.PASS) + self.unsaid
                 cost += costs.OFF_PLAN if activation.find_plan(story) else 0
                 chosen = activation.selected(story)
-                for mini in state.may_act():
+                for mini in story.position.may_act:
                     yield imply(cost + costs.OTHER_MINI * (mini is not chosen), partial(story.play, End(mini.id)))
             case "roll-off":
                 for side in SIDES:
@@ -303,14 +305,14 @@ class TeenyModel:
                         yield imply(cost, partial(activation.name_target, story, enemy))
             case "save" | "hit" | "knockdown":
                 cost = costs.UNPRESSED_STRIKE + self.unsaid
-                yield imply(cost, partial(story.resolve, UnknownRoll(state.waiting == "save")))
-                if state.waiting != "save" and (changes.gone or changes.felled):
+                yield imply(cost, partial(story.resolve, UnknownRoll(story.position.waiting == "save")))
+                if story.position.waiting != "save" and (changes.gone or changes.felled):
                     yield imply(cost, partial(story.resolve, UnknownRoll(True)))
 
 
 def _step(explains: Explains, cost: float, take: Callable[[], Story | None]) -> Step[Story]:
     """A step that leads to one story at most."""
-    return Step(explains, cost, lambda: [Scored(0.0, story)] if (story := take()) else [])
+    return Step(explains, cost, lambda: [(0.0, story)] if (story := take()) else [])
 
 
 def _mark_implied(story: Story, following: Story | None) -> Story | None:
@@ -356,7 +358,7 @@ def _move(story: Story, mini: Mini, square: str, with_others: bool = False) -> S
     intent = story.intent
     if intent.to and square == mini.at and not mini.down:
         restored = (story.before or story.intend(Intent())).forget_pass()
-        yield Scored(0.0, replace(restored, stated=story.stated))
+        yield (0.0, replace(restored, stated=story.stated))
     elif route := activation.find_route(story.position, mini, square, None):
         paid = activation.find_route(story.position, mini, intent.to, None) if intent.to else None
         plan = activation.find_plan(story)
@@ -369,7 +371,7 @@ def _move(story: Story, mini: Mini, square: str, with_others: bool = False) -> S
         )
         if intent.special and activation.find_aim(moved, mini, intent.special):
             moved = moved.intend(Intent(mini.id, square, intent.special))
-        yield Scored(max(0, _cost_of_route(route) - _cost_of_route(paid)) + off_plan, moved)
+        yield (max(0, _cost_of_route(route) - _cost_of_route(paid)) + off_plan, moved)
 
 
 def _move_early(story: Story, mini: Mini, square: str) -> Stories:
@@ -384,16 +386,16 @@ def _move_renamed(story: Story, taken_for: Mini, mini: Mini, square: str) -> Sto
 
 def _save(story: Story, enemy: Mini, die: Roll) -> Story | None:
     named = activation.name_target(story, enemy)
-    return named.resolve(die) if named and named.state.waiting == "save" else None
+    return named.resolve(die) if named and named.position.waiting == "save" else None
 
 
 def _slay_by_hit(story: Story, enemy: Mini) -> Stories:
     if not (named := activation.name_target(story, enemy)):
         return
-    if named.state.waiting != "save":
-        yield Scored(0.0, named)
+    if named.position.waiting != "save":
+        yield (0.0, named)
     elif slain := named.resolve(UnknownRoll(False)):
-        yield Scored(costs.UNPRESSED_SAVE, slain)
+        yield (costs.UNPRESSED_SAVE, slain)
 
 
 def _strike_as_planned(story: Story, plan: activation.AiPlan, die: Roll) -> Story | None:
@@ -410,10 +412,10 @@ def _strike_unpressed(story: Story, mini: Mini, kind: StrikeKind, enemy: Mini) -
     if not aim or enemy not in aim.targets:
         return
     struck = (declared := activation.declare(story, aim, enemy)) and declared.resolve(UnknownRoll(True))
-    if struck and struck.state.waiting == "save":
+    if struck and struck.position.waiting == "save":
         struck = struck.resolve(UnknownRoll(False))
     if struck:
-        yield Scored(_cost_of_striking(story, aim), struck)
+        yield (_cost_of_striking(story, aim), struck)
 
 
 def _fill_in_die(story: Story, die: Roll) -> Story | None:
@@ -422,7 +424,7 @@ def _fill_in_die(story: Story, die: Roll) -> Story | None:
     for n in range(max(0, len(commands) - MAX_LATE_DIE_COMMANDS), len(commands)):
         if isinstance(commands[n], UnknownRoll):
             filled = (*commands[:n], die, *commands[n + 1 :])
-            if story.context.root.after(filled) == story.position:
+            if (position := story.context.root.after(filled)) and position.state == story.state:
                 return replace(story, commands=filled, before=None)
     return None
 
@@ -431,4 +433,4 @@ def _correct(story: Story, mini: Mini, square: str | None, cost: float) -> Stori
     if story.intent.to and not (story := activation.close(story) or story).state.minis[mini.id].at:
         return
     if corrected := story.play(Correct(mini=mini.id, at=square) if square else Correct(mini=mini.id, slain=True)):
-        yield Scored(cost, replace(corrected, misplaced=tuple(each for each in story.misplaced if each[0] != mini.id)))
+        yield (cost, replace(corrected, misplaced=tuple(each for each in story.misplaced if each[0] != mini.id)))

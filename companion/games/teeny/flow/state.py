@@ -21,7 +21,7 @@ Notice = Literal[
 """Why a press did nothing, or what the table has just concluded. It is said until the next input."""
 
 
-class _Stored(Struct, frozen=True, omit_defaults=True):
+class _Stored(Struct, frozen=True, omit_defaults=True, gc=False):
     pass
 
 

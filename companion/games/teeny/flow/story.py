@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import islice
-from typing import cast
+from operator import attrgetter
+from typing import ClassVar, cast
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from companion.games.teeny.flow.state import FlowState, Intent, Misplaced, Notice, Plans, StoredStory
 from companion.games.teeny.rules.commands import TeenyCommand
 from companion.games.teeny.rules.decide import try_commands
-from companion.games.teeny.rules.state import Mini, State
+from companion.games.teeny.rules.state import Mini, State, Waiting
 from companion.match import Moment
 from companion.squares import distance
 from companion.tracking.beam import Scored
@@ -29,52 +30,63 @@ OFF_BOARD_SQUARES = 10
 
 
 class Position:
-    """A state that can be hashed, so that stories can be merged and the rules' answers remembered."""
+    """A state with the rules' answers about it. Equal states share one, so that the rules are asked only once."""
 
-    def __init__(self, state: State) -> None:
-        self.state = state
-        self._minis = tuple(state.minis.values())
-        self._hash = hash((self._minis, *state.specials.values(), state.side, state.active, state.strike))
+    __slots__ = ("_following", "layout", "may_act", "prospects", "state", "waiting")
+    _known: ClassVar[dict[tuple[int, bytes], Position]] = {}
 
-    def __hash__(self) -> int:
-        return self._hash
+    state: State
+    waiting: Waiting
+    may_act: list[Mini]
+    layout: bytes
+    """Each mini's square and posture. Like `prospects` it is bytes, which remember their hash."""
+    prospects: bytes
+    """All that bears on what may happen next, but for the pools of specials. How it came about is left out."""
+    _following: dict[TeenyCommand, Position | None]
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Position) and self.state == other.state
-
-    @cached_property
-    def layout(self) -> str:
-        """Each mini's square and posture. It is a string, which remembers its hash."""
-        return "".join([f"{mini.at}{mini.down + 2 * mini.slain}" for mini in self._minis])
-
-    @cached_property
-    def prospects(self) -> Hashable:
-        """All that bears on what may happen next, but for the pools of specials. How it came about is left out."""
-        state, active, strike = self.state, self.state.active, self.state.strike
-        has_rolled = active and active.struck and not (strike and strike.waiting == "hit")
-        return (
-            self._minis,
-            (state.turn, state.step, state.side, state.interrupted, state.winner),
-            state.impetus if state.step or state.switches.tie == "swap" else None,
-            active.mini if active and has_rolled and state.switches.dash == "free" else active,
-            strike and (strike.waiting, strike.target, strike.saves_left),
-            state.step is None and (state.specials["A"], state.first),
-        )
+    def __new__(cls, state: State) -> Position:
+        key = id(state.setup), _encode(replace(state, setup=None))
+        if position := cls._known.get(key):
+            return position
+        if len(cls._known) >= MAX_CACHED_POSITIONS:
+            cls._known.clear()
+        position = cls._known[key] = super().__new__(cls)
+        position.state, position.waiting, position.may_act = state, state.waiting, state.may_act()
+        position.layout = _encode(list(map(_posture, state.minis.values())))
+        position.prospects, position._following = _encode(_prospects(state)), {}
+        return position
 
     def after(self, commands: Iterable[TeenyCommand]) -> Position | None:
         """None if the rules refuse one of the commands."""
         position = self
         for command in commands:
-            if not (following := _after(position, command)):
+            if (following := position._following.get(command, position)) is position:
+                state = try_commands(position.state, command)
+                following = position._following[command] = state and Position(state)
+            if not following:
                 return None
             position = following
         return position
 
 
-@lru_cache(MAX_CACHED_POSITIONS)
-def _after(position: Position, command: TeenyCommand) -> Position | None:
-    state = try_commands(position.state, command)
-    return Position(state) if state else None
+_encode = msgpack.Encoder().encode
+_posture = attrgetter("at", "down", "slain")
+
+
+def _prospects(state: State) -> State:
+    """The state without whatever only tells of the past, so that a field which the rules gain is kept by default."""
+    active, strike = state.active, state.strike
+    has_rolled = active and active.struck and not (strike and strike.waiting == "hit")
+    return replace(
+        state,
+        setup=None,
+        specials=state.step is None and state.specials["A"],
+        pools_unknown=False,
+        first=state.step is None and state.first,
+        impetus=state.impetus if state.step or state.switches.tie == "swap" else None,
+        active=active.mini if active and has_rolled and state.switches.dash == "free" else active,
+        strike=strike and replace(strike, activation_before=None, specials_paid=0, dice=()),
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +104,7 @@ class Context:
     """Whether play has gone on with no camera, so that the record's squares are only stand-ins."""
 
 
-class Story(Struct, frozen=True):
+class Story(Struct, frozen=True, gc=False):
     context: Context
     position: Position
     commands: tuple[TeenyCommand, ...]
@@ -147,6 +159,8 @@ class Story(Struct, frozen=True):
         """As `play`, for a die or a target. The bases of those whom it slays or shifts stay where they are for now."""
         if not (story := self.play(*commands)):
             return None
+        if story.position.layout == self.position.layout:
+            return story
         known, after = dict(self.misplaced), story.state.minis
         shifted = [(m.id, m.at) for m in self.state.minis.values() if after[m.id].at != m.at and m.id not in known]
         return replace(story, misplaced=(*story.misplaced, *shifted)) if shifted and not self.context.blind else story
@@ -162,13 +176,12 @@ class Story(Struct, frozen=True):
         """Forgets each misplaced base that has now been lifted, or put where it belongs."""
         if not self.misplaced:
             return self
-        bases = self.bases()
 
         def is_put_right(name: str, square: str | None) -> bool:
             mini = self.state.minis[name]
             if home := self.square_of(mini):
                 return seen.letters.get(home, EMPTY).upper() == mini.side
-            return not square or bases[square] != mini or seen.rules_out(square, mini.side)
+            return not square or seen.rules_out(square, mini.side) or self.bases()[square] != mini
 
         return replace(self, misplaced=tuple(each for each in self.misplaced if not is_put_right(*each)))
 
