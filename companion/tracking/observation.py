@@ -5,7 +5,7 @@ Costs here and throughout the tracker are negative log-likelihoods in nats, so 2
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -89,6 +89,10 @@ class Observation:
                 for square, costs in self.costs.items()
             }
         )
+
+    def without(self, squares: Collection[str]) -> Observation:
+        """The same evidence, with nothing known of these squares."""
+        return Observation({at: each for at, each in self.costs.items() if at not in squares}) if squares else self
 
     def turned(self, quarters: int) -> Observation:
         """The same evidence with the board turned clockwise."""

@@ -1,6 +1,6 @@
 """The flow's state, and the matching of bases from view to view across the painted areas."""
 
-from typing import Any
+from typing import TypedDict, Unpack
 
 from msgspec import Struct, structs
 
@@ -20,6 +20,16 @@ class Base(Struct, frozen=True):
     unit: str | None = None
 
 
+class _Changes(TypedDict, total=False):
+    selected: int | None
+    note: str
+    hidden: bool
+    seen: dict[str, Side] | None
+    known: dict[str, str]
+    astray: dict[str, str]
+    lifted: tuple[Base, ...]
+
+
 class FlowState(Struct, frozen=True, omit_defaults=True):
     selected: int | None = None
     """Which of the choices NEXT has come to."""
@@ -34,7 +44,7 @@ class FlowState(Struct, frozen=True, omit_defaults=True):
     """For each square whose base came from another area, and is not yet accounted for, that area."""
     lifted: tuple[Base, ...] = ()
 
-    def but(self, **changes: Any) -> "FlowState":
+    def but(self, **changes: Unpack[_Changes]) -> "FlowState":
         return structs.replace(self, **changes)
 
     def afresh(self) -> "FlowState":

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import msgspec
-from msgspec.structs import replace
 
 from companion.flow.flow import Flow, Position
 from companion.games.prompt import Choice
@@ -41,7 +40,7 @@ def ai_position(flow_state: FlowState, now: Moment) -> Position | None:
 def on_ai_move(flow_state: FlowState, advice: AiMove) -> FlowState:
     commands = msgspec.convert(advice.commands, tuple[TeenyCommand, ...])
     latest = [*flow_state.plans.items(), (advice.position, commands)][-MAX_PLANS:]
-    return replace(flow_state, plans=dict(latest))
+    return flow_state.but(plans=dict(latest))
 
 
 FLOW: Flow[FlowState] = Flow(

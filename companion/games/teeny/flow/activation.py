@@ -18,10 +18,10 @@ from companion.games.teeny.rules.commands import (
     Correct,
     Dash,
     End,
-    Knockdown,
     Move,
     Place,
     Stand,
+    StrikeCommand,
     Target,
     TeenyCommand,
 )
@@ -69,9 +69,9 @@ class AiPlan(NamedTuple):
         return next((step.to for step in reversed(self.commands) if isinstance(step, Place | Move | Dash)), None)
 
     @property
-    def strike(self) -> Attack | Knockdown | None:
+    def strike(self) -> StrikeCommand | None:
         last = self.commands[-1]
-        return last if isinstance(last, Attack | Knockdown) else None
+        return last if isinstance(last, StrikeCommand) else None
 
 
 def is_opponents_go(state: State) -> bool:
@@ -136,6 +136,11 @@ def has_no_save(state: State, mini: Mini) -> bool:
     return bool(landed and landed.state.minis[mini.id].slain)
 
 
+def needs_die(state: State, kind: StrikeKind) -> bool:
+    special = activations.special_of(state.scenario, kind)
+    return not special or special.needs > 1
+
+
 def agreed(position: Position, command: Place | Act | Target) -> TeenyCommand:
     """The command itself if the rules allow it, and otherwise the players' correction that does."""
     return command if position.after([command]) else Correct(allow=command)
@@ -176,14 +181,14 @@ def hit_targets(story: Story) -> tuple[Mini, ...]:
 
 
 def declare(story: Story, aim: Aim, target: Mini | None) -> Story | None:
-    """The story with the strike awaiting its die. An attack may leave its target open."""
+    """The story with the strike awaiting its die, or done if it needs none. An attack may leave its target open."""
     if not (there := story.play(*aim.route.commands)):
         return None
     mini = aim.mini
     command = (
         activations.strike_command(mini, aim.kind, target) if target else Attack(mini.id, None, aim.kind == "focus")
     )
-    return there.play(agreed(there.position, command))
+    return there.resolve(agreed(there.position, command))
 
 
 def strike(story: Story, aim: Aim, target: Mini, die: Roll) -> Story | None:
@@ -229,7 +234,7 @@ def _aim(position: Position, mini: Mini, to: str, kind: StrikeKind, on_trust: bo
         beside = NEIGHBOURS[to][0]
         targets += [
             enemy
-            for enemy in activations.rank_enemies(there.state, striker)
+            for enemy in activations.rank_targets(there.state, striker, kind)
             if enemy not in targets
             and Position(there.state.with_mini(enemy.id, at=beside)).after(
                 [activations.strike_command(mini, kind, enemy)]

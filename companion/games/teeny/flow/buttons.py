@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from companion.flow.dice import Input
 from companion.games.teeny.flow import activation, deployment
-from companion.games.teeny.flow.state import Intent, Notice, Special
+from companion.games.teeny.flow.state import Intent, Notice
 from companion.games.teeny.flow.story import Story
+from companion.games.teeny.rules import activations
 from companion.games.teeny.rules.commands import End
 
 MAX_PASS_SECONDS = 3.0
@@ -55,6 +56,12 @@ def _ok(story: Story, seconds: float) -> Story | None:
     if plan and not plan.strike and not intent.to and plan.to:  # the opponent's move, on the player's word
         done = story.play(*plan.commands)
         return done if story.context.blind else done and done.with_bases(story.board())
+    if intent.special and not activation.needs_die(story.state, intent.special):
+        aim = activation.chosen_aim(story)
+        return aim and activation.declare(story, aim, activation.chosen_target(story, aim.targets))
+    if plan and plan.strike and not activation.needs_die(story.state, activations.kind_of(plan.strike)):
+        done = story.play(*plan.commands)
+        return done if story.context.blind else done and done.with_bases(story.board())
     if activation.has_struck(story.state):
         # The players have been shown the next activation, so this is its first OK. It may well be only habit.
         closed = activation.close(story)
@@ -75,14 +82,14 @@ def _choose(story: Story, press: Input) -> Story | None:
         return None
     mini, intent = activation.selected(story), story.intent
     if press.button == "SPECIAL":
-        specials: tuple[Special, ...] = ("focus", "knockdown")
+        specials = [kind for kind in activations.strike_kinds(story.state) if kind != "attack"]
         legal = [
             None,
             *(kind for kind in specials if (aim := activation.find_aim(story, mini, kind)) and aim.route.legal),
         ]
         special = _cycle(intent.special if intent.special in legal else None, legal)
         return story.intend(Intent(mini.id, intent.to, special)) if len(legal) > 1 else None
-    if intent.special != "knockdown" and not activation.has_begun(story):
+    if intent.special in (None, "focus") and not activation.has_begun(story):
         return story.intend(Intent(_cycle(mini, story.state.may_act()).id))
     if not (aim := activation.chosen_aim(story)):
         return None

@@ -35,6 +35,8 @@ NOT_LIFTED = 1.5
 """Play goes on with a slain mini still on the board."""
 NOT_LAID_DOWN = 0.7
 """Or with a tripped one still upright, which is in nobody's way."""
+PUSHED_ASIDE = 3.5
+"""A slain mini is left on a spare square."""
 OTHER_NAME = 1.0
 """A mini that was placed with others is not the one that it was taken for."""
 MISTAKEN_NAME = 2.8
@@ -64,5 +66,7 @@ MINI_OVERTAKEN = 0.8
 """For each that should have gone first, so that passes stay the likelier until one of them moves after all."""
 SECOND_ACTIVATION = 9.0
 ILLEGAL_MOVE = 7.0
+CHANGED_PLACES = 7.0
+"""Two enemies stand on each other's squares."""
 CORRECTION = 12.0
 """The board shows what no play explains, and the record is put right."""

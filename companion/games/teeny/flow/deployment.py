@@ -10,6 +10,7 @@ from companion.flow.dice import Input
 from companion.games.teeny.flow import activation, costs
 from companion.games.teeny.flow.state import Intent
 from companion.games.teeny.flow.story import Story
+from companion.games.teeny.rules import play
 from companion.games.teeny.rules.commands import Correct, Place
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
 from companion.games.teeny.rules.state import Mini
@@ -123,4 +124,7 @@ def _type_stat(story: Story, digit: int) -> Story | None:
 
 def _unseen_square(story: Story, side: Side) -> str:
     """With no camera the record still needs a square for each mini, so the sides are drawn up in two lines."""
-    return next(file + rank for rank in _UNSEEN_RANKS[side] for file in FILES if not story.state.on(file + rank))
+    state = story.state
+    squares = (file + rank for rank in _UNSEEN_RANKS[side] for file in FILES)
+    free = [square for square in squares if not play.unavailable(state, square)]
+    return min(free, key=lambda square: square not in play.deployment_squares(state, side))

@@ -10,7 +10,7 @@ from companion.games.teeny.flow import activation, buttons, costs, questions, th
 from companion.games.teeny.flow.model import TeenyModel
 from companion.games.teeny.flow.state import Camera, FlowState, Manner, Notice, Remark
 from companion.games.teeny.flow.story import Story, diff, load_likeliest, load_stories, store_stories
-from companion.games.teeny.rules.commands import Attack, Knockdown
+from companion.games.teeny.rules.commands import Attack, Correct, Knockdown, Place, UseSpecial
 from companion.games.values import SIDES, Command, Undo
 from companion.match import Moment
 from companion.screen import Cue
@@ -41,23 +41,23 @@ def on_signal(flow_state: FlowState, now: Moment, signal: FlowSignal) -> Step[Fl
         return _on_press(throws.learn_colour(flow_state, now, signal), now, signal)
     if not isinstance(signal, View | Blind):
         return Step(flow_state)
-    camera = _look(flow_state.camera, signal, now)
-    return _track(replace(flow_state, camera=camera), now, signal.seconds)
+    camera = _look(flow_state.camera.but(scenery=now.state.scenario.blocked), signal, now)
+    return _track(flow_state.but(camera=camera), now, signal.seconds)
 
 
 def rewind(earlier: FlowState, latest: FlowState, now: Moment) -> FlowState:
     """The bases stay where they really are. A hand's move is not read again: the screen says how to undo it."""
-    flow_state = replace(
-        earlier, by_hand=False, camera=latest.camera, plans=latest.plans, remark=Remark(latest.remark.since_seconds)
+    flow_state = earlier.but(
+        by_hand=False, camera=latest.camera, plans=latest.plans, remark=Remark(latest.remark.since_seconds)
     )
     if latest.camera.status == "blind" or not (
         earlier.by_hand or _differ(earlier.camera.weighed, latest.camera.weighed)
     ):
         return flow_state
     if earlier.camera.status == "hidden" and not earlier.by_hand:  # what the hand did meanwhile is still to be read
-        return replace(flow_state, camera=_weighed(latest.camera, earlier.camera.weighed))
+        return flow_state.but(camera=latest.camera.but(weighed=earlier.camera.weighed))
     story = load_likeliest(earlier, now).with_bases(observe(latest.camera).bases)
-    return replace(flow_state, stories=store_stories([Scored(0.0, story)]))
+    return flow_state.but(stories=store_stories([Scored(0.0, story)]))
 
 
 def pending_commands(flow_state: FlowState, now: Moment) -> Sequence[Command]:
@@ -66,30 +66,30 @@ def pending_commands(flow_state: FlowState, now: Moment) -> Sequence[Command]:
     story = stories[0].story
     if ending := _find_ending(stories, observe(flow_state.camera)):
         return _revise(ending)
+    if story.intent.to and (closed := _close_last_turn(story)):
+        return _revise(closed)
     return () if flow_state.manner.scripted else _revise(activation.shown(story))
 
 
 def observe(camera: Camera, view: View | None = None) -> Observation:
     """The evidence in a view, by default the latest, with the board the way round that the record has it."""
-    seen = Observation.of(None if camera.status == "blind" else view or camera.view)
-    if camera.left_over:
-        seen = Observation({square: each for square, each in seen.costs.items() if square not in camera.left_over})
-    return seen.turned(camera.quarter_turns)
+    seen = Observation.of(None if camera.status == "blind" else view or camera.view).without(camera.left_over)
+    return seen.turned(camera.quarter_turns).without(camera.scenery)
 
 
 def _for_undo(flow_state: FlowState, by_hand: bool) -> FlowState:
     camera = Camera(flow_state.camera.status, weighed=flow_state.camera.weighed)
-    return replace(flow_state, stories=flow_state.stories[:MAX_UNDO_STORIES], camera=camera, plans={}, by_hand=by_hand)
+    return flow_state.but(stories=flow_state.stories[:MAX_UNDO_STORIES], camera=camera, plans={}, by_hand=by_hand)
 
 
 def _on_press(flow_state: FlowState, now: Moment, press: Input) -> Step[FlowState]:
     camera, undo_state = flow_state.camera, _for_undo(flow_state, by_hand=False)
     if press.button == "OK" and camera.left_over and camera.status == "clear":  # those minis are placed after all
-        step = _track(replace(flow_state, camera=Camera("clear", camera.view)), now, press.seconds)
+        step = _track(flow_state.but(camera=camera.but(weighed=None, left_over=())), now, press.seconds)
     elif answered := questions.answer(flow_state, now, press):
         step = _conclude(flow_state, now, answered, press.seconds)
     else:
-        step = _track(replace(flow_state, presses=(*flow_state.presses, press)), now, press.seconds)
+        step = _track(flow_state.but(presses=(*flow_state.presses, press)), now, press.seconds)
     undoable = step.cue != "refused" or bool(step.commands)
     return replace(step, cue=step.cue or "taken", undoable=undoable, amends=False, undo_state=undo_state)
 
@@ -102,29 +102,29 @@ def _on_tick(flow_state: FlowState, now: Moment, seconds: float) -> Step[FlowSta
     asked = first.intent.pass_asked_seconds
     if asked is not None and seconds - asked >= buttons.MAX_PASS_SECONDS and not flow_state.presses:
         stories = [Scored(cost, story.forget_pass()) for cost, story in load_stories(flow_state, now)]
-        return Step(replace(flow_state, stories=store_stories(stories)))
+        return Step(flow_state.but(stories=store_stories(stories)))
     if remark.lull or flow_state.camera.status != "clear" or seconds - remark.since_seconds < LULL_SECONDS:
         return step
     stories, seen = load_stories(flow_state, now), observe(flow_state.camera)
     if ending := _find_ending(stories, seen):
         return replace(_conclude(flow_state, now, [Scored(0.0, ending)], seconds), amends=True)
-    return Step(replace(flow_state, remark=Remark(remark.since_seconds, remark.notice, lull=True)))
+    return Step(flow_state.but(remark=Remark(remark.since_seconds, remark.notice, lull=True)))
 
 
 def _look(camera: Camera, signal: View | Blind, now: Moment) -> Camera:
     if isinstance(signal, Blind):
-        return Camera("blind", camera.view, camera.weighed, camera.quarter_turns, camera.left_over)
+        return camera.but(status="blind")
     if not signal.is_settled:
         view = signal if signal.rows and len(signal.hidden) <= MAX_RESTING_HAND_SQUARES else View(signal.seconds, None)
-        return Camera("hidden", view, camera.weighed, camera.quarter_turns, camera.left_over)
-    bases = Observation.of(signal).bases
+        return camera.but(status="hidden", view=view)
+    bases = Observation.of(signal).without(camera.scenery).bases
     left_over = tuple(square for square in camera.left_over if square in bases or square in signal.hidden)
     if now.state.waiting != "place":
         left_over = ()
     elif camera.weighed is None and camera.status == "blind":
         strays = tuple(square for square in bases if square not in signal.unsure and not now.state.on(square))
         left_over = strays if signal.seconds < MIN_PLACING_SECONDS * len(strays) else ()
-    return Camera("clear", signal, camera.weighed, camera.quarter_turns, left_over)
+    return camera.but(status="clear", view=signal, left_over=left_over)
 
 
 def _track(flow_state: FlowState, now: Moment, seconds: float) -> Step[FlowState]:
@@ -138,10 +138,10 @@ def _track(flow_state: FlowState, now: Moment, seconds: float) -> Step[FlowState
     notice: Notice | None = None
     if now.state.winner and not likeliest.misplaced and len(stories) == 1:  # the players are packing up
         return Step(
-            replace(flow_state, camera=_weighed(camera, camera.view), presses=()), cue="refused" if presses else None
+            flow_state.but(camera=camera.but(weighed=camera.view), presses=()), cue="refused" if presses else None
         )
     if has_changed and (quarters := seen.find_turn(likeliest.board())):
-        camera = Camera(camera.status, camera.view, None, (camera.quarter_turns + quarters) % 4, camera.left_over)
+        camera = camera.but(weighed=None, quarter_turns=(camera.quarter_turns + quarters) % 4)
         seen, notice = observe(camera), "board-turned"
     if flow_state.manner.unseen and camera.status == "clear" and (caught_up := _catch_up(likeliest, seen)):
         stories, notice = [Scored(0.0, caught_up)], "caught-up"
@@ -152,8 +152,8 @@ def _track(flow_state: FlowState, now: Moment, seconds: float) -> Step[FlowState
 
     unseen = camera.status == "blind" or (flow_state.manner.unseen and notice != "caught-up")
     manner = Manner(stated_in_turn, unseen, flow_state.manner.scripted)
-    judged = replace(
-        flow_state, camera=_weighed(camera, camera.view if seen.costs else camera.weighed), presses=(), manner=manner
+    judged = flow_state.but(
+        camera=camera.but(weighed=camera.view if seen.costs else camera.weighed), presses=(), manner=manner
     )
     step = _conclude(judged, now, _prune(stories), seconds, notice)
     moved = _is_a_players_move(likeliest, stories[0].story)
@@ -171,9 +171,9 @@ def _conclude(
     manner = Manner(
         flow_state.manner.stated_in_turn, flow_state.manner.unseen, flow_state.manner.scripted and not commands
     )
-    remark = Remark(seconds, story.refusal or notice or _describe_change_of_mind(earlier, story))
-    flow_state = replace(flow_state, stories=store_stories(stories), manner=manner, remark=remark)
-    return Step(flow_state, commands, _choose_cue(earlier, story))
+    remark = Remark(seconds, story.refusal or notice or _find_notice(earlier, story))
+    flow_state = flow_state.but(stories=store_stories(stories), manner=manner, remark=remark)
+    return Step(flow_state, commands, "refused" if remark.notice == "outside-zone" else _choose_cue(earlier, story))
 
 
 def _must_hold(flow_state: FlowState, seconds: float) -> bool:
@@ -209,11 +209,19 @@ def _revise(story: Story) -> list[Command]:
 
 
 def _find_ending(stories: Sequence[Scored[Story]], seen: Observation) -> Story | None:
-    """After the last kill play does not go on, so a side that has no base left is taken to have lost."""
+    """Play does not go on after the last strike, so a side that has no base left is taken to have lost."""
+    if activation.has_struck(stories[0].story.state) and (closed := _close_last_turn(stories[0].story)):
+        return closed
     left = {letter.upper() for letter in seen.bases.values()}
     if stories[0].story.state.winner or len(left) != len(SIDES) - 1:
         return None
     return next((story for _, story in stories if story.state.winner in left and not story.misplaced), None)
+
+
+def _close_last_turn(story: Story) -> Story | None:
+    """The story with its activation ended, if that is the end of a scenario's last turn."""
+    closed = activation.close(story) if story.state.waiting == "activation" else None
+    return closed if closed and closed.state.winner else None
 
 
 def _catch_up(story: Story, seen: Observation) -> Story | None:
@@ -231,16 +239,25 @@ def _is_a_players_move(earlier: Story, story: Story) -> bool:
     return bool(commands and not undos)
 
 
-def _describe_change_of_mind(earlier: Story, story: Story) -> Notice | None:
+def _find_notice(earlier: Story, story: Story) -> Notice | None:
     undos, commands = diff(earlier.commands, story.commands)
-    if not (undos and commands):
-        return None
+    match undos, commands[-1:]:
+        case 0, [Correct(mini=str(one), swap=str(another))] if (
+            story.state.minis[one].side != story.state.minis[another].side
+        ):
+            return "changed-places"
+        case 0, [Correct(allow=Place(mini, to))] if to not in story.state.scenario.zone(story.state.minis[mini].side):
+            return "outside-zone"
+        case (0, _) | (_, []):
+            return None
     withdrawn = earlier.commands[-undos:]
     for command in (each for each in commands if each not in withdrawn):
         if isinstance(command, Attack) and command.focus:
             return "was-focus"
         if isinstance(command, Knockdown):
             return "was-knockdown"
+        if isinstance(command, UseSpecial):
+            return "was-special"
     if story.state.turn > earlier.state.turn:
         return "was-roll-off"
     slain = any(mini.slain and not earlier.state.minis[mini.id].slain for mini in story.state.minis.values())
@@ -261,10 +278,6 @@ def _choose_cue(earlier: Story, story: Story) -> Cue | None:
     if len(story.misplaced) > len(earlier.misplaced) and earlier.state.waiting == "activation":
         return "no-save"
     return "taken" if activation.shown(story).state.side == activation.shown(earlier).state.side else "turn"
-
-
-def _weighed(camera: Camera, view: View | None) -> Camera:
-    return Camera(camera.status, camera.view, view, camera.quarter_turns, camera.left_over)
 
 
 def _differ(one: View | None, another: View | None) -> bool:

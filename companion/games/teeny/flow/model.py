@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
+from itertools import combinations
 from math import dist
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from companion.games.teeny.rules import activations, dice
 from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import Correct, End, OutOfTurn, UnknownRoll, UnknownRollOff
 from companion.games.teeny.rules.state import Mini
-from companion.games.values import SIDES, Roll
+from companion.games.values import SIDES, Roll, other
 from companion.squares import distance
 from companion.tracking.beam import Explains, Scored, Step
 from companion.tracking.observation import EMPTY, Observation
@@ -61,7 +62,7 @@ class TeenyModel:
     _misfit_by_layout: dict[Hashable, float] = field(default_factory=dict)
 
     def key(self, story: Story) -> Hashable:
-        return story.position.prospects, story.intent, story.misplaced, story.unnamed, story.implied > 0, story.stated
+        return story.position.prospects, story.intent, story.misplaced, story.implied > 0, story.stated
 
     def resources(self, story: Story) -> tuple[int, ...]:
         return tuple(story.state.specials.values())
@@ -76,6 +77,8 @@ class TeenyModel:
         return Scored(self._misfit_by_layout[layout], story)
 
     def steps(self, story: Story, press: Input | None) -> Steps:
+        if story.misplaced and any(story.state.minis[mini].at for mini, _ in story.misplaced):
+            story = story.tidy(self.seen)  # a base that has followed its push or swap is no change to explain
         if not (changes := self._changes_by_layout.get(layout := story.layout())):
             changes = self._changes_by_layout[layout] = self._find_changes(story)
         if press and not story.implied:
@@ -93,6 +96,7 @@ class TeenyModel:
         if changes.call_for_a_step:
             yield from self._moves(story, changes)
             yield from self._casualties(story, changes)
+            yield from self._clearing(story, changes)
         if not story.implied and not press:
             yield from self._corrections(story, changes)
         if die or changes.call_for_a_step:
@@ -125,14 +129,18 @@ class TeenyModel:
             if letter.upper() != mini.side:
                 changes.gone.extend([mini.id] if story.square_of(mini) else [])
             elif mini.slain:
-                changes.untidy[mini.id] = costs.NOT_LIFTED
+                changes.untidy[mini.id] = 0 if mini.id in story.aside else costs.NOT_LIFTED
             elif letter.islower():
                 changes.felled.append(mini.id)
             elif self.earlier.letters.get(square) == expected:
                 changes.risen.append(mini.id)
             else:
                 changes.untidy[mini.id] = costs.NOT_LAID_DOWN
-        changes.gone.extend(mini for mini, square in story.misplaced if not square)
+        for name, square in story.misplaced:
+            if not square:
+                changes.gone.append(name)
+            elif story.state.minis[name].at and square in self.seen.bases:
+                changes.untidy[name] = costs.NOT_LIFTED
         gone = _minis(story, changes.gone)
         for square, letter in self.seen.bases.items():
             there, side = bases.get(square), letter.upper()
@@ -175,16 +183,18 @@ class TeenyModel:
         """The minis that may be striking."""
         if story.intent.mini or story.intent.special or story.state.active:
             return [(0 if activation.has_begun(story) else costs.STRIKE_UNMOVED, activation.selected(story))]
-        other = costs.OTHER_MINI + self.unsaid
-        return [(costs.STRIKE_UNMOVED + other * (n > 0), mini) for n, mini in enumerate(story.position.may_act)]
+        another = costs.OTHER_MINI + self.unsaid
+        return [(costs.STRIKE_UNMOVED + another * (n > 0), mini) for n, mini in enumerate(story.position.may_act)]
 
     def _kinds(self, story: Story, mini: Mini, die: Roll) -> Iterator[tuple[float, StrikeKind]]:
         if story.intent.special:
-            yield 0, story.intent.special
+            yield from [(0, story.intent.special)] * activation.needs_die(story.state, story.intent.special)
             return
-        for kind in activations.STRIKES:
+        for kind in activations.strike_kinds(story.state):
             if kind == "attack":
                 yield 0, kind
+            elif not activation.needs_die(story.state, kind):
+                continue
             elif kind != "focus":
                 yield costs.SPECIAL + self.unsaid, kind
             elif dice.hits(die.value, mini.attack, True) != dice.hits(die.value, mini.attack, False):
@@ -223,17 +233,20 @@ class TeenyModel:
                 yield Step(
                     Explains.BOARD, cost + reach, partial(_move, story, mini, square, mini.side in self._hurried)
                 )
+            if mini.id in changes.gone and any(each.effect == "swap" for each in state.scenario.specials):
+                for square in changes.arrivals[other(mini.side)]:  # it went there, and swapped with who is there now
+                    yield Step(Explains.BOARD, cost, partial(_move, story, mini, square))
         for mini in _minis(story, changes.gone) if free else ():
             for square in changes.arrivals[mini.side]:
                 if mini.id in story.unnamed:
-                    for other in (each for each in may_move if each.id in story.unnamed and each.side == mini.side):
+                    for mate in (each for each in may_move if each.id in story.unnamed and each.side == mini.side):
                         cost = costs.OTHER_NAME if state.turn == 1 else costs.MISTAKEN_NAME
-                        yield Step(Explains.BOARD, cost, partial(_move_renamed, story, mini, other, square))
+                        yield Step(Explains.BOARD, cost, partial(_move_renamed, story, mini, mate, square))
                 if mini not in may_move and story.implied <= 1:
                     yield Step(Explains.BOARD, _cost_of_jumping(story, mini), partial(_move_early, story, mini, square))
 
     def _casualties(self, story: Story, changes: Changes) -> Steps:
-        """A mini has been lifted or laid down, by a hit that awaits its target or by dice that nobody pressed."""
+        """A mini has been lifted, laid down or shifted: by a hit that awaits its target, or by a strike with no die."""
         state = story.state
         gone = _minis(story, changes.gone)
         lifted = [mini for mini in gone if mini.side != state.side and (mini.id, None) not in story.misplaced]
@@ -244,12 +257,21 @@ class TeenyModel:
         elif story.position.waiting == "save" and state.target in lifted:
             yield _step(Explains.BOARD, costs.UNPRESSED_SAVE, partial(story.resolve, UnknownRoll(False)))
         elif story.position.waiting == "activation" and not activation.has_struck(state):
-            victims: list[tuple[Mini, StrikeKind]] = [(mini, "attack") for mini in lifted]
-            victims += [(mini, "knockdown") for mini in _minis(story, changes.felled) if mini.side != state.side]
-            for enemy, kind in victims:
-                for cost, mini in self._actors(story):
-                    take = partial(_strike_unpressed, story, mini, kind, enemy)
-                    yield Step(Explains.BOARD, cost + costs.UNPRESSED_STRIKE + self.unsaid, take)
+            for kind in activations.strike_kinds(state):
+                cost = 0 if kind == story.intent.special else self.unsaid
+                cost += costs.UNPRESSED_STRIKE if activation.needs_die(state, kind) else costs.SPECIAL
+                for target in _find_victims(story, changes, kind):
+                    for actor_cost, mini in self._actors(story):
+                        take = partial(_strike_unpressed, story, mini, kind, target)
+                        yield Step(Explains.BOARD, cost + actor_cost, take)
+
+    def _clearing(self, story: Story, changes: Changes) -> Steps:
+        """A slain mini's base may be pushed to a spare square. Once play has gone on, a base that moves is alive."""
+        for name, square in story.misplaced if activation.has_struck(story.state) else ():
+            mini = story.state.minis[name]
+            if mini.slain and square and name not in story.aside and self.seen.rules_out(square, mini.side):
+                for spare in changes.arrivals[mini.side]:
+                    yield _step(Explains.BOARD, costs.PUSHED_ASIDE, partial(_push_aside, story, name, spare))
 
     def _corrections(self, story: Story, changes: Changes) -> Steps:
         """The last resort, so that the record can always find its way back to the board."""
@@ -269,6 +291,15 @@ class TeenyModel:
                 yield correct(mini, was, None, costs.SLAIN_UNSEEN)
             elif not changes.arrivals[mini.side]:
                 yield correct(mini, was, None)
+        for one, another in combinations(_minis(story, changes.gone), 2):
+            if (
+                one.side != another.side
+                and one.at in changes.arrivals[another.side]
+                and another.at in changes.arrivals[one.side]
+            ):
+                yield _step(
+                    Explains.BOARD, costs.CHANGED_PLACES, partial(story.play, Correct(mini=one.id, swap=another.id))
+                )
         for name, square in story.misplaced:
             if name in changes.untidy and story.state.minis[name].slain:
                 yield correct(story.state.minis[name], square, square)
@@ -282,12 +313,13 @@ class TeenyModel:
         def imply(cost: float, take: Callable[[], Story | None]) -> Step[Story]:
             return _step(Explains.NOTHING, cost, lambda: _mark_implied(story, take()))
 
-        state = story.state
         match story.position.waiting:
             case "activation" if story.intent.special:
                 yield imply(costs.UNUSED_SPECIAL, partial(activation.close, story))
             case "activation" if activation.has_begun(story):
-                yield imply(0 if activation.has_struck(state) else costs.NO_STRIKE, partial(activation.close, story))
+                yield imply(
+                    0 if activation.has_struck(story.state) else costs.NO_STRIKE, partial(activation.close, story)
+                )
             case "activation" if (plan := activation.followed_plan(story)) and not plan.strike:
                 yield imply(0, partial(activation.close, story))
             case "activation":
@@ -303,7 +335,7 @@ class TeenyModel:
                 for cost, enemy in self._targets(story, activation.hit_targets(story)):
                     if enemy.id not in changes.gone:
                         yield imply(cost, partial(activation.name_target, story, enemy))
-            case "save" | "hit" | "knockdown":
+            case "save" | "hit" | "knockdown" | "special":
                 cost = costs.UNPRESSED_STRIKE + self.unsaid
                 yield imply(cost, partial(story.resolve, UnknownRoll(story.position.waiting == "save")))
                 if story.position.waiting != "save" and (changes.gone or changes.felled):
@@ -322,6 +354,16 @@ def _mark_implied(story: Story, following: Story | None) -> Story | None:
 
 def _minis(story: Story, ids: list[str]) -> list[Mini]:
     return [story.state.minis[each] for each in ids]
+
+
+def _find_victims(story: Story, changes: Changes, kind: StrikeKind) -> list[Mini]:
+    """The minis whose change on the board that kind of strike could have caused. The rules say if it did."""
+    special, side = activations.special_of(story.state.scenario, kind), story.state.side
+    gone = [mini for mini in changes.gone if (mini, None) not in story.misplaced]
+    if not special:
+        return [mini for mini in _minis(story, gone) if mini.side != side and kind == "attack"]
+    shown = {"down": changes.felled, "stand": changes.risen, "push": gone + changes.felled}.get(special.effect, gone)
+    return [mini for mini in _minis(story, shown) if (mini.side == side) == (special.target == "friend")]
 
 
 def _untidiness(story: Story, changes: Changes, actor: Mini | None = None) -> float:
@@ -366,7 +408,7 @@ def _move(story: Story, mini: Mini, square: str, with_others: bool = False) -> S
         moved = replace(
             story.intend(Intent(mini.id, square)),
             misplaced=tuple(each for each in story.misplaced if each[0] != mini.id and each[1] != square),
-            unnamed=tuple(sorted(set(story.unnamed) - {mini.id} | ({mini.id} if with_others else set()))),
+            unnamed=tuple(sorted({*story.unnamed, mini.id})) if with_others else story.unnamed,
             before=story.before if story.implied or intent.to else story,
         )
         if intent.special and activation.find_aim(moved, mini, intent.special):
@@ -411,11 +453,18 @@ def _strike_unpressed(story: Story, mini: Mini, kind: StrikeKind, enemy: Mini) -
     aim = activation.find_aim(story, mini, kind)
     if not aim or enemy not in aim.targets:
         return
-    struck = (declared := activation.declare(story, aim, enemy)) and declared.resolve(UnknownRoll(True))
+    struck = activation.declare(story, aim, enemy)
+    if struck and struck.state.strike:
+        struck = struck.resolve(UnknownRoll(True))
     if struck and struck.position.waiting == "save":
         struck = struck.resolve(UnknownRoll(False))
     if struck:
         yield (_cost_of_striking(story, aim), struck)
+
+
+def _push_aside(story: Story, mini: str, square: str) -> Story:
+    misplaced = tuple((name, square if name == mini else at) for name, at in story.misplaced)
+    return replace(story, misplaced=misplaced, aside=tuple(sorted({*story.aside, mini})))
 
 
 def _fill_in_die(story: Story, die: Roll) -> Story | None:

@@ -11,7 +11,7 @@ from companion.games.teeny.flow.state import FlowState, Intent, Manner, Remark, 
 from companion.games.teeny.flow.story import Story, backwards, load_likeliest, store_stories
 from companion.games.teeny.rules import activations
 from companion.games.teeny.rules import prompt as prompts
-from companion.games.teeny.rules.commands import Act, Attack, End, Knockdown, Move, TeenyCommand
+from companion.games.teeny.rules.commands import Act, End, Move, StrikeCommand, TeenyCommand
 from companion.games.values import Command, Roll, Undo
 from companion.match import Moment
 from companion.tracking.beam import Scored
@@ -35,7 +35,7 @@ def before_command(flow_state: FlowState, now: Moment, command: Command) -> Sequ
     mini = activation.selected(story)
     if isinstance(command, Roll) or (isinstance(command, Act) and command.mini != mini.id):
         return _added(story, activation.close(story))
-    if not (story.intent.to and isinstance(command, Attack | Knockdown | End)):
+    if not (story.intent.to and isinstance(command, StrikeCommand | End)):
         return ()
     kind = None if isinstance(command, End) else activations.kind_of(command)
     route = activation.find_route(story.position, mini, story.intent.to, kind)
@@ -45,7 +45,7 @@ def before_command(flow_state: FlowState, now: Moment, command: Command) -> Sequ
 def after_command(flow_state: FlowState, before: Moment, now: Moment) -> FlowState:
     """A tap settles the story. What was chosen at the table lapses, but a move stands if its mini may act."""
     earlier = load_likeliest(flow_state, before)
-    story = load_likeliest(replace(flow_state, stories=(StoredStory(),)), now)
+    story = load_likeliest(flow_state.but(stories=(StoredStory(),)), now)
     if earlier.intent.to and (mini := earlier.state.minis[earlier.intent.mini or ""]) in story.state.may_act():
         route = activation.find_route(story.position, mini, earlier.intent.to, None)
         story = story.intend(Intent(mini.id, earlier.intent.to)) if route else story
@@ -53,8 +53,7 @@ def after_command(flow_state: FlowState, before: Moment, now: Moment) -> FlowSta
         story = story.with_bases(earlier.board()).tidy(observe(flow_state.camera))
     manner, was, active = flow_state.manner, before.state.active, now.state.active
     scripted = manner.scripted or not (was and active and was.mini == active.mini)
-    return replace(
-        flow_state,
+    return flow_state.but(
         stories=store_stories([Scored(0.0, story)]),
         presses=(),
         manner=Manner(manner.stated_in_turn, manner.unseen, scripted),

@@ -13,7 +13,7 @@ from companion.games.teeny.flow.story import Position, Story, load_stories
 from companion.games.teeny.rules.commands import Correct, OutOfTurn, TeenyCommand, UnknownRollOff
 from companion.games.teeny.rules.state import Mini, State
 from companion.match import Moment
-from companion.squares import FILES, RANKS
+from companion.squares import FILES, RANKS, SQUARES
 from companion.tracking.beam import Scored
 from companion.tracking.observation import EMPTY, MISREAD_POSTURE_NATS, Observation
 
@@ -70,12 +70,12 @@ def answer(flow_state: FlowState, now: Moment, press: Input) -> list[Scored[Stor
 
 def corrections_to_match(state: State, seen: Observation, sure_only: bool = True) -> tuple[TeenyCommand, ...] | None:
     """What would make the state agree with the board; None if the board is not plain, or no match could be so."""
-    is_plain = len(seen.costs) == len(FILES) * len(RANKS) and all(
+    is_plain = len(seen.costs) + len(state.scenario.blocked) == len(SQUARES) and all(
         seen.cost(square, EMPTY) >= MISREAD_POSTURE_NATS or not sure_only for square in seen.bases
     )
     if not is_plain or (state.turn and len({letter.upper() for letter in seen.bases.values()}) < 2 and sure_only):
         return None
-    rows = ["".join(seen.letters[file + rank] for file in FILES) for rank in reversed(RANKS)]
+    rows = ["".join(seen.letters.get(file + rank, EMPTY) for file in FILES) for rank in reversed(RANKS)]
     try:
         arrangement = arrange(state, rows, {})
     except Refused:

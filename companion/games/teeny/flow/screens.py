@@ -38,6 +38,9 @@ _NOTICES: dict[Notice, str] = {
     "stats-awaited": "Type its stats",
     "was-focus": "So that was Focus",
     "was-knockdown": "So: a Knockdown",
+    "was-special": "So: a special",
+    "changed-places": "They changed places",
+    "outside-zone": "Not in its zone",
     "was-roll-off": "So: the roll-off",
     "was-slain": "So that one is slain",
     "changed-mind": "Record put right",
@@ -141,7 +144,7 @@ class _Writer:
             mini = state.minis[name]
             if home := story.square_of(mini):
                 urgent.append(f"Put {name_in_full(mini)} on {home}")
-            elif square:
+            elif square and name not in story.aside:
                 routine.append(f"Lift {name_in_full(mini)}")
         for square, mini in story.bases().items():
             letter = seen.letters.get(square)

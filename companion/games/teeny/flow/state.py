@@ -1,15 +1,16 @@
 """All that Teeny's flow remembers between inputs. It is stored with each one, so a restart changes nothing."""
 
-from typing import Literal
+from typing import Literal, TypedDict, Unpack
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from companion.flow.dice import Input
+from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import TeenyCommand
 from companion.games.values import Side
 from companion.signals import View
 
-Special = Literal["focus", "knockdown"]
+CameraStatus = Literal["clear", "hidden", "blind"]
 Plans = dict[int, tuple[TeenyCommand, ...]]
 Misplaced = tuple[tuple[str, str | None], ...]
 """Each mini whose base is not yet where the record has it, with the square that it is on; None if off the board."""
@@ -17,6 +18,7 @@ Misplaced = tuple[tuple[str, str | None], ...]
 Notice = Literal[
     "stray-die", "die-awaited", "nothing-to-choose", "no-special", "place-first", "bad-stat", "stats-awaited",
     "was-focus", "was-knockdown", "was-roll-off", "was-slain", "changed-mind", "board-turned", "caught-up",
+    "was-special", "changed-places", "outside-zone",
 ]  # fmt: skip
 """Why a press did nothing, or what the table has just concluded. It is said until the next input."""
 
@@ -31,7 +33,7 @@ class Intent(_Stored, frozen=True):
     mini: str | None = field(name="mini", default=None)
     to: str | None = field(name="to", default=None)
     """Where that mini has been moved. Only where it ends up will count."""
-    special: Special | None = field(name="special", default=None)
+    special: StrikeKind | None = field(name="special", default=None)
     target: str | None = field(name="target", default=None)
     attack: int | None = field(name="attack", default=None)
     """The first of the two stats that are typed after a placement."""
@@ -47,11 +49,21 @@ class StoredStory(_Stored, frozen=True):
     intent: Intent = field(name="intent", default=Intent())
     misplaced: Misplaced = field(name="misplaced", default=())
     unnamed: tuple[str, ...] = field(name="unnamed", default=())
+    aside: tuple[str, ...] = field(name="aside", default=())
     before: "StoredStory | None" = field(name="before", default=None)
 
 
+class _CameraChanges(TypedDict, total=False):
+    status: CameraStatus
+    view: View | None
+    weighed: View | None
+    quarter_turns: int
+    left_over: tuple[str, ...]
+    scenery: tuple[str, ...]
+
+
 class Camera(_Stored, frozen=True):
-    status: Literal["clear", "hidden", "blind"] = field(name="status", default="blind")
+    status: CameraStatus = field(name="status", default="blind")
     view: View | None = field(name="view", default=None)
     """The latest view that showed any square."""
     weighed: View | None = field(name="weighed", default=None)
@@ -60,6 +72,11 @@ class Camera(_Stored, frozen=True):
     """How far a view must be turned clockwise to match the record."""
     left_over: tuple[str, ...] = field(name="left_over", default=())
     """The squares that held a base before anybody could have placed one, most likely from the last match."""
+    scenery: tuple[str, ...] = field(name="scenery", default=())
+    """The blocked squares. Whatever seems to stand on one is no base."""
+
+    def but(self, **changes: Unpack[_CameraChanges]) -> "Camera":
+        return structs.replace(self, **changes)
 
 
 class Manner(_Stored, frozen=True):
@@ -83,6 +100,17 @@ class Remark(_Stored, frozen=True):
     """Whether nothing has happened for long enough to mention a missing mini, or to ask a question."""
 
 
+class _Changes(TypedDict, total=False):
+    stories: tuple[StoredStory, ...]
+    camera: Camera
+    presses: tuple[Input, ...]
+    manner: Manner
+    remark: Remark
+    plans: Plans
+    die_colours: dict[Side, str]
+    by_hand: bool
+
+
 class FlowState(_Stored, frozen=True):
     stories: tuple[StoredStory, ...] = field(name="stories")
     """The likeliest first. That one is the record."""
@@ -97,3 +125,6 @@ class FlowState(_Stored, frozen=True):
     """That of the last die which the camera saw each side throw."""
     by_hand: bool = field(name="by_hand", default=False)
     """At an undo point: the input was a hand's move, which is not to be read again once it is undone."""
+
+    def but(self, **changes: Unpack[_Changes]) -> "FlowState":
+        return structs.replace(self, **changes)

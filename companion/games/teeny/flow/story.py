@@ -33,7 +33,7 @@ class Position:
     """A state with the rules' answers about it. Equal states share one, so that the rules are asked only once."""
 
     __slots__ = ("_following", "layout", "may_act", "prospects", "state", "waiting")
-    _known: ClassVar[dict[tuple[int, bytes], Position]] = {}
+    _known: ClassVar[dict[tuple[int, bytes, bytes], Position]] = {}
 
     state: State
     waiting: Waiting
@@ -45,7 +45,8 @@ class Position:
     _following: dict[TeenyCommand, Position | None]
 
     def __new__(cls, state: State) -> Position:
-        key = id(state.setup), _encode(replace(state, setup=None))
+        minis, rest = _encode(state.minis), replace(state, setup=None, minis=None)
+        key = id(state.setup), minis, _encode(rest)
         if position := cls._known.get(key):
             return position
         if len(cls._known) >= MAX_CACHED_POSITIONS:
@@ -53,7 +54,7 @@ class Position:
         position = cls._known[key] = super().__new__(cls)
         position.state, position.waiting, position.may_act = state, state.waiting, state.may_act()
         position.layout = _encode(list(map(_posture, state.minis.values())))
-        position.prospects, position._following = _encode(_prospects(state)), {}
+        position.prospects, position._following = minis + _encode(_prospects(state)), {}
         return position
 
     def after(self, commands: Iterable[TeenyCommand]) -> Position | None:
@@ -80,6 +81,7 @@ def _prospects(state: State) -> State:
     return replace(
         state,
         setup=None,
+        minis=None,
         specials=state.step is None and state.specials["A"],
         pools_unknown=False,
         first=state.step is None and state.first,
@@ -113,6 +115,8 @@ class Story(Struct, frozen=True, gc=False):
     misplaced: Misplaced = ()
     unnamed: tuple[str, ...] = ()
     """The minis that were placed or moved together with a team-mate, and may yet turn out to be one another."""
+    aside: tuple[str, ...] = ()
+    """The slain whose bases have been pushed to a spare square, and need never be lifted."""
     before: Story | None = None
     """The story before the provisional move and all that it implied, in case the move is put back."""
     implied: int = 0
@@ -153,7 +157,7 @@ class Story(Struct, frozen=True, gc=False):
         if not (position := self.position.after(commands)):
             return None
         return Story(self.context, position, self.commands + commands, _NO_INTENT, self.misplaced, self.unnamed,
-                     stated=self.stated, refusal=self.refusal)  # fmt: skip
+                     self.aside, stated=self.stated, refusal=self.refusal)  # fmt: skip
 
     def resolve(self, *commands: TeenyCommand) -> Story | None:
         """As `play`, for a die or a target. The bases of those whom it slays or shifts stay where they are for now."""
@@ -221,7 +225,7 @@ def load_stories(flow_state: FlowState, now: Moment, count: int | None = None) -
             return None  # a later release's rules refuse it
         commands = record[: len(record) - each.undos] + each.commands
         before = load(each.before) if each.before else None
-        story = Story(context, position, commands, each.intent, (), each.unnamed, before)
+        story = Story(context, position, commands, each.intent, (), each.unnamed, each.aside, before)
         minis = story.state.minis
         misplaced = tuple((mini, square) for mini, square in each.misplaced if square != story.square_of(minis[mini]))
         return replace(story, misplaced=misplaced) if misplaced else story
@@ -239,7 +243,8 @@ def store_stories(stories: Sequence[Scored[Story]]) -> tuple[StoredStory, ...]:
 
     def store(story: Story, cost: float = 0.0, before: StoredStory | None = None) -> StoredStory:
         undos, commands = diff(record, story.commands)
-        return StoredStory(round(cost, 2), undos, commands, story.intent, story.misplaced, story.unnamed, before)
+        bases = story.misplaced, story.unnamed, story.aside
+        return StoredStory(round(cost, 2), undos, commands, story.intent, *bases, before)
 
     return tuple(store(story, cost, store(story.before) if story.before else None) for cost, story in stories)
 

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from math import dist
 
-from msgspec.structs import replace
-
 from companion.flow.dice import ReadDie
 from companion.games.teeny.flow import activation
 from companion.games.teeny.flow.state import FlowState
@@ -42,7 +40,7 @@ def learn_colour(flow_state: FlowState, now: Moment, die: ReadDie) -> FlowState:
     if not die.colour or flow_state.presses or state.waiting not in ("roll-off", "target", "save"):
         return flow_state
     side = state.side if state.waiting == "roll-off" else other(state.side)
-    return replace(flow_state, die_colours={**flow_state.die_colours, side: die.colour})
+    return flow_state.but(die_colours={**flow_state.die_colours, side: die.colour})
 
 
 def _order_saves(story: Story, dice: Sequence[ReadDie]) -> Sequence[ReadDie]:

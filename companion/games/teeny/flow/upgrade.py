@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from companion.games.teeny.flow.state import Camera, FlowState, Intent, Manner, Special, StoredStory
+from companion.games.teeny.flow.state import Camera, FlowState, Intent, Manner, StoredStory
 from companion.signals import View
 from companion.squares import FILES, RANKS
 
@@ -32,7 +32,7 @@ class _FirstRelease(Struct):
     sight: _Sight = msgspec.field(default_factory=_Sight)
     move: _Shift | None = None
     selected: str | None = None
-    special: Special | None = None
+    special: str | None = None
     target: str | None = None
     attack: int | None = None
     owes_end: bool = False

@@ -48,6 +48,24 @@ def test_lifting_the_slain_as_a_team_mate_moves_is_one_move():
     assert table(DUEL, "c4").press(6, 1).move("d4-", "f6-e5").press("OK").record[-2:] == ["move f6 e5", "end f6"]
 
 
+def test_the_slain_may_be_pushed_aside_and_left_there():
+    players = table(DUEL.replace("A B .", "A . B"), "c4").press(6, 1).carry("e4-").put(f3="b")
+    assert (players.record, players.referee.screen().chores) == (["attack c4 e4", "roll 6", "roll 1"], ())
+    players.move("a1-a2").move("f6-f5").press(2, 5).move("c4-c3").move("a2-a1").move("f5-f6")
+    assert {mini.id: mini.at for mini in players.state.minis.values()} == {
+        "c4": "c3",
+        "a1": "a1",
+        "e4": None,
+        "f6": "f5",
+    }
+
+
+def test_enemies_that_have_changed_places_are_swapped_until_they_change_back():
+    players = table(DUEL, "c4").move("c4-d4", "d4-c4")
+    assert (players.record, players.screen[1]) == (["correct c4 d4"], "They changed places")
+    assert players.move("c4-d4", "d4-c4").record == []
+
+
 def test_a_mini_may_take_the_place_of_a_slain_team_mate():
     assert table(DUEL, "c4").press(6, 1).move("d4-", "f6-d4").press("OK").state.minis["f6"].at == "d4"
 

@@ -19,14 +19,14 @@ def drawn(diagram):
     return letters(["".join(line.split()[1:]) for line in diagram.strip().splitlines()])
 
 
-def position(diagram, to_act, specials=(2, 2), switches=None, solo=None, **stats_by_square):
+def position(diagram, to_act, specials=(2, 2), switches=None, solo=None, scenario=None, **stats_by_square):
     """Turn 1, with `to_act` up and its side holding impetus. Each mini's id is the square that it starts on."""
     board = drawn(diagram)
     warbands = {
         side: {"minis": [{"id": at, **stats_by_square.get(at, stats())} for at in board if board[at].upper() == side]}
         for side in "AB"
     }
-    setup = msgspec.convert({"sides": warbands, "switches": switches or {}, "solo": solo}, Setup)
+    setup = msgspec.convert({"sides": warbands, "switches": switches or {}, "solo": solo, "scenario": scenario}, Setup)
     state = GAME.start(setup)
     up = state.minis[to_act]
     for at, letter in board.items():
