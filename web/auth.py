@@ -40,6 +40,7 @@ WATCHABLE = (
     "library.progress",
     "library.picture",
     "library.export",
+    "library.battle_report",
 )
 """The endpoints that a watcher may read. Every other is for players, and so is all writing."""
 LOCAL_DOMAINS = (".local", ".localhost", ".localdomain", ".lan", ".home", ".home.arpa", ".internal", ".fritz.box")
@@ -47,7 +48,7 @@ LOCAL_DOMAINS = (".local", ".localhost", ".localdomain", ".lan", ".home", ".home
 
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self';"
+        "default-src 'self'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none'; form-action 'self';"
         " frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",

@@ -7,7 +7,7 @@ import shutil
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from tqdm import tqdm
 
@@ -16,13 +16,18 @@ from companion.errors import Malformed
 from companion.match import Match
 from companion.record import Record, imported, read_record
 from companion.review.analysis import analyse
+from companion.review.battle_report import battle_report
 from companion.review.exports import dice_csv, summary
-from companion.review.exports.markdown import markdown
+from companion.review.exports.markdown import markdown, write_markdown_zip
 from companion.review.findings import Analysis
+from companion.review.images.card import result_card
+from companion.review.images.replay import write_replay
 from companion.review.report import Report
 from companion.store.matches import Listing
 
 MAX_TEXT_WIDTH = 100
+
+Export = Callable[[Report, IO[bytes]], object]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +36,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--html", type=Path, metavar="FILE", help="write one page that steps through it offline")
     parser.add_argument("--markdown", type=Path, metavar="FILE", help="write the report and the story as Markdown")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="write every die, with its odds and its luck")
+    report = "write a battle report for a blog: HTML, or Markdown with its pictures if FILE ends in .zip"
+    parser.add_argument("--report", type=Path, metavar="FILE", help=report)
+    parser.add_argument("--result-card", type=Path, metavar="FILE", help="draw the result card, as a PNG")
+    parser.add_argument("--replay", type=Path, metavar="FILE", help="draw an animated replay, as a GIF")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -41,7 +50,7 @@ def run(arguments: argparse.Namespace) -> None:
     report = Report(_listing(record, match, seconds), match, _analysed(match))
     for path, export in exports:
         with replacing(path) as file:
-            file.write(export(report))
+            export(report, file)
     if arguments.json:
         print(json.dumps(summary.as_json(report)))
         return
@@ -50,9 +59,16 @@ def run(arguments: argparse.Namespace) -> None:
     print(summary.as_text(report, min(MAX_TEXT_WIDTH, max(40, shutil.get_terminal_size().columns))))
 
 
-def _exports(arguments: argparse.Namespace) -> Sequence[tuple[Path, Callable[[Report], bytes]]]:
+def _exports(arguments: argparse.Namespace) -> Sequence[tuple[Path, Export]]:
     """Those that were asked for, checked before the slow work begins."""
-    offered = [(arguments.html, _html), (arguments.markdown, _markdown), (arguments.csv, dice_csv)]
+    offered: list[tuple[Path | None, Export]] = [
+        (arguments.html, _html),
+        (arguments.markdown, lambda report, file: file.write(markdown(report).encode())),
+        (arguments.csv, lambda report, file: file.write(dice_csv(report))),
+        (arguments.report, _report_zip if arguments.report and arguments.report.suffix.lower() == ".zip" else _report),
+        (arguments.result_card, lambda report, file: file.write(result_card(report))),
+        (arguments.replay, write_replay),
+    ]
     asked = [(path, export) for path, export in offered if path]
     taken = {arguments.record.resolve()}
     for path, _ in asked:
@@ -64,14 +80,20 @@ def _exports(arguments: argparse.Namespace) -> Sequence[tuple[Path, Callable[[Re
     return asked
 
 
-def _html(report: Report) -> bytes:
-    from web.library.offline import offline_page  # only this needs the page's libraries
+def _html(report: Report, file: IO[bytes]) -> None:
+    from web.library.offline import offline_page  # only HTML needs the page's libraries
 
-    return offline_page(report, {}).encode()
+    file.write(offline_page(report, {}).encode())
 
 
-def _markdown(report: Report) -> bytes:
-    return markdown(report).encode()
+def _report(report: Report, file: IO[bytes]) -> None:
+    from web.library.offline import battle_report_page
+
+    file.write(battle_report_page(battle_report(report)).encode())
+
+
+def _report_zip(report: Report, file: IO[bytes]) -> None:
+    write_markdown_zip(battle_report(report), file)
 
 
 def _analysed(match: Match) -> Analysis[Any]:

@@ -3,6 +3,8 @@
 Every string here is plain text and may hold players' own words, so whoever writes one out must keep it text.
 """
 
+from typing import Literal
+
 from msgspec import Struct
 
 from companion.games.values import Side
@@ -40,6 +42,8 @@ class Row(Struct, frozen=True):
     cells: tuple[str, ...]
     side: Side | None = None
     depth: int | None = None
+    piece: str | None = None
+    """The id of the mini or unit that it is about, for its portrait."""
 
 
 class Grid(Block, frozen=True):
@@ -98,3 +102,5 @@ class Story(Block, frozen=True):
 class Section(Struct, frozen=True):
     heading: str
     blocks: tuple[Block, ...]
+    role: Literal["lead", "scene", "cast", "detail"] = "detail"
+    """The page shows the lead and folds the rest. A battle report begins with the scene, and ends with the cast."""

@@ -120,7 +120,7 @@ class Judgement(Struct, Generic[GameCommand], frozen=True):
     noise: float
     """A loss no larger than this is never called a mistake."""
     verdict: str
-    """Dice or play, in a sentence or two."""
+    """Dice or play, in one line."""
     caveat: str
     """How sure all this is."""
 

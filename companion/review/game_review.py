@@ -13,6 +13,7 @@ from companion.match import Entry, Match
 from companion.record import Record
 from companion.review.blocks import Chapter, Section
 from companion.review.findings import Analysis, Judgement
+from companion.review.scenes import Scene
 from companion.store.documents import Documents
 
 Progress = Callable[[float], None]
@@ -75,6 +76,9 @@ class GameReview(Generic[State]):
     sections: Callable[[Match, Analysis[Any], tuple[Chapter, ...]], Iterable[Section]]
     rematch: Callable[[Match], Record]
     evaluator: Evaluator | None = None
+    scene: Callable[[State], Scene] = lambda state: Scene()
+    acting_side: Callable[[State], Side | None] = lambda state: None
+    """Whose piece is in the middle of its go, for a game in which one may go out of turn."""
     arrows: Callable[[State, Any], Sequence[Arrow]] = lambda state, event: ()
     narration: Callable[[Match], Mapping[int, Sequence[str]]] = lambda match: {}
     """The players' own words, by the depth of the moment that they are about."""

@@ -1,15 +1,17 @@
 """A match's report: what the page, the exports and the terminal all say of it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from companion.games.values import SIDES
-from companion.match import Match
+from companion.games.values import SIDES, other
+from companion.match import Match, Moment
 from companion.review import analysis, stepping, wording
 from companion.review.blocks import Passage, Section
 from companion.review.findings import Analysis
 from companion.review.game_review import review_for
+from companion.review.scenes import Scene
 from companion.store.matches import Listing
 
 
@@ -18,6 +20,10 @@ class Report:
     listing: Listing
     match: Match
     analysis: Analysis[Any]
+    portraits: Mapping[str, bytes] = field(default_factory=dict)
+    """JPEGs, by the id of their piece."""
+    captions: Mapping[int, str] = field(default_factory=dict)
+    """The players' own, by turn."""
 
     @classmethod
     def of_dice(cls, listing: Listing, match: Match) -> "Report":
@@ -40,7 +46,39 @@ class Report:
 
     @property
     def verdict(self) -> str:
-        return self.analysis.judgement.verdict if self.analysis.judgement else ""
+        """One line: the evaluator's, or else the result and the losses."""
+        if self.analysis.judgement:
+            return self.analysis.judgement.verdict
+        scene, names, winner = self.scene(self.match.now.depth), self.match.outline.names, self.listing.winner
+        if not scene.pieces:
+            return ""
+        lost = {side: f"{scene.losses(side) or 'none'} of {len(scene.of(side))}" for side in SIDES}
+        if winner == "A" or winner == "B":
+            return (
+                f"{names[winner]} won, losing {lost[winner]}, while {names[other(winner)]} lost {lost[other(winner)]}."
+            )
+        both = f"{lost['A']}, and {names['B']} {lost['B']}."
+        return f"A draw: {names['A']} lost {both}" if winner else f"So far {names['A']} has lost {both}"
+
+    @cached_property
+    def moments(self) -> list[Moment]:
+        return self.match.moments()
+
+    @cached_property
+    def opening(self) -> int:
+        """The depth at which the first turn begins."""
+        return next((m.depth for m in self.moments if self.match.game.outline(m.state).turn), self.match.now.depth)
+
+    def scene(self, depth: int) -> Scene:
+        return review_for(self.match.game).scene(self.moments[depth].state)
+
+    def in_brief(self, passage: Passage) -> str:
+        """A passage in the evaluator's sentence or two if it has them, and otherwise in the log's."""
+        return self._swing_words.get(passage.end, passage.text)
+
+    @cached_property
+    def _swing_words(self) -> dict[int, str]:
+        return {swing.end: swing.words for swing in self.analysis.judgement.swings} if self.analysis.judgement else {}
 
     @cached_property
     def passages(self) -> list[Passage]:

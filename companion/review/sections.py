@@ -4,27 +4,55 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from companion.games.values import SIDES, Side
-from companion.review.blocks import Bar, Bars, Block, Faces, Grid, Highlight, Highlights, Row, Section, Words
+from companion.match import Match
+from companion.review.blocks import Bar, Bars, Block, Faces, Grid, Highlight, Highlights, Passage, Row, Section, Words
 from companion.review.findings import Analysis, Judgement, Mistake, Swing
+from companion.review.game_review import review_for
+from companion.review.scenes import CONDITIONS
 from companion.review.wording import counted, percent, points, signed
 
 Names = Mapping[Side, str]
 WORST_CHOICES = 3
 """How many of each side's are named."""
+MAX_TURNING_POINTS = 4
 
 
-def judgement_sections(judgement: Judgement[Any], names: Names) -> Iterator[Section]:
+def judgement_sections(judgement: Judgement[Any], names: Names, doubt: str | None = None) -> Iterator[Section]:
+    """`doubt` says why the evaluator is less sure of this match than of most."""
     if not judgement.swings:
         return
-    explained = "In points of win chance: going from 50% to 60% is 10 points."
+    turns = Highlights(tuple(turning_point(swing, names, judgement.mistakes) for swing in judgement.turning_points))
+    key = Words("Each figure is how much a side's chance of winning rose: from 50% to 60% is +10.", aside=True)
+    lead: tuple[Block, ...] = (turns, key) if turns.items else (Words("No one moment changed much."),)
+    yield Section("Where it turned", (*lead, Words(doubt, aside=True)) if doubt else lead, "lead")
+    explained = "A point is one in a hundred of the chance of winning, added up here over the whole match."
     yield Section("Dice or play?", (_causes(judgement, names), Words(explained, aside=True)))
-    turns = Highlights(tuple(_turning_point(swing, names, judgement.mistakes) for swing in judgement.turning_points))
-    other = Words("“Other” is the estimate itself moving, as it sees one activation further.", aside=True)
-    yield Section("Where it turned", (turns, other) if turns.items else (Words("No one moment changed much."),))
     mistakes = Highlights(tuple(_mistake(mistake, names) for mistake in worst_mistakes(judgement)))
     faultless = Words("No choice was surely worse than the best one.")
     caveat = Words(judgement.caveat, aside=True)
     yield Section("What would have been better", (mistakes if mistakes.items else faultless, caveat))
+
+
+def telling_blows(
+    match: Match, analysis: Analysis[Any], passages: Sequence[Passage], most: int = MAX_TURNING_POINTS
+) -> list[Highlight]:
+    """Turning points with no evaluator: the least likely dice that put a piece out, or down, or back on its feet.
+
+    If none did, it gives the highest die that changed a piece at all.
+    """
+    scene, moments, names = review_for(match.game).scene, match.moments(), match.outline.names
+    rolls, great, small = {roll.depth: roll for roll in analysis.rolls}, [], []
+    for passage in passages:
+        if roll := next((rolls[depth] for depth in range(passage.end, passage.start, -1) if depth in rolls), None):
+            before, after = scene(moments[passage.start].state), scene(moments[passage.end].state)
+            standing = ". ".join(f"{names[side]}: {score}" for side, score in after.score.items())
+            blow = Highlight(passage.end, roll.side, passage.chapter, str(roll.value), passage.text, standing)
+            if any(after.became(condition, before) for condition in CONDITIONS):
+                great.append(((not after.became("out", before), roll.odds[roll.outcome], -blow.depth), blow))
+            elif after.pieces != before.pieces:
+                small.append(((roll.value, blow.depth), blow))
+    chosen = [blow for _, blow in sorted(great)[:most]] or [blow for _, blow in sorted(small)[-1:]]
+    return sorted(chosen, key=lambda blow: blow.depth)
 
 
 def worst_mistakes(judgement: Judgement[Any]) -> list[Mistake[Any]]:
@@ -51,7 +79,7 @@ def describe_swing(swing: Swing, names: Names, mistakes: Sequence[Mistake[Any]])
         ("dice", dice),
         *((f"{name}'s mistake", blunder) for blunder in blunders),
         (f"{name}'s {'other choices' if losses else 'choice'}", small),
-        ("other", rest if dice or small or blunders else 0),
+        ("the position", rest if dice or small or blunders else 0),
     ]
     causes = ", ".join(f"{cause}\N{NO-BREAK SPACE}{signed(part)}" for cause, part in parts if part)
     return f"{names[side]} {percent(before)} → {percent(after)}" + (f": {causes}" if causes else "")
@@ -95,7 +123,7 @@ def _gain(swing: Swing) -> tuple[Side, float, float]:
     return "B", 1 - swing.before, 1 - swing.after
 
 
-def _turning_point(swing: Swing, names: Names, mistakes: Sequence[Mistake[Any]]) -> Highlight:
+def turning_point(swing: Swing, names: Names, mistakes: Sequence[Mistake[Any]]) -> Highlight:
     side, before, after = _gain(swing)
     figure = signed(points(after) - points(before))
     return Highlight(swing.end, side, _when(swing.turn), figure, swing.words, describe_swing(swing, names, mistakes))

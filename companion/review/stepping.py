@@ -1,7 +1,7 @@
 """A match laid out for stepping through: a step for each moment, gathered into passages and chapters."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby, islice
 from typing import Any
 
 from msgspec import Struct
@@ -31,11 +31,10 @@ class ViewerStep(Struct, frozen=True, omit_defaults=True):
 def steps(match: Match) -> list[ViewerStep]:
     """One for each moment that stands, from the opening."""
     moments, before, found = match.moments(), None, []
-    for moment, following in zip(moments, [*moments[1:], None], strict=True):
+    for moment, following, told in zip(moments, [*moments[1:], None], _sentences(match.game, moments), strict=True):
         described = match.game.describe(moment.state)
-        drawn = _arrows(match.game, _events(match.game, moment))
+        drawn = arrows_at(match.game, [moment])
         midway = bool(following and following.entry and following.entry.joined and moment.earlier)
-        told = list(_sentences(match.game, moment))
         found.append(
             ViewerStep(list(changes(before, described)), told, [] if told else match.told(moment), drawn, midway)
         )
@@ -51,6 +50,11 @@ def changes(before: Any, after: Any, path: tuple[str, ...] = ()) -> Iterator[Cha
                 yield from changes(before[key], value, (*path, key))
     else:
         yield path, after
+
+
+def arrows_at(game: Game[Any], moments: Iterable[Moment]) -> list[Arrow]:
+    """What the commands that led to these moments draw."""
+    return _arrows(game, (happening for moment in moments for happening in moment.history(game)))
 
 
 def arrows_for(game: Game[Any], state: Any, commands: Iterable[Command]) -> list[Arrow]:
@@ -75,7 +79,8 @@ def passages(match: Match, flags: Mapping[int, str]) -> list[Passage]:
             continue
         depths = range(start + 1, moment.depth + 1)
         chapter, part, side = game_review.locate(moments[start].state)
-        text = " ".join(sentence for depth in depths for sentence in _sentences(match.game, moments[depth]))
+        side = game_review.acting_side(moments[start + 1].state) or side
+        text = " ".join(chain.from_iterable(_sentences(match.game, moments[start + 1 : moment.depth + 1])))
         said = tuple(words for depth in depths for words in narration.get(depth, ()))
         flag = next((flags[depth] for depth in depths if depth in flags), "")
         found.append(Passage(start, moment.depth, chapter, part, side, text, said, flag))
@@ -89,18 +94,12 @@ def chapters(all_passages: Sequence[Passage]) -> tuple[Chapter, ...]:
     return tuple(Chapter(title, tuple(own)) for title, own in groupby(telling, lambda passage: passage.chapter))
 
 
-def _events(game: Game[Any], moment: Moment) -> Iterator[tuple[Any, Event]]:
-    """Each event that led to a moment, with the state before it."""
-    if moment.entry and moment.earlier:
-        state = moment.earlier.state
-        for event in moment.entry.events:
-            yield state, event
-            state = game.apply(state, event)
-
-
-def _sentences(game: Game[Any], moment: Moment) -> Iterator[str]:
+def _sentences(game: Game[Any], moments: Sequence[Moment]) -> list[list[str]]:
+    """The story's sentences for each of some consecutive moments. A move is told once, at its last square."""
     is_aside = review_for(game).is_aside
-    return filter(None, (game.tell(*happening) for happening in _events(game, moment) if not is_aside(*happening)))
+    histories = [[each for each in moment.history(game) if not is_aside(*each)] for moment in moments]
+    sentences = iter(game.narrate(list(chain.from_iterable(histories))))
+    return [list(filter(None, islice(sentences, len(history)))) for history in histories]
 
 
 def _arrows(game: Game[Any], events: Iterable[tuple[Any, Event]]) -> list[Arrow]:

@@ -1,6 +1,7 @@
 """Matches and figures in a few words, the same in the library, the reports and the exports."""
 
 import calendar
+from collections.abc import Sequence
 from datetime import datetime
 
 from companion.games.values import SIDES
@@ -13,6 +14,11 @@ _JOINERS = "\u200c\u200d"
 
 def counted(count: float, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Sequence[str]) -> str:
+    """As in "Ash, Briar and Cole"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def title(listing: Listing) -> str:
@@ -38,9 +44,13 @@ def day(started: str) -> str:
     return f"{date.day} {_MONTHS[date.month]} {date.year}"
 
 
+def length_in_turns(listing: Listing) -> str:
+    return counted(listing.turn, "turn") if listing.turn else "Setting up"
+
+
 def length(listing: Listing) -> str:
     """As in "4 turns, 23 min". A record with no clock gives only its turns."""
-    turns = counted(listing.turn, "turn") if listing.turn else "Setting up"
+    turns = length_in_turns(listing)
     hours, minutes = divmod(round(listing.seconds / 60), 60)
     if hours:
         return f"{turns}, {hours} h {minutes:02} min"

@@ -1,4 +1,4 @@
-"""A review as one HTML file that needs no server. It carries the live page's own templates, styles and modules."""
+"""A review or a battle report as one HTML file that needs no server, made of the live page's own parts."""
 
 import hashlib
 import json
@@ -10,11 +10,14 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader
 
+from companion.review.battle_report import BattleReport
 from companion.review.report import Report
-from web.library.viewer import STYLESHEETS, viewer_data
+from companion.revisions import digest
+from web.library.viewer import STYLESHEETS, data_url, viewer_data
 
 TEMPLATES = Environment(loader=PackageLoader("web"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
 """For rendering with no Flask app at hand."""
+TEMPLATES.globals |= {"data_url": data_url, "digest": digest}
 _IMPORTED_PATH = re.compile(r'(?<= from ")\.\.?/[^"]+(?=";)')
 
 
@@ -28,7 +31,7 @@ def offline_page(report: Report, jpegs: Mapping[int, bytes]) -> str:
         f"default-src 'none'; script-src data: {_hash(import_map)} {_hash(script)}; style-src {_hash(style)};"
         " img-src data:; base-uri 'none'; form-action 'none'"
     )
-    sources = {revision: _data_url("image/jpeg", jpeg) for revision, jpeg in jpegs.items()}
+    sources = {revision: data_url("image/jpeg", jpeg) for revision, jpeg in jpegs.items()}
     return TEMPLATES.get_template("library/offline.html").render(
         report=report,
         data=viewer_data(report, sources),
@@ -36,8 +39,13 @@ def offline_page(report: Report, jpegs: Mapping[int, bytes]) -> str:
         style=style,
         import_map=import_map,
         script=script,
-        icon=_data_url("image/svg+xml", _static("icons/icon.svg").encode()),
+        icon=data_url("image/svg+xml", _static("icons/icon.svg").encode()),
     )
+
+
+def battle_report_page(told: BattleReport) -> str:
+    """It has no script, and its styles touch nothing outside its article, so a blog can take it whole."""
+    return TEMPLATES.get_template("library/report_file.html").render(told=told, style=_static("library/report.css"))
 
 
 def diagram_for(game: str) -> str:
@@ -56,16 +64,12 @@ def _modules(*entries: str) -> dict[str, str]:
 
     while wanted:
         if (name := wanted.pop()) not in found:
-            found[name] = _data_url("text/javascript", _IMPORTED_PATH.sub(named, _static(name)).encode())
+            found[name] = data_url("text/javascript", _IMPORTED_PATH.sub(named, _static(name)).encode())
     return found
 
 
 def _static(name: str) -> str:
     return files("web").joinpath(f"static/{name}").read_text("utf-8")
-
-
-def _data_url(kind: str, data: bytes) -> str:
-    return f"data:{kind};base64,{b64encode(data).decode()}"
 
 
 def _hash(text: str) -> str:

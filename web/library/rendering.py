@@ -2,17 +2,23 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
 from companion.picture_recorder import pictures_by_moment
+from companion.review.battle_report import battle_report
+from companion.review.captions import read_captions
 from companion.review.exports import dice_csv
-from companion.review.exports.markdown import markdown
+from companion.review.exports.markdown import markdown, write_markdown_zip
 from companion.review.findings import Analysis
+from companion.review.game_review import review_for
+from companion.review.images.card import result_card
+from companion.review.images.replay import write_replay
 from companion.review.report import Report
 from companion.store import Store
 from companion.store.pictures import Pictures
-from web.library.offline import TEMPLATES, offline_page
+from web.library.offline import TEMPLATES, battle_report_page, offline_page
 from web.library.viewer import viewer_data
 
 SEPARATOR = "<!-- findings -->"
@@ -34,20 +40,38 @@ def write_parts(
 def write_export(
     store: Store, match_id: str, out: IO[bytes], kind: str, analysis: Analysis[Any] | None, pictures_folder: Path
 ) -> None:
-    """Writes the review as `html` or `md`, or its dice as `csv`."""
-    report = _make_report(store, match_id, analysis)
-    if kind == "html":
-        pictures = Pictures(pictures_folder, quota_bytes=0)
-        shown = set(pictures_by_moment(report.match, pictures.revisions(match_id)))
-        jpegs = {revision: pictures.get(match_id, revision) for revision in shown if revision is not None}
-        out.write(offline_page(report, {revision: jpeg for revision, jpeg in jpegs.items() if jpeg}).encode())
-    else:
-        out.write(markdown(report).encode() if kind == "md" else dice_csv(report))
+    """Writes one of the kinds that docs/api.md lists, or the battle report's `article` for the table's own page."""
+    report, pictures = _make_report(store, match_id, analysis), Pictures(pictures_folder, quota_bytes=0)
+    shown = pictures_by_moment(report.match, pictures.revisions(match_id))
+
+    def photo(depth: int) -> bytes | None:
+        return None if (revision := shown[depth]) is None else pictures.get(match_id, revision)
+
+    match kind:
+        case "html":
+            jpegs = {revision: pictures.get(match_id, revision) for revision in set(shown) if revision is not None}
+            out.write(offline_page(report, {revision: jpeg for revision, jpeg in jpegs.items() if jpeg}).encode())
+        case "md":
+            out.write(markdown(report).encode())
+        case "csv":
+            out.write(dice_csv(report))
+        case "png":
+            out.write(result_card(report))
+        case "gif":
+            write_replay(report, out)
+        case "report.zip":
+            write_markdown_zip(battle_report(report, photo), out)
+        case "report.html":
+            out.write(battle_report_page(battle_report(report, photo)).encode())
+        case "article":
+            macros: Any = TEMPLATES.get_template("library/article.html").module
+            out.write(macros.article(battle_report(report, photo), editable=True).encode())
 
 
 def _make_report(store: Store, match_id: str, analysis: Analysis[Any] | None) -> Report:
     """A match that is being played may have moved on from its analysis."""
     listing, match = store.matches.listing(match_id), store.matches.load(match_id)
-    if analysis and analysis.revision == match.revision:
-        return Report(listing, match, analysis)
-    return Report.of_dice(listing, match)
+    is_current = analysis and analysis.revision == match.revision
+    report = Report(listing, match, analysis) if analysis and is_current else Report.of_dice(listing, match)
+    portraits = review_for(match.game).portraits(store.documents, match_id, match.setup)
+    return replace(report, portraits=portraits, captions=read_captions(store.documents, match_id))

@@ -1,4 +1,4 @@
-"""One match's review: its page, its pictures, its exports, and playing on from one of its moments."""
+"""One match's review: its page, its pictures, its battle report and exports, and playing on from one of its moments."""
 
 import time
 from collections.abc import Iterator
@@ -11,7 +11,9 @@ from msgspec import Struct
 
 from companion.errors import NotFound, Stale
 from companion.games import game_named
+from companion.games.values import Text
 from companion.review import copies, wording
+from companion.review.captions import read_captions, write_caption
 from companion.review.exports import file_stem
 from companion.review.findings import Analysis
 from companion.review.game_review import review_for
@@ -35,12 +37,22 @@ _TYPES = {
     "csv": "text/csv",
     "json": "application/json",
     "zip": "application/zip",
+    "report.html": "text/html",
+    "report.zip": "application/zip",
+    "png": "image/png",
+    "gif": "image/gif",
 }
+_DRAWN = ("report.html", "report.zip", "png", "gif")
 
 
 class _PlayOn(Struct, forbid_unknown_fields=True):
     depth: int
     revision: int | None = None
+
+
+class _Caption(Struct, forbid_unknown_fields=True):
+    text: Text
+    seen: str | None = None
 
 
 def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: Pictures) -> None:
@@ -98,13 +110,33 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
         # Briefly, since a better picture of the same moment may yet take its place.
         return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=60"})
 
-    @library.get("/<match_id>/export.<any(html, md, csv, json, zip):kind>")
+    @library.get("/<match_id>/report")
+    def battle_report(match_id: str) -> Response:
+        listing = matches.listing(match_id)
+        page = render_template(
+            "library/report.html", listing=listing, title=wording.title(listing), article=Markup(SEPARATOR)
+        )
+        article = produce(store, write_export, match_id, "article", await_analysis(match_id), pictures.folder)
+        return Response(_fill_in(page, article), mimetype="text/html")
+
+    @library.get("/<match_id>/captions/<int:turn>")
+    def caption(match_id: str, turn: int) -> Response:
+        text = read_captions(store.documents, matches.listing(match_id).id).get(turn, "")
+        return json_response({"text": text, "revision": digest(text)})
+
+    @library.put("/<match_id>/captions/<int:turn>")
+    def set_caption(match_id: str, turn: int) -> Response:
+        asked = json_body(_Caption, "The caption")
+        write_caption(store, match_id, turn, asked.text.strip(), asked.seen)
+        return caption(match_id, turn)
+
+    @library.get(f"/<match_id>/export.<any({', '.join(map(repr, _TYPES))}):kind>")
     def export(match_id: str, kind: str) -> Response:
         if kind == "json":
             file = produce_for_match(store, write_record, match_id)
         elif kind == "zip":
             file = produce(store, write_inputs, match_id)
-        elif kind == "html" and pictures.revisions(match_id):  # which may be hundreds, all in memory at once
+        elif kind in _DRAWN or (kind == "html" and pictures.revisions(match_id)):  # pictures take memory
             file = produce(store, write_export, match_id, kind, await_analysis(match_id), pictures.folder)
         else:
             file = produce_for_match(store, write_export, match_id, kind, await_analysis(match_id), pictures.folder)

@@ -1,5 +1,6 @@
 """The JSON that the viewer's script shows: the match, step by step."""
 
+from base64 import b64encode
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,22 +20,27 @@ STYLESHEETS = ("teeny/board.css", "library/library.css", "library/review.css")
 def viewer_data(report: Report, sources: Mapping[int, str]) -> Any:
     """`sources` gives each picture's address by its revision."""
     match, judgement = report.match, report.analysis.judgement
-    moments, shown = match.moments(), pictures_by_moment(match, list(sources))
+    shown = pictures_by_moment(match, list(sources))
     data = {
         "game": match.game.name,
         "revision": match.revision,
         "names": dict(match.outline.names),
         "colours": dict(match.outline.colours),
         "stride": review_for(match.game).step_name,
-        "opening": next((m.depth for m in moments if match.game.outline(m.state).turn), match.now.depth),
+        "opening": report.opening,
         "steps": stepping.steps(match),
         "passages": report.passages,
         "rolls": {roll.depth: _roll(roll) for roll in report.analysis.rolls},
         "pictures": shown,
         "sources": {revision: sources[revision] for revision in shown if revision is not None},
+        "portraits": {piece: data_url("image/jpeg", jpeg) for piece, jpeg in report.portraits.items()},
         "judgement": judgement and _judgement(report, judgement),
     }
     return msgspec.to_builtins(data, str_keys=True)
+
+
+def data_url(media_type: str, data: bytes) -> str:
+    return f"data:{media_type};base64,{b64encode(data).decode()}"
 
 
 def _roll(roll: DieRoll) -> dict[str, Any]:
@@ -51,7 +57,7 @@ def _roll(roll: DieRoll) -> dict[str, Any]:
 
 
 def _judgement(report: Report, judgement: Judgement[Any]) -> dict[str, Any]:
-    names, moments = report.match.outline.names, report.match.moments()
+    names, moments = report.match.outline.names, report.moments
     named = worst_mistakes(judgement)
 
     def better(mistake: Mistake[Any]) -> dict[str, Any]:

@@ -16,10 +16,11 @@ from companion.games.values import SIDES, Side
 from companion.match import Entry, Match
 from companion.record import Record, exported
 from companion.review import sections as common
-from companion.review.blocks import Block, Chapter, Grid, Row, Section, Story, Words
+from companion.review.blocks import Block, Chapter, Grid, Highlights, Row, Section, Story, Words
 from companion.review.findings import Analysis
 from companion.review.game_review import GameReview
-from companion.review.wording import signed
+from companion.review.scenes import Condition, Piece, Scene
+from companion.review.wording import counted, signed
 
 
 class Episode(Struct):
@@ -150,11 +151,39 @@ def narration(match: Match) -> dict[int, list[str]]:
     return {passage.number: passage.narration for passage in _story(match).passages if passage.narration}
 
 
+def scene(state: State) -> Scene:
+    def piece(unit: Unit) -> Piece:
+        condition: Condition = "out" if unit.dead else "down" if unit.maimed else "standing"
+        return Piece(unit.id, unit.side, unit.name, unit.area, condition, ("Dead",) if unit.dead else _chits(unit))
+
+    def score(side: Side) -> str:
+        return f"{sum(unit.able for unit in state.army(side))} fighting, {counted(state.tokens(side), 'token')}"
+
+    units = state.units.values()
+    occupied = {unit.area for unit in units}
+    return Scene(
+        tuple(map(piece, units)),
+        {side: score(side) for side in SIDES},
+        areas=tuple(place for place in state.places() if place in state.areas or place in occupied),
+        melees=tuple((unit.id, enemy) for unit in state.army("A") for enemy in unit.engaged),
+    )
+
+
+def _chits(unit: Unit) -> tuple[str, ...]:
+    counts = {"Injury ": unit.injury, "Defense ": unit.defense, "+": len(unit.plus_one)}
+    chits = ("Maimed" * unit.maimed, *(f"{chit}{n}" for chit, n in counts.items() if n), "Slowed" * unit.slowed)
+    return tuple(filter(None, chits))
+
+
 def sections(match: Match, analysis: Analysis[Any], chapters: tuple[Chapter, ...]) -> Iterator[Section]:
     story, names = _story(match), match.outline.names
-    if scene := tuple(_scene(match.state)):
-        yield Section("The scene", scene)
-    yield Section("Each unit's fate", tuple(_fates(story, side, names[side]) for side in SIDES))
+    passages = [passage for chapter in chapters for passage in chapter.passages]
+    if blows := common.telling_blows(match, analysis, passages):
+        key = Words("The dice that did the most, each with the face that it showed.", aside=True)
+        yield Section("Where it turned", (Highlights(tuple(blows)), key), "lead")
+    if setting := tuple(_setting(match.state)):
+        yield Section("The scene", setting, "scene")
+    yield Section("Each unit's fate", tuple(_fates(story, side, names[side]) for side in SIDES), "cast")
     yield Section("The story", (Story(chapters, folded=False),))
     yield Section("The token ledger", tuple(_ledger(story, side, names[side]) for side in SIDES))
     yield from common.dice_sections(analysis, names)
@@ -165,7 +194,7 @@ def _story(match: Match) -> BattleStory:
     return battle_story(match.setup, events)
 
 
-def _scene(state: State) -> Iterator[Words]:
+def _setting(state: State) -> Iterator[Words]:
     yield from (Words(text) for text in (state.terrain, state.atmosphere) if text)
     for faction in state.factions.values():
         if faction.objective:
@@ -175,7 +204,11 @@ def _scene(state: State) -> Iterator[Words]:
 
 
 def _fates(story: BattleStory, side: Side, name: str) -> Grid:
-    rows = (Row((fate.name, fate.words, str(fate.kills)), side) for fate in story.fates if fate.side == side)
+    rows = (
+        Row((fate.name, fate.words, str(fate.kills)), side, piece=fate.unit)
+        for fate in story.fates
+        if fate.side == side
+    )
     return Grid(name, ("Unit", "Fate", "Kills"), tuple(rows), figures=(2,))
 
 
@@ -205,5 +238,6 @@ REVIEW: GameReview[State] = GameReview(
     is_aside=is_aside,
     sections=sections,
     rematch=rematch,
+    scene=scene,
     narration=narration,
 )

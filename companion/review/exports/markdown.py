@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import IO
+from zipfile import ZipFile
 
 from companion.games.values import FACES
-from companion.review.blocks import Bars, Block, Chapter, Faces, Grid, Highlights, Story, Words
+from companion.review.battle_report import BattleReport, Picture, Turn
+from companion.review.blocks import Bars, Block, Chapter, Faces, Grid, Highlights, Section, Story, Words
 from companion.review.report import Report
 from companion.review.wording import printable
 
@@ -13,16 +16,51 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 
 
 def markdown(report: Report) -> str:
-    parts = [f"# {escaped(report.title)}", escaped(" · ".join(report.particulars)), escaped(report.verdict)]
-    if report.listing.note.strip():
-        parts.append(_quoted(report.listing.note))
-    for section in report.sections:
-        parts += [f"## {section.heading}", *(part for block in section.blocks for part in _parts(block))]
-    return "\n\n".join(filter(None, parts)) + "\n"
+    """The whole review."""
+    return _document([*_opening(report), *_sections(report.sections)])
+
+
+def write_markdown_zip(told: BattleReport, out: IO[bytes]) -> None:
+    """The battle report as `report.md`, with its pictures beside it."""
+    title, *opening = _opening(told.report)
+    scene, cast = ([each for each in told.report.sections if each.role == role] for role in ("scene", "cast"))
+    turns = (part for turn in told.turns for part in _turn(turn))
+    with ZipFile(out, "w") as archive:
+        parts = [title, _image(told.card), *opening, *_sections(scene), *turns, *_sections(cast)]
+        archive.writestr("report.md", _document(parts))
+        for picture in (told.card, *(turn.picture for turn in told.turns)):
+            archive.writestr(picture.name, picture.data)
 
 
 def escaped(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", printable(text)))
+
+
+def _document(parts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _opening(report: Report) -> list[str]:
+    particulars = escaped(" · ".join(report.particulars))
+    return [f"# {escaped(report.title)}", particulars, escaped(report.verdict), _quoted(report.listing.note)]
+
+
+def _sections(sections: Iterable[Section]) -> Iterator[str]:
+    for section in sections:
+        yield f"## {section.heading}"
+        yield from (part for block in section.blocks for part in _parts(block))
+
+
+def _turn(turn: Turn) -> Iterator[str]:
+    yield from (f"## {turn.title}", _image(turn.picture))
+    yield from (f"*{line}*" for line in map(escaped, (turn.caption or turn.summary).splitlines()) if line)
+    for words, narration, turned in turn.passages:
+        yield f"**What turned it.** {escaped(words)} ({escaped(turned)})" if turned else escaped(words)
+        yield from map(_quoted, narration)
+
+
+def _image(picture: Picture) -> str:
+    return f"![{escaped(picture.alt)}]({picture.name})"
 
 
 def _parts(block: Block) -> Iterator[str]:

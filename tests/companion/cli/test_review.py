@@ -1,11 +1,15 @@
 import csv
 import json
 import re
+from zipfile import ZipFile
 
 import pytest
+from PIL import Image
 
 from companion.cli import main
 from tests.companion.review.matches import SKIRMISH, TRICKY, battle, do, skirmish
+
+DRAWN = ("--report", "report.zip", "--result-card", "card.png", "--replay", "replay.gif")
 
 
 @pytest.fixture
@@ -30,7 +34,7 @@ def test_the_summary_says_who_won_where_it_turned_and_what_was_better(review):
     assert (status, err) == (0, "")
     assert out.startswith("Ann v Bo\nAnn won, 2 turns")
     assert re.search(r"Where it turned\n-+\n +\+\d+  Turn 1", out)
-    assert re.search(r"−\d+  Turn 1, Bo: a \w+ mistake.*\n +Better: With c4", out)
+    assert re.search(r"−\d+  Turn 1, Bo: a \w+ mistake.*\n +Better: With Blue 1", out)
 
 
 def test_json_has_exact_odds_and_a_chance_for_every_moment(review):
@@ -78,9 +82,27 @@ def test_names_and_narration_stay_text_everywhere(review, tmp_path, record):
     assert not [cell for cell in cells if cell.startswith(("=", "+", "@"))]
 
 
+@pytest.mark.parametrize("record", [skirmish(TRICKY, title=TRICKY), battle(TRICKY, TRICKY)])
+def test_a_report_a_card_and_a_replay_are_written_and_names_stay_text_in_them(review, tmp_path, record):
+    review(record, *DRAWN)
+    review(record, "--report", "report.html")
+    with ZipFile(tmp_path / "report.zip") as archive:
+        text = archive.read("report.md").decode()
+        pictures = re.findall(r"^!\[[^\n]*\]\(([^()]+)\)$", text, re.MULTILINE)
+        assert sorted([*pictures, "report.md"]) == sorted(archive.namelist())
+    assert not re.search(r"(?<![\\!])[<\[]", text)
+    html = (tmp_path / "report.html").read_text()
+    assert ("<script" in html, "<img src=x" in html, "&lt;img src=x" in html) == (False, False, True)
+    assert html.count('<img src="data:image/png') == len(pictures) > 2
+    with Image.open(tmp_path / "card.png") as card, Image.open(tmp_path / "replay.gif") as replay:
+        assert (card.size, replay.is_animated) == ((1200, 630), True)
+
+
 @pytest.mark.parametrize("commands", [[], SKIRMISH[:1], SKIRMISH[:10], [do("concede", side="A")]])
 def test_a_match_that_hardly_began_is_reviewed_too(review, commands):
-    status, out, _ = review(skirmish(commands=commands), "--html", "a.html", "--markdown", "a.md", "--csv", "a.csv")
+    status, out, _ = review(
+        skirmish(commands=commands), "--html", "a.html", "--markdown", "a.md", "--csv", "a.csv", *DRAWN
+    )
     assert (status, out.splitlines()[0]) == (0, "Ann v Bo")
 
 

@@ -61,8 +61,9 @@ def test_a_match_is_stepped_through_by_buttons_keys_scrubber_and_links(site, pho
 def test_the_better_act_is_drawn_and_can_be_played_instead(site, phones, table):
     match_id = shelved(table.store, skirmish())
     phone = phones(site, f"/library/{match_id}")
+    phone.page.get_by_text("What would have been better").click()
     phone.page.locator('.highlights a[href="#6-better"]').click()
-    at(phone, 6).sees("Better: With c4", "#moment")
+    at(phone, 6).sees("Better: With Blue 1", "#moment")
     expect(phone.page.locator("#diagram .arrow.better").first).to_be_in_viewport()
     at(phone.press("Show played"), 7).press("Show better")
     phone.press("Play on from here").press("Start the new match").sees("Speed 5: Bo")
@@ -132,6 +133,7 @@ def test_several_records_are_imported_and_a_bad_one_is_named(site, phones):
 
 def test_a_battle_report_tells_the_story_and_steps_through_it(site, phones, table):
     phone = phones(site, f"/library/{shelved(table.store, battle(TRICKY, TRICKY))}")
+    phone.sees("won, losing none of 1").page.get_by_text("Each unit's fate").click()
     phone.sees("Killed by Ash in turn 1").sees("The token ledger").sees("2 tokens", "#diagram")
     phone.press("Ash attacks Briar").sees("Briar Dead", "#diagram").sees("Kill 1/6", "#moment")
     phone.sees("<img src=x onerror=alert(1)>", "#moment .narration")
@@ -144,6 +146,29 @@ def test_a_battle_report_from_the_command_line_steps_through_as_a_file(site, pho
     assert main(["review", str(tmp_path / "battle.json"), "--html", str(tmp_path / "battle.html")]) == 0
     phone = phones(site, (tmp_path / "battle.html").as_uri() + "#6").sees("fights Ash", "#diagram")
     phone.press("Step forward").sees("Briar Dead", "#diagram").sees("</script>", "#moment .narration")
+
+
+def test_a_review_opens_with_its_verdict_graph_and_turning_points_and_folds_the_rest(site, phones, table):
+    page = phones(site, f"/library/{shelved(table.store, skirmish())}").sees("Where it turned").page
+    for part in (".verdict", "#graph", ".lead li:first-child"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    expect(page.locator("#findings details.card[open]")).to_have_count(0)
+    page.locator(".lead a").first.click()
+    expect(page.locator("#diagram")).to_be_in_viewport(ratio=0.9)
+
+
+def test_two_phones_write_a_caption_without_losing_either_ones_words(site, phones, table):
+    path = f"/library/{shelved(table.store, battle())}"
+    one, two = phones(site, path).press("Battle report"), phones(site, f"{path}/report")
+    for phone, words in ((one, TRICKY[:40]), (two, "Briar's last stand")):
+        phone.press("Write the caption: Turn 1").page.get_by_role("textbox").fill(words)
+        phone.press("Save")
+        one.sees(TRICKY[:40], "section:has([data-turn='1']) figcaption")
+    two.sees(f"The other phone has written “{TRICKY[:40]}”").check_usable().press("Save")
+    two.sees("Briar's last stand", "section:has([data-turn='1']) figcaption")
+    with one.page.expect_download() as download:
+        one.check_usable().press("Save or share").press("Report as a web page")
+    assert "Briar&#39;s last stand" in download.value.path().read_text()
 
 
 def test_a_watcher_is_offered_nothing_that_changes_a_match(site, phones, table):

@@ -31,10 +31,11 @@ export function betterWords(timeline, { start, end, cost, played, better }) {
   ];
 }
 
-/** Each side's win chance, if there is an evaluator to say. */
-export function standing({ judgement, names }, depth) {
+/** Each side's win chance, if there is an evaluator to say, and any points. */
+export function standing({ judgement, names }, depth, points) {
   const line = (side) => h("p", {}, mark(side), h("bdi", {}, names[side]), h("b", {}, judgement.percents[depth][side]));
-  return judgement && [h("small", {}, "Win chance"), SIDES.map(line)];
+  const score = points && h("small", {}, `Points: ${points.A}–${points.B}`);
+  return [judgement && [h("small", {}, "Win chance"), SIDES.map(line)], score];
 }
 
 const heading = (passage, flag) =>

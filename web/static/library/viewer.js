@@ -45,6 +45,10 @@ export class Viewer {
     this.#timeline = new Timeline(data);
     paintSides(data.colours);
     this.#graph.draw(data);
+    for (const cell of document.querySelectorAll("[data-piece]:not(:has(img))")) {
+      const { piece } = cell.dataset;
+      if (Object.hasOwn(data.portraits, piece)) cell.prepend(h("img", { alt: "", src: data.portraits[piece] }));
+    }
     byId("scrubber").max = this.#timeline.last;
     byId("photo").hidden = !Object.keys(data.sources).length;
     byId("views").classList.toggle("pictured", !byId("photo").hidden);
@@ -53,6 +57,7 @@ export class Viewer {
 
   #listen() {
     byId("scrubber").addEventListener("input", ({ target }) => this.#scrub(target.valueAsNumber));
+    byId("graph").addEventListener("click", () => byId("views").scrollIntoView({ block: "nearest" }));
     byId("photo").addEventListener("click", () => this.#enlargePicture());
     addEventListener("hashchange", () => this.#follow(location.hash) && this.#reveal());
     document.addEventListener("keydown", (event) => this.#key(event));
@@ -103,9 +108,9 @@ export class Viewer {
 
     const arrows = mistake ? mistake.played.arrows : timeline.stepsTo(depth).flatMap((step) => step.arrows ?? []);
     const before = timeline.states[passage?.start ?? depth];
-    this.#diagram.draw(state, { before, arrows, better: mistake ? mistake.better.arrows : [] });
+    this.#diagram.draw(state, { before, arrows, better: mistake ? mistake.better.arrows : [], portraits: timeline.data.portraits });
     fill(byId("moment"), mistake ? betterWords(timeline, mistake) : momentWords(timeline, depth));
-    fill(byId("standing"), standing(timeline.data, depth));
+    fill(byId("standing"), standing(timeline.data, depth, state.points));
     this.#showPicture(timeline.picture(depth));
     if (mistake) this.#enlargePicture(false);
     this.#showPlace(depth, passage);
@@ -144,6 +149,6 @@ export class Viewer {
 
   /** Where the stepper does not stand beside the findings, brings it to the top so that the diagram and its words both show. */
   #reveal() {
-    if (getComputedStyle(byId("stepper")).position !== "sticky") byId("stepper").scrollIntoView();
+    if (getComputedStyle(byId("stepper")).position !== "sticky") byId("views").scrollIntoView();
   }
 }

@@ -1,25 +1,30 @@
 """Teeny's `GameReview`: its chapters, arrows, report sections and rematch."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
+from companion.games.teeny.ai import caveat
 from companion.games.teeny.portraits import Portraits
 from companion.games.teeny.review.judgement import EVALUATOR, TeenyJudgement
 from companion.games.teeny.review.service import is_person, mini_records
+from companion.games.teeny.review.tallies import Fate
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.describe import board_rows as board_rows
 from companion.games.teeny.rules.events import TeenyEvent
+from companion.games.teeny.rules.scenario_words import scenario_sentences
 from companion.games.teeny.rules.setup import Recruit, Sides, Warband
-from companion.games.teeny.rules.state import Activation, State
+from companion.games.teeny.rules.state import Activation, Mini, State
 from companion.games.teeny.warbands import cut_portraits
 from companion.games.values import SIDES, Side
 from companion.match import Entry, Match
 from companion.record import Record, exported
 from companion.review import sections as common
-from companion.review.blocks import Chapter, Grid, Row, Section, Story
+from companion.review.blocks import Chapter, Grid, Row, Section, Story, Words
 from companion.review.findings import Analysis
 from companion.review.game_review import Arrow, GameReview
+from companion.review.scenes import Condition, Piece, Scene, Terrain
+from companion.review.wording import counted
 from companion.squares import FILES as FILES
 from companion.squares import RANKS as RANKS
 from companion.squares import Rows as Rows
@@ -50,14 +55,16 @@ def arrows(state: State, event: TeenyEvent) -> list[Arrow]:
     match event:
         case did.Placed(_, to):
             drawn = Arrow("move", to, to)
-        case did.Moved(mini, to) | did.Dashed(mini, to):
+        case did.Moved(mini, to) | did.Dashed(mini, to) | did.Pushed(mini, to):
             drawn = Arrow("move", at(mini), to)
-        case did.StoodUp(mini):
+        case did.StoodUp(mini) | did.Raised(mini):
             drawn = Arrow("move", at(mini), at(mini))
-        case did.Attacked(mini, target) | did.TriedKnockdown(mini, target):
+        case did.Attacked(mini, target) | did.TriedKnockdown(mini, target) | did.TriedSpecial(mini, _, target):
             drawn = Arrow("strike", at(mini), at(target))
         case did.Struck(target) if state.active:
             drawn = Arrow("strike", at(state.active.mini), at(target))
+        case did.Swapped(mini, target):
+            return [Arrow("move", at(mini), at(target)), Arrow("move", at(target), at(mini))]
         case did.Slain(mini):
             drawn = Arrow("slain", at(mini), at(mini))
         case _:
@@ -65,26 +72,47 @@ def arrows(state: State, event: TeenyEvent) -> list[Arrow]:
     return [drawn] if drawn.start and drawn.to else []
 
 
+def scene(state: State) -> Scene:
+    def piece(mini: Mini) -> Piece:
+        condition: Condition = "out" if mini.slain else "down" if mini.down else "standing"
+        return Piece(mini.id, mini.side, mini.name, mini.at, condition, (mini.stats,) if mini.attack else ())
+
+    def score(side: Side) -> str:
+        left = f"{len(state.on_board(side)) + len(state.unplaced(side))} left"
+        return f"{counted(state.points_of(side), 'point')}, {left}" if state.scenario.objectives else left
+
+    rules = state.scenario
+    terrain: dict[Terrain, Sequence[str]] = {
+        "blocked": rules.blocked,
+        "cover": rules.cover,
+        "objective": rules.objectives,
+    }
+    return Scene(tuple(map(piece, state.minis.values())), {side: score(side) for side in SIDES}, terrain=terrain)
+
+
 def sections(match: Match, analysis: Analysis[TeenyJudgement], chapters: tuple[Chapter, ...]) -> Iterator[Section]:
     names = match.outline.names
     if judgement := analysis.judgement:
-        yield from common.judgement_sections(judgement, names)
+        yield from common.judgement_sections(judgement, names, caveat(match.setup))
+    if scenario := match.state.setup.scenario:
+        told = (scenario.name, scenario.about, " ".join(scenario_sentences(scenario)))
+        yield Section("The scenario", tuple(Words(text) for text in told if text), "scene")
     yield from common.dice_sections(analysis, names)
     if judgement:
         yield Section("Specials", (common.specials_grid(judgement, names),))
-        yield Section("Each mini's fate", tuple(_fates(analysis, side, names[side]) for side in SIDES))
+        yield Section("Each mini's fate", tuple(_fates(judgement, match.state, side) for side in SIDES), "cast")
     yield Section("Move by move", (Story(chapters, folded=True),))
 
 
-def _fates(analysis: Analysis[TeenyJudgement], side: Side, name: str) -> Grid:
-    assert analysis.judgement
-    own = (fate for fate in analysis.judgement.fates if fate.side == side)
-    lines = (
-        Row((f"A{fate.attack}\N{NO-BREAK SPACE}S{fate.speed}", fate.words), side, fate.depth)
-        for fate in own
-        if fate.attack
-    )
-    return Grid(name, ("Mini", "Fate"), tuple(lines))
+def _fates(judgement: TeenyJudgement, state: State, side: Side) -> Grid:
+    def row(fate: Fate) -> Row:
+        mini = state.minis[fate.mini]
+        return Row(
+            (f"{mini.name} (A{mini.attack}\N{NO-BREAK SPACE}S{mini.speed})", fate.words), side, fate.depth, mini.id
+        )
+
+    own = (fate for fate in judgement.fates if fate.side == side and fate.attack)
+    return Grid(state.name(side), ("Mini", "Fate"), tuple(map(row, own)))
 
 
 def rematch(match: Match) -> Record:
@@ -113,6 +141,8 @@ REVIEW: GameReview[State] = GameReview(
     sections=sections,
     rematch=rematch,
     evaluator=EVALUATOR,
+    scene=scene,
+    acting_side=lambda state: state.actor.side if state.active else None,
     arrows=arrows,
     mini_records=mini_records,
     is_person=is_person,

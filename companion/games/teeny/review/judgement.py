@@ -6,6 +6,7 @@ from math import fsum
 
 import msgspec
 
+from companion.games.teeny.ai import caveat
 from companion.games.teeny.ai.search import win_chance
 from companion.games.teeny.ai.weights import FITTED
 from companion.games.teeny.review import tallies
@@ -16,10 +17,11 @@ from companion.games.values import SIDES, Side, other
 from companion.match import Match
 from companion.review.findings import Account, Judgement, Swing, gain_for
 from companion.review.game_review import Evaluator, Luck, Progress, Run
+from companion.review.sections import MAX_TURNING_POINTS
+from companion.review.wording import counted, listed
 
-METHOD = 2
+METHOD = 3
 """Goes up when the same weights would give other figures."""
-TURNING_POINTS = 4
 MIN_TURN = 0.10
 """A smaller swing is no turning point."""
 MIN_EDGE = 0.10
@@ -29,6 +31,8 @@ CAVEAT = (
     "Win chances are estimates, for two sides that play as well as the hard opponent. A choice is called a mistake"
     f" only if it costs more than {NOISE * 100:.0f} points, both at first sight and on a deeper look."
 )
+NOT_BEGUN = "Nothing has been played yet."
+CAUSES = {"dice": "the dice", "play": "better play", "warband": "the stronger warband", "unknown": "unrecorded dice"}
 
 
 class TeenyJudgement(Judgement[TeenyCommand], frozen=True):
@@ -54,6 +58,14 @@ def _judgement(match: Match, evaluated: Sequence[EvaluatedSegment]) -> TeenyJudg
     )
     history = tallies.event_history(match)
     accounts = {side: _account(side, evaluated, history) for side in SIDES}
+    unknown = [luck for each in evaluated for luck in each.unknown_luck]
+    edges = {
+        "dice": accounts["A"].luck,
+        "play": accounts["B"].given_away - accounts["A"].given_away,
+        "warband": matchup - 0.5,
+        "unknown": fsum(unknown),
+    }
+    left_out = f"Luck leaves out {counted(len(unknown), 'roll')} that nobody gave the table." * bool(unknown)
     return TeenyJudgement(
         chances=(opening, *(chance for each in evaluated for chance in each.chances)),
         swings=swings,
@@ -62,8 +74,8 @@ def _judgement(match: Match, evaluated: Sequence[EvaluatedSegment]) -> TeenyJudg
         accounts=accounts,
         fates=tallies.fates(history, match.state),
         noise=NOISE,
-        verdict=_verdict(match.state, matchup, accounts),
-        caveat=CAVEAT,
+        verdict=_verdict(match.state, edges) if any(each.losses for each in evaluated) else NOT_BEGUN,
+        caveat=" ".join(filter(None, [CAVEAT, caveat(match.setup), left_out])),
     )
 
 
@@ -78,37 +90,40 @@ def _turning_points(swings: Sequence[Swing]) -> tuple[Swing, ...]:
         return abs(swing.after - swing.before)
 
     played = [swing for swing in swings if swing.kind != "agreement" and size(swing) >= MIN_TURN]
-    return tuple(sorted(sorted(played, key=size)[-TURNING_POINTS:], key=lambda swing: swing.start))
+    return tuple(sorted(sorted(played, key=size)[-MAX_TURNING_POINTS:], key=lambda swing: swing.start))
 
 
-def _verdict(state: State, matchup: float, accounts: dict[Side, Account]) -> str:
-    """Says whether the dice, the play or the warbands decided the match."""
-    if not any(account.choices for account in accounts.values()):
-        return "Nothing has been played yet."
-    edges = {"dice": accounts["A"].luck, "play": accounts["B"].given_away - accounts["A"].given_away}
-    if abs(matchup - 0.5) >= MIN_EDGE:
-        edges["warband"] = matchup - 0.5
-    details = " ".join(_edge(state, cause, edge) for cause, edge in edges.items())
-    if state.winner not in SIDES:
-        return details
-    winner: Side = "A" if state.winner == "A" else "B"
-    for_winner = {cause: gain_for(winner, edge) for cause, edge in edges.items()}
-    cause = max(for_winner, key=for_winner.__getitem__)
-    if state.called_off or for_winner[cause] < MIN_EDGE:
-        return f"{state.name(other(winner))} conceded. " * state.called_off + details
-    how = {"dice": "the dice", "play": "better play", "warband": "the stronger warband"}[cause]
-    return f"{state.name(winner)} won mostly on {how}. {details}"
+def _verdict(state: State, edges: dict[str, float]) -> str:
+    """Says in one line whether the dice, the play or the warbands decided the match. `edges` favour side A."""
+
+    def advantages(side: Side) -> list[str]:
+        ranked = sorted(edges, key=lambda cause: -gain_for(side, edges[cause]))
+        return [CAUSES[cause] for cause in ranked if gain_for(side, edges[cause]) >= MIN_EDGE]
+
+    if state.winner is None or state.winner == "draw" or state.called_off:
+        had = [f"{state.name(side)} had the edge from {listed(own)}" for side in SIDES if (own := advantages(side))]
+        return (
+            ". ".join(filter(None, [_ending(state), "; ".join(had) or "The dice and the play were about even"])) + "."
+        )
+    won, helped, hindered = _ending(state), advantages(state.winner), advantages(other(state.winner))
+    if not helped:
+        return f"{won}, with little to choose between the sides."
+    how = f"{won}{',' * state.out_of_turns} mostly on {helped[0]}"
+    return (
+        f"{how}, though {state.name(other(state.winner))} had the edge from {hindered[0]}." if hindered else f"{how}."
+    )
 
 
-def _edge(state: State, cause: str, edge: float) -> str:
-    if abs(edge) < MIN_EDGE:
-        return f"The {cause} {'were' if cause == 'dice' else 'was'} about even."
-    name, points = state.name("A" if edge > 0 else "B"), f"{abs(edge) * 100:.0f} points"
-    return {
-        "dice": f"The dice gave {name} {points} of win chance.",
-        "play": f"{name}'s choices were {points} better.",
-        "warband": f"{name}'s warband started {points} above even.",
-    }[cause]
+def _ending(state: State) -> str:
+    if state.winner is None or state.winner == "draw":
+        return "A draw" if state.winner else ""
+    name, loser = state.name(state.winner), other(state.winner)
+    if state.called_off:
+        return f"{state.name(loser)} conceded"
+    if not state.out_of_turns:
+        return f"{name} won"
+    own, theirs = state.points_of(state.winner), state.points_of(loser)
+    return f"{name} won by {counted(own, 'point')} to {theirs}" if own > theirs else f"{name} won on minis left"
 
 
 EVALUATOR = Evaluator(judge, TeenyJudgement, zlib.crc32(msgspec.json.encode((METHOD, FITTED))))

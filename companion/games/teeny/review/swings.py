@@ -44,6 +44,8 @@ class EvaluatedSegment(NamedTuple):
     """After each entry."""
     luck: dict[int, float]
     """For side A, by the depth of each die."""
+    unknown_luck: list[float]
+    """Likewise for each die that nobody gave. It is no part of anybody's luck, since it was only inferred."""
     losses: list[float]
     """What each choice cost the side that made it."""
     mistakes: list[Mistake[TeenyCommand]]
@@ -80,6 +82,11 @@ def evaluate_segment(segment: Segment) -> EvaluatedSegment:
         for index, entry in enumerate(segment.entries)
         if isinstance(entry.command, Roll)
     }
+    unknown_luck = [
+        chances[index + 1] - chances[index]
+        for index, entry in enumerate(segment.entries)
+        if isinstance(entry.command, UnknownRoll | UnknownRollOff)
+    ]
     side = _acting_side(segment)
     losses, mistakes = [], []
     for index, played in _choices_made(segment):
@@ -98,7 +105,7 @@ def evaluate_segment(segment: Segment) -> EvaluatedSegment:
         segment.kind, start, start + len(segment.entries), states[0].turn, side, told,
         before=chances[0], after=chances[-1], luck=luck_in_all, choice=choice, drift=drift,
     )  # fmt: skip
-    return EvaluatedSegment(swing, chances[1:], luck, losses, mistakes)
+    return EvaluatedSegment(swing, chances[1:], luck, unknown_luck, losses, mistakes)
 
 
 def _acting_side(segment: Segment) -> Side | None:

@@ -10,6 +10,7 @@ from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.state import Mini, State
 from companion.games.values import Side
 from companion.match import Match
+from companion.review.wording import counted, listed
 
 
 class Fate(Struct, frozen=True):
@@ -44,7 +45,7 @@ def event_history(match: Match) -> list[HistoryItem]:
         state = before.state
         for event in moment.entry.events:
             assert isinstance(event, did.TeenyEvent)
-            if isinstance(event, did.Attacked | did.TriedKnockdown):
+            if isinstance(event, did.Attacked | did.TriedKnockdown | did.TriedSpecial):
                 declared = len(history)
             elif isinstance(event, did.StrikeWithdrawn):
                 del history[declared]
@@ -55,15 +56,16 @@ def event_history(match: Match) -> list[HistoryItem]:
 
 def count_specials(history: list[HistoryItem], side: Side) -> dict[str, int]:
     """How many specials a side rolled, spent on each use, and still had when a turn ended."""
-    counts = dict.fromkeys(("rolled", "focus", "knockdown", "dash", "wasted"), 0)
+    home_made = ("home-made",) if history and history[0].before.scenario.specials else ()
+    counts = dict.fromkeys(("rolled", "focus", "knockdown", "dash", *home_made, "wasted"), 0)
     for _, state, event in history:
         acting = state.active and state.actor.side == side
         match event:
-            case did.TookImpetus() | did.TurnBegan() if state.pools_unknown:
+            case did.TookImpetus() | did.TurnBegan() | did.TurnsRanOut() if state.pools_unknown:
                 pass
             case did.TookImpetus():
                 counts["rolled"] += state.specials[side]
-            case did.TurnBegan():
+            case did.TurnBegan() | did.TurnsRanOut():
                 counts["wasted"] += state.specials[side]
             case did.Attacked(focus=True) if acting:
                 counts["focus"] += 1
@@ -71,6 +73,8 @@ def count_specials(history: list[HistoryItem], side: Side) -> dict[str, int]:
                 counts["knockdown"] += 1
             case did.Dashed() if acting:
                 counts["dash"] += 1
+            case did.TriedSpecial() if acting:
+                counts["home-made"] += 1
     return counts
 
 
@@ -80,7 +84,7 @@ def fates(history: list[HistoryItem], end: State) -> tuple[Fate, ...]:
     deaths: dict[str, HistoryItem] = {}
     for item in history:
         match item.event:
-            case did.Attacked(mini) | did.TriedKnockdown(mini):
+            case did.Attacked(mini) | did.TriedKnockdown(mini) | did.TriedSpecial(mini):
                 strikes[mini] += 1
             case did.RolledToSave(saved=True):
                 saves[item.before.target.id] += 1
@@ -101,12 +105,13 @@ def _fate(mini: Mini, strikes: int, saves: int, deaths: dict[str, HistoryItem], 
     slayer = _slayer(death)
     if death and slayer:
         square = death.before.minis[mini.id].at
-        ending = f"Slain on {square} in turn {death.before.turn} by {end.name(slayer.side)}'s {slayer.stats}"
+        ending = f"Slain on {square} in turn {death.before.turn} by {slayer.name}"
     elif death:
         ending = "Taken off by agreement"
     else:
         ending = "Not yet placed" if not mini.at else "Survived" if end.winner else f"On {mini.at}"
-    record = f"slew {len(slew) or 'nobody'} in {strikes} strike{'s' * (strikes != 1)}" if strikes else "made no strike"
+    victims = listed([end.minis[victim].name for victim in slew]) or "nobody"
+    record = f"slew {victims} in {counted(strikes, 'strike')}" if strikes else "made no strike"
     return Fate(
         mini.id, mini.side, mini.attack, mini.speed, strikes, slew, saves, mini.slain,
         slain_by=slayer.id if slayer else None,

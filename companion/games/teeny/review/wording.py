@@ -4,27 +4,39 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from companion.games.teeny.rules import events as did
-from companion.games.teeny.rules.commands import Attack, Correct, Dash, End, Knockdown, Move, Place, Stand, Target
+from companion.games.teeny.rules.commands import (
+    Attack,
+    Correct,
+    Dash,
+    End,
+    Knockdown,
+    Move,
+    Place,
+    Stand,
+    Target,
+    UseSpecial,
+)
 from companion.games.teeny.rules.describe import tell
 from companion.games.teeny.rules.state import State
 from companion.games.values import SIDES, Command, Event
 from companion.match import Entry
 from companion.review.findings import SwingKind
+from companion.review.wording import counted, listed
 
 
 def describe_choice(state: State, commands: Sequence[Command]) -> str:
-    """As advice would put it: "With c3, move to d4, Dash to e5 and attack f6"."""
+    """As advice would put it: "With Grik, move to d4, Dash to e5 and attack Wick"."""
     match commands:
         case [Place(mini, to), *_]:
-            return f"Place {state.minis[mini].stats if state.minis[mini].attack else 'a mini'} on {to}"
+            return f"Place {state.minis[mini].name} on {to}"
         case [Correct(allow=Command() as allowed), *rest]:
             return describe_choice(state, [allowed, *rest])
         case [Target(mini), *rest]:
-            return _listed([f"Land the hit on {state.minis[mini].at}", *_clauses(state, rest, told=False)])
+            return listed([f"Land the hit on {state.minis[mini].name}", *_clauses(state, rest, told=False)])
         case [End(mini)]:
-            return f"Stay on {state.minis[mini].at}" if state.active else f"Pass with {state.minis[mini].at}"
-        case [Move(mini) | Dash(mini) | Stand(mini) | Attack(mini) | Knockdown(mini), *_]:
-            return f"With {state.minis[mini].at}, {_listed(list(_clauses(state, commands, told=False)))}"
+            return f"Stay on {state.minis[mini].at}" if state.active else f"Pass with {state.minis[mini].name}"
+        case [Move(mini) | Dash(mini) | Stand(mini) | Attack(mini) | Knockdown(mini) | UseSpecial(mini), *_]:
+            return f"With {state.minis[mini].name}, {listed(list(_clauses(state, commands, told=False)))}"
     raise ValueError(f"No choice starts like {commands}")
 
 
@@ -33,17 +45,16 @@ def segment(kind: SwingKind, states: Sequence[State], entries: Sequence[Entry]) 
     first, last = states[0], states[-1]
     if kind == "roll-off" and last.step and last.impetus and not last.pools_unknown:
         dice = " and ".join(f"{last.name(side)} {last.specials[side]}" for side in SIDES)
-        return f"Roll-off: {dice}. {last.name(last.impetus)} has impetus."
+        return f"Roll-off: {dice}. {last.name(last.impetus)} goes first."
     events = [event for entry in entries for event in entry.events]
     actor = next((state.actor for state in states if state.active), None)
     if kind != "activation" or not actor:
         return " ".join(_told(first, events))
-    deeds = _listed(list(_clauses(first, [entry.command for entry in entries], told=True)))
-    who = f"{first.name(actor.side)}'s {first.minis[actor.id].at}"
+    deeds = listed(list(_clauses(first, [entry.command for entry in entries], told=True)))
     outcome = _outcome(first, events)
-    if not deeds:
-        return outcome or f"{who} is done."
-    return f"{who} {deeds}. {outcome}".strip()
+    told = f"{actor.name} {deeds}. {outcome}".strip() if deeds else outcome or f"{actor.name} is done."
+    scores = (event for event in events if isinstance(event, did.Scored))
+    return " ".join([told, *(f"{first.name(e.side)} scores {counted(e.points, 'point')}." for e in scores)])
 
 
 def _clauses(state: State, commands: Sequence[Command], told: bool) -> Iterator[str]:
@@ -58,26 +69,35 @@ def _clauses(state: State, commands: Sequence[Command], told: bool) -> Iterator[
             case Dash(_, to):
                 yield f"Dash{es} to {to}"
             case Attack(_, target, focus):
-                yield f"attack{s}{f' {state.minis[target].at}' if target else ''}{' with Focus' * focus}"
+                yield f"attack{s}{f' {state.minis[target].name}' if target else ''}{' with Focus' * focus}"
             case Knockdown(_, target):
-                yield f"{'tries' if told else 'try'} to knock down {state.minis[target].at}"
+                yield f"{'tries' if told else 'try'} to knock down {state.minis[target].name}"
+            case UseSpecial(_, name, target):
+                yield f"use{s} {name} on {state.minis[target].name}"
 
 
 def _outcome(state: State, events: Sequence[Event]) -> str:
     """How the strike ended, if it has."""
-    outcome, target = "", state.target.at if state.strike and state.strike.target else None
+    outcome, struck, target = "", "", state.target.name if state.strike and state.strike.target else None
     for event in events:
         match event:
             case did.RolledToHit(die, hit):
-                outcome = f"A {die or 'die'} {'hits' if hit else 'misses'}."
-            case did.RolledKnockdown(die, felled):
-                outcome = f"A {die or 'die'} {'does it' if felled else 'fails'}."
+                struck = f"{f'A {die}' if die else 'It'} {'hits' if hit else 'misses'}"
+                outcome = f"{struck}."
+            case did.RolledKnockdown(die, worked) | did.RolledSpecial(die, worked):
+                struck = f"{f'A {die}' if die else 'It'} {'works' if worked else 'fails'}"
+                outcome = f"{struck}."
+            case did.Pushed() | did.Felled() | did.Raised() | did.Swapped():
+                outcome = f"{outcome} {tell(state, event)}".strip()
             case did.Struck(mini):
-                target = state.minis[mini].at
+                target = state.minis[mini].name
             case did.RolledToSave(die, saved=True):
-                outcome = f"It hits, but {target} saves with a {die or 'die'}."
-            case did.Slain():
-                outcome = f"It slays {target}."
+                outcome = f"It hits, but {target} saves{f' with a {die}' if die else ''}."
+            case did.Slain(mini):
+                slain = f"{state.minis[mini].name} is slain."
+                outcome = f"{struck}, and {slain}" if struck else slain
+        assert isinstance(event, did.TeenyEvent)
+        state = did.apply(state, event)
     return outcome
 
 
@@ -87,7 +107,3 @@ def _told(state: State, events: Sequence[Event]) -> Iterator[str]:
         if not isinstance(event, did.TurnBegan) and (sentence := tell(state, event)):
             yield sentence
         state = did.apply(state, event)
-
-
-def _listed(clauses: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(clauses[:-1]), *clauses[-1:]]))

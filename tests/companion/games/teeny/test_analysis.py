@@ -16,12 +16,15 @@ from companion.games.teeny.rules.commands import (
     Stand,
     UnknownRoll,
     UnknownRollOff,
+    UseSpecial,
 )
 from companion.games.teeny.rules.decide import try_commands
+from companion.games.teeny.rules.scenario import Scenario, Special
 from companion.games.values import Concede, Roll, Undo
 from companion.match import Match
 from companion.review.analysis import analyse
 from companion.review.findings import Analysis
+from companion.review.stepping import passages, steps
 from tests.companion.games.teeny.ai.players import opponent
 from tests.companion.games.teeny.ai.positions import played, unruly_match
 from tests.companion.games.teeny.ai.test_odds import ATTACK, narrative
@@ -67,11 +70,11 @@ def test_the_hard_opponent_gives_nothing_away():
 def test_passing_up_a_kill_is_a_clear_mistake_and_no_bad_luck():
     judged = analyse(match_of(*FACE_TO_FACE, End("A1"))).judgement
     worst = judged.mistakes[0]
-    assert (worst.start, worst.side, worst.sure, worst.played_words) == (4, "A", "clear", "Pass with c3")
+    assert (worst.start, worst.side, worst.sure, worst.played_words) == (4, "A", "clear", "Pass with Red 1")
     assert worst.better[-1] == Attack("A1", "B1")
-    assert worst.better_words.endswith("attack d3")
+    assert worst.better_words.endswith("attack Blue 1")
     assert (judged.swings[-1].luck, judged.swings[-1].choice) == (0, -worst.loss)
-    assert judged.swings[-1].words == "Red's c3 passes."
+    assert judged.swings[-1].words == "Red 1 passes."
 
 
 def test_missing_on_a_1_is_bad_luck_and_a_turning_point():
@@ -79,7 +82,7 @@ def test_missing_on_a_1_is_bad_luck_and_a_turning_point():
     swing = analysis.judgement.swings[-1]
     assert swing.luck == analysis.rolls[-1].luck < -0.25
     assert swing in analysis.judgement.turning_points
-    assert swing.words == "Red's c3 attacks d3. A 1 misses."
+    assert swing.words == "Red 1 attacks Blue 1. A 1 misses."
 
 
 def test_what_the_players_agree_on_is_neither_luck_nor_choice():
@@ -114,12 +117,12 @@ def test_specials_and_fates_are_counted():
     assert judged.accounts["B"].specials == {"rolled": 5, "focus": 1, "knockdown": 0, "dash": 0, "wasted": 4}
     red, blue = judged.fates
     assert (red.slain_by, red.turn, red.depth, red.saves, blue.slew) == ("B1", 2, 22, 1, ("A1",))
-    assert red.words == "Slain on c3 in turn 2 by Blue's A2 S4; slew nobody in 1 strike."
-    assert blue.words == "Survived; slew 1 in 2 strikes."
+    assert red.words == "Slain on c3 in turn 2 by Blue 1; slew nobody in 1 strike."
+    assert blue.words == "Survived; slew Red 1 in 2 strikes."
     assert [swing.words for swing in judged.swings[2:5]] == [
-        "Roll-off: Red 2 and Blue 4. Red has impetus.",
-        "Red's c3 tries to knock down d3 and Dashes to b3. A 4 does it.",
-        "Blue's d3 stands up and attacks b3. It hits, but b3 saves with a 6.",
+        "Roll-off: Red 2 and Blue 4. Red goes first.",
+        "Red 1 tries to knock down Blue 1 and Dashes to b3. A 4 works.",
+        "Blue 1 stands up and attacks Red 1. It hits, but Red 1 saves with a 6.",
     ]
 
 
@@ -154,7 +157,7 @@ def test_stats_given_at_the_table_count_as_the_warband_and_not_as_choices():
     placements = [place for pair in zip(strong, weak, strict=True) for place in pair]
     judged = analyse(match_of(*placements, Roll(1), Roll(2), End("B1"), setup=NO_STATS)).judgement
     assert [account.choices for account in judged.accounts.values()] == [0, 1]
-    assert "Red's warband started" in judged.verdict
+    assert "Red had the edge from the stronger warband" in judged.verdict
 
 
 def test_a_roll_off_is_all_luck_however_often_it_is_tied():
@@ -170,3 +173,38 @@ def test_dice_that_nobody_gave_are_left_out_of_luck():
     assert not analysis.rolls
     assert analysis.judgement.accounts["A"].luck == 0
     assert not any("None" in swing.words for swing in analysis.judgement.swings)
+    assert analysis.judgement.verdict.startswith("Red won mostly on unrecorded dice")
+    assert analysis.judgement.caveat.endswith("Luck leaves out 4 rolls that nobody gave the table.")
+
+
+def test_a_go_out_of_turn_is_told_as_its_own_sides():
+    match = match_of(*FACE_TO_FACE, OutOfTurn("B1"), Attack("B1", "A1"), Roll(1), End("B1"))
+    swing, passage = analyse(match).judgement.swings[-1], passages(match, {})[-1]
+    assert (swing.side, swing.words) == ("B", "Blue 1 attacks Red 1. A 1 misses.")
+    assert (passage.side, passage.start) == ("B", 4)
+
+
+def test_a_scenario_is_followed_to_a_win_on_points():
+    specials = (Special("Shove", "enemy", 1, 3, "push"), Special("Switch", "enemy", 2, 1, "swap"))
+    setup = msgspec.structs.replace(DUEL, scenario=Scenario(objectives=("c3",), turns=1, specials=specials))
+    shove, switch = UseSpecial("A1", "Shove", "B1"), UseSpecial("B1", "Switch", "A1")
+    match = match_of(*FACE_TO_FACE, shove, Roll(3), End("A1"), switch, End("B1"), setup=setup)
+    judged = analyse(match).judgement
+    assert [swing.words for swing in judged.swings[-2:]] == [
+        "Red 1 uses Shove on Blue 1. A 3 works. Blue 1 is pushed to e3.",
+        "Blue 1 uses Switch on Red 1. Blue 1 and Red 1 change squares. Blue scores 1 point.",
+    ]
+    assert judged.verdict.startswith("Blue won by 1 point to 0")
+    assert "less sure in a scenario" in judged.caveat
+    assert judged.accounts["B"].specials == {
+        "rolled": 4,
+        "focus": 0,
+        "knockdown": 0,
+        "dash": 0,
+        "home-made": 1,
+        "wasted": 3,
+    }
+    assert [[(arrow.kind, arrow.start, arrow.to) for arrow in steps(match)[depth].arrows] for depth in (6, 8)] == [
+        [("move", "d3", "e3")],
+        [("strike", "e3", "c3"), ("move", "e3", "c3"), ("move", "c3", "e3")],
+    ]

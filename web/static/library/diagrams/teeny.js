@@ -7,7 +7,7 @@ export class Diagram {
   element = this.#board.element;
 
   /** Each arrow is `{ kind, from, to }`, and one that goes nowhere marks its square. `better` is drawn over the rest. */
-  draw(state, { arrows, better }) {
+  draw(state, { arrows, better, portraits }) {
     const lit = {};
     for (const { kind, from, to } of better.length ? [] : arrows) {
       if (kind === "slain") lit[to] = { kind: "target", text: "✕" };
@@ -20,7 +20,8 @@ export class Diagram {
     // Beside the better act, what was played is only there to compare: it keeps to one quiet colour.
     const played = drawable(arrows).map((arrow) => (better.length ? { ...arrow, kind: "played" } : arrow));
     const advised = drawable(better).map((arrow) => ({ ...arrow, kind: "better" }));
-    this.#board.draw(state, { lit, arrows: [...played, ...advised] });
+    const minis = Object.entries(state.minis).map(([id, mini]) => [id, { ...mini, portrait: Object.hasOwn(portraits, id) && portraits[id] }]);
+    this.#board.draw({ ...state, minis: Object.fromEntries(minis) }, { lit, arrows: [...played, ...advised] });
   }
 }
 
