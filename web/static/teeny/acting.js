@@ -25,7 +25,8 @@ export class Acting {
   offer(state, prompt) {
     [this.#state, this.#prompt] = [state, prompt];
     const lit = {};
-    for (const { piece } of prompt.choices) if (piece) lit[this.#squareOf(piece)] = { kind: "ready", label: "may act" };
+    for (const id of [...prompt.up, state.active?.mini])
+      if (this.#choicesOf(state.minis[id]).length) lit[this.#squareOf(id)] = { kind: "ready", label: "may act" };
     const mini = this.#selected;
     if (mini) lit[mini.at] = { kind: "selected", label: "selected" };
     for (const [square, choice] of this.#lit) {
@@ -44,7 +45,9 @@ export class Acting {
     if (choice) return send(choice.commands);
     if (this.#state.waiting === "target") return occupant && insist([], { do: "target", mini: occupant.id });
     if (this.#state.waiting !== "activation") return;
-    const outOfReach = mini && occupant?.side !== mini.side && !this.#choicesOf(occupant).length;
+    // Before the picked mini has done anything, a tap on an enemy is an attack, and not a skip to that enemy's go.
+    const isFresh = mini && this.#prompt.up.includes(mini.id) && !this.#isUnderWay(mini);
+    const outOfReach = mini && occupant?.side !== mini.side && (isFresh || !this.#choicesOf(occupant).length);
     if (occupant && !outOfReach) return this.#choose(occupant);
     if (!mini) return toast("Tap a mini first.");
     const dearer = this.#choicesOf(mini).find(({ kind, target }) => kind === "move" && target === square);
@@ -59,14 +62,15 @@ export class Acting {
 
   /** The mini that was tapped; or else the one whose go it plainly is. */
   get #selected() {
-    const { minis, active, solo } = this.#state;
+    const { minis, solo } = this.#state;
     if (this.#chosen) return minis[this.#chosen];
     if (this.#prompt.die || this.#prompt.side === solo?.side) return undefined;
-    const pieces = [...new Set(this.#prompt.choices.map(({ piece }) => piece))];
-    const underWay = this.#prompt.pending[0]?.mini ?? active?.mini;
-    if (pieces[0] === underWay) return minis[underWay];
-    const fresh = pieces.filter((piece) => piece !== underWay);
-    return fresh.length === 1 ? minis[fresh[0]] : undefined;
+    const { up } = this.#prompt;
+    return this.#state.waiting === "activation" && up.length === 1 ? minis[up[0]] : undefined;
+  }
+
+  #isUnderWay({ id }) {
+    return id === (this.#prompt.pending[0]?.mini ?? this.#state.active?.mini);
   }
 
   /** The choice that a tap on each square would make. */
