@@ -26,6 +26,7 @@ def draw_map(board: Map) -> Image.Image:
     """Side A is solid and side B hollow. The mini that is up is a large block, and its aim a cross."""
     image = Image.new("1", (SIDE_PX, SIDE_PX))
     draw = ImageDraw.Draw(image)
+    draw.rectangle((0, 0, SIDE_PX - 1, SIDE_PX - 1), outline=1)
     for number, (square, letter) in enumerate(zip(SQUARES, "".join(board.rows), strict=True)):
         top, left = (CELL_PX * place for place in divmod(number, len(FILES)))
         right, bottom = left + CELL_PX, top + CELL_PX

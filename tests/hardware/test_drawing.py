@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.panel.notices import Hotspot, Invitation
-from companion.screen import Screen
+from companion.screen import Map, Screen
+from companion.squares import SQUARES
 from hardware.oled.drawing import pages
 from tests.hardware.eyes import read_qr, read_screen
 
@@ -82,3 +83,19 @@ def test_the_qr_code_joins_the_page_and_the_text_says_the_same(host, port, rows)
 def test_the_hotspots_qr_code_escapes_its_own_punctuation():
     [page] = pages(Hotspot("Bob;s club", 'a:b,c"d\\e').screen())
     assert read_qr(page) == r"WIFI:T:WPA;S:Bob\;s club;P:a\:b\,c\"d\\e;;"
+
+
+ROWS = ("......", "...B..", "......", "..A...", "......", "#.....")
+
+
+def test_the_map_stands_beside_the_words_and_its_brightest_square_is_the_mini_that_is_up():
+    lines = ("Red 5: hit", "Snaggletooth A2 S4", "Hits on 3+")
+    [picture] = pages(Screen("Speed 4 Red", lines, map=Map(ROWS, up="c3", aim="d5")))
+    assert read_screen(picture)[1:] == list(lines)
+    inside = np.array(picture)[-38:-2, -36:].reshape(6, 6, 6, 6)[:, :5, :, :5].sum(axis=(1, 3))
+    assert [SQUARES[index] for index in np.argsort(-inside, axis=None)[:3]] == ["c3", "a1", "d5"]
+
+
+def test_the_map_gives_way_to_words_that_need_its_room():
+    lines = ("Twenty letters or so",) * 4
+    assert pages(Screen("Speed 4 Red", lines, map=Map(ROWS))) == pages(Screen("Speed 4 Red", lines))

@@ -271,6 +271,7 @@ def test_a_scenario_is_shown_and_its_special_is_played(playing, table):
     phone.tap("c5").sees("Needs 3+").roll(3).sees("pushed to c6", "#log").press("Pass")
     phone.sees("Ann wins", "#victory").sees("By 1 point to 0").check_usable()
     expect(phone.page.locator("#points").get_by_role("img").first).to_have_accessible_name("Ann 1")
+    phone.press("Menu").press("Correct points").press("One more for Bo").press("We both agree").sees("Bo has 1 point")
 
 
 @pytest.mark.parametrize("name", ["<b>Grik</b>", "🐉" * 100, "W" * 100])

@@ -20,8 +20,8 @@ let readEdits = null;
 
 /** Opens the sheet that a reload closed, with its edits laid over the match as it now stands. */
 export function keepCorrection({ id, state }) {
-  const reopen = ({ mini, edits }) =>
-    mini ? correctMini(state, state.minis[mini], sendLater(), edits) : correctSpecials(state, edits);
+  const reopen = ({ mini, tally, edits }) =>
+    mini ? correctMini(state, state.minis[mini], sendLater(), edits) : correctTally(state, tally, edits);
   keepDraft(`correction ${id}`, () => readEdits?.() ?? null, reopen);
 }
 
@@ -69,9 +69,9 @@ export function correctMini(state, mini, send = sendLater(), edits = {}) {
   ]);
 }
 
-export function correctSpecials(state, edits = {}) {
-  const agreed = { A: state.specials.A ?? 0, B: state.specials.B ?? 0, ...edits };
-  readEdits = () => ({ edits: editsTo(state.specials, agreed) });
+export function correctTally(state, tally = "specials", edits = {}) {
+  const agreed = { A: state[tally].A ?? 0, B: state[tally].B ?? 0, ...edits };
+  readEdits = () => ({ tally, edits: editsTo(state[tally], agreed) });
   const stepper = (side) => {
     const { name } = state.sides[side];
     const count = h("output", { class: "count" }, agreed[side]);
@@ -86,9 +86,9 @@ export function correctSpecials(state, edits = {}) {
       h("button", { "aria-label": `One more for ${name}`, onclick: step(1) }, "+"),
     );
   };
-  const changed = () => SIDES.filter((side) => agreed[side] !== state.specials[side]);
-  const commands = () => changed().map((side) => ({ do: "correct", side, specials: agreed[side] }));
-  agreement("Specials left", commands, sendLater(), SIDES.map(stepper));
+  const changed = () => SIDES.filter((side) => agreed[side] !== state[tally][side]);
+  const commands = () => changed().map((side) => ({ do: "correct", side, [tally]: agreed[side] }));
+  agreement(tally === "points" ? "Points" : "Specials left", commands, sendLater(), SIDES.map(stepper));
 }
 
 /** A sheet that stays open if the rules refuse it, so that it can be put right. */

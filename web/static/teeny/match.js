@@ -5,7 +5,7 @@ import { choiceButton, openMatch, playing, redraw, send } from "../js/match.js";
 import { recall, remember } from "../js/remember.js";
 import { Acting } from "./acting.js";
 import { Board, portrait } from "./board.js";
-import { chooseMini, correctMini, correctSpecials, keepCorrection } from "./corrections.js";
+import { chooseMini, correctMini, correctTally, keepCorrection } from "./corrections.js";
 import { Placing } from "./placing.js";
 import { portraitsOf } from "./portraits.js";
 import { scene } from "./scene.js";
@@ -53,7 +53,8 @@ const pendingSquares = ({ prompt }) => prompt.pending.map((command) => command.t
 
 byId("board").append(board.element);
 byId("correct-mini").addEventListener("click", () => chooseMini(match.state));
-byId("correct-specials").addEventListener("click", () => correctSpecials(match.state));
+byId("correct-specials").addEventListener("click", () => correctTally(match.state, "specials"));
+byId("correct-points")?.addEventListener("click", () => correctTally(match.state, "points"));
 byId("turned").checked = recall("turned", false);
 byId("turned").addEventListener("change", ({ target }) => (remember("turned", target.checked), redraw()));
 openMatch(draw);

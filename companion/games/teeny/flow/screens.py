@@ -76,7 +76,7 @@ class _Writer:
         (urgent, routine), notice = self._chores(), flow_state.remark.notice
         holding = f"Holding {' '.join(self._held)}"[:21] if self._held else ""
         remark = self._objection() or (_NOTICES[notice] if notice else "")
-        news = [holding or remark, *self._echo][-3:]
+        news = [holding or remark * (not shown.state.winner), *self._echo][-3:]
         rows = [*urgent[:1], *[row for row in news if row][:2], *_awaited(shown), *urgent[1:], *routine]
         return Screen(
             headline,
@@ -231,7 +231,7 @@ def _plan(story: Story, plan: AiPlan) -> list[str]:
     kind = activations.kind_of(strike)
     needs = activations.strike_needs(mini, kind, state.scenario)
     whom = f" {name_mini(state, state.minis[strike.target])}" if strike.target else ""
-    return [first, f"{name_strike(kind)}{whom}: {f'roll {needs}' if needs else 'OK'}", "Out of range? OK" * unseen]
+    return [first, f"{name_strike(kind)}{whom}: {needs or 'OK'}", "Out of range? OK" * unseen]
 
 
 def _find_focus(story: Story) -> tuple[str | None, str | None]:

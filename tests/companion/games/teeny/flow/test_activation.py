@@ -148,3 +148,8 @@ def test_the_second_of_two_saves_is_asked_for_again():
     players = table(DUEL.replace("A B", "A b"), "c4").press(6)
     assert "Blue: save 4+ twice" in players.screen
     assert "Blue: save 4+ again" in players.press(4).screen
+
+
+def test_the_map_marks_the_mini_that_is_up_where_it_now_stands_and_its_target():
+    shown = table(DUEL, "c4").move("c4-c5").map
+    assert (shown.up, shown.aim, shown.rows[1][2], shown.rows[2][2]) == ("c5", "d4", "A", ".")

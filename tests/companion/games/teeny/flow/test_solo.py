@@ -21,7 +21,7 @@ def test_the_screen_and_the_phone_say_the_opponents_move():
     players = opponents_go()
     assert players.screen[1] == "Thinking"
     players.advise(Move("d4", "d5"), Attack("d4", "c4"))
-    assert players.screen[1:3] == ["Move #2 to d5", "Attack #1: roll 3+"]
+    assert players.screen[1:3] == ["Move #2 to d5", "Attack #1: 3+"]
     assert players.referee.prompt().detail == "Blue: Blue 2 goes to d5 and attacks Red 1."
     assert players.choose("Do it").record == ["move d4 d5", "attack d4 c4"]
 
