@@ -1,6 +1,8 @@
 """A true-size board and bases on one sheet of paper. Lengths are in millimetres, from the sheet's bottom left."""
 
 import io
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
@@ -21,22 +23,29 @@ BORDER_MM = 9.0
 CORK, GROOVE, INK = "#d9c4a0", "#4a3c2c", "#222222"
 
 
-def printable_board(colours: Colours) -> bytes:
-    """The sheet as a PDF, which asks the printer not to scale it."""
+def printable_board(colours: Colours, more_pages: Iterable[Callable[[Canvas], None]] = ()) -> bytes:
+    """A PDF that asks the printer not to scale it. Every page is drawn in millimetres, from the board's left edge."""
     pdf = io.BytesIO()
     sheet = Canvas(pdf, pagesize=(SHEET_MM[0] * mm, SHEET_MM[1] * mm), invariant=True)
     sheet.setTitle("A board and bases for tiny skirmishes")
     sheet.setViewerPreference("PrintScaling", "None")
-    sheet.scale(mm, mm)
-    sheet.translate(LEFT_MM, 0)
+    pages: list[Callable[[Canvas], None]] = [partial(_draw_first_page, colours=colours), *more_pages]
+    for draw in pages:
+        sheet.scale(mm, mm)
+        sheet.translate(LEFT_MM, 0)
+        draw(sheet)
+        sheet.showPage()
+    sheet.save()
+    return pdf.getvalue()
+
+
+def _draw_first_page(sheet: Canvas, colours: Colours) -> None:
     sheet.setFontSize(3.2)
     _draw_board(sheet, BOARD_BOTTOM_MM)
     _draw_bases(sheet, colours, 74)
     _draw_ruler(sheet, 33)
     sheet.drawString(0, 20, "Print at 100% (“actual size”) on matt paper, and check this ruler against a real one.")
     sheet.drawString(0, 15.5, "Cut along the dashes. Glue the board to card, and each disc to a 16 mm counter.")
-    sheet.save()
-    return pdf.getvalue()
 
 
 def _draw_board(sheet: Canvas, bottom: float) -> None:

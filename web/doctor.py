@@ -6,6 +6,7 @@ from typing import Protocol
 
 from flask import Blueprint, Response, render_template, request
 
+from companion.games import handouts
 from web.bodies import json_response
 from web.shell import Link, add_link
 
@@ -49,6 +50,7 @@ def blueprint(doctor: Doctor) -> Blueprint:
 
         colours = parse_colours(f"{request.args.get('a', 'red')},{request.args.get('b', 'blue')}")
         headers = {"Content-Disposition": "attachment; filename=board.pdf"}
-        return Response(printable_board(colours), mimetype="application/pdf", headers=headers)
+        pdf = printable_board(colours, handouts([colour.hex for colour in colours]))
+        return Response(pdf, mimetype="application/pdf", headers=headers)
 
     return routes

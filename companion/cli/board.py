@@ -1,4 +1,4 @@
-"""`companion board`: a true-size board and bases to print."""
+"""`companion board`: a true-size board and bases, roster cards and a crib to print."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from calibration.colours import parse_colours
 from calibration.printable import printable_board
 from companion.errors import Malformed
+from companion.games import handouts
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,6 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     if arguments.out.suffix.lower() != ".pdf":
         raise Malformed(f"The board is written as a PDF, so give --out a name that ends in .pdf, not {arguments.out}.")
-    arguments.out.write_bytes(printable_board(parse_colours(arguments.colours)))
+    colours = parse_colours(arguments.colours)
+    arguments.out.write_bytes(printable_board(colours, handouts([colour.hex for colour in colours])))
     name = str(arguments.out).encode(errors="replace").decode()  # a file's name need not be UTF-8
     print(f"Wrote {name}. Print it at 100% on A4 or Letter, and check its ruler.")

@@ -8,10 +8,12 @@
 | `review`   | `REVIEW`, a `GameReview`  | the library and the exports                   |
 | `ai`       | `choose_move(state, key)` | the solo opponent, if the flow asks for moves |
 | `playtest` | `play_game`, `summarise`  | playtests, if the game has an opponent        |
+| `handouts` | `pages(colours)`          | the printed board, if the game adds to it     |
 
 Each is imported when it is first needed, so that the OLED's first screen waits for no search code.
 """
 
+from collections.abc import Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, Literal
@@ -27,7 +29,7 @@ PACKAGES = {
 NAMES = tuple(PACKAGES)  # as released
 
 
-def import_part(name: str, part: Literal["rules", "flow", "menu", "review", "ai", "playtest"]) -> Any:
+def import_part(name: str, part: Literal["rules", "flow", "menu", "review", "ai", "playtest", "handouts"]) -> Any:
     """Imports one module of a game's package. Raises Malformed if there is no such game."""
     if name.lower() not in PACKAGES:
         raise Malformed(f"There is no game called {name[:40]!r}. The games are {' and '.join(PACKAGES)}.")
@@ -36,6 +38,12 @@ def import_part(name: str, part: Literal["rules", "flow", "menu", "review", "ai"
 
 def has_part(name: str, part: str) -> bool:
     return find_spec(f"{PACKAGES[name]}.{part}") is not None
+
+
+def handouts(colours: Sequence[str]) -> list[Any]:
+    """The pages that the games print after the board."""
+    games = (name for name in PACKAGES if has_part(name, "handouts"))
+    return [page for name in games for page in import_part(name, "handouts").pages(colours)]
 
 
 def game_named(name: str) -> Game[Any]:

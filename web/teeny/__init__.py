@@ -28,7 +28,7 @@ class _Position(Struct):
 def blueprint(table: Table) -> Blueprint:
     teeny = Blueprint("teeny", __name__)
     add_game(teeny, GamePages(GAME, "A handful of minis a side, on a 6×6 board.", "teeny.setup"))
-    warbands.add_routes(teeny, table.store)
+    warbands.add_routes(teeny, table)
     scenarios.add_routes(teeny, table)
 
     @teeny.app_template_global()

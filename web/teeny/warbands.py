@@ -12,10 +12,12 @@ from companion.errors import CompanionError, Malformed, NotFound
 from companion.games.teeny.portraits import MAX_PORTRAIT_BYTES, PORTRAIT_PIXELS, PORTRAIT_QUALITY
 from companion.games.teeny.rules.setup import Setup
 from companion.games.teeny.warbands import MAX_WARBAND_BYTES, SavedWarband, Veteran, Warbands, parse_warband
+from companion.games.values import USUAL_COLOURS
 from companion.parsing import parse_json
 from companion.review.standings import Standings
 from companion.revisions import digest
 from companion.store import Store
+from companion.table import Table
 from web.bodies import accepts, json_response
 from web.shelf import add_shelf, attachment
 from web.transfers import spooled_body
@@ -24,11 +26,11 @@ MAX_PHOTO_BYTES = 40 * 2**20
 BLANK = SavedWarband(name="New warband", minis=tuple(Veteran(attack=2, speed=speed) for speed in (6, 5, 4, 3, 2)))
 
 
-def add_routes(teeny: Blueprint, store: Store) -> None:
-    warbands = Warbands(store.documents)
+def add_routes(teeny: Blueprint, table: Table) -> None:
+    store, warbands = table.store, Warbands(table.store.documents)
     add_shelf(teeny, "teeny/shelf.html")
     _add_pages(teeny, store, warbands)
-    _add_editing(teeny, warbands)
+    _add_editing(teeny, table, warbands)
     _add_portraits(teeny, store, warbands)
 
 
@@ -62,7 +64,7 @@ def _add_pages(teeny: Blueprint, store: Store, warbands: Warbands) -> None:
         return render_template("teeny/warband.html", key=key, opened=opened, records=records)
 
 
-def _add_editing(teeny: Blueprint, warbands: Warbands) -> None:
+def _add_editing(teeny: Blueprint, table: Table, warbands: Warbands) -> None:
     @teeny.get("/api/teeny/warbands")
     def list_warbands() -> Response:
         return json_response(warbands.by_name())
@@ -81,6 +83,14 @@ def _add_editing(teeny: Blueprint, warbands: Warbands) -> None:
         warband = warbands.with_portraits(warbands.shelf.get(key))
         text = msgspec.json.format(msgspec.json.encode(warband)) + b"\n"
         return attachment(text, warband.name, "json", "application/json")
+
+    @teeny.get("/api/teeny/warbands/<key>.pdf")
+    def print_warband(key: str) -> Response:
+        """With the bases in the colours of the match on the table, since a club has one set."""
+        warband, live = warbands.with_portraits(warbands.shelf.get(key)), table.snapshot.live
+        colours = ",".join(live.match.outline.colours.values() if live else USUAL_COLOURS)
+        pdf = run_in_child(_print_sheet, warband, colours, what="The sheet")
+        return attachment(pdf, warband.name, "pdf", "application/pdf")
 
     @teeny.put("/api/teeny/warbands/<key>")
     @accepts(MAX_WARBAND_BYTES)
@@ -151,6 +161,19 @@ def _with_sound_portraits(warband: SavedWarband) -> SavedWarband:
         except CompanionError as error:
             raise Malformed(f"The portrait of mini {number} cannot be used. {error}") from None
     return structs.replace(warband, minis=tuple(minis))
+
+
+def _print_sheet(warband: SavedWarband, colour_names: str) -> bytes:
+    # OpenCV and ReportLab are slow to load, and only the child should wait for them.
+    from calibration.colours import parse_colours
+    from calibration.printable import printable_board
+    from companion.games.teeny import handouts
+
+    try:
+        colours = parse_colours(colour_names)
+    except Malformed:  # a script may start a match in any colours, but the camera could not tell these apart
+        colours = parse_colours(",".join(USUAL_COLOURS))
+    return printable_board(colours, handouts.pages([colour.hex for colour in colours], warband))
 
 
 def _make_portrait(photo: Path | bytes) -> bytes:

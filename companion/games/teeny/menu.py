@@ -101,7 +101,8 @@ def _typed(options: Options, size: int) -> Card:
 
 
 def _scenarios(options: Options) -> Choices:
-    named = [("The plain game", None), *((each.name, each) for each in all_scenarios(options.documents).values())]
+    scenarios = all_scenarios(options.documents).values()
+    named = [("The plain game", None), *((each.name or "Unnamed", each) for each in scenarios)]
     items = (Item(name, partial(_warbands, replace(options, scenario=scenario))) for name, scenario in named)
     return Choices("Scenario", tuple(items))
 

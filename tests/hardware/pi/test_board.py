@@ -9,16 +9,17 @@ import numpy as np
 import pytest
 
 from companion.cli import main
+from tests.web.site import client_for
 
 PIXELS_A_MM = 10
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftoppm"), reason="needs poppler-utils")
 
 
-def printed(folder, colours):
+def printed(folder, colours, number=1):
     assert main(["board", "--colours", colours, "--out", str(folder / "board.pdf")]) == 0
-    subprocess.run(["pdftoppm", "-r", "254", "board.pdf", "page"], cwd=folder, check=True)
-    (page,) = folder.glob("page*")
-    return cv2.imread(str(page))
+    only = ["-f", str(number), "-singlefile"]
+    subprocess.run(["pdftoppm", "-r", "254", *only, "board.pdf", "page"], cwd=folder, check=True)
+    return cv2.imread(str(folder / "page.ppm"))
 
 
 def patches(sheet, bgr):
@@ -45,10 +46,18 @@ def test_it_is_true_to_size_and_clear_of_the_edges_of_a4_and_letter(tmp_path):
 
 
 @needs_poppler
-@pytest.mark.parametrize("colours", ["red,blue", "green,purple", "black,white"])
-def test_a_rendered_photo_of_it_is_read(tmp_path, capsys, colours):
+@pytest.mark.parametrize(
+    ("colours", "labelled"), [("red,blue", False), ("red,blue", True), ("green,purple", False), ("black,white", False)]
+)
+def test_a_rendered_photo_of_it_is_read(tmp_path, capsys, colours, labelled):
     """Its own discs are cut out and laid on it, and the sheet is seen askew on a dark table."""
     sheet = printed(tmp_path, colours)
+    if labelled:
+        cutouts = printed(tmp_path, colours, 2)
+        for disc_top, label_top in (1974, 2055), (2169, 2145):
+            sheet[disc_top + 15 :, 344:][:48, :48] = cutouts[label_top:, 1014:][:48, :48]
+        sheet[1782:1866, 286:1814] = cutouts[2302:2386, 286:1814]
+        sheet[248:1776, 196:280] = np.rot90(cutouts[2412:2496, 286:1814])
     rows = ["A.....", "..B...", "..AA..", "....B.", ".B....", ".....A"]
     disc = cv2.circle(np.zeros((160, 160), np.uint8), (80, 80), 79, 1, -1).astype(bool)
     for y, x in np.argwhere(np.array([list(row) for row in rows]) != "."):
@@ -64,6 +73,35 @@ def test_a_rendered_photo_of_it_is_read(tmp_path, capsys, colours):
     capsys.readouterr()
     assert main(["read", str(tmp_path / "photo.jpg"), "--colours", colours, "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["rows"] == rows
+
+
+def words_on(pdf, page):
+    command = ["pdftotext", "-f", str(page), "-l", str(page), "-layout", "-", "-"]
+    return " ".join(subprocess.run(command, input=pdf, capture_output=True, check=True).stdout.decode().split())
+
+
+@needs_poppler
+def test_cards_strips_and_a_crib_follow_the_board_clear_of_the_edges(tmp_path):
+    assert main(["board", "--out", str(tmp_path / "board.pdf")]) == 0
+    subprocess.run(["pdftoppm", "-r", "50.8", "-gray", "-f", "2", "board.pdf", "page"], cwd=tmp_path, check=True)
+    cutouts, crib = (cv2.imread(str(page), cv2.IMREAD_GRAYSCALE) for page in sorted(tmp_path.glob("page*")))
+    for page in cutouts, crib:
+        left, top, width, height = np.divide(cv2.boundingRect((page < 255).astype(np.uint8)), 2)
+        assert min(left, top, 210 - left - width, 279.4 - top - height) >= 12.7
+    pdf = (tmp_path / "board.pdf").read_bytes()
+    assert "a b c d e f" in words_on(pdf, 2)
+    assert "Speed 2 3 4 5 6 Saves on 3+ 4+ 5+ 6+ never" in words_on(pdf, 3)
+
+
+@needs_poppler
+def test_a_warbands_card_has_whatever_of_its_names_can_be_printed(table):
+    names = ["Łucja Волк", "<b>(Ω)\\", "狼 🐺 Grik", "זאב", "W" * 100]
+    minis = [{"name": name, "attack": 2, "speed": 4} for name in names]
+    client = client_for(table)
+    key = client.post("/api/teeny/warbands", json={"name": "狼", "minis": minis}).json["key"]
+    words = words_on(client.get(f"/api/teeny/warbands/{key}.pdf").data, 2)
+    assert "1 Łucja Волк 2 3+ 4 5+ 2 <b>(Ω)\\ 2 3+ 4 5+ 3 Grik 2 3+ 4 5+ 4 2 3+ 4 5+ 5 WWW" in words
+    assert "W… 2 3+" in words
 
 
 @pytest.mark.parametrize(
