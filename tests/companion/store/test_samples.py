@@ -53,4 +53,4 @@ def test_format_1_opens_with_its_matches_its_lists_and_the_die_that_was_being_he
         assert [command["do"] for command in played] == ["dash", "attack", "roll"]
         for seconds in (2, 3, 4):
             table.on_signal(Press(seconds, "UNDO"))
-        assert table.snapshot.screen.chores == ("Put c4 on c3",)
+        assert table.snapshot.screen.chores == ("Put Red 1 on c3",)
