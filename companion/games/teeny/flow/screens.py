@@ -259,7 +259,7 @@ def _map(story: Story, up: str | None, aim: str | None = None) -> Map | None:
     letters = dict.fromkeys(scenario.cover, "+") | dict.fromkeys(scenario.objectives, "*")
     if state.waiting == "place" and state.side and getattr(scenario.zones, state.side, None):
         letters |= dict.fromkeys(scenario.zone(state.side), "z")
-    letters |= dict.fromkeys(scenario.blocked, "#") | story.board()
+    letters |= dict.fromkeys(scenario.blocked, "#") | dict(story.board())
     return Map(tuple("".join(letters.get(file + rank, ".") for file in FILES) for rank in reversed(RANKS)), up, aim)
 
 

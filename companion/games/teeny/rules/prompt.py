@@ -38,8 +38,8 @@ def prompt(state: State) -> Prompt:
             return Prompt(headline(state), "A hit. Which enemy?", state.side, None, choices, call="On whom?", up=up)
         case "roll-off":
             die, call = _die(state), f"{_turn_call(state) * (state.side == 'A')}Roll, {_player(state)}."
-            detail, terms = f"{_player(state)} rolls {die.purpose}.", ("specials", "impetus")
-            return Prompt(headline(state), detail, die.side, die, names_turn=True, call=call, terms=terms)
+            detail, words = f"{_player(state)} rolls {die.purpose}.", ("specials", "impetus")
+            return Prompt(headline(state), detail, die.side, die, names_turn=True, call=call, terms=words)
     die = _die(state)
     detail = f"{brief(state.name(die.side))} rolls {die.purpose}."
     terms = ("save",) if state.waiting == "save" else ()
