@@ -152,7 +152,7 @@ export class Board {
 function figure(mini, ...marks) {
   const stat = (letter, value, y) => svg("text", { y }, svg("tspan", { class: "letter" }, letter), value || "?");
   const base = mini.side === "A" ? svg("circle", { class: "base", r: 22.5 }) : box("base", 42, 7);
-  const face = mini.portrait && svg("image", { href: mini.portrait, x: -19, y: -19, width: 38, height: 38 });
+  const face = mini.portrait && svg("image", { href: mini.portrait, x: -17.5, y: -17.5, width: 35, height: 35 });
   const fallen = mini.down && marks.length > 0 && "rotate(-24) scale(0.86)";
   return svg(
     "g",
@@ -164,7 +164,7 @@ function figure(mini, ...marks) {
 
 /** A mini on its square, with its name and any chit. */
 function piece(mini) {
-  const tick = svg("g", { class: "acted" }, svg("circle", { cx: 20, cy: -16, r: 8 }), svg("path", { d: "M16-16l3 3 5-6" }));
+  const tick = svg("g", { class: "acted" }, svg("circle", { cx: 22, cy: 10, r: 7.5 }), svg("path", { d: "M18 10l3 3 5-6" }));
   const top = mini.down ? tag("down", "DOWN", -21) : mini.portrait && tag("numbers", `A${mini.attack} S${mini.speed}`, -21);
   return svg("g", { transform: "translate(0 -3)" }, figure(mini, top, mini.name && tag("name", mini.name, 25), mini.acted && tick));
 }
