@@ -33,6 +33,7 @@ WATCHABLE = (
     "teeny.match_portraits",
     "teeny.match_portrait",
     "narrative.ledger",
+    "narrative.picture",
     "narrative.trait_menus",
     "library.index",
     "library.players",

@@ -1,6 +1,6 @@
 """Starting a battle from lists, keeping its sides as lists, and its ledger."""
 
-from typing import IO, TypeVar
+from typing import IO, Literal, TypeVar
 
 import msgspec
 from flask import Blueprint, Response, render_template, request
@@ -16,6 +16,7 @@ from companion.games.narrative.rules.setup import Setup, Switches
 from companion.games.narrative.rules.state import as_side
 from companion.games.values import Name
 from companion.match import Match
+from companion.parsing import check
 from companion.record import opening_record
 from companion.store import Store
 from companion.store.shelf import Shelf
@@ -82,13 +83,16 @@ def add_routes(narrative: Blueprint, table: Table, shelf: Shelf[List]) -> None:
 
     @narrative.post("/api/narrative/battles/<match_id>/lists/<any(A, B, battlefield):part>")
     def keep(match_id: str, part: str) -> Response:
-        """Saves a side or the battlefield as it was when the set-up ended."""
-        state = None
-        for moment in find_battle(table, match_id).backwards():  # which never holds all of a long battle's states
-            state = state if moment.state.stage else moment.state
-        if state is None:
+        """Saves a side or the battlefield as it was when the set-up ended or, with `?as=now`, as it now stands."""
+        now = check(request.args.get("as"), Literal["now"] | None, "`as`") is not None
+        match = find_battle(table, match_id)
+        state = match.state
+        if state.stage:
             raise Refused("First finish the set-up.")
-        built = battlefield_of(state) if part == "battlefield" else army_of(state, as_side(part))
+        for moment in () if now else match.backwards():  # which never holds all of a long battle's states
+            state = state if moment.state.stage else moment.state
+        setup = match.setup
+        built = battlefield_of(setup, state) if part == "battlefield" else army_of(setup, state, as_side(part), now)
         return json_response({"key": shelf.add(read_json_list(msgspec.json.encode(built)))}, 201)
 
 

@@ -15,6 +15,7 @@ from companion.games.narrative.rules.setup import Area
 from companion.parsing import check
 from companion.store.shelf import Shelf
 from web.bodies import accepts, json_response
+from web.narrative.maps import fit_picture
 from web.narrative.shelf import Index, index_of
 from web.narrative.traits import card
 from web.shelf import attachment, file_stem
@@ -57,7 +58,7 @@ def add_routes(narrative: Blueprint, shelf: Shelf[List]) -> None:
         except AmbiguousRepeats as error:
             return json_response({"error": str(error), "repeats": ["units", "traits"]}, 400)
         remarks = {"passed_over": file.passed_over, "read_as": file.read_as, "warnings": file.warnings}
-        return json_response({"key": shelf.add(file.contents), **remarks}, 201)
+        return json_response({"key": shelf.add(_with_sound_picture(file.contents)), **remarks}, 201)
 
     @narrative.get("/api/narrative/lists/<key>.<any(json, csv):form>")
     def download(key: str, form: str) -> Response:
@@ -76,7 +77,7 @@ def add_routes(narrative: Blueprint, shelf: Shelf[List]) -> None:
     @narrative.put("/api/narrative/lists/<key>")
     @accepts(MAX_LIST_BYTES)
     def replace(key: str) -> Response:
-        shelf.replace(key, _read_body(read_json_list), request.args.get("revision"))
+        shelf.replace(key, _with_sound_picture(_read_body(read_json_list)), request.args.get("revision"))
         return json_response({"key": key})
 
     @narrative.delete("/api/narrative/lists/<key>")
@@ -88,6 +89,12 @@ def add_routes(narrative: Blueprint, shelf: Shelf[List]) -> None:
 def _read_body(read: Callable[..., Read], *args: object) -> Read:
     data = request.get_data()
     return read(data, *args) if len(data) <= MAX_IN_PROCESS_BYTES else run_in_child(read, data, *args, what="The list")
+
+
+def _with_sound_picture(saved: List) -> List:
+    if isinstance(saved, Battlefield) and saved.picture:
+        return msgspec.structs.replace(saved, picture=fit_picture(saved.picture))
+    return saved
 
 
 def _render_editor(key: str | None, saved: List, revision: str) -> str:

@@ -19,8 +19,9 @@ class Summary(Struct, frozen=True):
     name: str
     blurb: str
     size: int
-    """Its units or its areas."""
+    """Its living units or its areas."""
     is_large: bool = False
+    title: str = ""
 
 
 class Index(Struct, frozen=True):
@@ -50,5 +51,5 @@ def index_of(shelf: Shelf[List]) -> Index:
 
 def _summarise(key: str, saved: List) -> Summary:
     if isinstance(saved, Army):
-        return Summary(key, saved.name, saved.text[:MAX_BLURB_CHARACTERS], len(saved.units))
-    return Summary(key, saved.name, saved.terrain[:MAX_BLURB_CHARACTERS], len(saved.areas), saved.is_large)
+        return Summary(key, saved.name, saved.text[:MAX_BLURB_CHARACTERS], len(saved.living), title=saved.title)
+    return Summary(key, saved.name, saved.terrain[:MAX_BLURB_CHARACTERS], len(saved.areas), saved.is_large, saved.name)

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from companion.games.narrative.lists.battles import is_person
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.events import NarrativeEvent
 from companion.games.narrative.rules.log import tell
@@ -240,4 +241,5 @@ REVIEW: GameReview[State] = GameReview(
     rematch=rematch,
     scene=scene,
     narration=narration,
+    is_person=is_person,
 )

@@ -70,15 +70,15 @@ def test_two_phones_go_through_set_up_and_a_battle_and_always_agree(site, table,
     after(aim(blue, "B2", "deploy", "Mill"), "Blue 2 starts in Mill")
     after(blue.press("Begin the battle"), "Turn 1 begins")
 
-    after(red.check_usable().press("Red declares").press("A token"), "Red goes first")
+    after(red.check_usable().press("Red goes first"), "Red goes first")
     after(order(red, "A1", "Engage Blue 1"), "sets out")
     after(order(red, "A2", "Engage Blue 2"), "sets out")
     after(red.press("Done"), "Red 2 engages Blue 2")
     after(order(blue, "B2", "Move to Weir"), "sets out")
     state = after(write(red.press("Slow…"), "Why", "The sluice is open").press("Slow it"), "The sluice is open")
     assert (state.units["B2"].slowed, state.tokens("A"), state.tokens("B")) == (True, 2, 4)
-    for phone, told in ((blue, "Special phase: Red"), (red, "Special phase: Blue"), (blue, "Battle phase: Red")):
-        after(phone.press("Done"), told)
+    after(blue.press("Done"), "Special phase: Red")
+    red.sees("Turn 1: battle", within="h1")
 
     after(order(red, "A2", "Attack Blue 2"), "in melee")
     blue.sees("+1 Drilled", within="#detail").sees("Maim", within="#die").check_usable()
@@ -90,8 +90,7 @@ def test_two_phones_go_through_set_up_and_a_battle_and_always_agree(site, table,
     expect(blue.page.get_by_role("button", name="Flaw:")).to_have_count(0)
     after(write(blue.press("Tell it"), "What happens", "He falls into the race.").press("Add to the story"), "He falls")
 
-    after(red.press("Done"), "Battle phase: Blue")
-    after(blue.press("Done"), "Turn 2 begins")
+    red.sees("Turn 2: gambit", within="h1")
     after(red.roll(1), "Red rolls 1")
     assert after(blue.roll(6), "Blue 2 moves to Weir").side == "B"
     after(order(blue, "B2", "Move to Mill"), "sets out")
@@ -107,7 +106,7 @@ def test_two_phones_go_through_set_up_and_a_battle_and_always_agree(site, table,
         "Red wins"
     )
     assert after(red, "Red wins").winner == "A"
-    blue.press("Menu").press("Save as lists").press("Blue").sees("Saved.")
+    blue.press("Menu").press("Save as lists").press("Blue, as it began").sees("Saved.")
     [kept] = table.store.documents.all(KIND).values()
     assert [[each["name"] for each in unit["traits"]] for unit in kept["units"]] == [["Fleet"], ["Call back"]]
 
@@ -136,19 +135,17 @@ def test_the_choices_that_need_words(site, table, phones):
             record(tokens=(1, 0), switches={"environment": True}, Ash=[hazard, trait("weakness", name="Giddy")])
         )
     )
-    phone = phones(site).press("Watch declares").press("A Tragic Flaw")
+    phone = phones(site).press("Other price…").press("a Tragic Flaw on a unit of Watch")
     phone.page.get_by_label("Unit").select_option(label="Asp")
     closed(write(phone, "Name", "Rash").press("Give it")).sees("Asp gains the Tragic Flaw Rash")
-    phone.press("then Cult").press("then special").press("Resist Gale").press("−1 for Giddy").sees(
-        "−1 Giddy", "#detail"
-    )
+    phone.press("then Cult").press("then special").press("−1 for Giddy").sees("−1 Giddy", "#detail")
     phone.check_usable().roll(3).press("To crypt").sees("Ash moves to crypt")
-    write(order(phone, "Asp", "Something else"), "What", "Jeer").page.get_by_label("On whom").select_option(label="Bo")
+    write(phone.sees("Turn 1: environment", "h1").press("Attempt…").press("Asp"), "What", "Jeer").page.get_by_label(
+        "On whom"
+    ).select_option(label="Bo")
     phone.page.get_by_label("It changes").select_option("lend")
     phone.page.get_by_label("−1", exact=True).click()
     closed(phone.check_usable().press("We both agree")).roll(6).sees("Bo has Jeer: −1 to its attacks")
-    for leads_to in ("Cult", "battle", "Cult", "environment"):
-        phone.press(f"then {leads_to}")
     phone.press("Turf…").press("gate").press("Fumes").sees("gate gains the Special Weakness Fumes")
     closed(phone).press("Menu").press("Paint areas").press("Bands").tap("a6").check_usable().press("Keep").sees(
         "painted"

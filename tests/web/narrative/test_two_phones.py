@@ -151,3 +151,25 @@ def test_an_ambiguous_spreadsheet_is_asked_about_and_its_code_page_is_named(site
     )
     phone.sees("3 units, or one unit").press("Separate units").sees("read as Windows-1250").press("Open it")
     expect(phone.page.get_by_role("textbox", name="Unit 3")).to_have_value("Łucznik")
+
+
+def test_a_suggested_die_that_both_phones_tap_is_rolled_once(site, table, phones):
+    table.start(parse_record(record(A=[crunch("reach")]) | {"commands": [GAMBIT, DONE, DONE]}))
+    red, blue = phones(site).sees("Next: Ash attacks Bo"), phones(site).sees("Next: Ash attacks Bo")
+    held = []
+    blue.page.route("**/taps", lambda route: held.append(route))
+    blue.roll(3)
+    red.roll(3).sees("Next: Asp attacks Bo")
+    blue.sees("Next: Asp attacks Bo")
+    held[0].continue_()
+    blue.sees("that tap was not counted")
+    assert state_of(table).units["Bo"].injury == 1
+
+
+def test_an_attempt_that_is_being_typed_outlasts_the_next_phases_die(site, table, phones):
+    table.start(parse_record(record(A=[crunch("reach")]) | {"commands": [GAMBIT, DONE, DONE]}))
+    red, blue = phones(site), phones(site)
+    write(blue.press("Attempt…").press("Bex"), "What", "Pray")
+    red.roll(1)
+    closed(blue.sees("Ash rolls 1", within="#log").press("We both agree")).sees("Bex attempts Pray", within="#detail")
+    assert (state_of(table).phase, state_of(table).side) == ("battle", "A")

@@ -22,8 +22,18 @@ export const areaOf = (unit) => battle.state.areas.find(({ id }) => id === unit.
 /** The prompt's choices of these kinds. */
 export const offers = (...kinds) => battle.match.prompt.choices.filter(({ kind }) => kinds.includes(kind));
 
-/** A choice's commands, with the players' own words put into the last. */
-export const worded = ({ commands }, words) => [...commands.slice(0, -1), { ...commands.at(-1), ...words }];
+/** The same choice in the present prompt, if it is still on offer. What leads up to it may have changed. */
+export const stillOffered = ({ kind, commands }) =>
+  offers(kind).find((each) => JSON.stringify(each.commands.at(-1)) === JSON.stringify(commands.at(-1)));
+
+/** A choice's commands as they are now, with the players' own words put into the last. */
+export const worded = (choice, words) => [...(stillOffered(choice)?.commands.slice(0, -1) ?? []), { ...choice.commands.at(-1), ...words }];
+
+/** The unit that rolls, or is likely to roll next, and its target. */
+export function duel() {
+  const { rolling } = battle.state;
+  return rolling ? [rolling.unit, rolling.target] : (battle.match.prompt.suggested ?? []);
+}
 
 export const correct = (what) => send([{ do: "correct", ...what }]);
 

@@ -1,6 +1,8 @@
-// The six chits. Each has a shape and a word of its own, so that nobody needs to see its colour.
+// The six chits, and the players' own. Each has a shape and a word of its own, so that nobody needs to see its colour.
 
 import { h, svg } from "../js/dom.js";
+import { term } from "../js/terms.js";
+import { battle } from "./battle.js";
 
 export const CHITS = {
   injury: { label: "Injury", stacks: true, shape: "M6 .5C8 3.6 10.2 5.6 10.2 7.7a4.2 4 0 0 1-8.4 0C1.8 5.6 4 3.6 6 .5z" },
@@ -11,11 +13,18 @@ export const CHITS = {
   dead: { label: "Dead", shape: "M2.2 .3 6 4.1 9.8 .3l1.9 1.9L7.9 6l3.8 3.8-1.9 1.9L6 7.9l-3.8 3.8L.3 9.8 4.1 6 .3 2.2z" },
 };
 
+/** The entry of the rules that explains each. */
+const TERMS = { injury: "injury", defense: "defense", "plus-one": "attempt", slowed: "slow", maimed: "maimed" };
+const OWN_SHAPE = "M3 .8h6L12 6l-3 5.2H3L0 6z";
+
 export const count = (unit, chit) => (chit === "plus-one" ? unit.plus_one.length : Number(unit[chit]));
 
-export const icon = (chit) => svg("svg", { class: "icon", viewBox: "0 0 12 12", "aria-hidden": true }, svg("path", { d: CHITS[chit].shape }));
+/** How many a unit has of one of the players' own. */
+export const heldBy = (unit, name) => (Object.hasOwn(unit.counters, name) ? unit.counters[name] : 0);
 
-/** A unit's chits at a glance; `inFull` adds what each +1 is for. */
+export const icon = (chit) => svg("svg", { class: "icon", viewBox: "0 0 12 12", "aria-hidden": true }, svg("path", { d: CHITS[chit]?.shape ?? OWN_SHAPE }));
+
+/** A unit's chits at a glance; `inFull` adds what each +1 is for, and lets each explain itself. */
 export function chitsOf(unit, inFull = false) {
   const words = (chit) => {
     const [{ label }, number] = [CHITS[chit], count(unit, chit)];
@@ -24,5 +33,7 @@ export function chitsOf(unit, inFull = false) {
     return number > 1 ? `${label} ×${number}` : label;
   };
   const held = Object.keys(CHITS).filter((chit) => count(unit, chit));
-  return held.map((chit) => [h("span", { class: "piece", "data-chit": chit }, icon(chit), words(chit)), " "]);
+  const piece = (chit, label) => [h("span", { class: "piece", "data-chit": chit }, icon(chit), inFull && TERMS[chit] ? term(TERMS[chit], label) : label), " "];
+  const own = battle.state.counters.filter(({ name }) => heldBy(unit, name));
+  return [...held.map((chit) => piece(chit, words(chit))), ...own.map(({ name, stacks }) => piece("own", stacks ? `${name} ${heldBy(unit, name)}` : name))];
 }

@@ -4,7 +4,7 @@ import { h } from "../js/dom.js";
 import { playing, send, sendInTurn } from "../js/match.js";
 import { areaOf, battle, correct, units } from "./battle.js";
 import { chooseTrait } from "./builder.js";
-import { CHITS, count, icon } from "./chits.js";
+import { CHITS, count, heldBy, icon } from "./chits.js";
 import { button, field, formSheet, optionSheet, textBox } from "./parts.js";
 
 const ANYTHING = { name: "any action" };
@@ -22,24 +22,34 @@ export const correcting = (...controls) =>
     h("div", { class: "stack" }, controls),
   );
 
-/** A column for each chit: the top adds one, and the bottom takes one off. */
+/** The top adds one, and the bottom takes one off. */
+function column(chit, label, stacks, number, change) {
+  const half = (verb, by, disabled, ...face) => {
+    const name = `${verb} ${label}`;
+    return h("button", { "aria-label": name, "data-key": name, disabled, onclick: () => change(by) }, face);
+  };
+  return h(
+    "div",
+    { "data-chit": chit },
+    half("Add", 1, !stacks && number > 0, h("span", {}, icon(chit), number || ""), h("small", {}, label)),
+    half("Remove", -1, !number, "−"),
+  );
+}
+
+/** A column for each of the game's chits. */
 export function chitCounters(id) {
   const unit = battle.state.units[id];
-  const column = ([chit, { label, stacks }]) => {
-    const number = count(unit, chit);
-    const change = (verb, by, disabled, ...face) => {
-      const name = `${verb} ${label}`;
-      const onclick = () => (chit === "plus-one" && by > 0 ? addPlusOne(id) : adjust({ unit: id, chit, by }));
-      return h("button", { "aria-label": name, "data-key": name, disabled, onclick }, face);
-    };
-    return h(
-      "div",
-      { "data-chit": chit },
-      change("Add", 1, !stacks && number > 0, h("span", {}, icon(chit), number || ""), h("small", {}, label)),
-      change("Remove", -1, !number, "−"),
-    );
-  };
-  return h("div", { class: "counters", role: "group", "aria-label": `The chits of ${unit.name}` }, Object.entries(CHITS).map(column));
+  const change = (chit) => (by) => (chit === "plus-one" && by > 0 ? addPlusOne(id) : adjust({ unit: id, chit, by }));
+  const columns = Object.entries(CHITS).map(([chit, { label, stacks }]) => column(chit, label, stacks, count(unit, chit), change(chit)));
+  return h("div", { class: "counters", role: "group", "aria-label": `The chits of ${unit.name}` }, columns);
+}
+
+/** A column for each of the players' own. */
+export function ownCounters(id) {
+  const unit = battle.state.units[id];
+  const change = (counter) => (by) => sendInTurn([{ do: "tally", unit: id, counter, by }]);
+  const columns = battle.state.counters.map(({ name, stacks }) => column("own", name, stacks, heldBy(unit, name), change(name)));
+  return columns.length > 0 && h("div", { class: "counters own", role: "group", "aria-label": `Your own chits on ${unit.name}` }, columns);
 }
 
 /** The referee counts a +1 only on the action that it is for, so it has to be told which. */

@@ -3,11 +3,12 @@
 import { h } from "../js/dom.js";
 import { choiceButton, sendLater } from "../js/match.js";
 import { battle, offers, unitName } from "./battle.js";
-import { chitCounters } from "./corrections.js";
+import { chitCounters, ownCounters } from "./corrections.js";
 import { guideButtons } from "./guide.js";
 import { overtakenOffers, sendLate } from "./late.js";
+import { picked } from "./orders.js";
 import { button } from "./parts.js";
-import { openUnit } from "./sheets.js";
+import { chooseAttempt, openUnit, saveLists } from "./sheets.js";
 import { compensate, layTurf, narrate, slow } from "./wordings.js";
 import { typedCommands } from "./words.js";
 
@@ -15,9 +16,9 @@ const row = (...buttons) => h("div", { class: "choices" }, buttons);
 
 export function dock() {
   const { stage, free, winner, to_do: toDo } = battle.state;
-  const [[done], [hazard]] = [offers("done"), offers("resist")];
+  const [done] = offers("done");
   const pencil = button("Tell it", narrate, { class: "narrow" });
-  if (winner) return [];
+  if (winner) return [row(button("Save a gang for its next battle", saveLists))];
   if (stage) {
     const next = done && choiceButton(done, { class: "primary", onclick: () => nextStep(done) });
     return [toDo && h("p", { class: "notice warn small" }, toDo), row(guideButtons(), next)];
@@ -25,26 +26,31 @@ export function dock() {
   const finishing = done && choiceButton(done, { class: "primary" });
   if (free) {
     const more = button("More", () => openUnit(battle.selected), { "aria-label": `More for ${unitName(battle.selected)}` });
-    return [chitCounters(battle.selected), row(pencil, more, finishing)];
+    return [chitCounters(battle.selected), ownCounters(battle.selected), row(pencil, more, finishing)];
   }
   const [slows, turfs, adjustments] = [offers("slow"), offers("turf"), offers("adjust")];
-  const gambits = offers("gambit").map((choice) => choiceButton({ ...choice, note: "" }, { class: "half", onclick: () => compensate(choice) }));
+  const gambits = offers("gambit").map((choice) => choiceButton(choice, { class: "half" }));
+  const hazard = !battle.match.prompt.die && offers("resist")[0];
+  const [only] = picked.size === 1 ? picked : [];
   const spend = (choice) => choiceButton(choice, { class: "spend" });
   return [
     row(offers("boon", "flaw").map(spend)),
     row(overtakenOffers("flaw").map((choice) => choiceButton(choice, { class: "spend", onclick: () => sendLate(choice.commands.at(-1)) }))),
     row(offers("forfeit", "shove", "finish").map((choice) => choiceButton(choice))),
     [...new Set(adjustments.map(({ target }) => target).filter(Boolean))].map((trait) => judged(trait, adjustments)),
-    gambits.length > 0
-      ? row(gambits)
-      : row(
-          pencil,
-          slows.length > 0 && button("Slow…", () => slow(slows), { class: "narrow" }),
-          turfs.length > 0 && button("Turf…", () => layTurf(turfs), { class: "narrow" }),
-          adjustments.filter(({ target }) => !target).map((choice) => choiceButton({ ...choice, note: "if agreed" })),
-          hazard && choiceButton({ ...hazard, note: unitName(hazard.piece) }, { class: "primary" }),
-          finishing,
-        ),
+    row(gambits),
+    row(picked.size === 0 && offers("pair-off").map((choice) => choiceButton(choice))),
+    row(
+      pencil,
+      gambits.length > 0 && button("Other price…", compensate),
+      offers("attempt").length > 0 && button("Attempt…", chooseAttempt, { class: "narrow" }),
+      only && button("More", () => openUnit(only), { class: "narrow", "aria-label": `More for ${unitName(only)}` }),
+      slows.length > 0 && button("Slow…", () => slow(slows), { class: "narrow" }),
+      turfs.length > 0 && button("Turf…", () => layTurf(turfs), { class: "narrow" }),
+      adjustments.filter(({ target }) => !target).map((choice) => choiceButton({ ...choice, note: "if agreed" })),
+      hazard && choiceButton({ ...hazard, note: unitName(hazard.piece) }, { class: "primary" }),
+      finishing,
+    ),
   ];
 }
 

@@ -5,11 +5,15 @@ import { byId, fill, h, show } from "../js/dom.js";
 import { keepDraft } from "../js/drafts.js";
 import { ask, attempt } from "../js/overlays.js";
 import { chooseTrait } from "./builder.js";
+import { counterList } from "./counters.js";
 import { mergeLists } from "./merge.js";
 import { paintAreas } from "./painter.js";
-import { button, field, textArea, textBox, traitList } from "./parts.js";
+import { button, field, numberBox, textArea, textBox, traitList } from "./parts.js";
+import { pictureControls } from "./picture.js";
 
 const LISTS = "/api/narrative/lists";
+/** A list with a picture is read in a child process, which a Pi is slow to start. */
+const SAVING = { patience: 60_000 };
 const form = byId("editor");
 const { key } = form.dataset;
 let opened = JSON.parse(form.dataset.opened);
@@ -22,7 +26,7 @@ const nameField = isArmy ? "name" : "id";
 const noun = isArmy ? "Unit" : "Area";
 
 const written = (changes) =>
-  JSON.parse(JSON.stringify({ ...draft, ...changes }, (name, value) => (name === "traits" ? value.map((card) => card.trait) : value)));
+  JSON.parse(JSON.stringify({ ...draft, ...changes }, (name, value) => (name === "traits" && Array.isArray(value) ? value.map((card) => card.trait) : value)));
 let leaving = false;
 
 function edit(change) {
@@ -50,6 +54,35 @@ function traitsOf(holder) {
   return [traitList(holder.traits, controls), button("Add a trait", () => open(holder.traits.length))];
 }
 
+/** What earlier battles have left on a unit. It is folded away while there is nothing. */
+function record(unit) {
+  const number = (label, value, set) => field(label, numberBox(value ?? 0, { oninput: ({ target }) => set(Number(target.value) || undefined) }));
+  const box = (label, checked, set) =>
+    h("label", { class: "check" }, h("input", { type: "checkbox", checked: Boolean(checked), onchange: ({ target }) => set(target.checked || undefined) }), label);
+  const { forfeited } = unit;
+  const held = new Map(Object.entries(unit.counters ?? {}));
+  const hold = (name) => (value) => (unit.counters = { ...unit.counters, [name]: value && Number(value) });
+  const counter = ({ name, stacks = true }) => (stacks ? number : box)(name, held.get(name), hold(name));
+  const controls = [
+    number("Injuries", unit.injury, (value) => (unit.injury = value)),
+    draft.counters?.map(counter),
+    box("Maimed", unit.maimed, (value) => (unit.maimed = value)),
+    box("Dead", unit.dead, (value) => (unit.dead = value)),
+    forfeited?.length > 0 && box(`Has forfeited ${forfeited.join(", ")}`, true, (value) => (unit.forfeited = value && forfeited)),
+  ];
+  const open = Boolean(unit.injury || unit.maimed || unit.dead || unit.forfeited || [...held.values()].some(Boolean));
+  return h("details", { open }, h("summary", {}, "From earlier battles"), h("div", { class: "record" }, controls));
+}
+
+function ownCounters() {
+  const others = (name) => (draft.counters ?? []).filter((each) => each.name !== name);
+  const limit = (name, most) =>
+    members.filter((unit) => unit.counters?.[name] > most).forEach((unit) => (unit.counters[name] = most || undefined));
+  const keep = (counter) => edit(() => ((draft.counters = [...others(counter.name), counter]), counter.stacks === false && limit(counter.name, 1)));
+  const remove = (name) => edit(() => ((draft.counters = others(name)), limit(name, 0)));
+  return counterList(draft.counters ?? [], keep, remove);
+}
+
 function unusedName(stem) {
   for (let number = members.length + 1; ; number++) {
     const name = `${stem.replace(/ \d+$/, "").slice(0, 90)} ${number}`;
@@ -58,7 +91,7 @@ function unusedName(stem) {
 }
 
 function member(each, index) {
-  const twin = () => ({ ...structuredClone(each), [nameField]: unusedName(each[nameField] ?? noun), squares: undefined });
+  const twin = () => ({ ...structuredClone(each), [nameField]: unusedName(each[nameField] ?? noun), squares: undefined, at: undefined });
   const [list, add] = traitsOf(each);
   return h(
     "section",
@@ -66,6 +99,7 @@ function member(each, index) {
     line(`${noun} ${index + 1}`, each, nameField, true),
     !isArmy && [lines("What it is like", each, "text"), line("Region, on a large map", each, "region")],
     list,
+    isArmy && record(each),
     h(
       "div",
       { class: "choices" },
@@ -82,11 +116,11 @@ function draw() {
     byId("parts"),
     line("Name", draft, "name", true),
     isArmy
-      ? [lines("Who they are", draft, "text"), h("section", { class: "card stack" }, h("h2", {}, "The whole faction"), traitsOf(draft))]
+      ? [lines("Who they are", draft, "text"), h("section", { class: "card stack" }, h("h2", {}, "The whole faction"), traitsOf(draft), ownCounters())]
       : [lines("Terrain", draft, "terrain"), lines("Atmosphere", draft, "atmosphere")],
     members.map(member),
     button(isArmy ? "Add a unit" : "Add an area", () => edit(() => members.push({ [nameField]: unusedName(noun), traits: [] }))),
-    !isArmy && button("Paint the areas for the camera", paint),
+    !isArmy && [pictureControls(draft, edit), button("Paint the areas for the camera", paint)],
   );
 }
 
@@ -103,7 +137,7 @@ async function thenGo(task) {
 /** Gives where to go next, or nothing if the other phone has saved first: its changes are then shown beside these. */
 async function save() {
   try {
-    await request("PUT", `${LISTS}/${key}?revision=${opened.revision}`, written());
+    await request("PUT", `${LISTS}/${key}?revision=${opened.revision}`, written(), SAVING);
     return "/lists";
   } catch (error) {
     if (!(error instanceof Trouble) || error.status !== 409) throw error;
@@ -118,11 +152,11 @@ async function save() {
 }
 
 async function share(format) {
-  const { name, type, text } = await post(`/api/narrative/files/${format}`, written());
+  const { name, type, text } = await post(`/api/narrative/files/${format}`, written(), SAVING);
   h("a", { href: URL.createObjectURL(new Blob([text], { type })), download: name }).click();
 }
 
-const saveNew = (changes) => thenGo(async () => `/lists/${(await post(LISTS, written(changes))).key}`);
+const saveNew = (changes) => thenGo(async () => `/lists/${(await post(LISTS, written(changes), SAVING)).key}`);
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();

@@ -2,17 +2,20 @@
 
 import { fill, h, svg } from "../js/dom.js";
 import { mark, SIDES } from "../js/sides.js";
-import { battle, intentions, unitName, units } from "./battle.js";
+import { battle, duel, intentions, unitName, units } from "./battle.js";
 import { chitsOf } from "./chits.js";
+import { aimButton, canMove, moveButton, movesTo, picked, sendTogether } from "./orders.js";
+import { mapImage, pin } from "./picture.js";
 
 /** With more units than this, the tiles are narrower so that more of the battle fits on a phone. */
 const ROOMY_UP_TO = 12;
-const NOT_ITS_OWN_DOING = ["slow", "instead", "oblige"];
+/** The kinds of choice that make a unit ready, in each phase that the prompt may speak of. */
+const ACTS = { "set-up": ["deploy"], movement: ["move", "engage"], special: ["special", "attempt", "resist"], battle: ["attack"] };
 
 export function map(onUnit, onArea) {
   const { areas } = battle.state;
   const all = units();
-  const tile = (unit) => unitTile(unit, onUnit);
+  const tile = (unit) => h("div", { class: "slot" }, unitTile(unit, onUnit), aimButton(unit.id, onUnit));
   const within = (id) => all.filter(({ area }) => area === id);
   const crowd = all.length > ROOMY_UP_TO ? "units crowded" : "units";
   const place = (area) => {
@@ -20,7 +23,7 @@ export function map(onUnit, onArea) {
     return h(
       "section",
       { class: area.edge ? "area edge" : "area", "aria-label": area.id },
-      areaHead(area, onArea),
+      h("div", { class: "slot" }, areaHead(area, onArea), moveButton(area.id)),
       melees(within(area.id)).map((fighters) => melee(fighters, tile)),
       apart.length > 0 && h("div", { class: crowd }, apart.map(tile)),
     );
@@ -28,7 +31,7 @@ export function map(onUnit, onArea) {
   const region = (name) => {
     const places = areas.filter((area) => area.region === name && (!area.edge || within(area.id).length));
     if (places.length === 1 && places[0].id === name) return place(places[0]);
-    return h("div", { class: "region" }, h("h2", {}, name), places.map(place));
+    return h("div", { class: "region" }, h("div", { class: "slot" }, h("h2", {}, name), !places.some(({ id }) => id === name) && moveButton(name)), places.map(place));
   };
   const waiting = within(null).filter(({ side }) => side === battle.state.side);
   return [
@@ -45,8 +48,9 @@ function areaHead(area, onArea) {
 
 function unitTile(unit, onUnit) {
   const { state, match, selected } = battle;
-  const ready = match.prompt.choices.some(({ piece, kind }) => piece === unit.id && !NOT_ITS_OWN_DOING.includes(kind));
-  const role = state.rolling?.unit === unit.id ? "rolling" : state.rolling?.target === unit.id && "aimed-at";
+  const { choices, phase, side } = match.prompt;
+  const ready = unit.side === side && choices.some(({ piece, kind }) => piece === unit.id && ACTS[phase]?.includes(kind));
+  const role = ["rolling", "aimed-at"][duel().indexOf(unit.id)];
   const classes = ["unit", ready && "ready", unit.dead && "dead", role].filter(Boolean).join(" ");
   const chits = chitsOf(unit);
   return h(
@@ -56,7 +60,7 @@ function unitTile(unit, onUnit) {
       "data-side": unit.side,
       "data-unit": unit.id,
       "data-key": `unit ${unit.id}`,
-      "aria-pressed": state.free && !state.stage ? unit.id === selected : null,
+      "aria-pressed": state.free && !state.stage ? unit.id === selected : canMove(unit.id) ? picked.has(unit.id) : null,
       onclick: () => onUnit(unit.id),
     },
     h("span", { class: "name" }, mark(unit.side), h("span", {}, unit.name)),
@@ -94,16 +98,41 @@ function melee(fighters, tile) {
   return group;
 }
 
+let image;
+
+/** The battlefield's picture, with a pin on each area that shows who is there. Picked units move to a tapped pin. */
+export function pictureMap(onArea) {
+  image ??= mapImage(`/api/narrative/battles/${battle.match.id}/picture`);
+  const areaPin = ({ id, at }) => {
+    const here = units().filter(({ area, dead }) => area === id && !dead);
+    const onclick = () => (picked.size && movesTo(id).length ? sendTogether(movesTo(id)) : onArea(id));
+    const marks = { "data-key": `pin ${id}`, "aria-label": `${id}: ${here.map(({ name }) => name).join(", ") || "nobody"}`, onclick };
+    return pin(at, marks, h("span", {}, id), here.length > 0 && h("span", { class: "marks" }, here.map(({ side }) => mark(side))));
+  };
+  return [image, battle.state.areas.filter(({ at }) => at).map(areaPin)];
+}
+
+function inSight(tile) {
+  const { x, top, bottom, width } = tile.getBoundingClientRect();
+  return [top + 2, bottom - 2].every((y) => tile.contains(document.elementFromPoint(x + width / 2, y)));
+}
+
+function bringIntoSight(element) {
+  if (document.querySelector("dialog[open]")) return;
+  const dock = document.querySelector(".dock").getBoundingClientRect();
+  const covered = dock.left < element.getBoundingClientRect().right ? dock.height : 0;
+  element.style.setProperty("scroll-margin-bottom", `${covered + 4}px`);
+  element.scrollIntoView({ block: "nearest" });
+}
+
 /** When the other side is up and none of its ready units is in sight, brings the first into view. */
 export function showWhoIsReady() {
   const ready = [...document.querySelectorAll(".unit.ready")];
-  const inSight = (tile) => {
-    const { x, y, width, height } = tile.getBoundingClientRect();
-    return tile.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-  };
-  if (!ready.length || ready.some(inSight) || document.querySelector("dialog[open]")) return;
-  const covered = document.querySelector(".dock").offsetHeight;
-  const area = ready[0].closest(".area");
-  area.style.setProperty("scroll-margin-bottom", `${covered}px`);
-  area.scrollIntoView({ block: "nearest" });
+  if (ready.length && !ready.some(inSight)) bringIntoSight(ready[0].closest(".area"));
+}
+
+/** Keeps the unit that is being rolled against clear of the dock, with the roller too if both fit. */
+export function showTarget() {
+  const tiles = duel().map((id) => document.querySelector(`[data-unit="${CSS.escape(id)}"]`));
+  for (const tile of tiles) if (tile && !inSight(tile)) bringIntoSight(tile);
 }

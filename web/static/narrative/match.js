@@ -1,27 +1,30 @@
 // The phone as the battle's tracker. It shows the table's state and the prompt's choices, and knows no rule.
 
-import { post } from "../js/api.js";
 import { byId, fill, h, show } from "../js/dom.js";
 import { hint, openMatch, playing, redraw, send, sendLater } from "../js/match.js";
-import { attempt, toast } from "../js/overlays.js";
 import { mark, SIDES } from "../js/sides.js";
-import { battle, correct, refreshSheet, sideName, take, unitName } from "./battle.js";
+import { battle, correct, duel, offers, refreshSheet, sideName, take, unitName, units } from "./battle.js";
 import { tokenButtons } from "./corrections.js";
 import { dock } from "./dock.js";
 import { guidePanel } from "./guide.js";
 import { followObjections } from "./late.js";
-import { map, showWhoIsReady } from "./map.js";
+import { map, pictureMap, showTarget, showWhoIsReady } from "./map.js";
+import { canMove, followPicks, nextToEngage, picked, togglePick } from "./orders.js";
 import { paintAreas } from "./painter.js";
 import { aside, counted, optionSheet } from "./parts.js";
-import { openArea, openSide, openUnit } from "./sheets.js";
+import { openArea, openCounters, openSide, openUnit, saveLists } from "./sheets.js";
 import { narrate } from "./wordings.js";
 import { followSteps } from "./words.js";
 
+const MAX_NAMED_SURVIVORS = 5;
+
 const tracking = () => battle.state.free && !battle.state.stage && !battle.state.winner && playing;
 
+let shown = {};
+
 function draw(match) {
-  const before = battle.state ?? match.state;
   take(match);
+  followPicks();
   followSteps(match);
   followObjections(match);
   const { state } = battle;
@@ -29,10 +32,15 @@ function draw(match) {
   fill(byId("pools"), SIDES.map(pool));
   show(byId("phases"), steps());
   show(byId("guide"), state.stage && guidePanel());
-  show(byId("map"), (!state.stage || state.stage === "deployment") && map(tapUnit, openArea));
+  const mapped = !state.stage || state.stage === "deployment";
+  show(byId("picture"), mapped && state.has_picture && pictureMap(openArea));
+  show(byId("map"), mapped && map(tapUnit, openArea));
   show(byId("scene"), !state.stage && scene());
+  fill(byId("survivors"), survivors());
   fill(byId("choices"), dock());
   if (tracking()) hint("Chits of ", h("b", {}, unitName(battle.selected)), ". Tap a unit to change.");
+  if (picked.size) hint(h("b", {}, [...picked].map(unitName).join(", ")), ": where to? Tap more units to send them too.");
+  else if (playing && nextToEngage()) hint("Tap units to move them, or tap Engage for ", h("b", {}, unitName(nextToEngage())), ".");
   byId("news").hidden = Boolean(state.stage || state.rolling); // it would only repeat what is shown
   byId("toggle-free").textContent = state.free ? "Call the referee back" : "Free tracker";
   byId("end-battle").hidden = Boolean(state.winner);
@@ -40,11 +48,15 @@ function draw(match) {
   byId("keep-lists").hidden = Boolean(state.stage);
   byId("paint-areas").hidden = !state.areas.length;
   refreshSheet();
-  if (state.stage !== before.stage) scrollTo(0, 0);
-  else if (state.side !== before.side) showWhoIsReady();
+  const before = shown;
+  shown = { stage: state.stage, part: `${match.prompt.phase} ${match.prompt.side}`, duel: JSON.stringify([duel(), state.rolling]) };
+  if (before.part && shown.stage !== before.stage) scrollTo(0, 0);
+  else if (duel().length && shown.duel !== before.duel) showTarget();
+  else if (before.part && shown.part !== before.part) showWhoIsReady();
 }
 
 function tapUnit(id) {
+  if (canMove(id) && !offers("instead").some(({ piece }) => piece === id)) return togglePick(id);
   if (!tracking() || battle.selected === id) return openUnit(id);
   battle.selected = id;
   redraw();
@@ -65,10 +77,16 @@ function pool(side) {
 }
 
 function steps() {
-  const { stage, guide, phase, phases, free, winner } = battle.state;
+  const { stage, guide, phases, free, winner } = battle.state;
+  const { phase } = battle.match.prompt;
   const step = (label, current, hidden) => h("li", { "aria-current": current ? "step" : null }, h("span", { class: hidden && "visually-hidden" }, label));
   if (stage) return guide.map((each) => step(each.title, each.stage === stage, true));
   return !free && !winner && phases.map((each) => step(each, each === phase));
+}
+
+function survivors() {
+  const standing = units().filter(({ side, dead }) => side === battle.state.winner && !dead);
+  return standing.length > MAX_NAMED_SURVIVORS ? `${standing.length} live to tell it` : standing.map(({ name }) => name).join(", ");
 }
 
 function objectives() {
@@ -92,14 +110,8 @@ const fromMenu = {
     optionSheet("Who has won?", objectives(), [...SIDES.map((side) => ending(`${sideName(side)} wins`, side)), ending("A draw", "draw")]);
   },
   narrate,
-  "keep-lists"() {
-    const keep = (part) => async () => {
-      const saved = await attempt(() => post(`/api/narrative/battles/${battle.match.id}/lists/${part}`));
-      if (saved) toast("Saved. It is under More, in Army lists.");
-    };
-    const parts = [...SIDES.map((side) => [sideName(side), "an army list", keep(side)]), ["The battlefield", "", keep("battlefield")]];
-    optionSheet("Save which?", h("p", {}, "Each is saved as it was when the battle began."), parts);
-  },
+  "keep-lists": saveLists,
+  "own-counters": openCounters,
   overrule: () =>
     optionSheet("If you both agree", null, [
       ["A Boon", "in place of the awaited die", () => correct({ allow: { do: "boon" } })],

@@ -21,8 +21,9 @@ export function mergeLists(base, mine, theirs) {
     for (const name of Object.keys({ ...was, ...other })) {
       if (same(other[name], was[name]) || same(other[name], own[name])) continue;
       if (same(own[name], was[name])) merged[name] = other[name];
-      else if (["units", "areas", "traits"].includes(name)) merged[name] = mergeItems(was[name], own[name], other[name]);
-      else if (other[name]) overruled.push(String(other[name]));
+      else if (name === "counters" && !Array.isArray(own[name] ?? other[name])) merged[name] = mergeFields(was[name] ?? {}, own[name] ?? {}, other[name] ?? {});
+      else if (["units", "areas", "traits", "counters"].includes(name)) merged[name] = mergeItems(was[name] ?? [], own[name] ?? [], other[name] ?? []);
+      else if (other[name]) overruled.push(name === "picture" ? "another picture" : String(other[name]));
     }
     return merged;
   }

@@ -23,6 +23,8 @@ export const aside = (text) => text && h("i", { class: "aside" }, text);
 
 export const textBox = (attributes) => h("input", { maxlength: 100, autocomplete: "off", ...attributes });
 
+export const numberBox = (value, attributes) => h("input", { type: "number", inputmode: "numeric", min: 0, max: 999, value, ...attributes });
+
 export const textArea = (text, attributes) => h("textarea", { maxlength: 2000, rows: 2, ...attributes }, text);
 
 /** A drop-down menu of `[value, label]`. */

@@ -1,14 +1,15 @@
 // What opens when a unit, an area or a side is tapped: what it may do, what it is, and corrections.
 
-import { get } from "../js/api.js";
+import { get, post } from "../js/api.js";
 import { fill, h } from "../js/dom.js";
 import { playing, send } from "../js/match.js";
-import { attempt } from "../js/overlays.js";
-import { mark } from "../js/sides.js";
+import { attempt, toast } from "../js/overlays.js";
+import { mark, SIDES } from "../js/sides.js";
 import { areaOf, battle, followingSheet, intentions, offers, sideName, unitName } from "./battle.js";
 import { chitsOf } from "./chits.js";
-import { correcting, renameButton, tokenButtons, traitButtons, unitCorrections } from "./corrections.js";
-import { aside, counted, option, traitList } from "./parts.js";
+import { correcting, ownCounters, renameButton, tokenButtons, traitButtons, unitCorrections } from "./corrections.js";
+import { counterList } from "./counters.js";
+import { aside, counted, option, optionSheet, traitList } from "./parts.js";
 import { freeAttempt, layTurf, slow } from "./wordings.js";
 
 const HEADINGS = { deploy: "Deploy in", oblige: "Asked to move, for a token" };
@@ -24,7 +25,7 @@ export function openUnit(id) {
     const where = [sideName(unit.side), unit.area, unit.engaged.length > 0 && `in melee with ${unit.engaged.map(unitName).join(", ")}`];
     return [
       h("p", { class: "small" }, mark(unit.side), " ", [...where, ...intentions(id).map((words) => `will ${words}`)].filter(Boolean).join(" · "), " ", chitsOf(unit, true)),
-      playing && acts(id, close),
+      playing && [acts(id, close), ownCounters(id)],
       section("Its traits", traitList([...unit.traits, ...shared])),
       section("Until the turn ends", traitList(unit.lent)),
       section(`While in ${unit.area}`, traitList(areaOf(unit)?.traits ?? [])),
@@ -55,6 +56,31 @@ function acts(id, close) {
     const about = group[0].kind === "special" && h("small", {}, ` ${group[0].note}`);
     return heading ? section([heading, about], buttons) : buttons;
   });
+}
+
+export function openCounters() {
+  const define = (counter) => send([{ do: "define", counter }]);
+  const retire = (counter) => send([{ do: "retire", counter }]);
+  followingSheet("Your own chits", () => [h("p", {}, "Tap a unit to give it one, or to take one off."), counterList(battle.state.counters, define, retire)]);
+}
+
+/** The attempts that are still open, though the prompt may have gone on to a later phase. */
+export function chooseAttempt() {
+  const begin = (choice) => (offers("special").some(({ piece }) => piece === choice.piece) ? openUnit(choice.piece) : freeAttempt(choice));
+  const entry = (choice) => [unitName(choice.piece), sideName(battle.state.units[choice.piece].side), () => begin(choice)];
+  optionSheet("Who tries something?", null, offers("attempt").map(entry));
+}
+
+export function saveLists() {
+  const keep = (part) => async () => {
+    const saved = await attempt(() => post(`/api/narrative/battles/${battle.match.id}/lists/${part}`));
+    if (saved) toast("Saved. Choose it when you start the next battle.");
+  };
+  const versions = (side) => [
+    [`${sideName(side)}, as it now stands`, "with its dead, its injuries and its counters", keep(`${side}?as=now`)],
+    [`${sideName(side)}, as it began`, "", keep(side)],
+  ];
+  optionSheet("Save which?", null, [...SIDES.flatMap(versions), ["The battlefield", "as it began", keep("battlefield")]]);
 }
 
 export function openArea(id) {

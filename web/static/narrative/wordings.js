@@ -1,29 +1,29 @@
 // The choices that need the players' own words, each asked for in a sheet.
 
 import { fill, h } from "../js/dom.js";
-import { send, sendLater } from "../js/match.js";
-import { battle, intentions, offers, otherSide, sideName, unitName, units, worded } from "./battle.js";
+import { send } from "../js/match.js";
+import { toast } from "../js/overlays.js";
+import { battle, correct, intentions, offers, otherSide, sideName, stillOffered, unitName, units, worded } from "./battle.js";
 import { chooseTrait, effectControls, loadMenus } from "./builder.js";
 import { sendLate } from "./late.js";
 import { field, formSheet, menu, optionSheet, textArea, textBox } from "./parts.js";
 
-/** `declared` is the gambit choice in which the other side takes a token. */
-export function compensate(declared) {
-  const tap = sendLater();
-  const [declarer, other] = [sideName(declared.target), sideName(otherSide(declared.target))];
-  const gift = (kind, title) => () => {
-    const choices = offers(kind).filter(({ target }) => target === declared.target);
+/** The gambit's other prices: a Boon or a Flaw in place of the token. */
+export function compensate() {
+  const gift = (kind, title, side) => () => {
+    const choices = offers(kind).filter(({ target }) => target === side);
+    if (!choices.length) return toast("The gambit is settled already.");
     const who = menu(choices.map(({ label }, index) => [index, label]));
     const name = textBox({ required: true, placeholder: choices[0].commands.at(-1).name });
     const text = textArea();
     const submit = () => send(worded(choices[who.value], { name: name.value.trim(), text: text.value.trim() }));
     formSheet(title, [field("Unit", who), field("Name", name), field("Its words, if you like", text)], "Give it", submit);
   };
-  optionSheet(`${declarer} goes first`, h("p", {}, `What does ${other} take for it?`), [
-    ["A token", "", () => tap(declared.commands)],
-    ["A Heroic Boon", `for a unit of ${other}`, gift("gambit-boon", "A Heroic Boon")],
-    ["A Tragic Flaw", `on a unit of ${declarer}`, gift("gambit-flaw", "A Tragic Flaw")],
-  ]);
+  const prices = ({ label, target }) => [
+    [label, `for a Heroic Boon on a unit of ${sideName(otherSide(target))}`, gift("gambit-boon", "A Heroic Boon", target)],
+    [label, `for a Tragic Flaw on a unit of ${sideName(target)}`, gift("gambit-flaw", "A Tragic Flaw", target)],
+  ];
+  optionSheet("Instead of a token", h("p", {}, "The side that goes second names the price."), offers("gambit").flatMap(prices));
 }
 
 export function slow(choices) {
@@ -55,7 +55,11 @@ export async function freeAttempt(choice) {
   let effect;
   const draw = (changed) => fill(controls, effectControls(ability, (effect = changed), draw));
   draw();
-  const submit = () => send(worded(choice, { name: name.value.trim(), target: target.value, effect }));
+  const submit = () => {
+    const commands = worded(choice, { name: name.value.trim(), target: target.value, effect });
+    // If play went on while this was being typed, the attempt is made all the same, since both agree to it.
+    return stillOffered(choice) ? send(commands) : correct({ allow: commands.at(-1) });
+  };
   formSheet(`${unit.name} tries to…`, [field("What", name), earlier, field("On whom", target), controls], "We both agree", submit);
 }
 

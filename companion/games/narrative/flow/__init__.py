@@ -12,10 +12,10 @@ from companion.flow.flow import Flow, Step
 from companion.games.narrative.flow import bases, proposals, screens
 from companion.games.narrative.flow.bases import FlowState
 from companion.games.narrative.flow.proposals import propose_moves
+from companion.games.narrative.flow.shortcuts import BattlePrompt, look_ahead
 from companion.games.narrative.rules import GAME
 from companion.games.narrative.rules.commands import Boon, Done, Flaw
 from companion.games.narrative.rules.state import State
-from companion.games.prompt import Prompt
 from companion.games.values import Command, Refusal
 from companion.screen import Cue
 from companion.signals import Blind, Press, View
@@ -28,20 +28,25 @@ def on_press(flow_state: FlowState, state: State, press: Input) -> Step[FlowStat
     if press.button == "NEXT":
         return _select_next(flow_state, state, offered)
     if press.button == "SPECIAL":
+        if flow_state.selected is not None and offered.suggested and offered.die:  # the Boon is for the roll that shows
+            return _play(flow_state, state, [*_declaration(flow_state, offered), Boon()])
         choice = proposals.special_choice(offered)
         return _play(flow_state, state, choice.commands if choice else [Boon() if state.trial else Flaw()])
     choice = proposals.selected_choice(flow_state, offered)
-    return _play(flow_state, state, choice.commands if choice else [*offered.pending, Done()])
+    return _play(flow_state, state, choice.commands if choice else [*offered.pending, *look_ahead(state).dones, Done()])
 
 
-def _declaration(flow_state: FlowState, offered: Prompt) -> Sequence[Command]:
-    """Returns what a digit declares before it is rolled: the selected choice, or else a roll against a hazard."""
-    hazard = next((choice for choice in offered.choices if choice.kind == "resist"), None)
-    choice = proposals.selected_choice(flow_state, offered) or hazard
-    return choice.commands if choice and choice.kind in proposals.LEAD_TO_A_DIE else ()
+def _declaration(flow_state: FlowState, offered: BattlePrompt) -> Sequence[Command]:
+    """Returns what leads up to a digit's roll: the selected choice, the die on show, or a roll against a hazard."""
+    choice = proposals.selected_choice(flow_state, offered)
+    if choice and choice.kind in proposals.LEAD_TO_A_DIE:
+        return choice.commands
+    if offered.die:
+        return offered.die.faces[0].commands[:-1]
+    return next((choice.commands for choice in offered.choices if choice.kind == "resist"), ())
 
 
-def _select_next(flow_state: FlowState, state: State, offered: Prompt) -> Step[FlowState]:
+def _select_next(flow_state: FlowState, state: State, offered: BattlePrompt) -> Step[FlowState]:
     found = propose_moves(flow_state, state)
     if found.latest and found.others:
         return Step(
@@ -57,7 +62,8 @@ def _play(flow_state: FlowState, state: State, commands: Sequence[Command]) -> S
     after = GAME.after(state, commands)
     if isinstance(after, Refusal):
         return Step(flow_state.but(note=after.why), cue="refused")
-    cue: Cue = "won" if after.winner else "turn" if after.side != state.side else "taken"
+    handed_over = look_ahead(after).state.side != look_ahead(state).state.side
+    cue: Cue = "won" if after.winner else "turn" if handed_over else "taken"
     return Step(flow_state.afresh(), commands, cue)
 
 

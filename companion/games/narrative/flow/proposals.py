@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from msgspec import structs
 
 from companion.games.narrative.flow.bases import FlowState, painted_areas
+from companion.games.narrative.flow.shortcuts import BattlePrompt, battle_prompt
 from companion.games.narrative.rules.commands import Engage, Move
 from companion.games.narrative.rules.decide import decide, is_legal
 from companion.games.narrative.rules.prompt import WORDED
-from companion.games.narrative.rules.prompt import prompt as plain_prompt
 from companion.games.narrative.rules.reducer import EventBuilder
 from companion.games.narrative.rules.state import State
 from companion.games.prompt import Choice, Prompt
@@ -88,9 +88,9 @@ LEAD_TO_A_DIE = ("attack", "special", "resist")
 _NOT_BY_NEXT = (*WORDED, "done", "boon", "flaw", "oblige", "instead")
 
 
-def flow_prompt(flow_state: FlowState, state: State) -> Prompt:
+def flow_prompt(flow_state: FlowState, state: State) -> BattlePrompt:
     found = propose_moves(flow_state, state)
-    plain, pending = plain_prompt(found.state), found.commands
+    plain, pending = battle_prompt(found.state), found.commands
     choices = [structs.replace(choice, commands=(*pending, *choice.commands)) for choice in plain.choices]
     for move in found.others:
         kept = [each for square, each in found.moves.items() if square != found.latest]
@@ -100,12 +100,13 @@ def flow_prompt(flow_state: FlowState, state: State) -> Prompt:
     return structs.replace(plain, detail=detail, choices=tuple(choices), pending=pending)
 
 
-def next_cycle(offered: Prompt) -> list[Choice]:
-    """What NEXT goes through."""
-    return [choice for choice in offered.choices if choice.kind not in _NOT_BY_NEXT]
+def next_cycle(offered: BattlePrompt) -> list[Choice]:
+    """What NEXT goes through. A die that is only suggested is not adjusted from the buttons."""
+    left_out = (*_NOT_BY_NEXT, "adjust") if offered.suggested else _NOT_BY_NEXT
+    return [choice for choice in offered.choices if choice.kind not in left_out]
 
 
-def selected_choice(flow_state: FlowState, offered: Prompt) -> Choice | None:
+def selected_choice(flow_state: FlowState, offered: BattlePrompt) -> Choice | None:
     choices = next_cycle(offered)
     return (
         choices[flow_state.selected] if flow_state.selected is not None and flow_state.selected < len(choices) else None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from companion.games.narrative.flow import proposals
 from companion.games.narrative.flow.bases import TOO_MANY, FlowState
 from companion.games.narrative.flow.proposals import propose_moves
+from companion.games.narrative.flow.shortcuts import BattlePrompt, Lookahead, look_ahead
 from companion.games.narrative.rules import crunch, guide
 from companion.games.narrative.rules.log import verdict
 from companion.games.narrative.rules.prompt import result
@@ -16,7 +17,9 @@ from companion.screen import COLUMNS, Screen, clipped
 
 def screen(flow_state: FlowState, state: State) -> Screen:
     if state.winner:
-        return Screen(result(state), (f"Turn {state.turn}", "UNDO if that is not how it ended."))
+        return Screen(
+            result(state), (f"Turn {state.turn}", "UNDO if that is not how it ended."), won=state.winner in SIDES
+        )
     offered = proposals.flow_prompt(flow_state, state)
     if state.stage:
         lines = (
@@ -25,27 +28,31 @@ def screen(flow_state: FlowState, state: State) -> Screen:
             else _selected(flow_state, state, offered) or ("Use a phone. OK: next",)
         )
         return Screen("Set-up", (guide.TITLES[state.stage], *lines))
-    headline = f"Turn {state.turn}" if state.free else f"T{state.turn} {state.phase.capitalize()}"
+    ahead = look_ahead(state)
+    headline = f"Turn {state.turn}" if state.free else f"T{ahead.state.turn} {ahead.state.phase.capitalize()}"
     if flow_state.note:
         chores = (flow_state.note,) if flow_state.note == TOO_MANY else ()
         return Screen(headline, (flow_state.note, _whose(state, offered), _tokens(state)), chores=chores)
-    return Screen(headline, (*_lines(flow_state, state, offered), _tokens(state)))
+    return Screen(headline, (*_lines(flow_state, state, ahead, offered), _tokens(state)))
 
 
-def _lines(flow_state: FlowState, state: State, offered: Prompt) -> Iterator[str]:
+def _lines(flow_state: FlowState, state: State, ahead: Lookahead, offered: BattlePrompt) -> Iterator[str]:
     if state.free:
         yield from ("Free tracker", "OK: next turn")
     elif selected := _selected(flow_state, state, offered):
         yield from (_whose(state, offered), *selected)
     else:
-        yield from _die(state, offered) if offered.die else _awaited(flow_state, state, offered)
+        yield from _die(state, ahead, offered) if offered.die else _awaited(flow_state, state, offered)
         if special := proposals.special_choice(offered):
             yield clipped(f"SPECIAL: {special.label}")
 
 
-def _die(state: State, offered: Prompt) -> Iterator[str]:
+def _die(state: State, ahead: Lookahead, offered: Prompt) -> Iterator[str]:
+    """The last result stays above a die that is offered straight after it."""
     assert offered.die
+    last, state = _last_result(state), ahead.declared or ahead.state
     who = clipped(state.name(offered.die.side), 12)
+    yield from last
     if not (trial := state.trial):
         if state.gambit_die:
             yield from (f"{clipped(state.name('A'), 12)} rolled {state.gambit_die}", f"{who}: roll")
@@ -54,20 +61,30 @@ def _die(state: State, offered: Prompt) -> Iterator[str]:
         return
     aim = _unit(state, trial.target) if trial.kind == "attack" else clipped(trial.action, 11)
     total = crunch.total(crunch.modifiers(state, trial))
-    yield f"{who}: roll"
-    yield f"{_unit(state, trial.unit)} {'v' if trial.kind == 'resist' else '→'} {aim}"
+    if not last:
+        yield f"{who}: roll, or NEXT" if ahead.suggestion else f"{who}: roll"
+    if trial.kind == "attempt" and trial.target != trial.unit:
+        aim += f" on {_unit(state, trial.target)}"
+    yield f"{'Roll: ' if last else ''}{_unit(state, trial.unit)} {'v' if trial.kind == 'resist' else '→'} {aim}"
     sums = [f"die {crunch.signed(total)}" if total else "", f"needs {offered.die.needs}" if offered.die.needs else ""]
     if any(sums):
         yield ", ".join(filter(None, sums)).capitalize()
+    if held := state.counters_on(state.units[trial.unit]):
+        yield clipped(", ".join(counter.label(number) for counter, number in held))
 
 
-def _awaited(flow_state: FlowState, state: State, offered: Prompt) -> Iterator[str]:
+def _last_result(state: State) -> tuple[str, ...]:
+    if not (last := state.result):
+        return ()
+    shown = "Boon" if last.boon else str(last.value)
+    working = shown if last.value == last.modified else f"{shown}→{last.modified}"
+    return (f"{_unit(state, last.trial.unit)} {working}: {verdict(last.trial, last.outcome)}",)
+
+
+def _awaited(flow_state: FlowState, state: State, offered: BattlePrompt) -> Iterator[str]:
     found = propose_moves(flow_state, state)
     yield _whose(state, offered)
-    if last := state.result:
-        shown = "Boon" if last.boon else str(last.value)
-        working = shown if last.value == last.modified else f"{shown}→{last.modified}"
-        yield f"{_unit(state, last.trial.unit)} {working}: {verdict(last.trial, last.outcome)}"
+    yield from _last_result(state)
     if state.questions:
         question = state.questions[0]
         yield f"NEXT: {question.kind}, {_unit(state, question.unit)}"
@@ -84,7 +101,7 @@ def _awaited(flow_state: FlowState, state: State, offered: Prompt) -> Iterator[s
         yield "NEXT: pick  OK: done" if proposals.next_cycle(offered) else "OK: done"
 
 
-def _selected(flow_state: FlowState, state: State, offered: Prompt) -> tuple[str, ...]:
+def _selected(flow_state: FlowState, state: State, offered: BattlePrompt) -> tuple[str, ...]:
     if not (choice := proposals.selected_choice(flow_state, offered)):
         return ()
     how = "Roll it, or NEXT" if choice.kind in proposals.LEAD_TO_A_DIE else "OK: yes  NEXT: no"
@@ -96,6 +113,8 @@ def _spelt(state: State, choice: Choice) -> str:
         return f"{choice.label} {choice.target or 'to the die'}"
     if choice.kind == "shove":
         return f"Shove {_unit(state, state.questions[0].unit)}: {choice.label}"
+    if choice.kind == "pair-off":
+        return f"Melee: {choice.note}"
     if choice.kind == "slow" or not choice.piece:
         return choice.label
     aimed = choice.kind == "special" and choice.target and f" on {_unit(state, choice.target)}"

@@ -3,12 +3,15 @@
 import textwrap
 from collections.abc import Mapping
 
-import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from companion.errors import Refused
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter
-from companion.games.narrative.rules.setup import STAGES, Force, Recruit, Setup, Sides, Stage, Switches
-from companion.games.narrative.rules.state import State
+from companion.games.narrative.lists.ready import READY
+from companion.games.narrative.rules.counters import MAX_COUNTERS, MAX_HELD, Counter, find_counter
+from companion.games.narrative.rules.setup import MAX_BATTLES, STAGES, Force, Recruit, Setup, Sides, Stage, Switches
+from companion.games.narrative.rules.state import State, Unit, enlist
 from companion.games.values import SIDES, Side, other
 
 
@@ -29,16 +32,39 @@ def battle(
 ) -> Setup:
     """`guided` plays out objectives and deployment even when lists give all the rest.
 
-    Unguided, the sides start at opposite ends of the battlefield's list of areas.
+    Unguided, the sides start at opposite ends of the battlefield's list of areas. Raises Refused.
     """
+    entrants, counters = _pool_counters(entrants)
     guide = _guide([entrant.army for entrant in entrants.values()], field, guided)
     ends: dict[Side, str] = {"A": field.areas[0].id, "B": field.areas[-1].id} if field and not guide else {}
     forces = [_force(side, entrants[side], entrants[other(side)], ends.get(side)) for side in SIDES]
     if forces[0].name and forces[0].name == forces[1].name:
-        forces[1] = msgspec.structs.replace(forces[1], name=f"Rival {forces[0].name}"[:100])
+        forces[1] = replace(forces[1], name=f"Rival {forces[0].name}"[:100])
     switches = switches or Switches(map="large" if field and field.is_large else "small")
     ground = (field.terrain, field.atmosphere) if field else ("", "")
-    return Setup(Sides(*forces), field.areas if field else (), switches, *ground, guide, free)
+    areas, picture = (field.areas, field.picture) if field else ((), b"")
+    return Setup(Sides(*forces), areas, switches, *ground, guide, free, counters, picture)
+
+
+def _pool_counters(entrants: Mapping[Side, Entrant]) -> tuple[Mapping[Side, Entrant], tuple[Counter, ...]]:
+    """Both armies' counters as one set. Where they mean different things by one name, side B's gets a number."""
+    first, second = (army.counters if (army := entrants[side].army) else () for side in SIDES)
+    pooled, names = list(first), {}
+    for own in second:
+        spellings = (own.name, *(f"{own.name[:95]} ({n})" for n in range(2, 2 * MAX_COUNTERS + 2)))
+        for name in spellings:
+            known = find_counter(pooled, name)
+            if not known:
+                pooled.append(known := replace(own, name=name))
+            if known == replace(own, name=known.name):
+                names[own.name] = known.name
+                break
+    if len(pooled) > MAX_COUNTERS:
+        raise Refused(f"Between them the armies have {len(pooled)} kinds of counter, and the limit is {MAX_COUNTERS}.")
+    if army := entrants["B"].army:
+        units = (replace(unit, counters={names[name]: n for name, n in unit.counters.items()}) for unit in army.units)
+        army = replace(army, units=tuple(units), counters=tuple(pooled))
+    return {"A": entrants["A"], "B": replace(entrants["B"], army=army)}, tuple(pooled)
 
 
 def _guide(armies: list[Army | None], field: Battlefield | None, guided: bool) -> tuple[Stage, ...]:
@@ -56,19 +82,49 @@ def _force(side: Side, entrant: Entrant, opponent: Entrant, area: str | None) ->
     """A side with no list has as many plain units as its opponent."""
     tokens = opponent.army.owes if opponent.army else 0
     if not (army := entrant.army):
-        number = len(opponent.army.units) if opponent.army else 0
+        number = len(opponent.army.living) if opponent.army else 0
         units = tuple(Recruit(f"{side}{n}", f"{(entrant.name or 'Unit')[:90]} {n}") for n in range(1, number + 1))
         return Force(entrant.name, entrant.colour, tokens, units=units)
-    units = tuple(Recruit(f"{side}{n}", unit.name, area, unit.traits) for n, unit in enumerate(army.units, 1))
-    return Force(entrant.name or army.name, entrant.colour, tokens, army.traits, units)
+    if not army.living:
+        raise Refused(f"Everybody in {army.name} is dead. Add a unit to its list, or bring one back.")
+    recruits = [
+        (
+            unit.dead,
+            Recruit(
+                f"{side}{n}", unit.name, area, unit.traits, unit.injury, unit.maimed, unit.counters, unit.forfeited
+            ),
+        )
+        for n, unit in enumerate(army.units, 1)
+    ]
+    units, fallen = (tuple(recruit for dead, recruit in recruits if dead == wanted) for wanted in (False, True))
+    name = entrant.name or army.name
+    force = Force(name, entrant.colour, tokens, army.traits, units, fallen=fallen, battles=army.battles)
+    return replace(force, named_for_list=not entrant.name)
 
 
-def army_of(state: State, side: Side) -> Army:
-    """A side as a list, so that what was built at the table can fight again."""
-    units = tuple(Fighter(unit.name, unit.traits) for unit in state.army(side))
-    return Army(state.name(side), units, state.factions[side].traits)
+def is_person(setup: Setup, side: Side) -> bool:
+    """Whether a side goes by its player's name. Older battles do not say, so a ready army's name is known by sight."""
+    force = setup.force(side)
+    factions = {each.name for each in READY.values()}
+    return bool(force.name) and not force.named_for_list and (force.name or "").removeprefix("Rival ") not in factions
 
 
-def battlefield_of(state: State) -> Battlefield:
+def army_of(setup: Setup, state: State, side: Side, fought: bool = False) -> Army:
+    """A side as a list, with all that lasts from one battle to the next. `fought` counts this one among its battles."""
+    force = setup.force(side)
+    fallen = (replace(enlist(recruit, side, force), dead=True) for recruit in force.fallen)
+    units = tuple(_fighter(state, unit) for unit in (*state.army(side), *fallen))
+    battles = min(MAX_BATTLES, force.battles + fought)
+    return Army(state.name(side), units, state.factions[side].traits, counters=state.counters, battles=battles)
+
+
+def _fighter(state: State, unit: Unit) -> Fighter:
+    held = {counter.name: min(number, counter.max_held) for counter, number in state.counters_on(unit)}
+    forfeited = tuple(trait.name for trait in unit.forfeited if trait in state.factions[unit.side].traits)
+    maimed = unit.maimed and not unit.dead
+    return Fighter(unit.name, unit.traits, min(unit.injury, MAX_HELD), maimed, unit.dead, held, forfeited)
+
+
+def battlefield_of(setup: Setup, state: State) -> Battlefield:
     name = textwrap.shorten(state.terrain, 40, placeholder="…").rstrip(".") or ", ".join(state.areas)[:40]
-    return Battlefield(name, tuple(state.areas.values()), state.terrain, state.atmosphere)
+    return Battlefield(name, tuple(state.areas.values()), state.terrain, state.atmosphere, setup.picture)

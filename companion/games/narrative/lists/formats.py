@@ -3,36 +3,78 @@
 from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field, structs
 
 from companion.errors import Malformed
 from companion.games.narrative.lists.catalogue import ready_trait
-from companion.games.narrative.rules.setup import MAX_AREAS, MAX_UNITS, Area, map_problem
+from companion.games.narrative.rules.counters import Counters, Held, counters_problem
+from companion.games.narrative.rules.setup import (
+    MAX_AREAS,
+    MAX_UNITS,
+    Area,
+    Battles,
+    Forfeited,
+    Injuries,
+    Picture,
+    map_problem,
+    picture_problem,
+)
 from companion.games.narrative.rules.traits import Trait, Traits
 from companion.games.values import Name, Text
 from companion.parsing import check, check_format
 
-FORMAT = 1
+FORMAT = 2
+"""It adds what battles leave on an army, and a battlefield's picture. A list with neither is written in format 1."""
 
 
 class Fighter(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     name: Name
     traits: Traits = ()
+    injury: Injuries = 0
+    maimed: bool = False
+    dead: bool = False
+    counters: Held = {}
+    forfeited: Forfeited = ()
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether no battle has left anything on it."""
+        return self == Fighter(self.name, self.traits)
 
 
-class _List(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknown_fields=True):
-    format: int = FORMAT
+class _List(Struct, frozen=True, kw_only=True, tag_field="kind", omit_defaults=True, forbid_unknown_fields=True):
+    """Format 1 writes its fields even when they are empty. A default that comes from a lambda is never omitted."""
+
+    format: int = 0
 
 
 class Army(_List, frozen=True, tag="army"):
     name: Name
     units: Annotated[tuple[Fighter, ...], Meta(min_length=1, max_length=MAX_UNITS)]
-    traits: Traits = ()
-    text: Text = ""
+    traits: Traits = field(default_factory=lambda: ())
+    text: Text = field(default_factory=lambda: "")
+    counters: Counters = ()
+    battles: Battles = 0
+
+    def __post_init__(self) -> None:
+        if problem := counters_problem(self.counters, ((unit.name, unit.counters) for unit in self.units)):
+            raise ValueError(problem)
+        is_fresh = not (self.counters or self.battles) and all(unit.is_fresh for unit in self.units)
+        structs.force_setattr(self, "format", 1 if is_fresh else FORMAT)
+
+    @property
+    def living(self) -> list[Fighter]:
+        return [unit for unit in self.units if not unit.dead]
+
+    @property
+    def title(self) -> str:
+        """Its name, told apart from the same army at another point of its campaign."""
+        return f"{self.name}, after battle {self.battles}" if self.battles else self.name
 
     @property
     def all_traits(self) -> tuple[Trait, ...]:
-        return (*self.traits, *(trait for unit in self.units for trait in unit.traits))
+        """Those that it would bring to a battle."""
+        return (*self.traits, *(trait for unit in self.living for trait in unit.traits))
 
     @property
     def owes(self) -> int:
@@ -43,12 +85,14 @@ class Army(_List, frozen=True, tag="army"):
 class Battlefield(_List, frozen=True, tag="battlefield"):
     name: Name
     areas: Annotated[tuple[Area, ...], Meta(min_length=1, max_length=MAX_AREAS)]
-    terrain: Text = ""
-    atmosphere: Text = ""
+    terrain: Text = field(default_factory=lambda: "")
+    atmosphere: Text = field(default_factory=lambda: "")
+    picture: Picture = b""
 
     def __post_init__(self) -> None:
-        if problem := map_problem(self.areas):
+        if problem := map_problem(self.areas) or picture_problem(self.picture):
             raise ValueError(problem)
+        structs.force_setattr(self, "format", FORMAT if self.picture or any(area.at for area in self.areas) else 1)
 
     @property
     def is_large(self) -> bool:

@@ -11,7 +11,8 @@ from companion.errors import Malformed
 from companion.games.narrative.lists.catalogue import CATALOGUE, ready_trait
 from companion.games.narrative.lists.cells import Row, read_rows, suggestion, write_rows
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List
-from companion.games.narrative.rules.setup import MAX_AREAS, MAX_UNITS, Area, map_problem
+from companion.games.narrative.rules.counters import MAX_COUNTERS, MAX_HELD, ROLLS, Counter, Rolls, find_counter
+from companion.games.narrative.rules.setup import MAX_AREAS, MAX_BATTLES, MAX_UNITS, Area, map_problem
 from companion.games.narrative.rules.traits import (
     BY_FACE,
     BY_RANGE,
@@ -37,7 +38,10 @@ _NAME, _TEXT = 100, 2000
 _TRAIT_COLUMNS = ("trait", "kind", "on", "by", "only", "face", "crunch", "resist", "text")
 _ARMY_COLUMNS = ("faction", "unit", *_TRAIT_COLUMNS, "about")
 _FIELD_COLUMNS = ("battlefield", "area", *_TRAIT_COLUMNS, "about", "region", "squares", "terrain", "atmosphere")
-_HEADINGS = {column: column for column in (*_ARMY_COLUMNS, *_FIELD_COLUMNS, "count")} | {
+_CAMPAIGN_COLUMNS = ("injuries", "maimed", "dead", "forfeited", "counter", "held", "every", "stacks", "battles")
+_PICTURE_COLUMNS = ("x", "y")
+_COLUMNS = (*_ARMY_COLUMNS, *_FIELD_COLUMNS, *_CAMPAIGN_COLUMNS, *_PICTURE_COLUMNS, "count")
+_HEADINGS = {column: column for column in _COLUMNS} | {
     folded(spelling): column
     for column, spellings in {
         "faction": ("army", "faction name"),
@@ -49,6 +53,8 @@ _HEADINGS = {column: column for column in (*_ARMY_COLUMNS, *_FIELD_COLUMNS, "cou
         "by": ("amount",),
         "text": ("description", "words"),
         "count": ("quantity", "qty"),
+        "injuries": ("injury",),
+        "counter": ("counters", "chit"),
     }.items()
     for spelling in spellings
 }
@@ -58,6 +64,7 @@ _KINDS |= {"Crunch Strength": "strength", "Crunch Weakness": "weakness", "turf e
 _CRUNCHES: dict[str, Crunch] = {on: on for on in CRUNCHES}
 _EFFECTS: dict[str, Crunch | Deed] = {**_CRUNCHES, **{on: on for on in DEEDS}, "defence": "defense"}
 _RANGES: dict[str, Range] = {"melee": "melee", "ranged": "ranged"}
+_ROLLS: dict[str, Rolls] = {on: on for on in ROLLS}
 _TRUTHS = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 
 
@@ -95,17 +102,61 @@ def _is_total(row: Row) -> bool:
 
 def _army(rows: list[Row], fallback_name: str, repeats: Repeats | None) -> Army:
     faction, units = _holders(rows, "unit", repeats)
+    counters = _counters(rows)
     fighters: list[Fighter] = []
     for unit in units:
         count = next(filter(None, (row.whole_number("count", 1, MAX_UNITS) for row in unit.rows)), 1)
         names = [unit.name] if count == 1 else [f"{unit.name[:95]} {n}" for n in range(1, count + 1)]
-        fighters += [Fighter(name, unit.traits) for name in names]
+        fighters += [_fighter(name, unit, counters) for name in names]
         if len(fighters) > MAX_UNITS:
             raise unit.rows[0].mistake("unit", f"an army has at most {MAX_UNITS} units.")
     if not fighters:
         raise rows[-1].mistake("unit", "the list has no units.")
     name = _one(rows, "faction", _NAME) or fallback_name
-    return Army(name, tuple(fighters), faction.traits, _first(faction.rows, "about"))
+    battles = _number(rows, "battles", MAX_BATTLES) or 0
+    return Army(name, tuple(fighters), faction.traits, _first(faction.rows, "about"), counters, battles)
+
+
+def _fighter(name: str, unit: _Holder, counters: tuple[Counter, ...]) -> Fighter:
+    held = {}
+    for row in unit.rows:
+        if counter := find_counter(counters, row.given("counter")):
+            number = row.whole_number("held", 0, counter.max_held)
+            held[counter.name] = 1 if number is None else number
+    maimed, dead = (any(row.word(column, _TRUTHS) for row in unit.rows) for column in ("maimed", "dead"))
+    forfeited = tuple(filter(None, (row.text("forfeited", _NAME) for row in unit.rows)))[:MAX_TRAITS]
+    injury = _number(unit.rows, "injuries", MAX_HELD) or 0
+    return Fighter(name, unit.traits, injury, maimed, dead, {each: n for each, n in held.items() if n}, forfeited)
+
+
+def _counters(rows: list[Row]) -> tuple[Counter, ...]:
+    """Each counter that is named. Any one of its rows may say what it does, and the others must not differ."""
+    found: dict[str, Counter] = {}
+    for row in rows:
+        if not (name := row.text("counter", _NAME)):
+            if row.given("held"):
+                raise row.mistake("counter", "say which counter is held.")
+            continue
+        known = found.get(name.casefold())
+        counter = _counter(row, known.name if known else name)
+        plain = Counter(counter.name)
+        if known not in (None, plain, counter) and counter != plain:
+            raise row.mistake("counter", f"{name} does something else in a row above. Keep to one.")
+        found[name.casefold()] = known if known and counter == plain else counter
+        if len(found) > MAX_COUNTERS:
+            raise row.mistake("counter", f"an army has at most {MAX_COUNTERS} kinds of counter.")
+    return tuple(found.values())
+
+
+def _counter(row: Row, name: str) -> Counter:
+    by, on = None, None
+    if not row.given("trait"):  # beside a trait, `by` and `on` are the trait's
+        by, on = row.whole_number("by", -MAX_BY, MAX_BY), row.word("on", _ROLLS)
+    every, stacks = row.whole_number("every", 1, MAX_HELD), row.word("stacks", _TRUTHS)
+    try:
+        return Counter(name, by or 0, on or "rolls", every or 1, stacks is not False)
+    except ValueError as error:
+        raise row.mistake("counter", f"{error}.") from None
 
 
 def _battlefield(rows: list[Row], fallback_name: str) -> Battlefield:
@@ -116,7 +167,9 @@ def _battlefield(rows: list[Row], fallback_name: str) -> Battlefield:
         region = _one(holder.rows, "region", _NAME) or None
         for row in everywhere.rows:
             holder.take(row)
-        areas.append(Area(holder.name, holder.traits, _first(holder.rows, "about"), region, squares))
+        x, y = (_number(holder.rows, column, 100) for column in _PICTURE_COLUMNS)
+        at = None if x is None or y is None else (x, y)
+        areas.append(Area(holder.name, holder.traits, _first(holder.rows, "about"), region, squares, at))
         if len(areas) > MAX_AREAS:
             raise holder.rows[0].mistake("area", f"a battlefield has at most {MAX_AREAS} areas.")
         if problem := map_problem(tuple(areas)):
@@ -146,14 +199,14 @@ def _holders(rows: list[Row], column: str, repeats: Repeats | None) -> tuple[_Ho
 
 
 def _is_same_unit(namesake: _Holder, row: Row, rows: list[Row], repeats: Repeats | None) -> bool:
-    """Whether a row that repeats a unit's name says more of that unit. With no trait, it must be another unit."""
+    """Whether a row that repeats a unit's name says more of that unit. If it adds nothing, it is another unit."""
     if not row.given("trait"):
-        return False
+        return bool(row.given("counter") or row.given("forfeited"))
     again = next((trait for trait in _traits(row) if trait in namesake.traits), None)
     if not again or repeats:
         return not again or repeats == "traits"
-    if row.given("kind") and tuple(row.places) == _ARMY_COLUMNS:  # `to_csv` writes a doubled trait like this
-        return True
+    if row.given("kind") and tuple(row.places)[: len(_ARMY_COLUMNS)] == _ARMY_COLUMNS:
+        return True  # `to_csv` writes a doubled trait like this
     named = (each for each in rows if each["unit"].casefold() == row["unit"].casefold())
     count = max(2, sum(again in _traits(each) for each in named))
     raise AmbiguousRepeats(
@@ -164,6 +217,11 @@ def _is_same_unit(namesake: _Holder, row: Row, rows: list[Row], repeats: Repeats
 
 def _first(rows: list[Row], column: str) -> str:
     return next(filter(None, (row.text(column, _TEXT) for row in rows)), "")
+
+
+def _number(rows: list[Row], column: str, most: int) -> int | None:
+    numbers = (row.whole_number(column, 0, most) for row in rows)
+    return next((number for number in numbers if number is not None), None)
 
 
 def _one(rows: list[Row], column: str, most: int) -> str:
@@ -179,7 +237,7 @@ def _one(rows: list[Row], column: str, most: int) -> str:
 
 def _traits(row: Row) -> Iterator[Trait]:
     if not row.given("trait"):
-        if stray := next(filter(row.given, ("kind", "on", "by")), None):
+        if stray := next(filter(row.given, () if row.given("counter") else ("kind", "on", "by")), None):
             raise row.mistake("trait", f"the trait needs a name, since its {stray} is given.")
     elif kind := row.word("kind", _KINDS):
         resist = bool(row.word("resist", _TRUTHS))
@@ -215,17 +273,33 @@ def _effect(row: Row) -> Effect | None:
 def to_csv(saved: List) -> bytes:
     if isinstance(saved, Army):
         rows = _rows({"unit": "All"}, {"faction": saved.name, "about": saved.text}, saved.traits)
+        rows[0] |= {"battles": saved.battles}
+        rows += [{"unit": "All", **_counter_cells(counter)} for counter in saved.counters]
         for number, unit in enumerate(saved.units):
             repeats = any(each.name.casefold() == unit.name.casefold() for each in saved.units[:number])
-            rows += [{"unit": unit.name}] if repeats and unit.traits else []
-            rows += _rows({"unit": unit.name}, {}, unit.traits)
-        return write_rows(_ARMY_COLUMNS, rows)
+            rows += _unit_rows(unit, repeats)
+        return write_rows(_ARMY_COLUMNS + (_CAMPAIGN_COLUMNS if saved.format > 1 else ()), rows)
     rows = []
     for area in saved.areas:
         about = {"about": area.text, "region": area.region, "squares": " ".join(area.squares)}
-        rows += _rows({"area": area.id}, about, area.traits)
+        place = dict(zip(_PICTURE_COLUMNS, map(str, area.at or ()), strict=False))
+        rows += _rows({"area": area.id}, about | place, area.traits)
     rows[0] |= {"battlefield": saved.name, "terrain": saved.terrain, "atmosphere": saved.atmosphere}
-    return write_rows(_FIELD_COLUMNS, rows)
+    return write_rows(_FIELD_COLUMNS + (_PICTURE_COLUMNS if saved.format > 1 else ()), rows)
+
+
+def _unit_rows(unit: Fighter, repeats: bool) -> list[dict[str, object]]:
+    """A unit whose name `repeats` an earlier one's opens with a row that adds nothing, to show that it is another."""
+    rows: list[dict[str, object]] = [{}] if repeats or not unit.traits else []
+    rows += map(_cells, unit.traits)
+    rows += [{"counter": name, "held": held} for name, held in unit.counters.items()]
+    rows += [{"forfeited": name} for name in unit.forfeited]
+    rows[0] |= {"injuries": unit.injury or "", "maimed": "yes" * unit.maimed, "dead": "yes" * unit.dead}
+    return [{"unit": unit.name, **row} for row in rows]
+
+
+def _counter_cells(counter: Counter) -> dict[str, object]:
+    return msgspec.structs.asdict(counter) | {"counter": counter.name, "stacks": "yes" if counter.stacks else "no"}
 
 
 def _rows(every: dict[str, str], first: dict[str, str | None], traits: tuple[Trait, ...]) -> list[dict[str, object]]:

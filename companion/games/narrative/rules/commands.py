@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from companion.games.narrative.rules.counters import Counter
 from companion.games.narrative.rules.setup import MAX_AREAS, Area, Topic
 from companion.games.narrative.rules.state import Chit
 from companion.games.narrative.rules.traits import Effect, Trait
@@ -172,6 +173,27 @@ class Paint(Command, frozen=True, tag="paint"):
     squares: Annotated[dict[Name, tuple[Name, ...]], Meta(max_length=MAX_AREAS)]
 
 
+class Define(Command, frozen=True, tag="define"):
+    """Brings in a chit or counter of the players' own, or changes the one of that name."""
+
+    counter: Counter
+
+
+class Retire(Command, frozen=True, tag="retire"):
+    """Takes one of the players' counters out of the battle, and off every unit."""
+
+    counter: Name
+
+
+class Tally(Command, frozen=True, tag="tally"):
+    """Adds to one of the players' counters on a unit, or takes from it."""
+
+    unit: Name
+    counter: Name
+    by: Change = 1
+
+
+Counting = Define | Retire | Tally
 Waivable = Move | Engage | Special | Attempt | Attack | Boon | Flaw | Turf
 
 
@@ -196,4 +218,4 @@ class Correct(Command, frozen=True, tag="correct"):
 
 Preparation = Muster | Take | Impose | Claim | Describe | Survey | Deploy
 Play = Waivable | Gambit | Slow | Resist | Adjust | Forfeit | Shove | Roll | Done
-NarrativeCommand = Preparation | Play | Narrate | Rename | Paint | Correct | Finish | Concede | Draw
+NarrativeCommand = Preparation | Play | Counting | Narrate | Rename | Paint | Correct | Finish | Concede | Draw

@@ -4,7 +4,8 @@ from msgspec import structs
 
 from companion.games.narrative.rules import effects, guide
 from companion.games.narrative.rules import events as did
-from companion.games.narrative.rules.commands import Correct, Paint, Rename
+from companion.games.narrative.rules.commands import Correct, Counting, Define, Paint, Rename, Retire
+from companion.games.narrative.rules.counters import MAX_COUNTERS, Counter, find_counter
 from companion.games.narrative.rules.legality import no_enemy, no_such_place
 from companion.games.narrative.rules.reconciling import reconcile
 from companion.games.narrative.rules.reducer import Decision, EventBuilder
@@ -95,6 +96,32 @@ def _change_referee(state: State, free: bool) -> Decision:
         events += [did.ChitChanged(unit.id, "plus-one", -1, action) for action in unit.plus_one]
         events += [did.Unlinked(unit.id, enemy) for enemy in unit.engaged]
     return events
+
+
+def count(state: State, command: Counting) -> Decision:
+    """The players' own counters may change at any time, even on the dead or once the battle is over."""
+    if isinstance(command, Define):
+        return _define(state, command.counter)
+    if not (counter := find_counter(state.counters, command.counter)):
+        return Refusal(f"There is no counter called {command.counter}.")
+    if isinstance(command, Retire):
+        return [*_trim(state, counter.name, 0), did.Retired(counter.name)]
+    held = state.units[command.unit].counters.get(counter.name, 0)
+    by = min(counter.max_held, max(0, held + command.by)) - held
+    return [did.Tallied(command.unit, counter.name, by)] if by else _NO_CHANGE
+
+
+def _define(state: State, counter: Counter) -> Decision:
+    known = find_counter(state.counters, counter.name)
+    if not known and len(state.counters) >= MAX_COUNTERS:
+        return Refusal(f"There is room for {MAX_COUNTERS} kinds of counter. Remove one first.")
+    counter = structs.replace(counter, name=(known or counter).name)
+    return _NO_CHANGE if counter == known else [*_trim(state, counter.name, counter.max_held), did.Defined(counter)]
+
+
+def _trim(state: State, counter: str, max_held: int) -> list[did.Tallied]:
+    excess = {unit.id: unit.counters.get(counter, 0) - max_held for unit in state.units.values()}
+    return [did.Tallied(unit, counter, -number) for unit, number in excess.items() if number > 0]
 
 
 def rename(command: Rename) -> Decision:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from companion.games.narrative.rules.counters import Rolls
 from companion.games.narrative.rules.events import Rolled
 from companion.games.narrative.rules.state import Outcome, State, Term, Trial, Unit
 from companion.games.narrative.rules.traits import Crunch, Range
@@ -48,19 +49,26 @@ SUCCESSES: tuple[Outcome, ...] = ("injure", "maim", "kill", "success")
 
 
 def modifiers(state: State, trial: Trial, boon: bool = False) -> list[Term]:
-    """Lists everything that is added to a die: injuries, Crunch and chits."""
+    """Lists everything that is added to a die: injuries, Crunch, counters and chits."""
     unit, target = state.units[trial.unit], state.units[trial.target]
     hurt = unit.injury - stat(state, unit, "grit")
     injuries = [Term(-hurt, "injury" if hurt == 1 else "injuries")] if hurt > 0 else []
     if boon and state.switches.boon == "injuries":
         return injuries
     if trial.kind != "attack":
-        return [*injuries, *terms(state, unit, "special"), *trial.terms]
-    own, against = (
-        terms(state, unit, "attack", trial.range),
-        terms(state, target, "attacked", trial.range),
-    )
+        own = terms(state, unit, "special") + _counter_terms(state, unit, "rolls", "special")
+        return [*injuries, *own, *trial.terms]
+    own = terms(state, unit, "attack", trial.range) + _counter_terms(state, unit, "rolls", "attack")
+    against = terms(state, target, "attacked", trial.range) + _counter_terms(state, target, "attacked")
     return [*injuries, *own, *against, *trial.terms]
+
+
+def _counter_terms(state: State, unit: Unit, *on: Rolls) -> list[Term]:
+    return [
+        Term(by, counter.label(held))
+        for counter, held in state.counters_on(unit)
+        if counter.on in on and (by := counter.modifier(held))
+    ]
 
 
 def resolve_roll(state: State, trial: Trial, value: int, boon: str | None = None) -> Rolled:

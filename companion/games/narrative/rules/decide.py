@@ -26,6 +26,8 @@ def decide(state: State, command: NarrativeCommand) -> Decision:
             return corrections.rename(command)
         case ask.Paint():
             return corrections.paint(state, command)
+        case ask.Define() | ask.Retire() | ask.Tally():
+            return corrections.count(state, command)
         case ask.Correct(allow=None):
             return corrections.correct(state, command)
         case _ if state.winner:

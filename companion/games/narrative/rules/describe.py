@@ -9,7 +9,7 @@ from companion.games.narrative.rules import crunch, guide
 from companion.games.narrative.rules.log import aim
 from companion.games.narrative.rules.state import State, Unit
 from companion.games.narrative.rules.turns import phases
-from companion.games.narrative.rules.wording import shown
+from companion.games.narrative.rules.wording import counter_sentence, shown
 from companion.games.values import SIDES, Side
 
 
@@ -34,6 +34,8 @@ def describe(state: State) -> dict[str, Any]:
         "to_do": guide.still_to_do(state) if state.stage else None,
         "rolling": trial and {"kind": trial.kind, "unit": trial.unit, "target": trial.target},
         "free": state.free,
+        "counters": [msgspec.structs.asdict(each) | {"sentence": counter_sentence(each)} for each in state.counters],
+        "has_picture": state.has_picture,
         "switches": msgspec.to_builtins(state.switches),
     }
 
@@ -48,6 +50,7 @@ def _unit(state: State, unit: Unit) -> dict[str, Any]:
         "slowed": unit.slowed,
         "maimed": unit.maimed,
         "dead": unit.dead,
+        "counters": unit.counters,
         "name": unit.name,
         "side": unit.side,
         "toughness": crunch.stat(state, unit, "toughness"),
@@ -79,6 +82,7 @@ def _place(state: State, place: str) -> dict[str, Any]:
         "text": area.text if area else "",
         "traits": [shown(trait) for trait in area.traits] if area else [],
         "squares": list(area.squares) if area else [],
+        "at": area.at if area else None,
     }
 
 

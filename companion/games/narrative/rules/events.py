@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from companion.games.narrative.rules.counters import Counter
 from companion.games.narrative.rules.setup import Area, Stage, Topic
 from companion.games.narrative.rules.state import Chit, Hazard, Holder, Journey, Outcome, Phase, Question, Term, Trial
 from companion.games.narrative.rules.traits import Trait
@@ -256,6 +257,21 @@ class Deployed(Event, frozen=True, tag="deployed"):
     asked: bool = False
 
 
+class Defined(Event, frozen=True, tag="defined"):
+    counter: Counter
+
+
+class Retired(Event, frozen=True, tag="retired"):
+    counter: str
+
+
+class Tallied(Event, frozen=True, tag="tallied"):
+    unit: str
+    counter: str
+    by: Count
+
+
+CounterEvent = Defined | Retired | Tallied
 SetUpEvent = Enlisted | Dismissed | DebtChanged | Described | Surveyed | Deployed | Renamed | Painted
 UnitEvent = Moved | Linked | Unlinked | ChitChanged | DeadChitAdded | Slowed | Lent | TraitGained | TraitLost
 TurnEvent = (
@@ -264,4 +280,4 @@ TurnEvent = (
 DieEvent = Declared | Redeclared | Adjusted | Rolled | Flawed | DieDropped | Threatened | Spared | Asked | Answered
 Remark = GambitDeclared | MoveDropped | Struck | Corrected | Allowed | Narrated | Warned
 """Events that are told, but change nothing themselves."""
-NarrativeEvent = SetUpEvent | UnitEvent | TurnEvent | DieEvent | TokensChanged | Remark
+NarrativeEvent = SetUpEvent | CounterEvent | UnitEvent | TurnEvent | DieEvent | TokensChanged | Remark

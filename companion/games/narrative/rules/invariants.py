@@ -1,5 +1,6 @@
 """Invariants of a battle's state. Play never breaks one, but an edited record might."""
 
+from companion.games.narrative.rules.counters import counters_problem
 from companion.games.narrative.rules.setup import MAX_AREAS, MAX_UNITS, map_problem
 from companion.games.narrative.rules.state import State, Unit
 from companion.games.narrative.rules.turns import phases
@@ -12,7 +13,8 @@ def check_invariants(state: State) -> str | None:
         return "A side has fewer than no tokens."
     if len(state.areas) > MAX_AREAS or any(len(state.army(side)) > MAX_UNITS for side in SIDES):
         return "There are too many areas or units."
-    if problem := map_problem(tuple(state.areas.values())):
+    held = ((unit.id, unit.counters) for unit in state.units.values())
+    if problem := map_problem(tuple(state.areas.values())) or counters_problem(state.counters, held):
         return f"{problem}."
     places = state.places()
     faults = (_check_unit(state, unit, places) for unit in state.units.values())

@@ -6,7 +6,7 @@ from companion.games.narrative.rules.events import NarrativeEvent
 from companion.games.narrative.rules.guide import TITLES
 from companion.games.narrative.rules.legality import counted, punctuate
 from companion.games.narrative.rules.state import Holder, Journey, Outcome, State, Trial, as_side
-from companion.games.narrative.rules.wording import KIND_NAMES, phrase
+from companion.games.narrative.rules.wording import KIND_NAMES, counter_sentence, phrase
 from companion.games.values import other
 
 _OUTCOMES: dict[Outcome, str] = {
@@ -48,6 +48,8 @@ def tell(state: State, event: NarrativeEvent) -> str | None:
         return _of_die(state, event)
     if isinstance(event, did.SetUpEvent):
         return _of_set_up(state, event)
+    if isinstance(event, did.CounterEvent):
+        return _of_counters(state, event)
     match event:
         case did.TokensChanged(side, by, why):
             return f"{state.name(side)} {'gains' if by > 0 else 'gives up'} {counted(abs(by), 'token')} ({why})."
@@ -159,6 +161,19 @@ def _chit(state: State, event: did.ChitChanged) -> str:
             chits = "a +1 chit" if number == 1 else f"{number} +1 chits"
             return f"{'gains' if gained else 'gives up'} {chits} for {event.action}"
     return f"is {'' if gained else 'no longer '}{event.chit}"
+
+
+def _of_counters(state: State, event: did.CounterEvent) -> str:
+    if isinstance(event, did.Defined):
+        counter = event.counter
+        return f"{counter.name} is a {'counter' if counter.stacks else 'chit'}: {counter_sentence(counter)}."
+    if isinstance(event, did.Retired):
+        return f"{event.counter} is no longer in use."
+    unit, verb = state.units[event.unit], "gains" if event.by > 0 else "loses"
+    if any(counter.name == event.counter and not counter.stacks for counter in state.counters):
+        return f"{unit.name} {verb} the {event.counter} chit."
+    now = unit.counters.get(event.counter, 0) + event.by
+    return f"{unit.name} {verb} {abs(event.by)} {event.counter}, and has {now or 'none'}."
 
 
 def _of_set_up(state: State, event: did.SetUpEvent) -> str | None:

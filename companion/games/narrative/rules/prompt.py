@@ -13,10 +13,10 @@ from companion.games.narrative.rules.decide import decide, is_legal, legal_comma
 from companion.games.narrative.rules.legality import counted, punctuate
 from companion.games.narrative.rules.log import purpose, verdict
 from companion.games.narrative.rules.setup import Stage
-from companion.games.narrative.rules.state import Phase, State, Trial
+from companion.games.narrative.rules.state import Outcome, Phase, State, Trial
 from companion.games.narrative.rules.traits import Kind, Trait
 from companion.games.narrative.rules.wording import sentence
-from companion.games.prompt import Choice, Die, Face, Prompt
+from companion.games.prompt import Choice, Die, Face, Prompt, spell
 from companion.games.values import FACES, SIDES, Refusal, Roll, Side, other
 
 WORDED = ("gambit-boon", "gambit-flaw", "attempt", "turf")
@@ -33,28 +33,62 @@ _STEPS: dict[Stage, str] = {
     "deployment": "{side} deploys. A unit moved at the opponent's request earns its owner a token.",
 }
 _PARTS: dict[Phase, str] = {
-    "movement": "{side} declares moves. {other} may slow any of them.",
+    "movement": "{side} moves. {other} may slow any move.",
     "special": "Each unit of {side} may make one attempt.",
     "battle": "Each unit of {side} may attack.",
     "environment": "{side} may spend a token on Turf Crunch.",
+}
+_CALLS: dict[Outcome, str] = {
+    "miss": "a miss",
+    "defend": "{unit} takes guard",
+    "injure": "{target} is injured",
+    "maim": "{target} is maimed",
+    "kill": "{target} dies",
+    "fail": "it fails",
+    "plus-one": "not yet, but plus one next time",
+    "success": "it works",
+}
+_TERMS: dict[Phase, tuple[str, ...]] = {
+    "gambit": ("gambit",),
+    "movement": ("slow",),
+    "special": ("attempt",),
+    "battle": ("melee",),
+    "environment": ("Turf Crunch",),
 }
 
 
 def prompt(state: State) -> Prompt:
     if state.winner:
-        return Prompt(result(state), "Undo if that is not how it ended.")
+        return Prompt(result(state), "Undo if that is not how it ended.", call=f"{result(state)}.")
     commands = legal_commands(state)
     choices = (*(_choice(state, each) for each in commands if not isinstance(each, Roll)), *_open_choices(state))
     if state.stage:
         detail = _STEPS[state.stage].format(side=state.name(state.side or "A"))
-        return Prompt(guide.TITLES[state.stage], detail, state.side, choices=choices)
+        title = guide.TITLES[state.stage]
+        return Prompt(title, detail, state.side, choices=choices, call=f"{title}.")
     if state.free:
-        return Prompt(
-            f"Turn {state.turn}", "Free tracker: tap a unit to change its chits.", choices=choices, names_turn=True
-        )
+        turn, detail = f"Turn {state.turn}", "Free tracker: tap a unit to change its chits."
+        return Prompt(turn, detail, choices=choices, names_turn=True, call=f"{turn}.")
     side, detail = _awaited(state)
     die = _die(state, side or "A") if Roll(1) in commands else None
-    return Prompt(f"Turn {state.turn}: {state.phase}", detail, side, die, choices, names_turn=True)
+    headline, call = f"Turn {state.turn}: {state.phase}", _call(state, detail, die)
+    return Prompt(headline, detail, side, die, choices, names_turn=True, call=call, terms=_terms(state, choices))
+
+
+def _call(state: State, detail: str, die: Die | None) -> str:
+    if state.trial and die:
+        return detail + (f" Needs {spell(int(die.needs[0]))}." if die.needs else "")
+    if state.questions or state.hazards:
+        return detail
+    if state.side:
+        return f"{state.phase.capitalize()}, {state.name(state.side)}."
+    return f"{state.name('B')} rolls." if state.gambit_die else f"Turn {state.turn}. Who goes first?"
+
+
+def _terms(state: State, choices: tuple[Choice, ...]) -> tuple[str, ...]:
+    on_offer = {choice.kind for choice in choices}
+    words = tuple(word for word in ("Boon", "Flaw", "forfeit", "shove") if word.lower() in on_offer)
+    return words if words or state.trial else _TERMS[state.phase]
 
 
 def result(state: State) -> str:
@@ -74,14 +108,14 @@ def _awaited(state: State) -> tuple[Side | None, str]:
     if state.gambit_die:
         return "B", f"{state.name('A')} rolled {state.gambit_die}. {state.name('B')} rolls; the higher goes first."
     if not state.side:
-        return None, f"Declare to go first, or roll for it: {state.name('A')} rolls."
+        return None, f"Pay to go first, or roll for it: {state.name('A')} rolls."
     if state.hazards:
         return state.side, f"{state.name(state.side)} has {counted(len(state.hazards), 'danger')} to roll against."
     return state.side, _PARTS[state.phase].format(side=state.name(state.side), other=state.name(other(state.side)))
 
 
 def _die(state: State, side: Side) -> Die:
-    faces = tuple(Face(value, _face(state, value), (Roll(value),)) for value in FACES)
+    faces = tuple(Face(value, _face(state, value), (Roll(value),), _face_call(state, value)) for value in FACES)
     if not (trial := state.trial):
         return Die(side, "for the gambit", faces)
     good = [value for value in FACES if crunch.resolve_roll(state, trial, value).outcome in crunch.SUCCESSES]
@@ -103,13 +137,28 @@ def _face(state: State, value: int) -> str:
     return "Tie" if value == state.gambit_die else f"{state.name('B' if value > state.gambit_die else 'A')} first"
 
 
+def _face_call(state: State, value: int) -> str:
+    if not (trial := state.trial):
+        return _face(state, value) if state.gambit_die else f"for {state.name('A')}"
+    outcome, fatal = _foresee(state, Roll(value))
+    unit, target = state.units[trial.unit].name, state.units[trial.target].name
+    if trial.kind == "resist" and not fatal:
+        return f"{unit} {'resists' if outcome == 'success' else 'cannot resist'}"
+    return _CALLS["kill" if fatal else outcome].format(unit=unit, target=target)
+
+
 def _would(state: State, answer: Roll | ask.Boon) -> str:
-    """What the rules would make of this answer to the awaited die."""
+    assert state.trial
+    outcome, fatal = _foresee(state, answer)
+    return verdict(state.trial, outcome) + (": dies" if fatal and outcome != "kill" else "")
+
+
+def _foresee(state: State, answer: Roll | ask.Boon) -> tuple[Outcome, bool]:
+    """What the rules would make of this answer to the awaited die, and whether its target would die."""
     events = decide(state, answer)
     assert state.trial and not isinstance(events, Refusal)
     outcome = next(event.outcome for event in events if isinstance(event, did.Rolled))
-    fatal = outcome != "kill" and did.ChitChanged(state.trial.target, "dead", 1) in events
-    return verdict(state.trial, outcome) + (": dies" if fatal else "")
+    return outcome, did.ChitChanged(state.trial.target, "dead", 1) in events
 
 
 def _choice(state: State, command: NarrativeCommand) -> Choice:
@@ -125,7 +174,7 @@ def _choice(state: State, command: NarrativeCommand) -> Choice:
             return choice("done", label, note=then)
         case ask.Gambit(side):
             return choice(
-                "gambit", f"{state.name(side)} declares", None, side, f"{state.name(other(side))} takes a token"
+                "gambit", f"{state.name(side)} goes first", None, side, f"{state.name(other(side))} takes a token"
             )
         case ask.Move(unit, to):
             return choice("move", f"Move to {to}", unit, to, _turf(state, to))
@@ -161,7 +210,7 @@ def _choice(state: State, command: NarrativeCommand) -> Choice:
 
 
 def _done_label(state: State) -> tuple[str, str]:
-    """The label of `done`, and what it leads to."""
+    """The label of `done`, and the step of the set-up that it leads to."""
     events = decide(state, ask.Done())
     assert not isinstance(events, Refusal)
     began = next(event for event in events if isinstance(event, did.Began))
@@ -169,9 +218,7 @@ def _done_label(state: State) -> tuple[str, str]:
         return "Next", f"{state.name('B')} deploys" if began.stage == state.stage else guide.TITLES[began.stage]
     if state.stage or state.free:
         return ("Begin the battle", "") if state.stage else ("Next turn", "")
-    if began.side and began.phase == state.phase:
-        return "Done", f"then {state.name(began.side)}"
-    return "Done", f"then {began.phase}" if began.side else f"then turn {began.turn}"
+    return "Done", ""
 
 
 def _turf(state: State, place: str) -> str:

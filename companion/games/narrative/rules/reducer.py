@@ -41,7 +41,9 @@ def apply(state: State, event: NarrativeEvent) -> State:
         return _apply_to_turn(state, event)
     if isinstance(event, did.DieEvent):
         return _apply_to_die(state, event)
-    return _apply_to_set_up(state, event)
+    if state.result:  # a name, a painting or a counter is no result of the die, so it must outlast a Flaw
+        state = state.but(result=structs.replace(state.result, before=apply(state.result.before, event)))
+    return _apply_to_counters(state, event) if isinstance(event, did.CounterEvent) else _apply_to_set_up(state, event)
 
 
 def _apply_to_turn(state: State, event: did.TurnEvent) -> State:
@@ -185,9 +187,20 @@ def _with_traits(state: State, holder: Holder, name: str, traits: tuple[Trait, .
     return state.with_unit(name, traits=traits) if holder == "unit" else state.with_area(name, traits=traits)
 
 
+def _apply_to_counters(state: State, event: did.CounterEvent) -> State:
+    match event:
+        case did.Defined(counter):
+            return state.but(counters=tuple({each.name: each for each in (*state.counters, counter)}.values()))
+        case did.Retired(name):
+            return state.but(counters=tuple(each for each in state.counters if each.name != name))
+        case did.Tallied(unit, name, by):
+            held = state.units[unit].counters
+            held = held | {name: held.get(name, 0) + by}
+            return state.with_unit(unit, counters={name: number for name, number in held.items() if number})
+    assert_never(event)
+
+
 def _apply_to_set_up(state: State, event: did.SetUpEvent) -> State:
-    if state.result:  # a name or a painting is no result of the die, so it must outlast a Flaw
-        state = state.but(result=structs.replace(state.result, before=_apply_to_set_up(state.result.before, event)))
     match event:
         case did.Enlisted(unit, side, name):
             return state.but(units={**state.units, unit: Unit(unit, side, name)})

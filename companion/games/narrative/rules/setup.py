@@ -1,12 +1,13 @@
 """What the players bring to a battle: two factions, a battlefield and the house rules."""
 
-from collections import Counter
+import collections
 from collections.abc import Iterable
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from companion.games.narrative.rules.traits import Traits
+from companion.games.narrative.rules.counters import MAX_HELD, Counters, Held, counters_problem
+from companion.games.narrative.rules.traits import MAX_TRAITS, Traits
 from companion.games.values import Name, Side, Text
 from companion.squares import SQUARES
 
@@ -20,6 +21,16 @@ Topic = Literal["terrain", "atmosphere", "objective", "complication"]
 MAX_UNITS = 50
 MAX_AREAS = 36
 MAX_TOKENS = 9999
+MAX_BATTLES = 9999
+MAX_PICTURE_BYTES = 300_000
+
+Injuries = Annotated[int, Meta(ge=0, le=MAX_HELD)]
+Forfeited = Annotated[tuple[Name, ...], Meta(max_length=MAX_TRAITS)]
+"""The names of its faction's advantages that one unit has lost."""
+Battles = Annotated[int, Meta(ge=0, le=MAX_BATTLES)]
+Picture = Annotated[bytes, Meta(max_length=MAX_PICTURE_BYTES)]
+"""A battlefield's map, as a JPEG; empty if it has none."""
+Percent = Annotated[int, Meta(ge=0, le=100)]
 
 
 class Recruit(Struct, frozen=True, omit_defaults=True):
@@ -28,6 +39,10 @@ class Recruit(Struct, frozen=True, omit_defaults=True):
     area: Name | None = None
     """None if it is to be deployed in the guided set-up."""
     traits: Traits = ()
+    injury: Injuries = 0
+    maimed: bool = False
+    counters: Held = {}
+    forfeited: Forfeited = ()
 
 
 class Force(Struct, frozen=True, omit_defaults=True):
@@ -38,6 +53,12 @@ class Force(Struct, frozen=True, omit_defaults=True):
     units: Annotated[tuple[Recruit, ...], Meta(max_length=MAX_UNITS)] = ()
     objective: Text = ""
     complication: Text = ""
+    fallen: Annotated[tuple[Recruit, ...], Meta(max_length=MAX_UNITS)] = ()
+    """Its dead of earlier battles. They take no part, but stay on its list."""
+    battles: Battles = 0
+    """How many it has fought before this one."""
+    named_for_list: bool = False
+    """Whether `name` is its army's, since its player gave none."""
 
 
 class Sides(Struct, frozen=True):
@@ -53,6 +74,8 @@ class Area(Struct, frozen=True, omit_defaults=True):
     """It counts only on a large map."""
     squares: Annotated[tuple[Name, ...], Meta(max_length=len(SQUARES))] = ()
     """Where it is painted on the board, for the camera."""
+    at: tuple[Percent, Percent] | None = None
+    """Where it lies on the picture, from the left and from the top."""
 
 
 Areas = Annotated[tuple[Area, ...], Meta(max_length=MAX_AREAS)]
@@ -76,12 +99,15 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     """The steps of the set-up that are still to be played out. With none, the battle opens at the first gambit."""
     free: bool = False
     """Whether the companion only keeps count, and referees nothing."""
+    counters: Counters = ()
+    picture: Picture = b""
 
     def __post_init__(self) -> None:
         units = (*self.sides.A.units, *self.sides.B.units)
         if twice := repeated(unit.id for unit in units):
             raise ValueError(f"Two units have the id {twice}")
-        if problem := map_problem(self.areas):
+        held = ((unit.name or unit.id, unit.counters) for unit in (*units, *self.sides.A.fallen, *self.sides.B.fallen))
+        if problem := map_problem(self.areas) or picture_problem(self.picture) or counters_problem(self.counters, held):
             raise ValueError(problem)
         if not (self.areas or "areas" in self.guide):
             raise ValueError("The battlefield has no areas")
@@ -95,7 +121,11 @@ class Setup(Struct, frozen=True, omit_defaults=True):
 
 
 def repeated(names: Iterable[str]) -> str | None:
-    return next((name for name, count in Counter(names).items() if count > 1), None)
+    return next((name for name, count in collections.Counter(names).items() if count > 1), None)
+
+
+def picture_problem(picture: bytes) -> str | None:
+    return "The map's picture is not a JPEG" if picture and not picture.startswith(b"\xff\xd8\xff") else None
 
 
 def map_problem(areas: tuple[Area, ...]) -> str | None:

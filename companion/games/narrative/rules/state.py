@@ -5,7 +5,8 @@ from typing import Any, Literal, get_args
 
 from msgspec import Struct, structs
 
-from companion.games.narrative.rules.setup import STAGES, Area, Setup, Stage, Switches
+from companion.games.narrative.rules.counters import Counter
+from companion.games.narrative.rules.setup import STAGES, Area, Force, Recruit, Setup, Stage, Switches
 from companion.games.narrative.rules.traits import Effect, Kind, Range, Trait, without
 from companion.games.values import SIDES, USUAL_COLOURS, Side, Winner, other
 
@@ -34,6 +35,8 @@ class Unit(Struct, frozen=True):
     slowed: bool = False
     maimed: bool = False
     dead: bool = False
+    counters: dict[str, int] = {}
+    """How many it has of each of the players' own, by name. Death clears none."""
 
     @property
     def able(self) -> bool:
@@ -146,6 +149,8 @@ class State(Struct, frozen=True):
     obliged: tuple[str, ...] = ()
     """The units that were deployed elsewhere at the opponent's request."""
     winner: Winner | None = None
+    counters: tuple[Counter, ...] = ()
+    has_picture: bool = False
 
     @property
     def waiting(self) -> Waiting:
@@ -199,6 +204,9 @@ class State(Struct, frozen=True):
         """Lists the advantages that a unit could forfeit."""
         return [trait for trait in self.inborn(unit) if trait.is_advantage]
 
+    def counters_on(self, unit: Unit) -> list[tuple[Counter, int]]:
+        return [(counter, unit.counters[counter.name]) for counter in self.counters if counter.name in unit.counters]
+
     def held_by(self, holder: Holder, name: str) -> tuple[Trait, ...]:
         if holder == "side":
             return self.factions[as_side(name)].traits
@@ -228,6 +236,14 @@ def opener(stage: Stage) -> Side | None:
     return "B" if stage in ("atmosphere", "complications") else "A"
 
 
+def enlist(recruit: Recruit, side: Side, force: Force) -> Unit:
+    """A unit as it comes to the battle, with whatever earlier ones left on it."""
+    shared = {trait.name: trait for trait in force.traits}
+    forfeited = tuple(shared[name] for name in recruit.forfeited if name in shared)
+    unit = Unit(recruit.id, side, recruit.name or recruit.id, recruit.area, recruit.traits, forfeited)
+    return structs.replace(unit, injury=recruit.injury, maimed=recruit.maimed, counters=recruit.counters)
+
+
 def start(setup: Setup) -> State:
     factions: dict[Side, Faction] = {}
     units: dict[str, Unit] = {}
@@ -236,8 +252,9 @@ def start(setup: Setup) -> State:
         colour = force.colour or usual_colour
         name = force.name or colour.capitalize()
         factions[side] = Faction(name, colour, force.tokens, force.traits, force.objective, force.complication)
-        units |= {each.id: Unit(each.id, side, each.name or each.id, each.area, each.traits) for each in force.units}
+        units |= {each.id: enlist(each, side, force) for each in force.units}
     areas = {area.id: area for area in setup.areas}
     guide = tuple(stage for stage in STAGES if stage in setup.guide)
     state = State(setup.switches, factions, units, areas, setup.terrain, setup.atmosphere, guide, setup.free)
+    state = state.but(counters=setup.counters, has_picture=bool(setup.picture))
     return state.but(turn=0, phase="set-up", stage=guide[0], side=opener(guide[0])) if guide else state

@@ -1,7 +1,8 @@
-"""A trait as a sentence, and the menus that one is built from."""
+"""A trait or a counter as a sentence, and the menus that one is built from."""
 
 from typing import Any, assert_never
 
+from companion.games.narrative.rules.counters import Counter, Rolls
 from companion.games.narrative.rules.crunch import signed
 from companion.games.narrative.rules.legality import counted
 from companion.games.narrative.rules.traits import (
@@ -53,6 +54,21 @@ EFFECT_NAMES: dict[Crunch | Deed, str] = {
     "shove": "A shove",
     "lend": "Lend Crunch for the turn",
 }
+
+ROLL_NAMES: dict[Rolls, str] = {
+    "rolls": "all its rolls",
+    "attack": "its attacks",
+    "special": "its special rolls",
+    "attacked": "attacks against it",
+}
+
+
+def counter_sentence(counter: Counter) -> str:
+    """What a counter does to its holder, as in "+1 to its attacks for every 3"."""
+    if not counter.by:
+        return "it changes no roll"
+    each = "" if not counter.stacks else " for each" if counter.every == 1 else f" for every {counter.every}"
+    return f"{signed(counter.by)} to {ROLL_NAMES[counter.on]}{each}"
 
 
 def sentence(trait: Trait) -> str:
@@ -170,6 +186,7 @@ def menus() -> dict[str, Any]:
             }
             for kind in KINDS
         ],
+        "rolls": list(ROLL_NAMES.items()),
         "effects": {
             on: {
                 "label": label,

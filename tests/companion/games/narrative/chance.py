@@ -6,6 +6,7 @@ import msgspec
 
 from companion.games.narrative.rules import GAME
 from companion.games.narrative.rules import commands as ask
+from companion.games.narrative.rules.counters import ROLLS, Counter
 from companion.games.narrative.rules.setup import STAGES, Area, Force, Recruit, Setup, Sides, Switches
 from companion.games.narrative.rules.state import CHITS
 from companion.games.narrative.rules.traits import BY_FACE, BY_RANGE, CRUNCHES, DEEDS, Effect, Trait
@@ -18,6 +19,18 @@ EVERY_SWITCH = [
     )
 ]
 AREAS = {"yard": "town", "gate": "town", "crypt": "hill", "well": None}
+COUNTERS = ("Pinned", "Fame", "Ammo")
+
+
+def counter(lot, name):
+    stacks = lot.random() < 0.6
+    return Counter(name, lot.randint(-2, 2), lot.choice(ROLLS), lot.randint(1, 2) if stacks else 1, stacks)
+
+
+def counting(lot, state):
+    name, unit = lot.choice(COUNTERS), lot.choice([*state.units, "nobody"])
+    tally = ask.Tally(unit, name, lot.choice([-1, 1, 1, 3]))
+    return lot.choice([*[tally] * 8, ask.Define(counter(lot, name)), ask.Define(counter(lot, name)), ask.Retire(name)])
 
 
 def effect(lot, among):
@@ -45,12 +58,15 @@ def setup(lot, switches, guided=False):
         units = [Recruit(f"{side}{n}", None, lot.choice([*AREAS][:2]), traits(4)) for n in range(lot.randint(2, 4))]
         return Force(tokens=lot.randint(0, 4), traits=traits(2) + helpers[: lot.randint(0, 2)], units=tuple(units))
 
+    counters = tuple(counter(lot, name) for name in COUNTERS[:2])
     areas = tuple(Area(area, traits(2), region=region) for area, region in AREAS.items())
-    return Setup(Sides(force("A"), force("B")), areas, switches, guide=STAGES if guided else ())
+    return Setup(Sides(force("A"), force("B")), areas, switches, guide=STAGES if guided else (), counters=counters)
 
 
 def command(lot, state):
     """Mostly something that the prompt offers; otherwise anything at all."""
+    if lot.random() < 0.06:
+        return counting(lot, state)
     if lot.random() < 0.25:
         return wild(lot, state)
     if state.stage and lot.random() < 0.8:
@@ -59,6 +75,8 @@ def command(lot, state):
         return ask.Correct(unit=state.trial.target, chit="dead", by=1)
     if state.trial and lot.random() < 0.02:
         return ask.Correct(unit=state.trial.target, chit="defense", by=1)
+    if state.free and lot.random() < 0.2:
+        return ask.Correct(unit=lot.choice([*state.units]), chit="dead", by=1)
     if state.hazards and lot.random() < 0.05:
         return ask.Correct(unit=state.hazards[0].unit, lose=state.hazards[0].trait.name)
     prompt = GAME.prompt(state)

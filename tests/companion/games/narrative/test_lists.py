@@ -154,7 +154,7 @@ def test_a_mistake_is_named_by_row_and_column(right, wrong, message):
         (b"PK\x03\x04\x14\x00", "choose CSV"),
         (b"unit,trait\n", "no rows"),
         (b'{"name": "x", "units": [}', "line 1, column 25"),
-        (b'{"format": 2, "name": "x"}', "newer release"),
+        (b'{"format": 3, "name": "x"}', "newer release"),
         (b'{"format": 1, "game": "narrative"}', "record of a match"),
         (b'{"name": "x", "units": [{"name": "y", "traits": ["Wings"]}]}', "'Wings', which is not a ready trait"),
         (b'{"name": "x", "units": [{"name": "y", "traits": [{"name": "z", "kind": "perk"}]}]}', r"units\[0\].traits"),

@@ -7,13 +7,19 @@ from typing import get_args
 import pytest
 
 from companion.errors import CompanionError, Refused
+from companion.games.narrative.flow.shortcuts import battle_prompt
+from companion.games.narrative.lists import read_list
+from companion.games.narrative.lists.battles import Entrant, army_of, battle, battlefield_of
+from companion.games.narrative.lists.formats import written as written_list
+from companion.games.narrative.lists.spreadsheet import to_csv
 from companion.games.narrative.review import battle_story
 from companion.games.narrative.rules import GAME
 from companion.games.narrative.rules import commands as ask
 from companion.games.narrative.rules.decide import is_legal
 from companion.games.narrative.rules.events import NarrativeEvent
+from companion.games.narrative.rules.log import verdict
 from companion.games.narrative.rules.traits import CRUNCHES, DEEDS
-from companion.games.values import SIDES, Undo
+from companion.games.values import FACES, SIDES, Refusal, Roll, Undo
 from companion.match import Entry, Match
 from companion.record import exported, imported, parse_record, written
 from tests.companion.games.narrative import chance
@@ -81,6 +87,59 @@ def test_some_command_is_always_legal_and_all_that_is_offered_is(battles):
         )
         kinds = {choice.kind for choice in prompt.choices}
         assert ("boon" in kinds, "flaw" in kinds) == (is_legal(state, ask.Boon()), is_legal(state, ask.Flaw()))
+
+
+def test_the_shortcuts_are_legal_and_lose_no_choice(battles):
+    for state in list(states(battles))[::7]:
+        plain, short = GAME.prompt(state), battle_prompt(state)
+        offers = (*short.choices, *(short.die.faces if short.die else ()))
+        assert not any(isinstance(GAME.after(state, offer.commands), Refusal) for offer in offers)
+        assert {each.commands for each in plain.choices if each.kind != "done"} <= {each.commands for each in offers}
+        if any(choice.kind in ("slow", "flaw") for choice in plain.choices):
+            assert (short.headline, short.die) == (plain.headline, plain.die)
+
+
+def test_counters_move_the_die_by_their_own_sum_and_the_odds_are_those_of_rolling_it(battles):
+    counted = 0
+    for state in (state for state in states(battles) if state.trial and state.waiting == "roll"):
+        roller, target = state.units[state.trial.unit], state.units[state.trial.target]
+        kinds = {"rolls": roller} | (
+            {"attack": roller, "attacked": target} if state.trial.kind == "attack" else {"special": roller}
+        )
+        by = sum(
+            each.by * (kinds[each.on].counters.get(each.name, 0) // each.every)
+            for each in state.counters
+            if each.on in kinds
+        )
+        if not by:
+            continue
+        counted += 1
+        rest = sum(term.by for term in GAME.decide(state.but(counters=()), Roll(1))[0].terms)
+        rolled = [GAME.decide(state, Roll(value))[0] for value in FACES]
+        assert [each.modified for each in rolled] == [min(6, max(1, value + rest + by)) for value in FACES]
+        shown = [face.outcome.removesuffix(": dies") for face in GAME.prompt(state).die.faces]
+        assert shown == [verdict(state.trial, each.outcome) for each in rolled]
+    assert counted > 50
+
+
+def test_a_gang_saved_as_it_stands_comes_through_both_files_and_its_next_battle_unchanged(battles):
+    carried = 0
+    for match, _ in battles:
+        if match.state.stage:
+            continue
+        armies = {side: army_of(match.setup, match.state, side, fought=True) for side in SIDES}
+        for army in armies.values():
+            assert read_list(written_list(army), "").contents == read_list(to_csv(army), "").contents == army
+        if all(army.living for army in armies.values()):
+            carried += 1
+            setup = battle(
+                {side: Entrant(army) for side, army in armies.items()}, battlefield_of(match.setup, match.state)
+            )
+            for side, army in armies.items():
+                assert list(army_of(setup, GAME.start(setup), side).units) == sorted(
+                    army.units, key=lambda unit: unit.dead
+                )
+    assert carried > 10
 
 
 def test_export_then_import_gives_the_same_state_with_events_or_without(battles):

@@ -9,10 +9,11 @@ from tests import SAMPLES
 
 SAMPLE = SAMPLES / "narrative-record-1.json"
 CORRECTED = SAMPLE.with_name("narrative-corrections-1.json")
+COUNTED = SAMPLE.with_name("narrative-counters-1.json")
 
 
 def test_the_samples_have_every_event():
-    entries = [entry for path in (SAMPLE, CORRECTED) for entry in imported(read_record(path))[1]]
+    entries = [entry for path in (SAMPLE, CORRECTED, COUNTED) for entry in imported(read_record(path))[1]]
     assert {type(event) for entry in entries for event in entry.events} == set(get_args(NarrativeEvent))
 
 
@@ -20,6 +21,11 @@ def test_the_sample_of_corrections_opens_whole():
     state = imported(read_record(CORRECTED))[0].state
     assert (state.hazards, state.journeys, state.trial, state.units["Ash"].area) == ((), (), None, "yard")
     assert (state.units["Bo"].dead, state.units["Bo"].defense) == (True, 1)
+
+
+def test_the_sample_of_counters_opens_whole():
+    state = imported(read_record(COUNTED))[0].state
+    assert ([counter.name for counter in state.counters], state.units["Ash"].counters) == (["Fame"], {"Fame": 3})
 
 
 def test_the_sample_opens_whole():

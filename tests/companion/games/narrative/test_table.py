@@ -98,7 +98,7 @@ def test_a_refused_press_buzzes_and_says_why():
 
 def test_special_spends_a_token_on_the_boon_or_the_flaw_on_offer():
     players = Players(record(tokens=(1, 1), Ash=[BOON, FLAW, crunch("reach"), crunch("attack", -1)]))
-    players.press("6 1 OK OK OK OK").tap("attack", unit="Ash", target="Bo")
+    players.press("6 1 OK OK").tap("done").tap("done").tap("attack", unit="Ash", target="Bo")
     assert players.screen == (
         "T1 Battle | Watch: roll | Ash → Bo | Die −1, needs 4+ | SPECIAL: Boon: Oath | Tokens Watch 1 Cult 1"
     )
@@ -112,17 +112,32 @@ def test_special_spends_a_token_on_the_boon_or_the_flaw_on_offer():
 
 
 def test_next_goes_through_the_choices_and_a_die_declares_the_one_selected():
-    players = Players(record(Ash=[crunch("reach")])).press("6 1 OK OK OK OK NEXT NEXT")
+    players = Players(record(Ash=[crunch("reach")])).press("6 1 OK OK NEXT NEXT")
     assert "Ash: Attack Bex? | Roll it" in players.screen
     assert players.press("6").state.units["Bex"].dead
     assert "Attack Bex?" in players.press("UNDO").screen
-    assert "OK: done" in players.press("NEXT").screen
+    assert "Watch: roll, or NEXT | Ash → Bo" in players.press("NEXT").screen
+
+
+def test_a_digit_rolls_the_suggested_attack_and_the_next_is_shown_under_its_result():
+    players = Players(record(A=[crunch("reach")])).tap("define", counter={"name": "Pinned", "by": -1, "stacks": False})
+    players.tap("tally", unit="Asp", counter="Pinned").press("6 1 OK OK 3")
+    assert players.screen == (
+        "T1 Battle | Ash 3: Injure | Roll: Asp → Bo | Die −1, needs 4+ | Pinned | Tokens Watch 0 Cult 0"
+    )
+    assert players.press("6").screen.startswith("T2 Gambit | Asp 6→5: Maim | Watch: roll, or")
+    assert (players.press("2 4").state.turn, players.state.side) == (2, "B")
+
+
+def test_special_pays_for_the_boon_of_the_attack_that_next_has_picked():
+    players = Players(record(tokens=(1, 0), Ash=[BOON, crunch("reach")])).press("6 1 OK OK NEXT NEXT SPECIAL")
+    assert [unit.dead for unit in players.state.army("B")] == [False, True]
 
 
 def test_hazards_take_only_their_dice_and_a_forfeit_is_picked_with_next():
     players = Players(record(A=[hazard("injury", resist=True), ability("dead", -1)], Bo=[BOON]))
     players.tap("correct", unit="Bo", chit="dead", by=1).press("6 1 OK OK")
-    assert "Roll: Ash v injury" in players.screen
+    assert "Watch: roll, or NEXT | Ash v injury" in players.screen
     assert [unit.injury for unit in players.press("1 6").state.army("A")] == [1, 0]
     players.tap("special", unit="Asp", trait="dead", target="Bo").press("6 NEXT OK")
     assert players.state.units["Bo"].traits == ()
@@ -145,7 +160,7 @@ def test_next_or_a_phone_says_which_unit_it_was_and_the_base_is_known_from_then_
     players = watched().carry("a1 c3")
     assert players.press("NEXT").proposed == [("Asp", "gate")]
     assert [way.unit for way in players.choose("instead").state.journeys] == ["Ash"]
-    players = watched().carry("a1 c3").press("NEXT").carry("b1 d3").press("OK OK OK OK OK OK 6 1")
+    players = watched().carry("a1 c3").press("NEXT").carry("b1 d3").press("OK OK 6 1")
     assert players.carry("c3 c4").carry("c4 c6").proposed == [("Asp", "crypt")]
 
 
@@ -155,7 +170,7 @@ def test_the_opponent_may_slow_it_and_putting_it_back_is_no_move(slow):
     assert (players.state.units["Ash"].slowed, players.proposed) == (True, [])
     assert "Put Ash back in yard." in players.screen
     assert "back" not in players.carry("c3 a1").screen
-    assert players.press("OK OK OK OK OK OK 6 1").carry("a1 c3").proposed == [], "it has arrived, and the base follows"
+    assert players.press("OK OK 6 1").carry("a1 c3").proposed == [], "it has arrived, and the base follows"
 
 
 def test_a_base_that_follows_a_move_made_on_the_phone_proposes_nothing():
@@ -181,7 +196,7 @@ def test_a_base_may_be_lifted_in_one_view_and_land_in_another():
 def test_two_bases_under_one_hand_are_followed_only_if_one_story_fits():
     assert sorted(to for _, to in watched().carry("a1 a3", "b1 b5").proposed) == ["crypt", "gate"]
     players = watched(areas=[*BANDS[:2], {"id": "crypt", "squares": ["a5"]}, {"id": "well", "squares": ["f5"]}])
-    players.carry("a1 a3").press("OK OK OK OK OK OK 6 1").carry("a3 a5", "b1 f5")
+    players.carry("a1 a3").press("OK OK 6 1").carry("a3 a5", "b1 f5")
     assert (players.proposed, "Several bases moved" in players.screen) == ([], True)
 
 
