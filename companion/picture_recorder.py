@@ -54,6 +54,10 @@ class PictureRecorder:
             self._shots.appendleft(_Picture(signal.rows, jpeg))
             self._unused = True
 
+    def on_throw(self, live: LiveMatch, seconds: float, jpeg: bytes) -> None:
+        """Stores a throw's picture under its time in the match, which its rolls keep as `read_at`."""
+        self._pictures.put_throw(live.id, round(max(0, seconds - live.zero), 3), jpeg)
+
     def follow(self, live: LiveMatch | None) -> None:
         """Stores whichever pictures the match now needs. With nothing new, it returns at once."""
         if not live:

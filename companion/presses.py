@@ -1,16 +1,28 @@
-"""A recorded table's inputs as files: presses as CSV, and views as lines of JSON."""
+"""A recorded table's inputs as files: presses as CSV, and views and throws as lines of JSON."""
 
 import math
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
-from msgspec import Meta, Struct, json
+from msgspec import UNSET, Meta, Struct, UnsetType, json
 
 from companion.errors import Malformed
 from companion.parsing import check, parse_json, read_bytes
 from companion.record import MAX_SECONDS
-from companion.signals import BUTTONS, LETTERS, MIN_SCORE, Blind, Button, Press, View
+from companion.signals import (
+    BUTTONS,
+    LETTERS,
+    MIN_SCORE,
+    Blind,
+    Button,
+    CameraSignal,
+    Press,
+    Throw,
+    ThrownDie,
+    Tumble,
+    View,
+)
 from companion.text import decode, read_csv
 
 _COLUMNS = ("seconds", "button")
@@ -21,25 +33,25 @@ _Scores = Annotated[tuple[_Score, ...], Meta(min_length=len(LETTERS), max_length
 
 class _ViewLine(Struct, omit_defaults=True):
     seconds: Annotated[float, Meta(ge=0, le=MAX_SECONDS)]
-    rows: Annotated[tuple[_Row, ...], Meta(min_length=6, max_length=6)] | None
+    rows: Annotated[tuple[_Row, ...], Meta(min_length=6, max_length=6)] | UnsetType | None = UNSET
     unsure: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
     hand: bool = False
     scores: dict[str, _Scores] = {}
     blind: bool = False
     """Whether the camera is lost, which is not a hand in the way."""
+    tumble: bool = False
+    dice: tuple[ThrownDie, ...] | None = None
 
 
-def read_views(path: Path) -> list[View | Blind]:
+def read_views(path: Path) -> list[CameraSignal]:
     """Reads a views file, sorted by time."""
-    views: list[View | Blind] = []
+    signals = []
     for number, line in enumerate(_read_text(path).splitlines(), 1):
         if line.strip():
             what = f"{path}, line {number},"
-            seen = check(parse_json(line, what), _ViewLine, what)
-            view = View(seen.seconds, seen.rows, seen.unsure, seen.hidden, seen.hand, seen.scores)
-            views.append(Blind(seen.seconds) if seen.blind else view)
-    return sorted(views, key=lambda view: view.seconds)
+            signals.append(_as_signal(check(parse_json(line, what), _ViewLine, what), what))
+    return sorted(signals, key=lambda signal: signal.seconds)
 
 
 def read_presses(path: Path) -> list[Press]:
@@ -56,19 +68,38 @@ def read_presses(path: Path) -> list[Press]:
     return sorted(presses, key=lambda press: press.seconds)
 
 
-def format_views(views: Iterable[View | Blind]) -> bytes:
+def format_views(signals: Iterable[CameraSignal]) -> bytes:
     """As `read_views` reads them."""
-    return json.Encoder().encode_lines(
-        _ViewLine(each.seconds, None, blind=True)
-        if isinstance(each, Blind)
-        else _ViewLine(each.seconds, each.rows, each.unsure, each.hidden, each.hand, each.scores)
-        for each in views
-    )
+    return json.Encoder().encode_lines(map(_as_line, signals))
 
 
 def format_presses(presses: Iterable[Press]) -> str:
     """As `read_presses` reads them."""
     return "".join(f"{when},{button}\n" for when, button in [_COLUMNS, *((p.seconds, p.button) for p in presses)])
+
+
+def _as_signal(line: _ViewLine, what: str) -> CameraSignal:
+    if line.dice is not None:
+        return Throw(line.seconds, line.dice)
+    if line.tumble:
+        return Tumble(line.seconds)
+    if line.rows is UNSET:
+        raise Malformed(f"{what} has neither rows nor dice.")
+    if line.blind:
+        return Blind(line.seconds)
+    return View(line.seconds, line.rows, line.unsure, line.hidden, line.hand, line.scores)
+
+
+def _as_line(signal: CameraSignal) -> _ViewLine:
+    match signal:
+        case Throw():
+            return _ViewLine(signal.seconds, dice=signal.dice)
+        case Tumble():
+            return _ViewLine(signal.seconds, tumble=True)
+        case Blind():
+            return _ViewLine(signal.seconds, None, blind=True)
+        case View():
+            return _ViewLine(signal.seconds, signal.rows, signal.unsure, signal.hidden, signal.hand, signal.scores)
 
 
 def _read_text(path: Path) -> str:

@@ -1,8 +1,8 @@
 """The table's inputs: presses, views, throws and ticks, each stamped in seconds on one clock."""
 
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 Button = Literal["1", "2", "3", "4", "5", "6", "OK", "NEXT", "SPECIAL", "UNDO", "MENU"]
 """MENU has no button of its own: it is OK held down."""
@@ -66,9 +66,9 @@ MAX_TUMBLE_SECONDS = 3.0
 
 
 class ThrownDie(Struct, frozen=True, omit_defaults=True):
-    value: int | None
+    value: Annotated[int, Meta(ge=1, le=6)] | None
     """None if it is cocked, hidden or unclear."""
-    colour: str = ""
+    colour: Annotated[str, Meta(pattern=r"\A(#[0-9a-f]{6})?\Z")] = ""
     """Its body's, as "#rrggbb"."""
 
 
@@ -89,4 +89,5 @@ class AiMove(Timed, frozen=True, tag="advice"):
     commands: list[dict[str, Any]]
 
 
-Signal = Press | View | Blind | Tumble | Throw | Tick
+CameraSignal = View | Blind | Tumble | Throw
+Signal = Press | CameraSignal | Tick

@@ -15,7 +15,7 @@ from msgspec import structs
 
 from companion.presses import format_presses, format_views
 from companion.record import written
-from companion.signals import Blind, Press, View
+from companion.signals import CameraSignal, Press
 from companion.store import Store
 from web.bodies import MAX_BODY_BYTES
 
@@ -88,7 +88,7 @@ def write_inputs(store: Store, match_id: str, out: IO[bytes]) -> None:
     earlier = list(takewhile(lambda command: command.get("seconds", -inf) < first, record.commands))
     with ZipFile(out, "w", ZIP_DEFLATED) as archive:
         archive.writestr("setup.json", written(structs.replace(record, commands=earlier)))
-        archive.writestr("views.jsonl", format_views(each for each in signals if isinstance(each, View | Blind)))
+        archive.writestr("views.jsonl", format_views(each for each in signals if isinstance(each, CameraSignal)))
         archive.writestr("presses.csv", format_presses(each for each in signals if isinstance(each, Press)))
 
 

@@ -10,14 +10,16 @@ from msgspec import structs
 
 from calibration.board import Frame, Point
 from calibration.colours import Colour
+from calibration.dice.throws import ThrowWatcher
 from calibration.live import advice
 from calibration.live.calibration import DOCUMENT, Calibration, Documents, Names, load_calibration, take_landmark
 from calibration.live.cases import Cases
+from calibration.live.dice import estimate_die_px
 from calibration.live.still import Rows, Still, board_within
 from calibration.watching import Watcher
 from companion.errors import Malformed, Refused, Stale, StorageError
 from companion.games.values import SIDES, Side
-from companion.signals import Blind, View
+from companion.signals import Blind, Throw, Tumble, View
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +40,8 @@ class LiveCamera:
         """Why a board that was in view, or a part of it, has been hidden for long."""
         self.revision = 0
         """Counts the players' adjustments."""
+        self.throws = ThrowWatcher()
+        """Only the camera's thread may pass it frames."""
         self._documents = documents
         self._lock = threading.RLock()
         self._why_lost = NO_CAMERA
@@ -80,12 +84,17 @@ class LiveCamera:
                 self._note(self.calibration.updated_from(watcher.board, watcher.learned))
             return signal
 
+    def observe_dice(self, seconds: float) -> Tumble | Throw | None:
+        """Returns what is new about dice in the frame that was last observed, if anything."""
+        still = self.still
+        return self.throws.see(still.frame, seconds, estimate_die_px(self.calibration.board)) if still else None
+
     def on_lost(self, seconds: float, cause: str | None = None) -> Blind:
         """The camera has stopped. When it is back, the board is checked as at the start."""
         with self._lock:
             if self.still:
                 self.still, self.obstruction, self._pinned = None, None, False
-                self._watcher = self._new_watcher()
+                self._watcher, self.throws = self._new_watcher(), ThrowWatcher()
             self._why_lost, self.signal = cause or NO_CAMERA, Blind(seconds)
             return self.signal
 

@@ -4,7 +4,7 @@ import hashlib
 import shutil
 import threading
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from io import BytesIO, UnsupportedOperation
 from pathlib import Path
@@ -13,10 +13,12 @@ from tempfile import TemporaryDirectory
 import msgspec
 from msgspec import Struct
 
-from calibration.board import Point
+from calibration.board import Frame, Point
+from calibration.colours import Colours
+from calibration.dice.throws import SeenThrow
 from calibration.live.still import Rows, Still, turned_rows
 from calibration.photos import as_jpeg
-from companion.errors import Refused, StorageError
+from companion.errors import Malformed, Refused, StorageError
 from companion.parsing import check, check_format, parse_json
 from companion.revisions import digest
 
@@ -26,14 +28,22 @@ PHOTO = "1.jpg"
 MAX_CASES = 100
 
 
+class DieTruth(Struct, frozen=True):
+    at: Point
+    value: int | None
+    """None if no die lies flat there."""
+    read: int | None = None
+
+
 class Truth(Struct, frozen=True, omit_defaults=True):
     """Rows run from the top of the picture, and corners clockwise from its top left, wherever a1 was."""
 
-    rows: tuple[str, ...]
+    rows: tuple[str, ...] = ()
     corners: tuple[Point, ...] | None = None
     read: tuple[str, ...] | None = None
     """What was read at the table."""
     unsure: tuple[str, ...] = ()
+    dice: tuple[DieTruth, ...] = ()
 
 
 class Case(Struct, frozen=True):
@@ -73,9 +83,21 @@ class Cases:
         return sorted(truth.parent for truth in self._folder.glob(f"[!.]*/{TRUTH}"))
 
     def add(self, still: Still, correction: Rows) -> Path:
-        """Saves a case whole or not at all, and only once however often it is sent. Raises Refused or StorageError."""
-        case, photo = _as_case(still, correction), as_jpeg(still.frame, quality=95)
-        key = digest([hashlib.sha256(photo).hexdigest(), case.photos[PHOTO].rows])
+        """Saves a reading of the squares, with what was really on them. Raises Refused or StorageError."""
+        return self._save(still.frame, still.colours, _as_truth(still, correction))
+
+    def add_throw(self, throw: SeenThrow, colours: Colours, values: Sequence[int | None]) -> Path:
+        """Saves a throw, with what each of its dice really showed. Raises Malformed, Refused or StorageError."""
+        if len(values) != len(throw.places):
+            raise Malformed(f"Give one value for each die of that throw. It had {len(throw.places)}.")
+        dice = zip(throw.places, values, throw.as_signal().dice, strict=True)
+        truth = Truth(dice=tuple(DieTruth((round(x), round(y)), value, read.value) for (x, y), value, read in dice))
+        return self._save(throw.frame, colours, truth)
+
+    def _save(self, frame: Frame, colours: Colours, truth: Truth) -> Path:
+        """Whole or not at all, and only once however often it is sent."""
+        case, photo = Case((colours[0].hex, colours[1].hex), {PHOTO: truth}), as_jpeg(frame, quality=95)
+        key = digest([hashlib.sha256(photo).hexdigest(), truth.rows or [die.value for die in truth.dice]])
         with self._writing:
             saved = self.all()
             if same := [folder for folder in saved if folder.name.endswith(key)]:
@@ -112,7 +134,7 @@ class Cases:
                 raise StorageError(f"The cases were not all deleted: {error.strerror}.") from error
 
 
-def _as_case(still: Still, correction: Rows) -> Case:
+def _as_truth(still: Still, correction: Rows) -> Truth:
     truth = Truth(tuple(correction))
     if board := still.board:
         quarters = next(quarters for quarters in range(4) if board.turned(quarters) == board.upright())
@@ -120,4 +142,4 @@ def _as_case(still: Still, correction: Rows) -> Case:
         assert upright.board and upright.reading
         corners = tuple((round(x, 1), round(y, 1)) for x, y in upright.board.corners)
         truth = Truth(turned_rows(correction, quarters), corners, upright.reading.rows, upright.reading.unsure)
-    return Case((still.colours[0].hex, still.colours[1].hex), {PHOTO: truth})
+    return truth

@@ -1,10 +1,13 @@
 """A still as the JPEGs that a phone shows."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
-from calibration.annotation import annotated
+from calibration.annotation import annotated, annotated_dice
 from calibration.board import Board, Distortion, Frame
+from calibration.dice import Die
 from calibration.finding.pyramid import shrunk
 from calibration.live.still import Still
 from calibration.photos import as_jpeg
@@ -26,6 +29,11 @@ def preview(still: Still) -> bytes:
 
 def whole(still: Still, pixels: int = WHOLE_PIXELS) -> bytes:
     return as_jpeg(shrunk(still.frame, pixels / max(still.frame.shape)), quality=75)
+
+
+def with_dice(frame: Frame, dice: Sequence[Die]) -> bytes:
+    """The whole frame, with each die ringed and its value beside it."""
+    return as_jpeg(shrunk(annotated_dice(frame, dice), PREVIEW_PIXELS / max(frame.shape)), quality=75)
 
 
 def from_above(frame: Frame, board: Board) -> bytes:

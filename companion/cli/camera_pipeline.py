@@ -6,14 +6,15 @@ from calibration.board import Frame
 from calibration.live import LiveCamera
 from calibration.live.focus import FocusMonitor
 from companion.picture_recorder import PictureRecorder
-from companion.signals import Blind, Signal, View
+from companion.signals import Blind, Signal, Throw, Tumble, View
 from companion.table import Table
 
 
 class CameraPipeline:
-    """Passes frames to the camera, its views to the table, and its pictures to the disk.
+    """Passes frames to the camera, its views and throws to the table, and its pictures to the disk.
 
     Call it from one thread, and not the buttons'. `send` delivers each signal, if the table is not to get it directly.
+    It looks for throws even while the table's switch is off, so that the first can offer it, unless `dice` is false.
     """
 
     def __init__(
@@ -23,20 +24,27 @@ class CameraPipeline:
         recorder: PictureRecorder | None = None,
         refocus: Callable[[], None] | None = None,
         send: Callable[[Signal], None] | None = None,
+        dice: bool = True,
     ) -> None:
         self._camera, self._table, self._recorder, self._refocus = camera, table, recorder, refocus
-        self._send = send or table.on_signal
+        self._send, self._dice = send or table.on_signal, dice
         self._focus = FocusMonitor()
         self._followed: tuple[str, int] | None = None
 
+    def wants(self, seconds: float) -> bool:
+        """Whether a frame of this time would be looked at, and so is worth decoding."""
+        return self._camera.wants(seconds) or (self._dice and self._camera.throws.wants(seconds))
+
     def on_frame(self, frame: Frame, seconds: float) -> bool:
-        """Returns whether the board or the match has changed."""
+        """Returns whether the board or the match has changed, or a die may be about to roll."""
         played = self.follow_match()
         if signal := self._camera.observe(frame, seconds):
             self._report(signal)
+        if self._dice and (dice := self._camera.observe_dice(seconds)):
+            self._report_dice(dice)
         if self._refocus and (still := self._camera.still) and self._focus.should_refocus(still, seconds):
             self._refocus()
-        return played or signal is not None
+        return played or signal is not None or self._camera.throws.is_busy
 
     def on_lost(self, seconds: float, cause: str) -> None:
         self._report(self._camera.on_lost(seconds, cause))
@@ -58,3 +66,9 @@ class CameraPipeline:
         if self._recorder:
             self._recorder.on_view(signal, self._camera.picture)
             self._recorder.follow(self._table.snapshot.live)
+
+    def _report_dice(self, signal: Tumble | Throw) -> None:
+        self._send(signal)
+        seen, live = self._camera.throws.last_throw, self._table.snapshot.live
+        if self._recorder and live and self._table.reads_dice and seen and seen.seconds == signal.seconds:
+            self._recorder.on_throw(live, seen.seconds, seen.as_jpeg())

@@ -14,6 +14,7 @@ from calibration.annotation import annotated, annotated_dice
 from calibration.board import GRIDS, Board, Frame
 from calibration.colours import Colours, parse_colours
 from calibration.dice import Die, read_dice
+from calibration.dice.throws import ThrowWatcher
 from calibration.finding import find_board
 from calibration.photos import as_jpeg, check_colour, load_photo
 from calibration.reading import Reading, read_squares
@@ -85,7 +86,7 @@ def run(arguments: Namespace) -> int:
 
 def choose_reader(arguments: Namespace) -> Callable[[Path], Iterator[Position | Dice]]:
     if arguments.dice:
-        return read_dice_photo
+        return lambda path: (read_throws if is_video(path) else read_dice_photo)(path)
     if arguments.colours is None:
         raise Malformed("Give --colours to read a board, or --dice to read dice.")
     colours = parse_colours(arguments.colours)
@@ -96,6 +97,14 @@ def choose_reader(arguments: Namespace) -> Callable[[Path], Iterator[Position | 
 def read_dice_photo(path: Path) -> Iterator[Dice]:
     frame, scale = load_photo(path)
     yield Dice(frame, read_dice(frame), scale)
+
+
+def read_throws(path: Path) -> Iterator[Dice]:
+    """Each throw. One that has no dice was cocked or hidden."""
+    watcher = ThrowWatcher()
+    for seconds, frame in VideoFile(path).frames(watcher.wants):
+        if watcher.see(frame, seconds) and (throw := watcher.last_throw) and throw.seconds == seconds:
+            yield Dice(throw.frame, list(throw.dice), seconds=seconds)
 
 
 def read_photo(path: Path, colours: Colours, grid: int, empty: tuple[Frame, Board] | None) -> Iterator[Position]:

@@ -30,18 +30,23 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("video", type=Path, metavar="VIDEO", help="a video of the board, or a views.jsonl")
     parser.add_argument("--setup", type=Path, required=True, metavar="RECORD", help="the match as the video finds it")
-    parser.add_argument("--presses", type=Path, required=True, metavar="CSV", help="the columns seconds and button")
+    parser.add_argument("--presses", type=Path, metavar="CSV", help="the columns seconds and button")
+    parser.add_argument(
+        "--dice", action="store_true", help="read the dice from the video too; --presses is then optional"
+    )
     parser.add_argument("--out", type=Path, required=True, metavar="RECORD", help="where to write the match")
     parser.add_argument("--data", type=Path, metavar="DIR", help="keep the match and its pictures in this data folder")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    record, presses = read_record(arguments.setup), read_presses(arguments.presses)
+    if not (arguments.presses or arguments.dice):
+        raise Malformed("Give --presses, or --dice to read the dice from the video.")
+    record, presses = read_record(arguments.setup), read_presses(arguments.presses) if arguments.presses else []
     is_views = arguments.video.suffix.lower() in (".jsonl", ".ndjson", ".json")
     source = read_views(arguments.video) if is_views else _open_video(arguments.video, opening(record))
     trouble = None
     with closing(open_store(arguments.data) if arguments.data else Store()) as store, replacing(arguments.out) as out:
-        playback = Playback(store)
+        playback = Playback(store, dice=arguments.dice or isinstance(source, list))
         match_id = playback.table.start(record).id
         try:
             if isinstance(source, list):
@@ -59,11 +64,12 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 class Playback:
-    """A table whose clock is the recording's."""
+    """A table whose clock is the recording's. With `dice` it takes throws, whatever its stored switch says."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, dice: bool = False) -> None:
         self._seconds = 0.0
         self.table = Table(store, lambda: self._seconds)
+        self.table.reads_dice = dice
 
     def send(self, signal: Signal) -> None:
         self._seconds = signal.seconds
@@ -82,12 +88,13 @@ class Playback:
         from companion.cli.camera_pipeline import CameraPipeline
         from companion.cli.settings import load_settings
 
-        recorder = PictureRecorder(Pictures(data / PICTURES, load_settings().data.pictures_bytes)) if data else None
+        pictures = Pictures(data / PICTURES, load_settings().data.pictures_bytes) if data else None
+        recorder = PictureRecorder(pictures, self.table.store.documents) if pictures else None
         waiting = deque(presses)
         with closing(Store()) as scratch:  # a recording neither uses the table's calibration nor changes it
             camera = LiveCamera(scratch.documents, Path(CASES))
-            pipeline = CameraPipeline(camera, self.table, recorder, send=self.send)
-            for seconds, frame in video.frames_with_progress(camera.wants):
+            pipeline = CameraPipeline(camera, self.table, recorder, send=self.send, dice=self.table.reads_dice)
+            for seconds, frame in video.frames_with_progress(pipeline.wants):
                 while waiting and waiting[0].seconds < seconds:
                     self.send(waiting.popleft())
                 pipeline.on_frame(frame, seconds)

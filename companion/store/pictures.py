@@ -1,4 +1,4 @@
-"""The camera's pictures of each match, as `MATCH/REVISION.jpg` under a quota.
+"""The camera's pictures of each match, as `MATCH/REVISION.jpg` and `MATCH/throw-MILLISECONDS.jpg`, under a quota.
 
 They are optional: old ones are deleted to make room, and no error with them reaches the players.
 """
@@ -31,9 +31,28 @@ class Pictures:
 
     def put(self, match_id: str, revision: int, jpeg: bytes) -> bool:
         """Stores the picture for a revision, and returns whether it could."""
+        return self._store(match_id, str(revision), jpeg)
+
+    def put_throw(self, match_id: str, read_at: float, jpeg: bytes) -> bool:
+        """Stores the picture of the dice that were read at this time in the match, and returns whether it could."""
+        return self._store(match_id, _throw_name(read_at), jpeg)
+
+    def get(self, match_id: str, revision: int) -> bytes | None:
+        """Returns the JPEG, or None if it is missing or a power cut truncated it."""
+        return self._load(match_id, str(revision))
+
+    def get_throw(self, match_id: str, read_at: float) -> bytes | None:
+        """As `get`, for the `read_at` of a roll."""
+        return self._load(match_id, _throw_name(read_at))
+
+    def revisions(self, match_id: str) -> list[int]:
+        """Lists the revisions that have a picture, in order."""
+        return sorted(int(name) for name in self._names(match_id) if name.isascii() and name.isdigit())
+
+    def _store(self, match_id: str, name: str, jpeg: bytes) -> bool:
         with self._writing:
             try:
-                kept = self._put(match_id, revision, jpeg)
+                kept = self._put(match_id, name, jpeg)
             except OSError as error:
                 if not self._failing:
                     log.warning("Pictures are not being kept: %s", error)
@@ -42,27 +61,26 @@ class Pictures:
             self._failing = False
             return kept
 
-    def get(self, match_id: str, revision: int) -> bytes | None:
-        """Returns the JPEG, or None if it is missing or a power cut truncated it."""
+    def _load(self, match_id: str, name: str) -> bytes | None:
         try:
-            with self._path(match_id, revision).open("rb") as file:
+            with self._path(match_id, name).open("rb") as file:
                 jpeg = file.read(MAX_PICTURE_BYTES)
         except OSError:
             return None
         return jpeg if jpeg.startswith(_JPEG_START) and jpeg.endswith(_JPEG_END) else None
 
-    def revisions(self, match_id: str) -> list[int]:
-        """Lists the revisions that have a picture, in order."""
+    def _names(self, match_id: str) -> list[str]:
+        """Those of its positions, then those of its throws, each from the earliest."""
         try:
             names = [path.stem for path in self._album(match_id).glob("*.jpg")]
         except OSError:
             return []
-        return sorted(int(name) for name in names if name.isascii() and name.isdigit())
+        return sorted(names, key=lambda name: (not name.isdigit(), len(name), name))
 
-    def _put(self, match_id: str, revision: int, jpeg: bytes) -> bool:
+    def _put(self, match_id: str, name: str, jpeg: bytes) -> bool:
         if len(jpeg) > self._quota_bytes:
             return False
-        path = self._path(match_id, revision)
+        path = self._path(match_id, name)
         self.folder.mkdir(parents=True, exist_ok=True)
         # A restore or an erasure changes the folder too, so it is measured again for each new match.
         if self._bytes_by_match is None or match_id not in self._bytes_by_match:
@@ -87,9 +105,9 @@ class Pictures:
             with suppress(FileNotFoundError):
                 shutil.rmtree(self._album(oldest))
             excess -= sizes.pop(oldest)
-        earliest = iter(self.revisions(match_id) if excess > 0 else ())
-        while excess > 0 and (revision := next(earliest, None)) is not None:
-            freed = _removed(self._path(match_id, revision))
+        earliest = iter(self._names(match_id) if excess > 0 else ())
+        while excess > 0 and (name := next(earliest, None)) is not None:
+            freed = _removed(self._path(match_id, name))
             sizes[match_id] -= freed
             excess -= freed
         return excess <= 0
@@ -104,8 +122,12 @@ class Pictures:
             raise FileNotFoundError(f"{match_id!r} is no match's id")
         return self.folder / match_id
 
-    def _path(self, match_id: str, revision: int) -> Path:
-        return self._album(match_id) / f"{revision}.jpg"
+    def _path(self, match_id: str, name: str) -> Path:
+        return self._album(match_id) / f"{name}.jpg"
+
+
+def _throw_name(read_at: float) -> str:
+    return f"throw-{round(read_at * 1000)}"
 
 
 def _removed(path: Path) -> int:

@@ -1,4 +1,4 @@
-"""The camera's page: calibration, photos from a phone, and readings that were wrong."""
+"""The camera's page: calibration, dice, photos from a phone, and readings that were wrong."""
 
 from typing import Literal, Protocol
 
@@ -12,7 +12,7 @@ from companion.games.values import Name, Side
 from companion.signals import View
 from companion.table import Table
 from web.bodies import json_body, json_response
-from web.camera import stills
+from web.camera import dice, stills
 from web.camera.stills import Corners, as_shares, jpeg_response, sides_of
 from web.shell import Link, add_link
 
@@ -55,6 +55,7 @@ def blueprint(camera: LiveCamera, table: Table, selector: Selector | None = None
     blurb = "See what it reads and set it up, or read the board from a photo."
     add_link(pages, Link("Camera and photos", "camera.page", blurb=blurb, order=20, players_only=True))
     pages.register_blueprint(stills.blueprint(camera, table))
+    pages.register_blueprint(dice.blueprint(camera, table))
 
     @pages.get("")
     def page() -> str:

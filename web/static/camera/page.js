@@ -6,6 +6,7 @@ import { ask, attempt, toast } from "../js/overlays.js";
 import { SIDES, paintSides } from "../js/sides.js";
 import { checkPhoto, correctReading } from "./checking.js";
 import { placeCorners } from "./corners.js";
+import { followDice } from "./dice.js";
 import { pickPaint } from "./paint.js";
 import { cameraChooser } from "./sources.js";
 import { spoken } from "./squares.js";
@@ -52,7 +53,7 @@ function draw(news) {
   whenChanged("advice", advice, (box) => fill(box, advice.map((words) => h("p", { class: tone }, words))));
   const words = SIDES.map((side) => [sides[side].name, sides[side].source]);
   whenChanged("sides", [words, !rows], (box) => fill(box, SIDES.map(sideRow)));
-  byId("live").hidden = byId("afresh").hidden = sight === "none";
+  byId("live").hidden = byId("dice").hidden = byId("afresh").hidden = sight === "none";
   byId("photo").classList.toggle("primary", sight === "none");
   byId("turn").disabled = byId("wrong").disabled = !rows;
   byId("preview").alt = `What the camera sees. ${rows ? spoken(rows, sides) : "No board."}`;
@@ -91,7 +92,7 @@ async function follow() {
   try {
     if (document.hidden || document.querySelector("dialog[open]")) return;
     draw(await get("/camera/status"));
-    if (status.sight !== "none") await showPreview();
+    if (status.sight !== "none") await showPreview().then(followDice);
   } catch (error) {
     if (!(error instanceof Trouble)) throw error;
     drawSight("offline");
