@@ -1,6 +1,7 @@
 """The forecast under a turn limit: who is likely to lead on points, or on minis, when the turns run out.
 
-Each margin is taken to be normal. The numbers here were set by trial games, and are not fitted like the weights.
+Each margin is taken to be normal. The numbers here were tuned once, on the results of 400 games of self-play in the
+built-in scenarios and variants of them. `fitting` leaves them alone.
 """
 
 import numpy as np
@@ -9,17 +10,17 @@ from companion.games.teeny.ai.positions import Array, Positions
 from companion.games.teeny.ai.terrain import Terrain
 from companion.games.teeny.rules.state import ACTIONS
 
-TAKING = 0.85
+TAKING = 0.55
 """How the chance that a mini takes a free objective falls with each step of the way."""
 DASHING = 0.6
 """How it falls again with each Dash, in a turn whose specials are not yet rolled."""
-PERSISTENCE = 0.6
+PERSISTENCE = 0.3
 """How much of next turn's lead in objectives lasts each turn after that. The stronger side gets the rest."""
-LOSS_RATE = 0.3
-"""The minis that each enemy slays in a turn."""
-POINTS_VARIANCE = (0.25, 0.2)
+LOSS_RATE = 0.8
+"""How fast a side is worn down beyond the forecast's attacks, for each enemy and each turn."""
+POINTS_VARIANCE = (0.75, 0.6)
 """For each objective, by the turns left and by their square."""
-MINIS_VARIANCE = 0.25
+MINIS_VARIANCE = 0.4
 """For each mini and each turn left."""
 MIN_VARIANCE = 0.004
 
