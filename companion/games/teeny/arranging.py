@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from companion.errors import Refused
 from companion.games.teeny.rules.commands import Correct, Place
-from companion.games.teeny.rules.decide import decide
+from companion.games.teeny.rules.decide import decide, is_legal
 from companion.games.teeny.rules.events import apply_all
 from companion.games.teeny.rules.state import Mini, State
 from companion.games.values import SIDES, Name, Refusal, Side
@@ -44,7 +44,8 @@ class Arrangement(Struct, frozen=True):
 
 def arrange(state: State, rows: Sequence[str], chosen: Mapping[str, Choice]) -> Arrangement:
     """Only a proposal: the players read it, and then send its commands. Raises Refused for an impossible position."""
-    seen = letters(rows)
+    # Whatever stands on a blocked square is scenery.
+    seen = {square: letter for square, letter in letters(rows).items() if square not in state.scenario.blocked}
     arrivals = [arrival for side in SIDES for arrival in _arrivals(state, side, seen, chosen)]
     places = {mini.id: mini.square for mini in state.minis.values() if _has_stayed(mini, seen)}
     places |= {arrival.mini.id: arrival.square for arrival in arrivals}
@@ -110,7 +111,7 @@ def _to_do(
             yield Correct(mini.id, at=square, attack=choice.attack, speed=choice.speed)
         else:
             place = Place(mini.id, square, choice.attack, choice.speed)
-            yield place if state.side in (None, mini.side) else Correct(allow=place)
+            yield place if is_legal(state, place) else Correct(allow=place)
     for mini in minis:
         if mini.at and mini.down != seen[mini.at].islower():
             yield Correct(mini.id, down=not mini.down)
