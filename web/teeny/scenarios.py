@@ -63,11 +63,6 @@ def add_routes(teeny: Blueprint, table: Table) -> None:
         given = msgspec.to_builtins({"opened": opened, "menus": _MENUS, "presets": PRESETS})
         return render_template("teeny/scenario.html", given=given, presets=PRESETS, max_turns=MAX_TURN_LIMIT)
 
-    @teeny.get("/api/teeny/scenarios/choices")
-    def scenario_choices() -> Response:
-        every = scenarios.all_scenarios(table.store.documents).items()
-        return json_response([{"id": key, "scenario": each, "rules": scenario_sentences(each)} for key, each in every])
-
     @teeny.post("/api/teeny/scenarios/words")
     def read_back() -> Response:
         """Words a scenario that is being edited. Its specials are worded even while the whole has a fault."""

@@ -100,7 +100,7 @@ def _length(setup: Setup, outcomes: Sequence[Outcome]) -> list[Figure]:
     spread = f", mostly {short} to {long}" if short < long else ""
     figures = [Figure("Usual length", usual, f"{usual} turn{'s' * (usual != 1)}{spread}")]
     if setup.scenario and setup.scenario.turns:
-        figures.append(_share("Went to the last turn", sum(each.out_of_turns for each in outcomes), len(outcomes)))
+        figures.append(_share("Ran out of turns", sum(each.out_of_turns for each in outcomes), len(outcomes)))
     if setup.scenario and setup.scenario.objectives:
         for index, side in enumerate(SIDES):
             mean = sum(outcome.points[index] for outcome in outcomes) / len(outcomes)

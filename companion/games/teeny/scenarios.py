@@ -55,7 +55,7 @@ BUILT_IN = {
         turns=3,
         specials=(
             Special("Relieve", "friend", range=2, needs=1, effect="swap"),
-            Special("Rally", "friend", range=3, needs=1, effect="stand"),
+            Special("Drag out", "enemy", range=1, needs=3, effect="swap"),
         ),
     ),
     "standing-stones": Scenario(

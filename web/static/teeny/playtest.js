@@ -99,10 +99,10 @@ export class Playtest {
 /** @param {Summary} summary */
 function findings({ verdict, tables }) {
   const row = (/** @type {Figure} */ { label, text }) =>
-    h("tr", {}, h("th", { scope: "row" }, label), h("td", { class: "number" }, text));
+    h("tr", {}, h("th", { scope: "row", style: { width: "42%" } }, label), h("td", { class: "number" }, text));
   const table = (/** @type {[string, Figure[]]} */ [heading, figures]) => [
     h("h3", {}, heading),
-    h("table", { class: "small", "aria-label": heading }, h("tbody", {}, figures.map(row))),
+    h("table", { class: "small", "aria-label": heading, style: { "table-layout": "fixed" } }, h("tbody", {}, figures.map(row))),
   ];
   return [h("p", { class: "notice" }, verdict), Object.entries(tables).map(table)];
 }

@@ -133,7 +133,7 @@ function specialCard(special, index) {
 
 function onChange() {
   remember(draftKey(), isChanged() ? { draft, revision } : null, "sessionStorage");
-  field("save").textContent = opened.key && !isChanged() ? "Saved" : opened.key && !revision ? "Save mine" : "Save";
+  field("save").textContent = opened.key && !revision ? "Save as mine" : revision && !isChanged() ? "Saved" : "Save";
   field("copy").hidden = field("delete").hidden = !revision;
   playtest.refresh();
   const mine = ++wordings;
@@ -209,7 +209,7 @@ for (const id of ["name", "about", "turns"]) {
   field(id).addEventListener("input", () => ((draft[id] = field(id).value), onChange()));
 }
 field("warbands").addEventListener("change", () => playtest.refresh());
-field("editor").addEventListener("submit", (event) => (event.preventDefault(), save()));
+field("editor").addEventListener("submit", (event) => (event.preventDefault(), save(!revision)));
 
 fill(
   byId("brushes"),
