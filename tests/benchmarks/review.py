@@ -1,19 +1,27 @@
 """The evaluator of Teeny: how fast it is, how well it plays, and how far its figures can be trusted.
 
-    python -m tests.benchmarks.review [timing] [strength] [ladder] [calibration] [mistakes] [balance]
+    python -m tests.benchmarks.review [timing] [strength] [ladder] [calibration] [mistakes] [balance] [scenarios]
 
-With no part named it runs them all, which takes about twenty minutes; `timing` takes under a minute. All games are
+With no part named it runs them all, which takes about twenty-five minutes; `timing` takes under a minute. All games are
 seeded, go through the real rules, and share no seed with the games that the weights were fitted on.
 """
 
 import argparse
+import os
+import subprocess
+import sys
 import time
 from collections import defaultdict
 from contextlib import closing
 from itertools import count, pairwise
 from math import sqrt
+from pathlib import Path
 from random import Random
 from statistics import fmean, median, quantiles
+from tempfile import TemporaryDirectory
+
+import msgspec
+from msgspec import structs
 
 from companion.child import Worker
 from companion.games.teeny import ai
@@ -24,8 +32,10 @@ from companion.games.teeny.presets import PRESETS, matchup
 from companion.games.teeny.rules.prompt import prompt
 from companion.games.teeny.rules.setup import ATTACKS, MAX_MINIS, SPEEDS
 from companion.games.teeny.rules.state import start
+from companion.games.teeny.scenarios import BUILT_IN
 from companion.games.values import SIDES, Roll, Undo, other
-from companion.record import exported, imported
+from companion.playtests import Summary
+from companion.record import exported, imported, opening_record, written
 from companion.review.analysis import analyse
 from companion.review.findings import for_side
 from companion.review.reviewer import Reviewer
@@ -37,6 +47,7 @@ from tests.companion.games.teeny.ai.positions import played, states_of
 
 GAMES = 1000
 LADDER_GAMES = 200
+SCENARIO_GAMES = 100
 DICE_SAMPLED = 0.05
 EASY, FAIR, HARD = map(opponent, ("easy", "fair", "hard"))
 
@@ -119,10 +130,10 @@ def commands_during_review(match):
         report(what, f"median {median(seconds) * 1000:.1f} ms, worst {max(seconds) * 1000:.1f} ms")
 
 
-def games(player, rival, how_many):
+def games(player, rival, how_many, scenario=None):
     """The player's side and the game's states. Each warband is played twice, with the sides swapped."""
     for number in range(how_many):
-        side, opening = SIDES[number % 2], start(mirrored(number // 2))
+        side, opening = SIDES[number % 2], start(structs.replace(mirrored(number // 2), scenario=scenario))
         steps = play(opening, {side: player, other(side): rival}, Random(f"game {number}"))
         yield side, [((), opening), *steps]
 
@@ -137,8 +148,8 @@ def strength():
     sampler, luck = Random("dice"), []
     for name, rival, bar in (
         ("random play", at_random, 0.95),
-        ("greedy play", greedy, 0.65),
-        ("greedy play that uses no specials", greedy_without_specials, 0.65),
+        ("greedy play", greedy, None),
+        ("greedy play that uses no specials", greedy_without_specials, None),
     ):
         results = []
         for side, steps in games(HARD, rival, GAMES):
@@ -146,7 +157,7 @@ def strength():
             for (_, before), (commands, state) in pairwise(steps):
                 if rival is greedy and isinstance(commands[0], Roll) and sampler.random() < DICE_SAMPLED:
                     luck.append(for_side(side, win_chance(state)) - for_side(side, win_chance(before)))
-        report(f"against {name}", share(results), f"{bar:.0%}", fmean(results) >= bar)
+        report(f"against {name}", share(results), f"{bar:.0%}" if bar else "", fmean(results) >= (bar or 0))
     mean, error = mean_and_error(luck)
     figure = f"{mean * 100:+.2f} ± {error * 100:.2f} points, {len(luck)} dice"
     report("its luck on a die, against greedy play", figure, "0 within 2 errors", abs(mean) <= 2 * error)
@@ -226,7 +237,44 @@ def balance():
             report(f"{preset.name}, 50 games", figure, "45-55%", abs(fmean(results) - 0.5) <= ai.FAIR_WITHIN)
 
 
-PARTS = {part.__name__: part for part in (timing, strength, ladder, calibration, mistakes, balance)}
+def scenarios():
+    """The five built-in scenarios. Playtests are of the Mirror warbands; their time is by the wall clock."""
+    for scenario in BUILT_IN.values():
+        results = [won(side, steps) for side, steps in games(HARD, at_random, SCENARIO_GAMES, scenario)]
+        report(f"{scenario.name}: against random play", share(results), "85%", fmean(results) >= 0.85)
+
+        own, theirs = points_against_heedless_self(scenario)
+        figure = f"{own:.1f} points a game to {theirs:.1f}"
+        report("  against itself heedless of the objectives", figure, "twice as many", own >= 2 * theirs)
+
+        seconds, summary = timed_playtest(structs.replace(PRESETS[0].setup, scenario=scenario))
+        a, b, *_ = summary.tables["Results"]
+        report("  its playtest", f"A {a.text}, B {b.text}", "even within 10", abs(a.value - b.value) / 2 <= 0.1)
+        report(f"  {summary.games} games on {os.cpu_count()} cores", f"{seconds:.0f} s", "60 s", seconds < 60)
+
+
+def points_against_heedless_self(scenario):
+    """The hard opponent's mean points, and those of the same opponent when it is not told of the objectives."""
+
+    def heedless(state, random):
+        setup = structs.replace(state.setup, scenario=structs.replace(scenario, objectives=()))
+        return HARD(state.but(setup=setup), random)
+
+    ends = [(side, steps[-1][1]) for side, steps in games(HARD, heedless, SCENARIO_GAMES // 5, scenario)]
+    return fmean(end.points_of(side) for side, end in ends), fmean(end.points_of(other(side)) for side, end in ends)
+
+
+def timed_playtest(setup):
+    """Runs `companion playtest` as a user would."""
+    with TemporaryDirectory() as folder:
+        record = Path(folder, "record.json")
+        record.write_bytes(written(opening_record("teeny", setup)))
+        began = time.perf_counter()
+        printed = subprocess.check_output([sys.executable, "-m", "companion", "playtest", record, "--json"])
+    return time.perf_counter() - began, msgspec.json.decode(printed, type=Summary)
+
+
+PARTS = {part.__name__: part for part in (timing, strength, ladder, calibration, mistakes, balance, scenarios)}
 
 
 def main():

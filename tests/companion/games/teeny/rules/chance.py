@@ -1,11 +1,14 @@
 """Seeded random set-ups and commands."""
 
+from contextlib import suppress
+
 import msgspec
 
+from companion.errors import Malformed
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.commands import Attack, Correct, Dash, End, Knockdown, Move, Place, Stand, Target
 from companion.games.values import Roll
-from companion.record import Record
+from companion.record import Record, opening
 from companion.squares import SQUARES
 
 
@@ -24,6 +27,32 @@ def any_record(random, **extra):
     }
     setup = {"sides": {side: warband(side) for side in "AB"}, "switches": switches, **extra}
     return Record(format=1, game="teeny", setup=setup)
+
+
+def any_scenario(random):
+    def squares(most):
+        return random.sample(SQUARES, random.randint(0, most))
+
+    def special(number):
+        effect = random.choice(["push", "down", "stand", "swap", "slay"])
+        reach = {"range": random.randint(1, 5), "needs": random.randint(1, 6)}
+        return {"name": f"Trick {number}", "target": random.choice(["enemy", "friend"]), "effect": effect, **reach}
+
+    return {
+        "blocked": squares(8),
+        "cover": squares(14),
+        "zones": {side: squares(12) for side in "AB" if random.random() < 0.6},
+        "objectives": squares(5),
+        "turns": random.choice([None, 1, 2, 4]),
+        "specials": [special(number) for number in range(random.randint(1, 3))],
+    }
+
+
+def any_scenario_match(random):
+    """The opening of the first random scenario that is not refused."""
+    while True:
+        with suppress(Malformed):
+            return opening(any_record(random, scenario=any_scenario(random)))
 
 
 def any_act(random, state):
