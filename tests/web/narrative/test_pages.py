@@ -90,7 +90,7 @@ def test_two_phones_go_through_set_up_and_a_battle_and_always_agree(site, table,
     expect(blue.page.get_by_role("button", name="Flaw:")).to_have_count(0)
     after(write(blue.press("Tell it"), "What happens", "He falls into the race.").press("Add to the story"), "He falls")
 
-    red.sees("Turn 2: gambit", within="h1")
+    after(blue.press("Done"), "Turn 2 begins")
     after(red.roll(1), "Red rolls 1")
     assert after(blue.roll(6), "Blue 2 moves to Weir").side == "B"
     after(order(blue, "B2", "Move to Mill"), "sets out")
@@ -187,6 +187,7 @@ def test_twelve_a_side_with_every_chit_and_long_names_stays_usable(site, table, 
     expect(phone.page.locator(".ties line")).to_have_count(3)
     assert len({path.get_attribute("d") for path in phone.page.locator("#map .icon path").all()}) == 6
     unit(phone.check_usable(), "A12").click()
+    phone.press("More for")
     phone.page.get_by_text("Correct it, if you both agree").click()
     phone.check_usable()
 

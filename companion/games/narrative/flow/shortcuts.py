@@ -18,8 +18,9 @@ from companion.games.narrative.rules.reducer import EventBuilder
 from companion.games.narrative.rules.state import Phase, State
 from companion.games.prompt import Choice, Prompt
 from companion.games.values import Command, Refusal
+from companion.screen import clipped
 
-MAX_NAMED_PAIRS = 4
+MAX_PAIRS_CHARACTERS = 80
 
 
 class BattlePrompt(Prompt, frozen=True):
@@ -159,5 +160,5 @@ def _pair_off(state: State, choices: Iterable[Choice]) -> Iterator[Choice]:
         pressed.append(pairs[-1].target)
     if pairs:
         named = [f"{state.units[pair.unit].name} → {state.units[pair.target].name}" for pair in pairs]
-        note = ", ".join(named[:MAX_NAMED_PAIRS]) + ("…" if len(named) > MAX_NAMED_PAIRS else "")
+        note = clipped(", ".join(named), MAX_PAIRS_CHARACTERS)
         yield Choice("pair-off", "Pair off into melee", tuple(pairs), note=note)
