@@ -9,7 +9,7 @@ from companion.games.values import SIDES, other
 from companion.match import Match, Moment
 from companion.review import analysis, stepping, wording
 from companion.review.blocks import Passage, Section
-from companion.review.findings import Analysis
+from companion.review.findings import Analysis, Judgement
 from companion.review.game_review import review_for
 from companion.review.scenes import Scene
 from companion.store.matches import Listing
@@ -47,8 +47,9 @@ class Report:
     @property
     def verdict(self) -> str:
         """One line: the evaluator's, or else the result and the losses."""
-        if self.analysis.judgement:
-            return self.analysis.judgement.verdict
+        judgement: Judgement[Any] | None = self.analysis.judgement
+        if judgement:
+            return judgement.verdict
         scene, names, winner = self.scene(self.match.now.depth), self.match.outline.names, self.listing.winner
         if not scene.pieces:
             return ""

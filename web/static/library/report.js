@@ -6,7 +6,8 @@ import { byId, h, show } from "../js/dom.js";
 import { keepForm } from "../js/drafts.js";
 import { attempt, sheet } from "../js/overlays.js";
 
-const { id } = byId("share").dataset;
+const share = /** @type {HTMLElement} */ (byId("share"));
+const { id } = share.dataset;
 
 /** @param {HTMLElement} button It holds its turn's caption and revision, as this phone last saw them. */
 function writeCaption(button) {
@@ -44,4 +45,4 @@ function writeCaption(button) {
 for (const button of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-turn]"))) {
   button.addEventListener("click", () => writeCaption(button));
 }
-byId("share").addEventListener("click", () => sheet("Save or share", /** @type {HTMLTemplateElement} */ (byId("files")).content.cloneNode(true)));
+share.addEventListener("click", () => sheet("Save or share", /** @type {HTMLTemplateElement} */ (byId("files")).content.cloneNode(true)));
