@@ -40,6 +40,7 @@ WATCHABLE = (
     "library.review",
     "library.progress",
     "library.picture",
+    "library.throw",
     "library.export",
     "library.battle_report",
 )

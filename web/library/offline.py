@@ -5,7 +5,7 @@ import json
 import posixpath
 import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader
@@ -21,8 +21,10 @@ TEMPLATES.globals |= {"data_url": data_url, "digest": digest}
 _IMPORTED_PATH = re.compile(r'(?<= from ")\.\.?/[^"]+(?=";)')
 
 
-def offline_page(report: Report, jpegs: Mapping[int, bytes]) -> str:
-    """`jpegs` are the camera's pictures, by revision."""
+def offline_page(
+    report: Report, jpegs: Mapping[int, bytes], throw: Callable[[float], bytes | None] = lambda read_at: None
+) -> str:
+    """`jpegs` are the camera's pictures by revision, and `throw` gives that of a die by when it was read."""
     viewer, diagram = "library/viewer.js", f"library/diagrams/{diagram_for(report.match.game.name)}.js"
     script = f'import {{ Viewer }} from "{viewer}"; import {{ Diagram }} from "{diagram}"; new Viewer(Diagram);'
     import_map = json.dumps({"imports": _modules(viewer, diagram)})
@@ -34,7 +36,9 @@ def offline_page(report: Report, jpegs: Mapping[int, bytes]) -> str:
     sources = {revision: data_url("image/jpeg", jpeg) for revision, jpeg in jpegs.items()}
     return TEMPLATES.get_template("library/offline.html").render(
         report=report,
-        data=viewer_data(report, sources),
+        data=viewer_data(
+            report, sources, lambda read_at: data_url("image/jpeg", jpeg) if (jpeg := throw(read_at)) else None
+        ),
         policy=policy,
         style=style,
         import_map=import_map,

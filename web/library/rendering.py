@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -30,7 +31,7 @@ def write_parts(
 ) -> None:
     """Writes a line of JSON with the page's small parts, and then the findings as HTML."""
     report = _make_report(store, match_id, analysis)
-    data = viewer_data(report, sources)
+    data = viewer_data(report, sources, lambda read_at: f"/library/{match_id}/throws/{read_at:.3f}.jpg")
     macros: Any = TEMPLATES.get_template("library/viewer.html").module
     parts = {"heading": macros.heading(report), "summary": macros.summary(report), "stride": data["stride"]}
     out.write(f"{json.dumps(parts)}\n".encode())
@@ -50,7 +51,8 @@ def write_export(
     match kind:
         case "html":
             jpegs = {revision: pictures.get(match_id, revision) for revision in set(shown) if revision is not None}
-            out.write(offline_page(report, {revision: jpeg for revision, jpeg in jpegs.items() if jpeg}).encode())
+            whole = {revision: jpeg for revision, jpeg in jpegs.items() if jpeg}
+            out.write(offline_page(report, whole, partial(pictures.get_throw, match_id)).encode())
         case "md":
             out.write(markdown(report).encode())
         case "csv":

@@ -105,10 +105,11 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
 
     @library.get("/<match_id>/pictures/<int:revision>.jpg")
     def picture(match_id: str, revision: int) -> Response:
-        if not (jpeg := pictures.get(match_id, revision)):
-            raise NotFound("There is no such picture.")
-        # Briefly, since a better picture of the same moment may yet take its place.
-        return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=60"})
+        return _picture_response(pictures.get(match_id, revision))
+
+    @library.get("/<match_id>/throws/<float(max=1000000000):read_at>.jpg")
+    def throw(match_id: str, read_at: float) -> Response:
+        return _picture_response(pictures.get_throw(match_id, read_at))
 
     @library.get("/<match_id>/report")
     def battle_report(match_id: str) -> Response:
@@ -149,6 +150,13 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
             raise Stale("The match has moved on since this page was opened. Reload it, and choose the moment again.")
         copy_id = copies.play_on(table, pictures, match_id, asked.depth, request.args.get("replacing"))
         return json_response({"id": copy_id}, 201)
+
+
+def _picture_response(jpeg: bytes | None) -> Response:
+    if not jpeg:
+        raise NotFound("There is no such picture.")
+    # Briefly, since a better picture of the same moment may yet take its place.
+    return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=60"})
 
 
 def _under_way(review: Review | None) -> bool:

@@ -1,12 +1,12 @@
 """The JSON that the viewer's script shows: the match, step by step."""
 
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import msgspec
 
-from companion.games.values import SIDES
+from companion.games.values import SIDES, Roll
 from companion.picture_recorder import pictures_by_moment
 from companion.review import stepping, wording
 from companion.review.findings import DieRoll, Judgement, Mistake
@@ -17,8 +17,8 @@ from companion.review.sections import describe_swing, worst_mistakes
 STYLESHEETS = ("teeny/board.css", "library/library.css", "library/review.css")
 
 
-def viewer_data(report: Report, sources: Mapping[int, str]) -> Any:
-    """`sources` gives each picture's address by its revision."""
+def viewer_data(report: Report, sources: Mapping[int, str], throw_source: Callable[[float], str | None]) -> Any:
+    """`sources` gives each position's picture's address by its revision, and `throw_source` a die's by `read_at`."""
     match, judgement = report.match, report.analysis.judgement
     shown = pictures_by_moment(match, list(sources))
     data = {
@@ -31,6 +31,11 @@ def viewer_data(report: Report, sources: Mapping[int, str]) -> Any:
         "steps": stepping.steps(match),
         "passages": report.passages,
         "rolls": {roll.depth: _roll(roll) for roll in report.analysis.rolls},
+        "throws": {
+            moment.depth: throw_source(roll.read_at)
+            for moment in report.moments
+            if moment.entry and isinstance(roll := moment.entry.command, Roll) and roll.read_at is not None
+        },
         "pictures": shown,
         "sources": {revision: sources[revision] for revision in shown if revision is not None},
         "portraits": {piece: data_url("image/jpeg", jpeg) for piece, jpeg in report.portraits.items()},

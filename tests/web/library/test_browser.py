@@ -1,14 +1,16 @@
+import io
 import json
 import re
 import threading
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from companion.cli import main
 from companion.record import parse_record
 from companion.review.reviewer import Reviewer
-from tests.companion.review.matches import SKIRMISH, TRICKY, battle, shelved, skirmish
+from tests.companion.review.matches import SKIRMISH, TRICKY, battle, do, shelved, skirmish
 from web import library
 
 pytestmark = pytest.mark.browser
@@ -169,6 +171,18 @@ def test_two_phones_write_a_caption_without_losing_either_ones_words(site, phone
     with one.page.expect_download() as download:
         one.check_usable().press("Save or share").press("Report as a web page")
     assert "Briar&#39;s last stand" in download.value.path().read_text()
+
+
+def test_a_die_that_the_camera_read_keeps_its_picture_through_a_change_of_mind(site, phones, table, pictures, tmp_path):
+    hit, save = do("roll", value=5, read_at=12.5), do("roll", value=2, read_at=20)
+    match_id = shelved(table.store, skirmish(commands=[*SKIRMISH[:9], hit, do("undo"), hit, save, SKIRMISH[11]]))
+    Image.new("RGB", (64, 64)).save(jpeg := io.BytesIO(), "JPEG")
+    pictures.put_throw(match_id, 12.5, jpeg.getvalue())  # the other has gone to the quota
+    (tmp_path / "match.html").write_bytes(site.open("GET", f"/library/{match_id}/export.html").read())
+    for address in (f"/library/{match_id}", (tmp_path / "match.html").as_uri()):
+        page = phones(site, f"{address}#12").sees("is slain", "#moment").page
+        expect(page.locator(".roll img")).to_have_count(1)
+        expect(page.locator(".roll", has_text="a hit").locator("img")).to_have_js_property("naturalWidth", 64)
 
 
 def test_a_watcher_is_offered_nothing_that_changes_a_match(site, phones, table):

@@ -7,11 +7,11 @@ import { mark, SIDES } from "../js/sides.js";
 export const placeOf = (passage) => (passage ? [passage.chapter, passage.part].filter(Boolean).join(" · ") : "The start");
 
 export function momentWords(timeline, depth) {
-  const { rolls, judgement } = timeline.data;
+  const { rolls, throws, judgement } = timeline.data;
   const passage = timeline.passage(depth);
   const steps = timeline.stepsTo(depth);
   const narration = depth === passage?.end ? passage.narration : [];
-  const lines = [...runs(steps, rolls).map(told), ...narration.map((text) => h("q", { class: "narration typed" }, text))];
+  const lines = [...runs(steps, rolls, throws).map(told), ...narration.map((text) => h("q", { class: "narration typed" }, text))];
   const asides = steps.flatMap((step) => step.asides ?? []).join(" ");
   const swing = judgement?.swings[depth];
   return [
@@ -45,19 +45,21 @@ const offer = (text, href, label) =>
   h("div", { class: "notice bad offer" }, h("span", {}, text), h("a", { class: "button", href, "data-key": "offer" }, label));
 
 /** Each die stands on a line of its own, and the sentences between dice run together. */
-function runs(steps, rolls) {
+function runs(steps, rolls, throws) {
   const found = [];
   for (const { told = [], depth } of steps) {
-    if (rolls[depth] || !found.length || found.at(-1).roll) found.push({ sentences: [], roll: rolls[depth] });
+    if (rolls[depth] || !found.length || found.at(-1).roll) found.push({ sentences: [], roll: rolls[depth], picture: throws[depth] });
     found.at(-1).sentences.push(...told);
   }
   return found.filter((run) => run.sentences.length);
 }
 
-function told({ sentences, roll }) {
+function told({ sentences, roll, picture }) {
   if (!roll) return h("p", {}, sentences.join(" "));
   const odds = roll.odds.map(({ outcome, chance }) => h(outcome === roll.outcome ? "b" : "span", {}, `${outcome} ${chance}`));
   const facts = [roll.needs && h("span", {}, `needs ${roll.needs}`), ...odds, roll.luck && h("span", {}, `luck ${roll.luck}`)];
   const small = h("small", { class: "particulars" }, facts.filter(Boolean).map((fact) => [fact, " "]));
-  return h("div", { class: "roll", "data-side": roll.side }, pips(roll.value), h("p", {}, sentences.join(" "), small));
+  // The quota may have taken the picture since.
+  const seen = picture && h("img", { src: picture, alt: "The die as the camera saw it", onerror: () => seen.remove() });
+  return h("div", { class: "roll", "data-side": roll.side }, pips(roll.value), h("p", {}, sentences.join(" "), small), seen);
 }
