@@ -13,6 +13,7 @@ from companion.games.narrative.rules.log import tell
 from companion.games.narrative.rules.reducer import apply
 from companion.games.narrative.rules.setup import Setup
 from companion.games.narrative.rules.state import Phase, State, Unit, start
+from companion.games.narrative.rules.wording import counter_sentence
 from companion.games.values import SIDES, Side
 from companion.match import Entry, Match
 from companion.record import Record, exported
@@ -21,7 +22,7 @@ from companion.review.blocks import Block, Chapter, Grid, Highlights, Row, Secti
 from companion.review.findings import Analysis
 from companion.review.game_review import GameReview
 from companion.review.scenes import Condition, Piece, Scene
-from companion.review.wording import counted, signed
+from companion.review.wording import counted, listed, signed
 
 
 class Episode(Struct):
@@ -128,6 +129,8 @@ def _fate(state: State, unit: Unit, passings: list[_Passing]) -> Fate:
         condition, words = "unhurt", "Unhurt"
     if own and not unit.dead:
         words += f", back from the dead in turn {own[-1].turn}"
+    if counters := _counters(unit):
+        words += f"; {listed(counters)}"
     return Fate(unit.id, unit.name, unit.side, condition, words, kills, revivals)
 
 
@@ -173,7 +176,12 @@ def scene(state: State) -> Scene:
 def _chits(unit: Unit) -> tuple[str, ...]:
     counts = {"Injury ": unit.injury, "Defense ": unit.defense, "+": len(unit.plus_one)}
     chits = ("Maimed" * unit.maimed, *(f"{chit}{n}" for chit, n in counts.items() if n), "Slowed" * unit.slowed)
-    return tuple(filter(None, chits))
+    return (*filter(None, chits), *_counters(unit))
+
+
+def _counters(unit: Unit) -> list[str]:
+    """The players' own, as in "Pinned" or "Experience 3"."""
+    return [f"{name} {count}" if count > 1 else name for name, count in unit.counters.items()]
 
 
 def sections(match: Match, analysis: Analysis[Any], chapters: tuple[Chapter, ...]) -> Iterator[Section]:
@@ -202,6 +210,7 @@ def _setting(state: State) -> Iterator[Words]:
             yield Words(f"{faction.name}'s objective: {faction.objective}")
         if faction.complication:
             yield Words(f"{faction.name}'s complication: {faction.complication}")
+    yield from (Words(f"{counter.name}: {counter_sentence(counter)}.") for counter in state.counters)
 
 
 def _fates(story: BattleStory, side: Side, name: str) -> Grid:

@@ -7,6 +7,7 @@ from PIL import Image, ImageChops, ImageColor, ImageSequence
 from companion.games.values import Undo
 from companion.review.analysis import analyse
 from companion.review.battle_report import MAX_TURNS, battle_report
+from companion.review.exports.markdown import markdown
 from companion.review.images.board import centre
 from companion.review.images.canvas import BRASS, PAPER, Canvas, legible
 from companion.review.images.diagram import BAR
@@ -57,6 +58,16 @@ def test_a_battle_is_told_with_its_narration_beside_the_blow(report_of):
     ((words, narration, turned),) = battle_report(report_of(battle())).turns[1].passages
     assert (words.endswith("Briar dies."), narration) == (True, ("The gate groans.",))
     assert turned.startswith("Watch: 1 fighting")
+
+
+def test_the_players_own_counters_are_explained_drawn_and_listed_among_the_fates(report_of):
+    record = battle()
+    record["setup"]["counters"] = [{"name": "Experience", "by": 1, "on": "attack", "every": 3}, {"name": "Pinned"}]
+    record["setup"]["sides"]["A"]["units"][0]["counters"] = {"Experience": 2, "Pinned": 1}
+    report = report_of(record)
+    assert report.scene(0).pieces[0].notes == ("Experience 2", "Pinned")
+    assert "\nExperience: +1 to its attacks for every 3.\n" in markdown(report)
+    assert "| Ash | Unhurt; Experience 2 and Pinned | 1 |" in markdown(report)
 
 
 def test_a_turn_has_the_cameras_picture_of_its_end_or_else_a_diagram(report_of):

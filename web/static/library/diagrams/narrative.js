@@ -41,6 +41,7 @@ function line(unit, state, changed) {
         unit.defense > 0 && chit("good", `Defense ${unit.defense}`),
         unit.plus_one.length > 0 && chit("good", `+${unit.plus_one.length}`),
         unit.slowed && chit("warn", "Slowed"),
+        Object.entries(unit.counters).map(([name, count]) => chit("", count > 1 ? `${name} ${count}` : name)),
       ];
   const foes = unit.engaged.map((id) => state.units[id].name).join(", ");
   const classes = [changed && "changed", unit.dead && "dead"].filter(Boolean).join(" ");
