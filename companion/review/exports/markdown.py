@@ -27,6 +27,8 @@ def write_markdown_zip(told: BattleReport, out: IO[bytes]) -> None:
     turns = (part for turn in told.turns for part in _turn(turn))
     with ZipFile(out, "w") as archive:
         parts = [title, _image(told.card), *opening, *_sections(scene), *turns, *_sections(cast)]
+        if judgement := told.report.analysis.judgement:
+            parts += _parts(Words(judgement.caveat, aside=True))
         archive.writestr("report.md", _document(parts))
         for picture in (told.card, *(turn.picture for turn in told.turns)):
             archive.writestr(picture.name, picture.data)

@@ -7,7 +7,7 @@ from companion.record import parse_record
 from companion.signals import Press, View
 from tests.companion.games.teeny.flow.players import rows_of
 from tests.companion.review.matches import SKIRMISH, shelved, skirmish
-from tests.web.records import duel, seat
+from tests.web.records import duel, seat, teeny
 
 JPEG = b"\xff\xd8 \xff\xd9"
 
@@ -62,9 +62,8 @@ def test_the_keys_of_a_setup_that_are_ignored_are_named(client, path):
 
 
 def test_an_answer_that_cannot_be_stored_is_an_error(client, table):
-    match_id = seat(table, duel())
-    for board in ({"c3": "A", "c5": "B"}, {"c3": "A", "f6": "B"}):  # Bo moves in Ann's go
-        table.on_signal(View(table.clock(), rows_of(board)))
+    match_id = seat(table, teeny())
+    table.on_signal(View(table.snapshot.live.zero, rows_of({"c3": "A"})))  # left from the last match, or placed?
     answer = {"button": "OK", "lines": table.snapshot.screen.lines}
     table.store.database.rows("PRAGMA query_only = ON")
     assert client.post(f"/api/matches/{match_id}/answers", json=answer).status_code == 507
