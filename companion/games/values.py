@@ -37,7 +37,7 @@ class Roll(Command, frozen=True, tag="roll"):
     """Answers whichever die is awaited."""
 
     value: int
-    read_at: Annotated[float, Meta(ge=0)] | None = None
+    read_at: Annotated[float, Meta(ge=0, le=1e9)] | None = None
     """If the camera read it, when its throw came to rest, in seconds on the match's clock."""
 
 
