@@ -15,13 +15,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from calibration.dice.network import MODEL, STRIDE_PX, USUAL_SIDE_PX
+from training.hard_scenes import render_hard_scene
 from training.scenes import SIZE_PX, Label, render_scene
 from training.surfaces import Image
 
-SCENES = 20_000
-STEPS = 9_000
+SCENES, STEPS, LEARNING_RATE = 20_000, 9_000, 6e-3
+HARD_SCENES, HARD_STEPS, HARD_LEARNING_RATE = 7_000, 5_000, 3e-3
+"""A second round, in which about half of each batch is hard scenes."""
 BATCH = 16
-LEARNING_RATE = 6e-3
 NEAR_SIDES, FAR_SIDES = 0.3, 0.5
 """A cell this near a die's centre learns that die, one this far learns that there is none, and the rest are free."""
 IGNORED = -1
@@ -81,12 +82,11 @@ def loss(output: Tensor, faces: Tensor, boxes: Tensor) -> Tensor:
     return (naming + placing) / on_die.sum().clamp(min=1)
 
 
-def train(scenes: Sequence[Scene], steps: int = STEPS) -> nn.Module:
-    torch.manual_seed(0)
+def train(network: nn.Module, scenes: Sequence[Scene], steps: int, learning_rate: float) -> None:
     random = np.random.default_rng(0)
-    network = build_network().to(memory_format=torch.channels_last)
+    network.to(memory_format=torch.channels_last).train()
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=steps, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, learning_rate, total_steps=steps, pct_start=0.1)
     recent = []
     for step in range(1, steps + 1):
         pictures, dice = zip(
@@ -101,7 +101,7 @@ def train(scenes: Sequence[Scene], steps: int = STEPS) -> nn.Module:
         recent.append(error.item())
         if step % 250 == 0:
             print(f"step {step} of {steps}: loss {np.mean(recent[-250:]):.3f}", flush=True)
-    return network.eval()
+    network.eval()
 
 
 def export(network: nn.Module, path: Path) -> None:
@@ -110,5 +110,15 @@ def export(network: nn.Module, path: Path) -> None:
     torch.onnx.export(network, example, path, input_names=["picture"], dynamic_axes=any_size, dynamo=False)
 
 
+def main() -> None:
+    torch.manual_seed(0)
+    network = build_network()
+    scenes = [render_scene(seed) for seed in range(SCENES)]
+    train(network, scenes, STEPS, LEARNING_RATE)
+    hard_scenes = [render_hard_scene(SCENES + n) for n in range(HARD_SCENES)]
+    train(network, scenes + 3 * hard_scenes, HARD_STEPS, HARD_LEARNING_RATE)
+    export(network, MODEL)
+
+
 if __name__ == "__main__":
-    export(train([render_scene(seed) for seed in range(SCENES)]), MODEL)
+    main()

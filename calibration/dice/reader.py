@@ -12,11 +12,13 @@ from calibration.dice.network import CONTEXT_CELLS, STRIDE_PX, USUAL_SIDE_PX, pr
 
 SMALLEST_LEVEL_PX, LEVEL_RATIO = 36.0, 1.6
 """The size of die that the pyramid's finest level suits, and the step to the next. Each reads 0.65 to 1.5 times it."""
-MIN_CANDIDATE_CHANCE, MIN_DIE_CHANCE, MIN_SURE_CHANCE = 0.25, 0.5, 0.8
+MIN_CANDIDATE_CHANCE, MIN_DIE_CHANCE, MIN_SURE_CHANCE = 0.25, 0.5, 0.75
 MIN_GAP_SIDES = 0.75
 """Two top faces are a side apart, less what a slant takes off. Nearer candidates are the same die."""
 MIN_MARGIN_SIDES = 0.4
 """A face whose centre is nearer than this to the frame's edge may have pips beyond it."""
+MAX_SIDE_FRAMES = 0.8
+"""A larger face shows no outline, and may be only a table with coins on it for pips."""
 VIEWS = 8
 VIEW_SIDES_PX = (22, 27)
 
@@ -88,12 +90,14 @@ def _suppress(dice: Iterable[Die], side_of_pair: Callable[[float, float], float]
 
 def _verify(frame: Frame, candidate: Die) -> Die | None:
     """Reads a candidate centred, turned and mirrored. A true face reads alike every way, and a chance likeness not."""
+    (x, y), (height, width) = candidate.at, frame.shape[:2]
+    if candidate.side_px > MAX_SIDE_FRAMES * min(height, width):
+        return None
     middle = np.s_[:, CONTEXT_CELLS, CONTEXT_CELLS]
     chances = predict(_views(frame, candidate)).chances[middle].mean(axis=0)
     if 1 - chances[0] < MIN_DIE_CHANCE:
         return None
     value = int(chances[1:].argmax()) + 1
-    (x, y), (height, width) = candidate.at, frame.shape[:2]
     whole = min(x, y, width - x, height - y) >= MIN_MARGIN_SIDES * candidate.side_px
     return candidate._replace(value=value, confidence=float(chances[value]) * (1 if whole else MIN_DIE_CHANCE))
 

@@ -15,7 +15,7 @@ from tests.calibration.reading.scenes import noisy
 from training.dice import Make, render_die
 from training.hard_scenes import add_figure, add_struck_coin, render_hard_scene
 from training.scenes import paste, render_scene
-from training.surfaces import add_coin, add_mini, noise
+from training.surfaces import add_coin, add_mini, fill, noise, oval
 
 UNSEEN_SEED = 10**6
 FELT = (0.05, 0.2, 0.04)
@@ -103,6 +103,13 @@ def test_coins_bases_and_minis_are_not_dice(add):
     for x, y in np.ndindex(4, 4):
         add(picture, 45 + 90.0 * np.array([x, y]), random.uniform(18, 30), random)
     assert not any(die.sure for die in read_dice(developed(picture)))
+
+
+def test_counters_laid_out_like_pips_do_not_make_the_table_a_die():
+    picture = np.full((360, 360, 3), 0.6, np.float32)
+    for x, y in np.ndindex(2, 2):
+        fill(picture, oval(80 + 200.0 * np.array([x, y]), 40), 0.03)
+    assert read_dice(developed(picture)) == []
 
 
 def test_a_die_among_minis_is_read_from_a_renderer_that_it_never_saw():
