@@ -89,7 +89,7 @@ def test_from_pins_and_video_frames_to_the_oled_the_phone_and_the_stored_record(
         play_to(33.5)
         box.shows("Roll: Red")
         box.press("6", "6", "5", "6")
-        box.shows("6 Red", "#1 A1 S6")
+        box.shows("6 Red", "#1 or NEXT")
         play_to(40)
         eventually(lambda: box.assembly.table.snapshot.screen.map.up == "f4")
         box.press("SPECIAL", "4")
