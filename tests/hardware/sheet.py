@@ -12,6 +12,7 @@ from tests.hardware.tour import (
     narrative_particulars,
     narrative_screens,
     one_of_each,
+    teeny_particulars,
     teeny_screens,
     trouble_screens,
 )
@@ -37,7 +38,7 @@ def section(title, screens):
 def main():
     sections = [
         section("Welcome and the menu", one_of_each(menu_screens(), [colour.capitalize() for colour in COLOURS])),
-        section("Teeny Tiny Skirmishing", one_of_each(teeny_screens(matches=40), ("Red", "Blue"))),
+        section("Teeny Tiny Skirmishing", one_of_each(teeny_screens(matches=16), teeny_particulars())),
         section("The narrative skirmish", one_of_each(narrative_screens(matches=12), narrative_particulars())),
         section("The table itself", trouble_screens()),
     ]

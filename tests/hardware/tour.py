@@ -115,6 +115,13 @@ def narrative_screens(name=lambda name: name, matches=3, inputs=300) -> Iterator
                 player.press(chance.choice([*"123456", *["OK", "NEXT"] * 4, "SPECIAL"]))
 
 
+def teeny_particulars():
+    """The names of the toured sides and minis."""
+    sides = msgspec.to_builtins(PRESETS[1].record().setup)["sides"].values()
+    unnamed = {f"{prefix}{number}" for prefix in ("#", "Red ", "Blue ") for number in (1, 2)}
+    return {"Red", "Blue", *unnamed, *(mini["name"] for side in sides for mini in side["minis"])}
+
+
 def narrative_particulars():
     """The words that the ready battles bring with them."""
     return set(re.findall(r'"(?:id|name)":"(.*?)"', msgspec.json.encode(BATTLES).decode()))
@@ -163,7 +170,7 @@ def one_of_each(screens, names=()):
     """Those that say something which none before them did, apart from names, squares and numbers."""
     beginnings = {f"{name[:length]}…" for name in names for length in range(1, len(name))}
     words = map(re.escape, sorted({*names, *beginnings}, key=lambda word: (-len(word), word)))
-    particulars = re.compile("|".join([*words, r"\b[a-f][1-6]\b", r"[-+−]?\d+", "^[→ ] "]))
+    particulars = re.compile("|".join([*words, r"\b[a-f][1-6]\b", r"[-+−]?\d+", "^[→ ] ", "(?<=^Holding ).*"]))
     said = set()
     for screen in screens:
         wordings = {particulars.sub("_", row) for row in (screen.headline, *screen.lines)}

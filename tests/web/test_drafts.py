@@ -56,6 +56,6 @@ def test_a_reload_keeps_a_correction_until_it_is_agreed(serve, table, phones):
     expect(phone.page.get_by_role("radio", name="Down")).to_be_checked()
     phone.press("We both agree").sees("Corrected", "#log")
     assert (mini(table, "B1").at, mini(table, "B1").down) == ("d5", True)
-    expect(phone.page.locator("dialog.sheet:not(#menu)")).to_have_count(0)
+    expect(phone.page.locator("dialog.sheet:not(#menu, #rules)")).to_have_count(0)
     phone.page.reload()
     expect(phone.sees("Corrected", "#log").page.locator("dialog[open]")).to_have_count(0)

@@ -94,7 +94,7 @@ def test_from_pins_and_video_frames_to_the_oled_the_phone_and_the_stored_record(
         eventually(lambda: box.assembly.table.snapshot.screen.map.up == "f4")
         box.press("SPECIAL", "4")
         box.shows("6 Blue", "#1 down")
-        phone.sees("Blue", within="#headline").sees("f5", within="#log li:first-child")
+        phone.sees("Blue", within="#headline").sees("is knocked down", within="#log li:first-child")
         pictures = Pictures(tmp_path / "data" / "pictures", 0)
         eventually(lambda: len(pictures.revisions(match_id)) >= 10)
 
