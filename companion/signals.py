@@ -82,6 +82,12 @@ class Tick(Timed, frozen=True, tag="tick"):
     """Nothing happened, but time has passed."""
 
 
+class Tap(Timed, frozen=True, tag="tap"):
+    """What one tap on a phone, or one request from a script, asked for. With no commands, it is the phone's Undo."""
+
+    commands: list[dict[str, Any]] = []
+
+
 class AiMove(Timed, frozen=True, tag="advice"):
     """The solo opponent's move for the position that has this key."""
 

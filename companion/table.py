@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
-from msgspec import structs
+from msgspec import structs, to_builtins
 
 from companion.errors import CompanionError, Stale, StorageError
 from companion.flow.referee import Referee, Transition
@@ -18,7 +18,7 @@ from companion.games.values import Command
 from companion.match import Match
 from companion.record import Record, imported
 from companion.screen import Cue, Screen
-from companion.signals import AiMove, Blind, Button, Press, Signal, Throw, Tick, Tumble, View
+from companion.signals import AiMove, Blind, Button, Press, Signal, Tap, Throw, Tick, Tumble, View
 from companion.store import Store
 from companion.store.matches import Unreadable
 
@@ -45,6 +45,10 @@ class LiveMatch:
     @property
     def match(self) -> Match:
         return self.referee.match
+
+    def match_seconds(self, seconds: float) -> float:
+        """A time on the table's clock, on the match's."""
+        return round(max(0, seconds - self.zero), 3)
 
     @cached_property
     def prompt(self) -> Prompt:
@@ -193,12 +197,14 @@ class Table:
     def submit(self, match_id: str, commands: Sequence[Command], revision: int | None = None) -> LiveMatch:
         """Plays one tap's commands, which are stored together or not at all. Raises Stale, Refused or StorageError."""
         with self._writing_to(match_id, revision) as live:
-            return self._store(live, live.referee.take(commands, self.clock() - live.zero))
+            tap = Tap(live.match_seconds(self.clock()), to_builtins(list(commands)))
+            return self._store(live, live.referee.take(commands, tap.seconds), tap)
 
     def undo(self, match_id: str, revision: int | None = None, height: int | None = None) -> LiveMatch:
         """Takes back one input. Not every input moves the revision, so a phone also says which `height` it saw."""
         with self._writing_to(match_id, revision, height) as live:
-            return self._store(live, live.referee.undo(self.clock() - live.zero))
+            tap = Tap(live.match_seconds(self.clock()))
+            return self._store(live, live.referee.undo(tap.seconds), tap)
 
     def answer(self, match_id: str, question: tuple[str, ...], button: Button) -> LiveMatch:
         """Presses a button for a phone, if the screen still has these lines. Raises Stale or StorageError."""
@@ -221,25 +227,36 @@ class Table:
             if (live := self.snapshot.live) and (pending_commands := live.referee.pending_commands()):
                 self.submit(live.id, pending_commands)
 
-    def on_signal(self, signal: Signal | AiMove) -> None:
+    def on_signal(self, signal: Signal | Tap | AiMove) -> None:
         """Handles a press, a view or a tick. A press that cannot be stored gets the refusal sound."""
         if isinstance(signal, Tick):
             self._follow_outside_writes()
+        judged = self._judge_early(signal) if isinstance(signal, View) else None
         with self._writing:
             try:
-                self._handle(signal)
+                self._handle(signal, judged)
             except StorageError as error:
                 if isinstance(signal, Press):
                     self._publish(cue="refused", trouble=error)
 
     hear, sitting, settle = on_signal, open_match, flush  # as released
 
-    def _handle(self, signal: Signal | AiMove) -> None:
+    def _judge_early(self, view: View) -> tuple[Referee, Transition] | None:
+        """The search for what a hand did is the longest, so it runs outside the lock.
+
+        A press that comes meanwhile is answered at once, as one made under that hand, and the view is judged again.
+        """
+        live, last = self.snapshot.live, self._last_view
+        if not (live and view.is_settled and isinstance(last, View) and not last.is_settled):
+            return None
+        return live.referee, live.referee.on_signal(structs.replace(view, seconds=live.match_seconds(view.seconds)))
+
+    def _handle(self, signal: Signal | Tap | AiMove, judged: tuple[Referee, Transition] | None = None) -> None:
         if isinstance(signal, View | Blind):
             self._last_view, self._view_delivered = signal, False
         # The camera reports only changes, so a new match, or a disk that has recovered, is told the last again.
         if not self._view_delivered:
-            self._dispatch(structs.replace(self._last_view, seconds=signal.seconds))
+            self._dispatch(structs.replace(self._last_view, seconds=signal.seconds), judged)
             self._view_delivered = True
         if isinstance(signal, Tumble | Throw) and not self.reads_dice:
             self._offer_dice(signal)
@@ -251,7 +268,7 @@ class Table:
         is_read = isinstance(signal, Throw) and any(die.value for die in signal.dice)
         if is_read and self._may_offer_dice and (live := self.snapshot.live):
             self._may_offer_dice = False
-            self._store(live, live.referee.offer_dice(signal.seconds - live.zero))
+            self._store(live, live.referee.offer_dice(live.match_seconds(signal.seconds)))
 
     def _follow_outside_writes(self) -> None:
         """`companion restore` runs in a process of its own, and can bring the table another match."""
@@ -265,18 +282,18 @@ class Table:
                 self._outside_writes = count
                 threading.Thread(target=reload, name="reload", daemon=True).start()
 
-    def _dispatch(self, signal: Signal | AiMove) -> None:
+    def _dispatch(self, signal: Signal | Tap | AiMove, judged: tuple[Referee, Transition] | None = None) -> None:
         if not (live := self.snapshot.live):
             return
         before = live.referee
-        signal = structs.replace(signal, seconds=round(max(0, signal.seconds - live.zero), 3))
-        transition = before.on_signal(signal)
+        signal = structs.replace(signal, seconds=live.match_seconds(signal.seconds))
+        transition = judged[1] if judged and judged[0] is before else before.on_signal(signal)
         after = transition.referee
         was, now = ((each.flow_state, each.queue, each.asking, each.dice) for each in (before, after))
         if was != now or transition.entries or transition.cue:
             self._store(live, transition, None if isinstance(signal, Tick) else signal)
 
-    def _store(self, live: LiveMatch, transition: Transition, signal: Signal | AiMove | None = None) -> LiveMatch:
+    def _store(self, live: LiveMatch, transition: Transition, signal: Signal | Tap | AiMove | None = None) -> LiveMatch:
         try:
             self.store.referees.keep(live.id, live.referee, transition, signal)
         except StorageError as error:

@@ -19,8 +19,9 @@ from companion.flow.flow import Flow, Position, flow_for
 from companion.games.prompt import Choice, Prompt
 from companion.games.values import Command, Undo
 from companion.match import Entry, Match
+from companion.record import parse_command
 from companion.screen import Cue, Screen
-from companion.signals import MAX_TUMBLE_SECONDS, AiMove, Blind, Press, Signal, Throw, Tick, Tumble
+from companion.signals import MAX_TUMBLE_SECONDS, AiMove, Blind, Press, Signal, Tap, Throw, Tick, Tumble
 
 MAX_QUEUE_SECONDS = 3.0
 """How long a press waits for a clear view before the players are asked."""
@@ -112,7 +113,9 @@ class Referee:
     def ai_position(self) -> Position | None:
         return self.flow.ai_position(self.flow_state, self.match.now)
 
-    def on_signal(self, signal: Signal | AiMove) -> Transition:
+    def on_signal(self, signal: Signal | Tap | AiMove) -> Transition:
+        if isinstance(signal, Tap):
+            return self._replay(signal)
         if isinstance(signal, AiMove):
             advised = replace(self, flow_state=self.flow.on_ai_move(self.flow_state, signal))
             return Transition(advised, signal.seconds).settle()
@@ -143,6 +146,14 @@ class Referee:
     def undo(self, seconds: float) -> Transition:
         """A player's UNDO. Raises Refused."""
         return Transition(self, seconds).forget_dice().undo().settle()
+
+    def _replay(self, tap: Tap) -> Transition:
+        """A recorded tap, which may no longer fit if the tracker has changed since."""
+        commands = [parse_command(self.match.game, each, "A tap's command") for each in tap.commands]
+        try:
+            return self.take(commands, tap.seconds) if commands else self.undo(tap.seconds)
+        except Refused:
+            return Transition(self, tap.seconds, cue="refused")
 
 
 @dataclass(frozen=True, slots=True)

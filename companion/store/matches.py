@@ -18,7 +18,7 @@ from companion.games.values import Undo, Winner
 from companion.match import Entry, Match
 from companion.record import FORMAT, Record, bounded, export_entry
 from companion.revisions import check_fresh
-from companion.signals import AiMove, Signal
+from companion.signals import AiMove, Signal, Tap
 from companion.store.database import Database
 from companion.store.documents import Documents
 
@@ -167,10 +167,10 @@ class Matches:
                 if setup == match.setup and all(entry == next(stored, None) for entry in entries):
                     yield match_id
 
-    def signals(self, match_id: str) -> list[Signal | AiMove]:
-        """The views and presses that the table heard, from which `watch` can replay a dispute."""
+    def signals(self, match_id: str) -> list[Signal | Tap | AiMove]:
+        """The views, presses and taps that the table heard, from which `watch` can replay a dispute."""
         rows = self._database.rows("SELECT signal FROM signals WHERE match_id = ? ORDER BY number", match_id)
-        return [msgspec.json.decode(signal, type=Signal | AiMove) for (signal,) in rows]
+        return [msgspec.json.decode(signal, type=Signal | Tap | AiMove) for (signal,) in rows]
 
     def add(self, record: Record, match: Match, entries: Sequence[Entry]) -> str:
         """Stores an imported record as a new match, and gives its id."""

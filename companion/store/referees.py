@@ -11,7 +11,7 @@ from companion.flow.dice import Input
 from companion.flow.referee import Referee, Transition, UndoPoint
 from companion.match import Entry, Match
 from companion.record import Record
-from companion.signals import AiMove, Signal
+from companion.signals import AiMove, Signal, Tap
 from companion.store.database import Database
 from companion.store.matches import Matches, append, as_text, insert
 
@@ -82,7 +82,9 @@ class Referees:
         is_alike = (listing.title, listing.revision) == (record.title, match.revision)
         return is_alike and match_id in self._matches.find_twins(listing.started, match, entries)
 
-    def keep(self, match_id: str, before: Referee, transition: Transition, signal: Signal | AiMove | None) -> None:
+    def keep(
+        self, match_id: str, before: Referee, transition: Transition, signal: Signal | Tap | AiMove | None
+    ) -> None:
         """Stores one transition in one transaction."""
         after = transition.referee
         added, shared = _undo_points_added(before.undo_point, after.undo_point)

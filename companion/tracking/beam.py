@@ -21,13 +21,15 @@ Story = TypeVar("Story")
 Press = TypeVar("Press")
 Press_contra = TypeVar("Press_contra", contravariant=True)
 
-MAX_STORIES = 28
-MAX_LAYOUT_STORIES = 10
+MAX_STORIES = 40
+MAX_LAYOUT_STORIES = 16
 """Of those, how many may put every base in the same place. The next view cannot tell them apart."""
 MAX_LAG_NATS = 14.0
 """A story that falls this far behind the best is dropped."""
 MAX_LEVELS = 24
 """Enough for sixteen bases put down at once."""
+MAX_LATE_CHANGES = 1
+"""How many earlier changes a press may explain too, such as a lift. It is few, because the press awaits its answer."""
 MAX_LEVEL_STEPS = 96
 MAX_LAYOUT_STEPS = 48
 MAX_RIVAL_STEPS = 32
@@ -77,13 +79,15 @@ class Model(Protocol[Story, Press_contra]):
         """The cost of all that the story leaves unexplained on the board, and the story as it is to be kept."""
 
 
-def advance(beam: Sequence[Scored[Story]], model: Model[Story, Press], presses: Sequence[Press]) -> list[Scored[Story]]:
-    """The stories after one input, likeliest first, with costs counted from the likeliest."""
+def advance(
+    beam: Sequence[Scored[Story]], model: Model[Story, Press], presses: Sequence[Press], has_changed: bool
+) -> list[Scored[Story]]:
+    """The stories after one input, likeliest first, with costs counted from the likeliest. `has_changed` is of the board."""
     search = _Search(model, presses)
     level = [_Partial(cost, story, 0) for cost, story in beam]
-    for levels_left in reversed(range(MAX_LEVELS)):
+    for levels_left in reversed(range(MAX_LEVELS if has_changed else len(presses) + MAX_LATE_CHANGES + 1)):
         search.finish(level)
-        if not (level := search.extend(level, levels_left)):
+        if not (levels_left and (level := search.extend(level, levels_left))):
             break
     if not (kept := _select(search.finished, model)):
         return list(beam)
@@ -95,6 +99,12 @@ class _Partial(Struct, Generic[Story], gc=False):
     story: Story
     pressed: int
     """How many of the input's presses it has explained."""
+
+
+class _Family(Struct, gc=False):
+    """The stories of one layout. They share a part of a level's steps, so that they cannot starve the others."""
+
+    steps: int = 0
 
 
 class _Frontier(Generic[Story, Press]):
@@ -148,46 +158,48 @@ class _Search(Generic[Story, Press]):
 
     def extend(self, level: Sequence[_Partial[Story]], levels_left: int) -> list[_Partial[Story]]:
         """The next level: Dijkstra's search through steps that explain nothing, to the cheapest that explain more."""
-        queue: list[tuple[float, int, Step[Story] | None, _Partial[Story], int]] = []
+        queue: list[tuple[float, int, _Partial[Story], Step[Story] | None, _Family]] = []
         order, ceiling = count(), self._ceiling
 
-        def offer(partial: _Partial[Story], family: int) -> None:
-            press = self._presses[partial.pressed] if partial.pressed < len(self._presses) else None
-            for step in self._model.steps(partial.story, press):
-                if (cost := partial.cost + step.cost) <= ceiling:
-                    heapq.heappush(queue, (cost, next(order), step, partial, family))
+        def offer(partial: _Partial[Story], step: Step[Story] | None, family: _Family) -> None:
+            if (cost := partial.cost + (step.cost if step else 0)) <= ceiling:
+                heapq.heappush(queue, (cost, next(order), partial, step, family))
 
-        # The stories of one layout share a part of the allowance, so that their variations cannot starve the others.
-        families: dict[Hashable, int] = {}
+        families: dict[Hashable, _Family] = {}
         for partial in level:
-            family = families.setdefault((self._model.layout(partial.story), partial.pressed), len(families))
-            queue.append((partial.cost, next(order), None, partial, family))
-        spent = [0] * len(families)
+            layout = self._model.layout(partial.story), partial.pressed
+            offer(partial, None, families.setdefault(layout, _Family()))
         reached: list[_Partial[Story]] = []
-        allowance = min(MAX_LEVEL_STEPS, self._steps_left // 4, self._steps_left - MIN_LEVEL_STEPS * levels_left)
-        if level[0].cost + MAX_LAG_NATS >= self._ceiling and self._steps_left < MAX_STEPS:
-            allowance = min(allowance, MAX_RIVAL_STEPS)
-        allowance = max(allowance, min(MIN_LEVEL_STEPS, self._steps_left))
+        allowance = self._allow(level[0], levels_left)
         reserve = allowance // 4  # so that a level is never spent wholly on steps that explain nothing
         while queue and allowance:
-            cost, _, step, source, family = heapq.heappop(queue)
+            cost, _, source, step, family = heapq.heappop(queue)
             if cost > ceiling:
                 break
+            if family.steps >= MAX_LAYOUT_STEPS and reached:
+                continue
             if step is None:  # a story's steps are not even listed until it is the cheapest thing left
-                if spent[family] < MAX_LAYOUT_STEPS or not reached:
-                    offer(source, family)
+                press = self._presses[source.pressed] if source.pressed < len(self._presses) else None
+                for each in self._model.steps(source.story, press):
+                    offer(source, each, family)
                 continue
-            is_idle = step.explains is Explains.NOTHING
-            if (is_idle and allowance <= reserve) or (spent[family] >= MAX_LAYOUT_STEPS and reached):
+            if (is_idle := step.explains is Explains.NOTHING) and allowance <= reserve:
                 continue
-            allowance, self._steps_left, spent[family] = allowance - 1, self._steps_left - 1, spent[family] + 1
+            allowance, self._steps_left, family.steps = allowance - 1, self._steps_left - 1, family.steps + 1
             for further, story in step.take():
-                partial = _Partial(cost + further, story, source.pressed + (step.explains is Explains.PRESS))
-                if not self._frontier.admit(partial):
+                pressed = source.pressed + (step.explains is Explains.PRESS)
+                if not self._frontier.admit(partial := _Partial(cost + further, story, pressed)):
                     continue
                 if is_idle:
-                    heapq.heappush(queue, (partial.cost, next(order), None, partial, family))
+                    offer(partial, None, family)
                 else:
                     reached.append(partial)
                     ceiling = min(ceiling, partial.cost + MAX_LAG_NATS)
         return _select(reached, self._model)
+
+    def _allow(self, likeliest: _Partial[Story], levels_left: int) -> int:
+        """How many steps a level may take, with some kept back for each that may follow."""
+        allowance = min(MAX_LEVEL_STEPS, self._steps_left // 4, self._steps_left - MIN_LEVEL_STEPS * levels_left)
+        if likeliest.cost + MAX_LAG_NATS >= self._ceiling and self._steps_left < MAX_STEPS:
+            allowance = min(allowance, MAX_RIVAL_STEPS)
+        return max(allowance, min(MIN_LEVEL_STEPS, self._steps_left))

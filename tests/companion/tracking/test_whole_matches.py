@@ -1,13 +1,16 @@
 """A match by players who press only their dice, through the real table and store."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from io import BytesIO
+from threading import Event
 from zipfile import ZipFile
 
 from companion.cli import main
+from companion.games.teeny.flow import following
 from companion.presses import format_views, read_views
 from companion.record import imported, read_record
-from companion.signals import Blind, View
+from companion.signals import Blind, Press, View
 from companion.store import Store
 from companion.table import Table
 from tests.companion.tracking.casual import casual_match
@@ -40,6 +43,31 @@ def test_it_is_followed_to_the_end_and_its_raw_inputs_give_the_same_match_again(
     main(["watch", str(tmp_path / "views.jsonl"), *(f"{flag}={tmp_path / name}" for flag, name in files.items())])
     again, _ = imported(read_record(tmp_path / "again.json"))
     assert [moment.state for moment in again.moments()] == [moment.state for moment in played.match.moments()]
+
+
+def test_a_press_does_not_wait_for_the_search_after_a_move(monkeypatch):
+    record, signals, _ = casual_match(1, size=3)
+    searching, answered, advance = Event(), Event(), following.advance
+
+    def slow(*args):
+        searching.set()
+        assert answered.wait(10)
+        return advance(*args)
+
+    with closing(Store()) as store:
+        table = Table(store, lambda: 0)
+        table.start(record)
+        for signal in signals[:12]:  # a hand is putting the last mini down
+            table.on_signal(signal)
+        monkeypatch.setattr(following, "advance", slow)
+        with ThreadPoolExecutor() as camera:
+            seen = camera.submit(table.on_signal, signals[12])
+            assert searching.wait(10)
+            table.on_signal(Press(signals[12].seconds, "3"))
+            assert (table.snapshot.cue, table.snapshot.live.match.state.waiting) == ("taken", "place")
+            answered.set()
+            seen.result()
+        assert table.snapshot.live.match.state.specials["A"] == 3
 
 
 def test_a_restart_keeps_every_story(tmp_path):

@@ -25,6 +25,8 @@ MAX_PARTLY_HIDDEN_SECONDS = 5.0
 """The same when most of the board can be seen, since a hand may only be resting on its edge."""
 MAX_RESTING_HAND_SQUARES = 9
 LULL_SECONDS = 6.0
+PAUSE_SECONDS = 2.5
+"""Time to read a verdict. Only those who press nothing but dice are asked so soon: an OK might be mistaken."""
 MIN_PLACING_SECONDS = 1.0
 MAX_UNDO_STORIES = 6
 """An undo point is stored for every input, so it keeps only the closest rivals."""
@@ -103,12 +105,16 @@ def _on_tick(flow_state: FlowState, now: Moment, seconds: float) -> Step[FlowSta
     if asked is not None and seconds - asked >= buttons.MAX_PASS_SECONDS and not flow_state.presses:
         stories = [Scored(cost, story.forget_pass()) for cost, story in load_stories(flow_state, now)]
         return Step(flow_state.but(stories=store_stories(stories)))
-    if remark.lull or flow_state.camera.status != "clear" or seconds - remark.since_seconds < LULL_SECONDS:
+    if remark.lull or flow_state.camera.status != "clear" or (quiet := seconds - remark.since_seconds) < PAUSE_SECONDS:
         return step
+    if quiet < LULL_SECONDS:
+        has_rival = any(each.cost <= questions.MAX_CLOSE_NATS for each in flow_state.stories[1:2])
+        may_ask = has_rival and not remark.pause and not _is_stating(flow_state.manner.stated_in_turn, now)
+        return Step(flow_state.but(remark=replace(remark, pause=True))) if may_ask else step
     stories, seen = load_stories(flow_state, now), observe(flow_state.camera)
     if ending := _find_ending(stories, seen):
         return replace(_conclude(flow_state, now, [Scored(0.0, ending)], seconds), amends=True)
-    return Step(flow_state.but(remark=Remark(remark.since_seconds, remark.notice, lull=True)))
+    return Step(flow_state.but(remark=replace(remark, pause=True, lull=True)))
 
 
 def _look(camera: Camera, signal: View | Blind, now: Moment) -> Camera:
@@ -147,8 +153,10 @@ def _track(flow_state: FlowState, now: Moment, seconds: float) -> Step[FlowState
         stories, notice = [Scored(0.0, caught_up)], "caught-up"
     earlier = observe(camera, camera.weighed) if camera.weighed else Observation({})
     stated_in_turn = now.state.turn if any(not press.digit for press in presses) else flow_state.manner.stated_in_turn
-    is_stating = stated_in_turn is not None and now.state.turn - stated_in_turn <= STATING_TURNS
-    stories = advance(stories, TeenyModel(seen.after(earlier), earlier, costs.UNSAID * is_stating), presses)
+    is_stating = _is_stating(stated_in_turn, now)
+    stories = advance(
+        stories, TeenyModel(seen.after(earlier), earlier, costs.UNSAID * is_stating), presses, has_changed
+    )
 
     unseen = camera.status == "blind" or (flow_state.manner.unseen and notice != "caught-up")
     manner = Manner(stated_in_turn, unseen, flow_state.manner.scripted)
@@ -174,6 +182,10 @@ def _conclude(
     remark = Remark(seconds, story.refusal or notice or _find_notice(earlier, story))
     flow_state = flow_state.but(stories=store_stories(stories), manner=manner, remark=remark)
     return Step(flow_state, commands, "refused" if remark.notice == "outside-zone" else _choose_cue(earlier, story))
+
+
+def _is_stating(stated_in_turn: int | None, now: Moment) -> bool:
+    return stated_in_turn is not None and now.state.turn - stated_in_turn <= STATING_TURNS
 
 
 def _must_hold(flow_state: FlowState, seconds: float) -> bool:

@@ -7,7 +7,7 @@ from companion.errors import Refused
 from companion.flow.dice import Input
 from companion.games.prompt import Choice
 from companion.games.teeny.arranging import arrange
-from companion.games.teeny.flow import activation
+from companion.games.teeny.flow import activation, words
 from companion.games.teeny.flow.state import FlowState
 from companion.games.teeny.flow.story import Position, Story, load_stories
 from companion.games.teeny.rules.commands import Correct, OutOfTurn, TeenyCommand, UnknownRollOff
@@ -44,8 +44,8 @@ def find_objection(story: Story) -> Objection | None:
 
 
 def find_question(flow_state: FlowState, now: Moment) -> Question | None:
-    """In a lull, a square that two close stories give to minis with different stats."""
-    if not flow_state.remark.lull or flow_state.camera.status != "clear" or not now.state.turn:
+    """In a pause, a square that two close stories give to minis with different stats."""
+    if not flow_state.remark.pause or flow_state.camera.status != "clear" or not now.state.turn:
         return None
     best, *rivals = load_stories(flow_state, now, sum(each.cost <= MAX_CLOSE_NATS for each in flow_state.stories))
     for square, mini in best.story.bases().items():
@@ -95,7 +95,7 @@ def offer_catch_up(story: Story, seen: Observation) -> Iterator[Choice]:
     living = sorted((mini for mini in state.minis.values() if mini.at), key=lambda mini: -mini.speed)
     for mini in [*living, None]:
         if (commands := _hand_the_go_to(matched.position, mini)) is not None and (done or commands):
-            label = f"{state.name(mini.side)} {mini.label}" if mini else "Roll-off"
+            label = f"{words.name_in_full(mini)} {mini.stats}" if mini else "Roll-off"
             yield Choice("catch-up", label, (*done, *commands), target=mini.id if mini else None)
 
 

@@ -97,7 +97,9 @@ class Remark(_Stored, frozen=True):
     """When the last input came."""
     notice: Notice | None = field(name="notice", default=None)
     lull: bool = field(name="lull", default=False)
-    """Whether nothing has happened for long enough to mention a missing mini, or to ask a question."""
+    """Whether nothing has happened for long enough to mention a missing mini."""
+    pause: bool = field(name="pause", default=False)
+    """Or to ask a question."""
 
 
 class _Changes(TypedDict, total=False):

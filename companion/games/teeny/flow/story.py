@@ -51,10 +51,11 @@ class Position:
             return position
         if len(cls._known) >= MAX_CACHED_POSITIONS:
             cls._known.clear()
-        position = cls._known[key] = super().__new__(cls)
+        position = super().__new__(cls)
         position.state, position.waiting, position.may_act = state, state.waiting, state.may_act()
         position.layout = _encode(list(map(_posture, state.minis.values())))
         position.prospects, position._following = minis + _encode(_prospects(state)), {}
+        cls._known[key] = position  # only now, since any thread may look
         return position
 
     def after(self, commands: Iterable[TeenyCommand]) -> Position | None:
@@ -63,7 +64,7 @@ class Position:
         for command in commands:
             if (following := position._following.get(command, position)) is position:
                 state = try_commands(position.state, command)
-                following = position._following[command] = state and Position(state)
+                following = position._following[command] = Position(state) if state else None
             if not following:
                 return None
             position = following
@@ -129,6 +130,9 @@ class Story(Struct, frozen=True, gc=False):
     def state(self) -> State:
         return self.position.state
 
+    def minis(self, ids: Iterable[str]) -> list[Mini]:
+        return [self.state.minis[each] for each in ids]
+
     def square_of(self, mini: Mini) -> str | None:
         """Where the mini belongs: on its square, or at the end of its provisional move."""
         return self.intent.to if self.intent.to and self.intent.mini == mini.id else mini.at
@@ -145,7 +149,7 @@ class Story(Struct, frozen=True, gc=False):
             square: mini for mini in minis.values() if mini.id not in misplaced and (square := self.square_of(mini))
         }
 
-    def board(self) -> Board:
+    def board(self) -> dict[str, str]:
         return {square: self.letter(mini) for square, mini in self.bases().items()}
 
     def letter(self, mini: Mini) -> str:

@@ -94,6 +94,6 @@ def test_what_a_button_or_a_phone_has_stated_is_never_revised():
 
 
 def test_catching_up_takes_the_board_as_it_stands_and_asks_only_whose_go_it_is():
-    players = ladder().move("a1-a3", "b1-d1", "f6-f1").catch_up("Blue e6 A1 S2")
+    players = ladder().move("a1-a3", "b1-d1", "f6-f1").catch_up("Blue 1 A1 S2")
     assert {mini.at: mini.side for mini in players.state.minis.values()} == players.board
     assert (players.screen[0], players.referee.screen().chores) == ("Speed 2 Blue", ())

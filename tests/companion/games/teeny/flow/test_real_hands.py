@@ -114,6 +114,14 @@ def test_two_close_stories_that_differ_in_who_is_where_are_asked_about_in_a_lull
     assert in_doubt().move("f6-f5").map.up == "f5"
 
 
+def test_players_who_press_only_dice_are_asked_at_the_first_pause_and_again_until_it_is_settled():
+    players = table(TEAM, "c4", f6=stats(speed=2), f1=stats(speed=2), c2=stats(attack=1)).move("c4-b3", "c2-d3")
+    assert players.wait(3).referee.screen().answers == ("OK", "NEXT")
+    assert players.move("f6-f5").referee.screen().answers == ()
+    assert players.wait(3).press("NEXT").state.minis["c4"].at == "d3"
+    assert players.wait(6).referee.screen().answers == ()
+
+
 def test_a_move_is_taken_though_the_camera_is_unsure_of_either_end():
     for unsure in [("c5",), ("c4", "c5")]:
         assert table(DUEL, "c4").carry("c4-c5").withdraw(unsure).map.up == "c5"
