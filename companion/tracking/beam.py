@@ -80,12 +80,12 @@ class Model(Protocol[Story, Press_contra]):
 
 
 def advance(
-    beam: Sequence[Scored[Story]], model: Model[Story, Press], presses: Sequence[Press], has_changed: bool
+    beam: Sequence[Scored[Story]], model: Model[Story, Press], presses: Sequence[Press], has_board_changed: bool
 ) -> list[Scored[Story]]:
-    """The stories after one input, likeliest first, with costs counted from the likeliest. `has_changed` is of the board."""
+    """The stories after one input, likeliest first, with costs counted from the likeliest."""
     search = _Search(model, presses)
     level = [_Partial(cost, story, 0) for cost, story in beam]
-    for levels_left in reversed(range(MAX_LEVELS if has_changed else len(presses) + MAX_LATE_CHANGES + 1)):
+    for levels_left in reversed(range(MAX_LEVELS if has_board_changed else len(presses) + MAX_LATE_CHANGES + 1)):
         search.finish(level)
         if not (levels_left and (level := search.extend(level, levels_left))):
             break

@@ -36,7 +36,9 @@ NOT_LIFTED = 1.5
 NOT_LAID_DOWN = 0.7
 """Or with a tripped one still upright, which is in nobody's way."""
 PUSHED_ASIDE = 3.5
-"""A slain mini is left on a spare square."""
+"""A slain mini is left lying on a spare square."""
+LEFT_STANDING = 9.0
+"""Or upright, where the players themselves would take it for a living one."""
 OTHER_NAME = 1.0
 """A mini that was placed with others is not the one that it was taken for."""
 MISTAKEN_NAME = 2.8

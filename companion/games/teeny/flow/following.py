@@ -273,7 +273,11 @@ def _find_notice(earlier: Story, story: Story) -> Notice | None:
     if story.state.turn > earlier.state.turn:
         return "was-roll-off"
     slain = any(mini.slain and not earlier.state.minis[mini.id].slain for mini in story.state.minis.values())
-    return "was-slain" if slain else "changed-mind"
+    if slain:
+        return "was-slain"
+    withdrawn_from = story.context.root.after(story.commands[: -len(commands)])
+    was_shown = withdrawn_from and withdrawn_from.layout != earlier.position.layout
+    return "changed-mind" if was_shown else None  # a die that only changes its meaning moves nobody
 
 
 def _choose_cue(earlier: Story, story: Story) -> Cue | None:

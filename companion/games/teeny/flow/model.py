@@ -203,7 +203,8 @@ class TeenyModel:
             mini = story.state.minis[name]
             if mini.slain and square and name not in story.aside and self.seen.rules_out(square, mini.side):
                 for spare in changes.arrivals[mini.side]:
-                    yield _step(Explains.BOARD, costs.PUSHED_ASIDE, partial(steps.push_aside, story, name, spare))
+                    cost = costs.PUSHED_ASIDE if self.seen.letters[spare].islower() else costs.LEFT_STANDING
+                    yield _step(Explains.BOARD, cost, partial(steps.push_aside, story, name, spare))
 
     def _corrections(self, story: Story, changes: Changes) -> Steps:
         """The last resort, so that the record can always find its way back to the board."""
