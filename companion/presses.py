@@ -1,4 +1,4 @@
-"""A recorded table's inputs as files: presses as CSV, and views and throws as lines of JSON."""
+"""A recorded table's inputs as files: presses as CSV, and views, throws and taps as lines of JSON."""
 
 import math
 from collections.abc import Iterable
@@ -14,10 +14,12 @@ from companion.signals import (
     BUTTONS,
     LETTERS,
     MIN_SCORE,
+    AiMove,
     Blind,
     Button,
     CameraSignal,
     Press,
+    Tap,
     Throw,
     ThrownDie,
     Tumble,
@@ -68,6 +70,23 @@ def read_presses(path: Path) -> list[Press]:
     return sorted(presses, key=lambda press: press.seconds)
 
 
+def read_taps(path: Path) -> list[Tap | AiMove]:
+    """Reads what the phones and the solo opponent asked for, a line of JSON each."""
+    taps: list[Tap | AiMove] = []
+    for number, line in enumerate(_read_text(path).splitlines(), 1):
+        if line.strip():
+            what = f"{path}, line {number},"
+            taps.append(tap := check(parse_json(line, what), Tap | AiMove, what))
+            if not 0 <= tap.seconds <= MAX_SECONDS:
+                raise Malformed(f"{what} has an impossible time.")
+    return taps
+
+
+def format_taps(taps: Iterable[Tap | AiMove]) -> bytes:
+    """As `read_taps` reads them."""
+    return json.Encoder().encode_lines(taps)
+
+
 def format_views(signals: Iterable[CameraSignal]) -> bytes:
     """As `read_views` reads them."""
     return json.Encoder().encode_lines(map(_as_line, signals))
@@ -103,7 +122,7 @@ def _as_line(signal: CameraSignal) -> _ViewLine:
 
 
 def _read_text(path: Path) -> str:
-    """All that is kept from these files is ASCII, so a guessed code page needs no mention."""
+    """The table writes UTF-8, and all that is kept from a spreadsheet is ASCII, so a guess needs no mention."""
     return decode(read_bytes(path), str(path)).text
 
 

@@ -13,9 +13,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from flask import Response, request, send_file
 from msgspec import structs
 
-from companion.presses import format_presses, format_views
+from companion.presses import format_presses, format_taps, format_views
 from companion.record import written
-from companion.signals import CameraSignal, Press
+from companion.signals import AiMove, CameraSignal, Press, Tap
 from companion.store import Store
 from web.bodies import MAX_BODY_BYTES
 
@@ -81,15 +81,16 @@ def write_record(store: Store, match_id: str, out: IO[bytes]) -> None:
 
 
 def write_inputs(store: Store, match_id: str, out: IO[bytes]) -> None:
-    """The three files from which `watch` plays again what the table saw and heard, as a zip."""
+    """The files from which `watch` plays again what the table saw and heard, as a zip."""
     record, signals = store.matches.record(match_id), store.matches.signals(match_id)
-    # Commands that came before the first signal, by import or by phone, are where the replay starts.
-    first = signals[0].seconds if signals else inf
+    # Commands that came before the first signal, by import, are where the replay starts.
+    first = round(signals[0].seconds, 2) if signals else inf
     earlier = list(takewhile(lambda command: command.get("seconds", -inf) < first, record.commands))
     with ZipFile(out, "w", ZIP_DEFLATED) as archive:
         archive.writestr("setup.json", written(structs.replace(record, commands=earlier)))
         archive.writestr("views.jsonl", format_views(each for each in signals if isinstance(each, CameraSignal)))
         archive.writestr("presses.csv", format_presses(each for each in signals if isinstance(each, Press)))
+        archive.writestr("taps.jsonl", format_taps(each for each in signals if isinstance(each, Tap | AiMove)))
 
 
 def _write_file(store: Store, match_id: str, writer: Writer, path: Path, args: tuple[Any, ...]) -> None:

@@ -15,9 +15,9 @@ from companion.cli.files import printable, replacing
 from companion.errors import CompanionError, Malformed
 from companion.match import Match
 from companion.picture_recorder import PictureRecorder
-from companion.presses import read_presses, read_views
+from companion.presses import read_presses, read_taps, read_views
 from companion.record import opening, read_record, written
-from companion.signals import Press, Signal, Tick
+from companion.signals import AiMove, Press, Signal, Tap, Tick
 from companion.store import Store
 from companion.store.folder import CASES, PICTURES, open_store
 from companion.store.pictures import Pictures
@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dice", action="store_true", help="read the dice from the video too; --presses is then optional"
     )
+    parser.add_argument("--taps", type=Path, metavar="JSONL", help="with views, a table's export of its phones' taps")
     parser.add_argument("--out", type=Path, required=True, metavar="RECORD", help="where to write the match")
     parser.add_argument("--data", type=Path, metavar="DIR", help="keep the match and its pictures in this data folder")
 
@@ -44,13 +45,15 @@ def run(arguments: argparse.Namespace) -> None:
     record, presses = read_record(arguments.setup), read_presses(arguments.presses) if arguments.presses else []
     is_views = arguments.video.suffix.lower() in (".jsonl", ".ndjson", ".json")
     source = read_views(arguments.video) if is_views else _open_video(arguments.video, opening(record))
-    trouble = None
+    if arguments.taps and not is_views:
+        raise Malformed("--taps goes with a views.jsonl, not with a video.")
+    taps, trouble = read_taps(arguments.taps) if arguments.taps else [], None
     with closing(open_store(arguments.data) if arguments.data else Store()) as store, replacing(arguments.out) as out:
         playback = Playback(store, dice=arguments.dice or isinstance(source, list))
         match_id = playback.table.start(record).id
         try:
             if isinstance(source, list):
-                playback.play_signals([*source, *presses])
+                playback.play_signals([*source, *presses, *taps])
             else:
                 playback.play_video(source, presses, arguments.data)
         except CompanionError as error:  # a recording that is cut off still gives the match up to the cut
@@ -71,14 +74,14 @@ class Playback:
         self.table = Table(store, lambda: self._seconds)
         self.table.reads_dice = dice
 
-    def send(self, signal: Signal) -> None:
+    def send(self, signal: Signal | Tap | AiMove) -> None:
         self._seconds = signal.seconds
         self.table.on_signal(Tick(signal.seconds))  # whatever ran out in the meantime ran out first
         self.table.on_signal(signal)
         if trouble := self.table.snapshot.trouble:
             raise CompanionError(trouble)
 
-    def play_signals(self, signals: Iterable[Signal]) -> None:
+    def play_signals(self, signals: Iterable[Signal | Tap | AiMove]) -> None:
         for signal in sorted(signals, key=attrgetter("seconds")):
             self.send(signal)
 

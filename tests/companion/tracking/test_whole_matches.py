@@ -8,6 +8,7 @@ from zipfile import ZipFile
 
 from companion.cli import main
 from companion.games.teeny.flow import following
+from companion.games.values import Roll
 from companion.presses import format_views, read_views
 from companion.record import imported, read_record
 from companion.signals import Blind, Press, View
@@ -27,7 +28,11 @@ def play(store, record, signals):
     table.start(record)
     for signal in signals:
         seconds = signal.seconds
-        table.on_signal(signal)
+        if isinstance(signal, Press) and table.snapshot.live.match.state.waiting == "roll-off":
+            live = table.submit(table.snapshot.live.id, [Roll(signal.digit % 6 + 1)])  # on the phone, with a slip
+            table.submit(table.undo(live.id).id, [Roll(signal.digit)])
+        else:
+            table.on_signal(signal)
     return table.snapshot.live
 
 
@@ -39,7 +44,7 @@ def test_it_is_followed_to_the_end_and_its_raw_inputs_give_the_same_match_again(
     assert (played.match.state.winner, squares(played.match.state)) == (end.winner, squares(end))
 
     ZipFile(archive).extractall(tmp_path)
-    files = {"--setup": "setup.json", "--presses": "presses.csv", "--out": "again.json"}
+    files = {"--setup": "setup.json", "--presses": "presses.csv", "--taps": "taps.jsonl", "--out": "again.json"}
     main(["watch", str(tmp_path / "views.jsonl"), *(f"{flag}={tmp_path / name}" for flag, name in files.items())])
     again, _ = imported(read_record(tmp_path / "again.json"))
     assert [moment.state for moment in again.moments()] == [moment.state for moment in played.match.moments()]
