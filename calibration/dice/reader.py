@@ -110,7 +110,7 @@ def _views(frame: Frame, die: Die) -> list[Frame]:
     views = []
     for n in range(VIEWS):
         zoom = VIEW_SIDES_PX[n // 2 % 2] / max(VIEW_SIDES_PX)
-        warp = cv2.getRotationMatrix2D((centre, centre), 360 * n / VIEWS, zoom)
+        warp = np.asarray(cv2.getRotationMatrix2D((centre, centre), 360 * n / VIEWS, zoom), np.float64)
         warp[:, 2] += middle - centre
         view = cv2.warpAffine(patch, warp, (2 * middle + 1, 2 * middle + 1), flags=cv2.INTER_CUBIC)
         views.append(cv2.flip(view, 1) if n >= VIEWS / 2 else view)
