@@ -8,6 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from companion.cli import main
+from companion.games.teeny.portraits import Portraits
 from companion.record import parse_record
 from companion.review.reviewer import Reviewer
 from tests.companion.review.matches import SKIRMISH, TRICKY, battle, do, shelved, skirmish
@@ -183,6 +184,22 @@ def test_a_die_that_the_camera_read_keeps_its_picture_through_a_change_of_mind(s
         page = phones(site, f"{address}#12").sees("is slain", "#moment").page
         expect(page.locator(".roll img")).to_have_count(1)
         expect(page.locator(".roll", has_text="a hit").locator("img")).to_have_js_property("naturalWidth", 64)
+
+
+def test_a_minis_name_and_face_are_in_its_review_and_its_report(site, phones, table):
+    record, name = skirmish(), "<b>🐉" + "W" * 96
+    record["setup"]["sides"]["A"]["minis"][0] |= {"name": name, "veteran": "0123456789ab"}
+    Image.new("RGB", (160, 160), "lime").save(jpeg := io.BytesIO(), "JPEG")
+    Portraits(table.store.documents).put("0123456789ab", jpeg.getvalue())
+    path = f"/library/{shelved(table.store, record)}"
+    phone = phones(site, f"{path}#12").sees("Where it turned")
+    expect(phone.page.locator('#diagram [data-mini="A1"] image')).to_have_count(1)
+    phone.page.get_by_text("Each mini's fate").click()
+    face = phone.page.locator("th", has_text=name).locator("img")
+    expect(face).to_have_js_property("naturalWidth", 160)
+    phone.page.goto(f"{path}/report")
+    expect(face).to_have_js_property("naturalWidth", 160)
+    phone.check_usable()
 
 
 def test_a_watcher_is_offered_nothing_that_changes_a_match(site, phones, table):
