@@ -86,7 +86,7 @@ def _judgement(report: Report, judgement: Judgement[Any]) -> dict[str, Any]:
         "swings": {
             swing.end: describe_swing(swing, names, judgement.mistakes)
             for swing in judgement.swings
-            if wording.points(swing.after - swing.before)
+            if wording.points(swing.after) != wording.points(swing.before)
         },
         "mistakes": [better(mistake) for mistake in judgement.mistakes],
     }
