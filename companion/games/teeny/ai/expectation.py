@@ -66,17 +66,20 @@ def _value_exactly(state: State, options: Sequence[Option], weights: Weights) ->
     minis = living_minis(state)
     rows = {mini.id: row for row, mini in enumerate(minis)}
     numbered: dict[_Outcome, int] = {}
-    forks = []
+    forks, odds = [], []
+    known_odds: dict[tuple[str, str | None, str], float] = {}
     for option in options:
         failed = succeeded = _Outcome(rows[option.mini.id], option.cost, INDEX[option.square], option.retreat)
         if option.target:
             square, to, down = _if_it_works(state, option, option.target)
             succeeded = _Outcome(failed.actor, option.cost, square, option.retreat, rows[option.target.id], to, down)
+        strike = (option.mini.id, option.strike, option.target.id if option.target else "")
+        if strike not in known_odds:  # they are the same from every square
+            known_odds[strike] = success_chance(state, option)
+        odds.append(known_odds[strike])
         forks.append([numbered.setdefault(outcome, len(numbered)) for outcome in (failed, succeeded)])
     if_failed, if_succeeded = _after_best_retreat(state, minis, np.array(list(numbered)), weights)[np.array(forks).T]
-    chances: Array = if_failed + np.array([success_chance(state, option) for option in options]) * (
-        if_succeeded - if_failed
-    )
+    chances: Array = if_failed + np.array(odds) * (if_succeeded - if_failed)
     return chances
 
 

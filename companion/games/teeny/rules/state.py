@@ -161,7 +161,10 @@ class State(Struct, frozen=True):
         return sum(mini.at in objectives and not mini.down for mini in self.on_board(side)) if objectives else 0
 
     def on(self, square: str) -> Mini | None:
-        return next((mini for mini in self.minis.values() if mini.at == square), None)
+        for mini in self.minis.values():  # faster than a generator, and every step is judged by it
+            if mini.at == square:
+                return mini
+        return None
 
     def on_board(self, side: Side) -> list[Mini]:
         return [mini for mini in self.minis.values() if mini.side == side and mini.at]

@@ -53,7 +53,7 @@ def test_it_overrates_no_option_and_hardly_ever_misses_the_best():
 def test_in_a_crowd_it_finds_the_best_retreat_from_under_half_of_the_forecasts(side, monkeypatch):
     forecast, sizes = expectation.forecast, []
     monkeypatch.setattr(
-        expectation, "forecast", lambda ended, weights: sizes.append(ended.size) or forecast(ended, weights)
+        expectation, "forecast", lambda ended, *rest: sizes.append(ended.size) or forecast(ended, *rest)
     )
     state = drawn(CROWD, specials=(6, 6)).but(side=side)
     quick, full = both_ways(state)
