@@ -7,7 +7,7 @@ import pytest
 from companion.games.narrative.menu import PRESETS
 from companion.games.narrative.rules.commands import Done, Engage, Move, Narrate
 from companion.record import parse_command, parse_record
-from companion.signals import BUTTONS, Blind, Press, View
+from companion.signals import BUTTONS, Blind, Press, Throw, ThrownDie, View
 from companion.squares import FILES, SQUARES
 from companion.store import Store
 from companion.table import Table
@@ -88,6 +88,14 @@ def test_digits_answer_the_die_ok_is_done_and_undo_undoes():
     assert players.press("5").screen.startswith("T1 Movement | Cult to act")
     assert (players.press("OK").state.side, players.table.snapshot.cue) == ("A", "turn")
     assert players.press("UNDO UNDO").state.gambit_die == 3
+
+
+def test_a_die_that_the_camera_reads_answers_the_die_and_a_digit_corrects_it():
+    players = Players(record())
+    players.table.set_reads_dice(True)
+    players.table.on_signal(Throw(0, (ThrownDie(3),)))
+    assert (players.state.gambit_die, players.live.match.now.entry.command.read_at) == (3, 0)
+    assert (players.press("5").state.gambit_die, players.live.match.now.entry.command.read_at) == (5, None)
 
 
 def test_a_refused_press_buzzes_and_says_why():
