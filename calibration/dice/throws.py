@@ -25,6 +25,8 @@ MIN_DIE_PX = 35
 """The smallest top face that is read reliably."""
 DICE_TO_A_FRAME = 12
 """Along its longer side: the guess at a die's size until one has been read, where no board gives the scale."""
+MIN_UNSEEN_SECONDS, MIN_QUIET_SECONDS = 0.25, 2.0
+"""A whole roll can pass between two frames this far apart; and after this long without motion, no hand is about."""
 TOGETHER_SECONDS = 0.3
 """A die that landed this long before another was seen rolling left the hand with it."""
 PATIENCE_SECONDS = 0.25
@@ -84,7 +86,7 @@ class ThrowWatcher:
         self._previous: Frame | None = None
         self._tracks: list[Track] = []
         self._roll: _Roll | None = None
-        self._seconds = -math.inf
+        self._seconds = self._stirred_at = -math.inf
         self._likely_px = float(MIN_DIE_PX)
 
     def wants(self, seconds: float) -> bool:
@@ -96,15 +98,18 @@ class ThrowWatcher:
         if seconds < self._seconds + BUSY_SECONDS:
             return None
         foreground, previous, thumbnail = self._foreground, self._previous, take_thumbnail(frame)
+        is_idle = seconds - self._seconds >= MIN_UNSEEN_SECONDS and seconds - self._stirred_at >= MIN_QUIET_SECONDS
         self._seconds, self._previous = seconds, frame
         if not foreground or previous is None or previous.shape != frame.shape:
             self._foreground = Foreground(thumbnail, max(frame.shape) / THUMBNAIL_CELLS, seconds)
             self._tracks, self.side_px = [], None
             return None
         self._likely_px = self.side_px or die_px or max(frame.shape) / DICE_TO_A_FRAME
-        was_disturbed, was_rolling = foreground.is_disturbed, bool(self._roll)
+        was_rolling = bool(self._roll)
         blobs = foreground.update(thumbnail, seconds, self._likely_px)
-        tracks = follow(self._tracks, blobs, frame, seconds, is_open=not (was_disturbed or foreground.is_disturbed))
+        tracks = follow(self._tracks, blobs, frame, seconds, is_open=is_idle and not foreground.is_disturbed)
+        if foreground.is_stirring:
+            self._stirred_at = seconds
         if not self._roll and any(track.is_rolling for track in tracks):
             self._roll = _Roll(seconds, frame)
         self._tracks = [track for track in tracks if not self._settle(track, foreground, frame, previous)]

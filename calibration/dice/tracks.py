@@ -27,7 +27,7 @@ LOST_SECONDS = 0.6
 """How long a rolling die may be hidden, and still be the same throw."""
 MAX_SIGHTINGS = 12
 MIN_SAME_FACE_CORRELATION = 0.85
-MAX_HUE_TONE, MAX_SHADE_TONE = 0.2, 0.5
+MAX_HUE_TONE, MAX_SHADE_TONE = 0.2, 0.7
 """How far a die's body may differ from itself as it rolls through the light."""
 
 
@@ -44,7 +44,7 @@ class Track:
     path: tuple[Sighting, ...]
     """Where it last touched an arm, and each place to which it has moved since."""
     in_the_open: bool
-    """Whether it appeared with no arm or shadow anywhere, so that nobody can have put it there."""
+    """Whether it appeared on an idle table with no arm or shadow anywhere, so that nobody can have put it there."""
     still_since: float = math.inf
 
     @property

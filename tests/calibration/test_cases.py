@@ -1,10 +1,12 @@
 """Saving a wrong reading, and running every one in tests/cases/ as a test."""
 
 import json
+from math import dist
 
 import pytest
 
 from calibration.colours import parse_colours
+from calibration.dice import read_dice
 from calibration.finding import find_board
 from calibration.live import cases
 from calibration.live.cases import Case, Cases, Truth, open_case
@@ -21,6 +23,11 @@ def assert_read_rightly(folder):
     case = open_case(folder)
     for name, truth in case.photos.items():
         picture = load_photo(folder / name).frame
+        for die in truth.dice:
+            near = [each.value for each in read_dice(picture) if each.sure and dist(each.at, die.at) < each.side_px / 2]
+            assert (name, near) == (name, [die.value] if die.value else [])
+        if truth.dice and not truth.rows:
+            continue
         reading = read_squares(picture, find_board(picture, len(truth.rows)), parse_colours(",".join(case.colours)))
         assert (name, reading.rows, reading.unsure) == (name, truth.rows, ())
 
