@@ -1,11 +1,10 @@
-"""`companion demo`: the whole table, with a rendered recording for its camera and buttons, and nothing kept."""
+"""`companion demo`: the whole table, with a rendered recording for its camera, no button pressed, and nothing kept."""
 
 import argparse
 import socket
 import tempfile
 import threading
 import time
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,9 +12,7 @@ from pathlib import Path
 from companion.cli.assembly import Assembly, Drivers
 from companion.cli.serve import log_to_terminal, port_number, stop_on_signal
 from companion.cli.settings import values
-from companion.presses import read_presses
 from companion.record import read_record
-from companion.signals import Press
 from companion.table import Table
 from hardware.host import Systemd
 from hardware.video import VideoFile
@@ -98,6 +95,7 @@ class RecordingPlayer:
             thread.join()
 
     def _start(self, table: Table) -> None:
+        table.set_reads_dice(True)
         with self._starting:
             self._table, self._match_id = table, table.start(read_record(RECORDING / "setup.json")).id
 
@@ -116,15 +114,11 @@ class RecordingPlayer:
         def goes_on_after(seconds: float) -> bool:
             return not self._interrupted.wait(seconds) and self.match_id is not None
 
-        presses = deque(read_presses(RECORDING / "presses.csv"))
         zero, due, last = self.clock(), time.monotonic(), 0.0
         for seconds, frame in self._video.frames():
             due, last = max(due + (seconds - last) / self._speed, time.monotonic()), seconds
             if not goes_on_after(due - time.monotonic()):
                 break
-            while presses and presses[0].seconds <= seconds:
-                press = presses.popleft()  # it goes past the panel, whose menu a visitor may have opened
-                assembly.table.on_signal(Press(zero + press.seconds, press.button))
             self._playhead = zero + seconds, None
             assembly.pipeline.on_frame(frame, self.clock())
         self._playhead = self.clock(), time.monotonic()

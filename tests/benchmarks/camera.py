@@ -1,11 +1,12 @@
 """What watching costs, how soon a move shows, and whether memory grows: `python -m tests.benchmarks.camera [FOLDER]`.
 
-It watches the bundled recording, which is rendered, or a folder with a video.mp4, its setup.json and presses.csv, and
-a views.jsonl that says when each hand left.
+It watches tests/recording, which is rendered, or a folder with a video.mp4, its setup.json and presses.csv, and
+a views.jsonl that says when each hand left. Dice are measured on the demo's recording, which is rendered too.
 """
 
 import argparse
 import bisect
+import json
 import os
 import subprocess
 import sys
@@ -17,17 +18,19 @@ from pathlib import Path
 from statistics import median
 
 from calibration.colours import parse_colour
+from calibration.dice.throws import ThrowWatcher
 from calibration.watching import Watcher
-from companion.cli.demo import RECORDING
+from companion.cli import demo
 from companion.cli.watch import Playback
 from companion.presses import read_presses, read_views
 from companion.record import opening, read_record
-from companion.signals import View
+from companion.signals import Throw, View
 from companion.store import Store
 from hardware.video import VideoFile
-from tests import PROJECT
+from tests import PROJECT, RECORDING
 
 RECORDING_VIEWS = PROJECT / "tests" / "calibration" / "watching" / "recording.jsonl"
+DEMO_THROWS = PROJECT / "tests" / "calibration" / "dice" / "demo-throws.jsonl"
 DECODE = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
 RUNS = 3
 BUS_SECONDS = 1024 * 9 / 400_000
@@ -44,18 +47,19 @@ def cost(*arguments):
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def report_cost(folder):
+def report_cost(folder, *inputs):
     video, main = folder / "video.mp4", "import sys; from companion.cli import main; sys.exit(main())"
     with tempfile.TemporaryDirectory() as scratch:
-        files = ["--setup", folder / "setup.json", "--presses", folder / "presses.csv", "--out", Path(scratch, "out")]
+        files = ["--setup", folder / "setup.json", *inputs, "--out", Path(scratch, "out")]
         runs = [(*cost("-c", DECODE, video), *cost("-c", main, "watch", video, *files)) for _ in range(RUNS)]
     decoding, _, watching, megabytes = map(median, zip(*runs, strict=True))
-    print(f"watch: {watching:.2f} s of CPU, beside {decoding:.2f} s to decode: {watching / decoding:.2f}× (at most 2×)")
-    print(f"watch: {megabytes:.0f} MB at its peak (at most 150)")
+    name = f"watch {inputs[0]}"
+    print(f"{name}: {watching:.2f} s of CPU, {decoding:.2f} s to decode: {watching / decoding:.2f}× (at most 2×)")
+    print(f"{name}: {megabytes:.0f} MB at its peak (at most 150)")
 
 
-def screens_from_views(folder):
-    """Each view that changed the screen, and when the OLED would show it: the frame's time, plus all the work."""
+def screens_from(folder, kind, presses=()):
+    """Each such signal that changed the screen, and when the OLED would show it: its time, plus all the work."""
     shown = []
 
     class TimedVideo(VideoFile):
@@ -68,19 +72,19 @@ def screens_from_views(folder):
         def send(self, signal):
             before = self.table.snapshot.screen
             super().send(signal)
-            if isinstance(signal, View) and self.table.snapshot.screen != before:
+            if isinstance(signal, kind) and self.table.snapshot.screen != before:
                 shown.append((signal, signal.seconds + time.process_time() - video.began + BUS_SECONDS))
 
     video = TimedVideo(folder / "video.mp4")
     with closing(Store()) as store:
-        playback = TimedPlayback(store)
+        playback = TimedPlayback(store, dice=kind is Throw)
         playback.table.start(read_record(folder / "setup.json"))
-        playback.play_video(video, read_presses(folder / "presses.csv"))
+        playback.play_video(video, presses)
     return shown
 
 
 def report_delay(folder, truth):
-    shown, delays = list(screens_from_views(folder)), []
+    shown, delays = screens_from(folder, View, read_presses(folder / "presses.csv")), []
     moves = [(a, b) for a, b in pairwise(view for view in truth if view.rows) if a.rows != b.rows]
     for before, after in moves:
         times = [at for view, at in shown if view.rows == after.rows and before.seconds < view.seconds]
@@ -89,6 +93,22 @@ def report_delay(folder, truth):
         f"hand leaves to OLED: median {median(delays):+.2f} s, worst {max(delays):+.2f} s (at most +0.4), "
         f"for the {len(delays)} of {len(moves)} changes of position that change the screen"
     )
+
+
+def report_dice():
+    rests = [json.loads(line)["seconds"] for line in DEMO_THROWS.read_text().splitlines()]
+    shown = [(throw, at) for throw, at in screens_from(demo.RECORDING, Throw) if throw.dice]
+    delays = [at - rest for rest in rests for throw, at in shown if 0 <= throw.seconds - rest < 2]
+    print(
+        f"die at rest to OLED: median {median(delays):.2f} s, worst {max(delays):.2f} s (at most 0.5), "
+        f"for {len(delays)} of {len(rests)} throws"
+    )
+    _, still = next(VideoFile(demo.RECORDING / "video.mp4").frames())
+    watcher, began, frames = ThrowWatcher(), time.process_time(), 1000
+    for count in range(frames):
+        watcher.see(still, count * FRAME_SECONDS)
+    share = (time.process_time() - began) / (frames * FRAME_SECONDS)
+    print(f"looking for throws in every frame of an idle table: {share:.2%} of a core, without decoding")
 
 
 def megabytes():
@@ -122,7 +142,9 @@ def main():
     parser.add_argument("folder", nargs="?", type=Path)
     given = parser.parse_args().folder
     folder, truth = (given, read_views(given / "views.jsonl")) if given else (RECORDING, read_views(RECORDING_VIEWS))
-    report_cost(folder)
+    report_cost(folder, "--presses", folder / "presses.csv")
+    report_cost(demo.RECORDING, "--dice")
+    report_dice()
     report_delay(folder, truth)
     report_memory(folder, truth)
 

@@ -22,7 +22,6 @@ import msgspec
 import psutil
 
 from calibration.photos import as_jpeg
-from companion.cli.demo import RECORDING
 from companion.presses import read_presses, read_views
 from companion.record import imported, parse_record, read_record
 from companion.signals import Tick, View
@@ -30,6 +29,7 @@ from companion.store import Store
 from companion.table import Table
 from hardware.oled.drawing import pages
 from hardware.video import VideoFile
+from tests import RECORDING
 from tests.benchmarks.camera import RECORDING_VIEWS
 from tests.companion.cli.program import Program, serve_flags
 from tests.hardware.simulated_pi import SimulatedPi

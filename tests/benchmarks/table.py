@@ -18,13 +18,13 @@ from contextlib import closing, contextmanager
 from itertools import cycle, islice, pairwise
 from pathlib import Path
 
-from companion.cli.demo import RECORDING
 from companion.cli.settings import values
 from companion.record import read_record
 from companion.store.folder import open_store
 from companion.table import Table
 from hardware.keypad import SETTLE_SECONDS
 from hardware.video import VideoFile
+from tests import RECORDING
 from tests.companion.cli.box import Box
 from tests.companion.cli.program import Program, serve_flags
 from tests.hardware.rpicam import Rpicam

@@ -81,7 +81,10 @@ def blueprint(camera: LiveCamera, table: Table, selector: Selector | None = None
 
     @pages.get("/preview.jpg")
     def preview() -> Response:
-        return jpeg_response(pictures.preview(still)) if (still := camera.still) else Response(status=204)
+        if not (still := camera.still):
+            return Response(status=204)
+        is_whole = "whole" in request.args
+        return jpeg_response(pictures.whole(still, pictures.PREVIEW_PIXELS) if is_whole else pictures.preview(still))
 
     @pages.get("/sources")
     def sources() -> Response:

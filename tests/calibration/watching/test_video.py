@@ -10,11 +10,10 @@ import pytest
 
 from calibration.colours import parse_colours
 from calibration.watching import Watcher
-from companion.cli.demo import RECORDING
 from companion.errors import CompanionError
 from companion.presses import read_views
 from hardware.video import VideoFile
-from tests import PROJECT
+from tests import PROJECT, RECORDING
 
 TRUTH = Path(__file__).with_name("recording.jsonl")
 """What a perfect camera would report of the recording, from the renderer that made it."""

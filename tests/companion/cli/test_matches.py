@@ -5,12 +5,13 @@ from contextlib import closing
 import pytest
 
 from companion.cli.assembly import Assembly, Drivers
-from companion.cli.demo import RECORDING, RecordingPlayer, demo_settings
+from companion.cli.demo import RecordingPlayer, demo_settings
 from companion.cli.settings import values
 from companion.record import read_record
 from companion.store.folder import open_store
 from companion.store.pictures import Pictures
 from hardware.video import VideoFile
+from tests import RECORDING
 from tests.calibration.tables import photograph
 from tests.companion.cli.box import Box
 from tests.hardware.rpicam import Rpicam
@@ -115,4 +116,4 @@ def test_the_demos_recording_is_refereed_to_its_end_even_when_it_is_started_agai
         eventually(lambda: table.snapshot.live.match.outline.winner, 300)
         live = table.snapshot.live
     assert (live.id != first, live.match.outline.winner) == (True, "A")
-    assert {mini.at for mini in live.match.state.on_board("A")} == {"c5", "c3", "b2"}
+    assert {mini.at for mini in live.match.state.on_board("A")} == {"c4", "d4", "c2", "a2"}

@@ -59,7 +59,7 @@ def test_a_port_that_is_taken_is_named_in_one_line(flags, tmp_path):
 @pytest.mark.browser
 def test_the_demo_shows_the_camera_and_the_oled_says_that_it_is_rendered_and_keeps_nothing(tmp_path, phones):
     with Program("demo", "--port", 0, environment={"TMPDIR": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}) as demo:
-        phone = phones(demo).sees("rendered recording").sees("f5", within="#log")
+        phone = phones(demo).sees("rendered recording").sees("f1", within="#log")
         phone.sees("Place", within="#oled-words")
         expect(phone.page.locator("#camera-view")).to_be_visible()
         assert phone.page.locator("#oled").evaluate("image => image.decode().then(() => image.naturalWidth)") > 0

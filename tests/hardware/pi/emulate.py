@@ -17,15 +17,14 @@ from pathlib import Path
 import cv2
 from platformdirs import user_cache_path
 
-from tests import PROJECT
+from tests import PROJECT, RECORDING
 from tests.hardware.pi.wheels import CONSTRAINTS, SYSTEMS, parse_pins
 
 QEMU = "qemu-aarch64-static"
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 PHOTOS = [PROJECT / "tests/calibration/reading/photos" / name for name in ("crowded.jpg", "slanted.jpg")]
-RECORDING = PROJECT / "companion/cli/recording"
 CLIP_SECONDS = 45
-"""The demo's deployment and its first dice."""
+"""The recording's deployment and its first dice."""
 LOAD_EVERYTHING = """
 import importlib, pkgutil, platform, cv2, numpy
 for package in ("calibration", "companion", "hardware", "web"):

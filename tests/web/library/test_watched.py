@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from contextlib import closing
-from importlib.resources import files
 from itertools import takewhile
 
 import pytest
@@ -15,11 +14,11 @@ from companion.store.folder import open_store
 from companion.store.pictures import Pictures
 from companion.table import Table
 from hardware.video import VideoFile
+from tests import RECORDING
 from tests.web.site import Site
 from web import library
 
 pytestmark = pytest.mark.browser
-RECORDING = files("companion.cli") / "recording"
 SECONDS = 55
 
 
