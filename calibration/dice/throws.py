@@ -115,6 +115,7 @@ class ThrowWatcher:
         self._tracks = [track for track in tracks if not self._settle(track, foreground, frame, previous)]
         self.is_busy = bool(self._roll or (foreground.is_stirring and (blobs or foreground.is_disturbed)))
         if self._roll and self._is_over(self._roll):
+            self._add_strays(self._roll, foreground, frame, previous)
             return self._finish(self._roll, was_rolling)
         return Tumble(seconds) if self._roll and not was_rolling else None
 
@@ -174,6 +175,17 @@ class ThrowWatcher:
             roll.unread.append(track.blob.centre)
         if new or is_unread:
             roll.frame, roll.is_thrown = frame, roll.is_thrown or is_thrown or is_unread
+
+    def _add_strays(self, roll: _Roll, foreground: Foreground, frame: Frame, previous: Frame) -> None:
+        """Looks where each lost track ended, as a die of the same throw may have stopped against an arm's shadow."""
+        for track in self._tracks if roll.dice else ():
+            pixels = track.blob.pixels
+            if track.seconds == self._seconds or _correlate(frame[pixels], previous[pixels]) < MIN_STILL_CORRELATION:
+                continue
+            for die in self._read(frame, track.blob):
+                is_new = foreground.correlate(die.at, die.side_px) < MIN_FAMILIAR_CORRELATION
+                if is_new and not any(_is_at(die, it) for it in roll.dice) and track.shows_throw_of(die, frame):
+                    roll.dice.append(die)
 
     def _is_over(self, roll: _Roll) -> bool:
         """Once dice have landed, only those that are still in sight are waited for."""
