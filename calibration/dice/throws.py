@@ -27,7 +27,7 @@ DICE_TO_A_FRAME = 12
 """Along its longer side: the guess at a die's size until one has been read, where no board gives the scale."""
 MIN_UNSEEN_SECONDS, MIN_QUIET_SECONDS = 0.25, 2.0
 """A whole roll can pass between two frames this far apart; and after this long without motion, no hand is about."""
-TOGETHER_SECONDS = 0.3
+TOGETHER_SECONDS = 0.6
 """A die that landed this long before another was seen rolling left the hand with it."""
 PATIENCE_SECONDS = 0.25
 """How long a die that has stopped is given to stop rocking, or to come out of a shadow."""
