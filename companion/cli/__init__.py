@@ -13,7 +13,7 @@ from companion.errors import CompanionError
 SUBCOMMANDS = {
     "serve": "run the table with whatever devices it finds",
     "demo": "run the table on a bundled recording, keeping nothing",
-    "read": "read positions from photos or a video",
+    "read": "read positions or dice from photos or a video",
     "watch": "referee a recorded table",
     "replay": "step through a record",
     "review": "show a match's odds, luck and turning points",
