@@ -84,6 +84,9 @@ def _sound_store(path: Path) -> Store:
 def _checked(path: Path) -> Store:
     if _emptied(path):
         raise Damaged
+    if not path.exists():  # made under another name, or a power cut now would leave a file that seems emptied
+        Store(new := path.with_name("new.db")).close()
+        new.rename(path)
     with ExitStack() as on_failure:
         store = Store(path)
         on_failure.callback(store.database.close, untouched=True)
