@@ -18,6 +18,7 @@ from companion.games.teeny.flow.words import (
 )
 from companion.games.teeny.rules import activations, dice
 from companion.games.teeny.rules.commands import Attack, Target
+from companion.games.teeny.rules.decide import is_legal
 from companion.games.teeny.rules.prompt import outcome, result, specials
 from companion.games.teeny.rules.state import Mini, State
 from companion.games.values import SIDES, Roll, other
@@ -107,8 +108,8 @@ class _Writer:
             if not (moment.entry and moment.earlier):
                 break
             command, state = moment.entry.command, moment.earlier.state
-            if isinstance(command, Roll):
-                return self._verdict(state, command.value)
+            if isinstance(command, Roll):  # an imported one may be a roll that today's rules refuse
+                return self._verdict(state, command.value) if is_legal(state, command) else []
             if isinstance(command, Target) and moment.state.minis[command.mini].slain:
                 return [f"{name_mini(state, state.minis[command.mini])} slain: no save"]
         return []
