@@ -141,7 +141,7 @@ def largest_photo():
 
 
 def check_photo(table, body):
-    """Uploads it, turns it and places its corners: the table's own process does the last two."""
+    """Uploads it, turns it and places its corners."""
     still = send(table, "/camera/photos", body)
     send(table, f"{still['path']}/frame.jpg")
     for step, key in (("turn", "rows"), ("corners", "corners")):

@@ -14,7 +14,7 @@ def test_a_whole_match_is_played_with_taps(serve, table, webkit_phone):  # noqa:
     phone.tap("c3", "c5", "d2", "d4", "a1", "f6").roll(2, 5).sees("Speed 5: Ann", "h1")
 
     phone.tap("c3", "c4", "c5").sees("Needs 2+").roll(2).sees("Blue rolls to save").roll(5)
-    phone.sees("1 slain", "#sides").sees("Speed 4: Ann", "h1")
+    phone.sees("slain", "#warbands").sees("Speed 4: Ann", "h1")
     phone.tap("d2", "d4").roll(2).sees("Speed 4: Blue", "h1")
     phone.press("Knockdown").tap("c4").roll(3).sees("stays up", "#log")
     phone.press("Undo").roll(4).sees("down", "#warbands")

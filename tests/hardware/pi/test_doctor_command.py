@@ -123,4 +123,4 @@ def test_only_a_fault_gives_a_failing_exit_status(tmp_path, closed_port, capsys)
 
 def test_a_devices_name_cannot_steer_the_terminal(capsys):
     print_findings([Finding("Camera", "ok", "the webcam \x1b[2J\udcff")])
-    assert capsys.readouterr().out == "ok       Camera   the webcam ?[2J?\n"
+    assert capsys.readouterr().out == "ok       Camera   the webcam  [2J\n"

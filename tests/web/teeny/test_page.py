@@ -200,7 +200,7 @@ def test_catching_up_takes_the_board_as_it_stands(playing, table):
     camera_sees(table, a1="A", f6="B")
     phone.page.locator("#open-menu").click()
     phone.press("Catch up").sees("Whose go is it?").check_usable()
-    phone.page.get_by_role("button", name="Bo f6").click()
+    phone.page.get_by_role("button", name="Blue 1 A").click()
     phone.sees("Bo", "h1")
     assert (mini(table, "A1").at, mini(table, "B1").at, state(table).side) == ("a1", "f6", "B")
 
