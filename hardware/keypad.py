@@ -34,7 +34,7 @@ class _Contact:
     down: bool = False
     """What it has settled on."""
     since: float = -math.inf
-    pending_commands: bool = False
+    undecided: bool = False
     """Whether it has two meanings, and has not yet shown which."""
     stuck: bool = False
     presses: int = 0
@@ -85,8 +85,8 @@ class Keypad:
         contact = self._contacts[button]
         if contact.closed != contact.down:
             return self._on_down(button, seconds) if contact.closed else self._on_up(button, seconds)
-        if contact.pending_commands:
-            contact.pending_commands = False
+        if contact.undecided:
+            contact.undecided = False
             return Press(seconds, self._holds[button])
         contact.stuck = True
         return None
@@ -105,21 +105,21 @@ class Keypad:
             return Slip(None)
         for name, other in others.items():
             if seconds - other.since < BRUSH_SECONDS:
-                undecided, other.pending_commands = other.pending_commands, False
-                return Slip(None if undecided else name)
-        contact.pending_commands = button in self._holds
-        return None if contact.pending_commands else Press(seconds, button)
+                was_undecided, other.undecided = other.undecided, False
+                return Slip(None if was_undecided else name)
+        contact.undecided = button in self._holds
+        return None if contact.undecided else Press(seconds, button)
 
     def _on_up(self, button: Button, seconds: float) -> Press | None:
         contact = self._contacts[button]
-        pending_commands = contact.pending_commands
-        contact.down, contact.since, contact.pending_commands, contact.stuck = False, seconds, False, False
-        return Press(seconds, button) if pending_commands else None
+        undecided = contact.undecided
+        contact.down, contact.since, contact.undecided, contact.stuck = False, seconds, False, False
+        return Press(seconds, button) if undecided else None
 
 
 def _due(contact: _Contact) -> float:
     if contact.closed != contact.down:
         return contact.edge_at + SETTLE_SECONDS
-    if contact.pending_commands:
+    if contact.undecided:
         return contact.since + HOLD_SECONDS
     return contact.since + STUCK_SECONDS if contact.down and not contact.stuck else math.inf

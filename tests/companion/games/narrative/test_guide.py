@@ -17,7 +17,7 @@ def guided(a=None, b=None, field=None, **options):
     return Battle(msgspec.to_builtins(opening_record("narrative", setup)))
 
 
-def pending_commands(fight):
+def owed(fight):
     return tuple(side["owes"] for side in fight.state["sides"].values())
 
 
@@ -49,14 +49,14 @@ def test_the_whole_set_up_in_order():
 
 def test_each_point_of_advantage_owes_one_choice():
     fight = guided().do("muster", count=1).done().do("take", side="A", trait=crunch("reach", 2))
-    assert (pending_commands(fight), fight.state["to_do"]) == ((2, 0), "Red owes Blue 2 choices.")
+    assert (owed(fight), fight.state["to_do"]) == ((2, 0), "Red owes Blue 2 choices.")
     fight.refuses("done", "owes").refuses("claim", "Blue owes nothing", side="A")
     fight.refuses("impose", "takes 3", side="A", trait=trait("weakness", "attack", -3))
     fight.refuses("impose", "not a disadvantage", side="A", trait=BOON).refuses(
         "take", "not a Strength", side="A", trait=BOON
     )
     fight.refuses("impose", "whole faction", unit="A1", trait=FLAW)
-    assert pending_commands(fight.do("impose", side="A", trait=FLAW).do("claim", side="B")) == (0, 0)
+    assert owed(fight.do("impose", side="A", trait=FLAW).do("claim", side="B")) == (0, 0)
 
 
 @pytest.mark.parametrize(

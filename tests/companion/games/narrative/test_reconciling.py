@@ -35,24 +35,21 @@ def choosing():
     return Battle(plain)
 
 
-def pending_commands(fight):
+def owed(fight):
     return fight.state["sides"]["A"]["owes"]
 
 
 def test_a_strength_that_is_taken_back_takes_its_debt_and_its_tokens_with_it():
     fight = choosing().do("take", side="A", trait=DRILLED).do("claim", side="B").do("correct", side="A", lose="moves")
-    assert (pending_commands(fight), fight.tokens, fight.done().state["stage"]) == (0, (0, 0), "advantages")
+    assert (owed(fight), fight.tokens, fight.done().state["stage"]) == (0, (0, 0), "advantages")
 
 
 def test_a_disadvantage_that_is_taken_back_is_owed_again_unless_its_advantage_went_first():
     def answered():
         return choosing().done().do("take", unit="Ash", trait=BOON).do("impose", unit="Asp", trait=CLUMSY)
 
-    assert pending_commands(answered().do("correct", unit="Asp", lose="Clumsy")) == 1
-    assert (
-        pending_commands(answered().do("correct", unit="Ash", lose="Oath").do("correct", unit="Asp", lose="Clumsy"))
-        == 0
-    )
+    assert owed(answered().do("correct", unit="Asp", lose="Clumsy")) == 1
+    assert owed(answered().do("correct", unit="Ash", lose="Oath").do("correct", unit="Asp", lose="Clumsy")) == 0
 
 
 def test_an_attack_whose_melee_is_corrected_away_is_ranged_or_is_given_back():
