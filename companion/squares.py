@@ -1,6 +1,7 @@
 """The 6×6 board's squares, named `a1` to `f6`."""
 
 from collections.abc import Sequence
+from functools import cache
 
 FILES = "abcdef"
 RANKS = "123456"
@@ -13,6 +14,7 @@ PICTURE_MARGIN_SQUARES = 0.25
 Rows = tuple[str, ...]
 
 
+@cache
 def distance(a: str, b: str) -> int:
     """How far apart two squares are, in king's moves."""
     return max(abs(ord(a[0]) - ord(b[0])), abs(ord(a[1]) - ord(b[1])))

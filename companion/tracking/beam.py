@@ -24,7 +24,7 @@ Press_contra = TypeVar("Press_contra", contravariant=True)
 MAX_STORIES = 40
 MAX_LAYOUT_STORIES = 16
 """Of those, how many may put every base in the same place. The next view cannot tell them apart."""
-MAX_LAG_NATS = 14.0
+MAX_LAG_NATS = 11.0
 """A story that falls this far behind the best is dropped."""
 MAX_LEVELS = 24
 """Enough for sixteen bases put down at once."""
@@ -32,7 +32,7 @@ MAX_LATE_CHANGES = 1
 """How many earlier changes a press may explain too, such as a lift. It is few, because the press awaits its answer."""
 MAX_LEVEL_STEPS = 96
 MAX_LAYOUT_STEPS = 48
-MAX_RIVAL_STEPS = 32
+MAX_RIVAL_STEPS = 20
 """For a level that can only find rivals to a story which already explains the whole input."""
 MIN_LEVEL_STEPS = 16
 MAX_STEPS = 900
