@@ -88,16 +88,18 @@ class Board(Struct, frozen=True, dict=True):
         key = (pixels_per_square, margin_squares)
         if key not in self._remap_tables:
             self._remap_tables[key] = self._remap_table(*key)
-        return cv2.remap(frame, self._remap_tables[key], None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return cv2.remap(frame, *self._remap_tables[key], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
     @cached_property
-    def _remap_tables(self) -> dict[tuple[int, float], NDArray[np.float32]]:
+    def _remap_tables(self) -> dict[tuple[int, float], tuple[MatLike, MatLike]]:
         return {}
 
-    def _remap_table(self, pixels_per_square: int, margin_squares: float) -> NDArray[np.float32]:
+    def _remap_table(self, pixels_per_square: int, margin_squares: float) -> tuple[MatLike, MatLike]:
+        """In fixed point, good to a 32nd of a pixel, which OpenCV samples faster."""
         side = round((self.grid + 2 * margin_squares) * pixels_per_square)
         steps = (np.arange(side) + 0.5) / pixels_per_square - margin_squares
-        return remap_table(self.homography, self.lens, steps, steps)
+        across, down = cv2.split(remap_table(self.homography, self.lens, steps, steps))
+        return cv2.convertMaps(across, down, cv2.CV_16SC2)
 
     def turned(self, quarters: int) -> Self:
         """The same board, with its straightened picture turned clockwise."""

@@ -19,7 +19,6 @@ from calibration.reading.rectify import (
     on_seams,
     ramp,
     share,
-    to_tones,
 )
 from calibration.reading.rims import RimFinder, Rims
 from calibration.reading.segmentation import Segmentation
@@ -105,7 +104,7 @@ def _unlike_the_grain(flat: FlatField, edges: Edges) -> Floats:
 
     A figure has more edges than the board, and sharper ones than a shadow. A cloak hides the grain that a shadow keeps.
     """
-    shade = cv2.transform(flat.tones - to_tones(flat.bare), np.full((1, 3), 1 / 3))
+    shade = cv2.transform(flat.from_bare, np.full((1, 3), 1 / 3))
     roughness = cv2.blur(np.abs(shade - cv2.blur(shade, (3, 3))), (3, 3))
     usual = np.median(by_square(roughness)[:, :, 6:-6:4, 6:-6:4])
     smooth = ramp(roughness / (usual + 1e-6), *GRAIN_GONE) * ramp(-shade, *DARKENED_NEPERS)

@@ -59,6 +59,8 @@ class FlatField(Struct, frozen=True):
     tones: Floats
     bare: Floats
     """The colour that each pixel would have with nothing on its square."""
+    from_bare: Floats
+    """How each pixel's tone differs from the bare board's."""
     ceiling: Floats
     """The colour at which each pixel is overexposed."""
     dark: Mask
@@ -86,7 +88,8 @@ def flatten(image: Floats, hidden: Mask) -> FlatField:
     bare *= exposure
     colours = image * gain
     tones = to_tones(colours)
-    return FlatField(colours, tones, bare, gain * FULL_LEVEL, dark, _shadow_tint(tones - to_tones(bare)))
+    from_bare = tones - to_tones(bare)
+    return FlatField(colours, tones, bare, from_bare, gain * FULL_LEVEL, dark, _shadow_tint(from_bare))
 
 
 def uniformity(colours: Floats) -> float:

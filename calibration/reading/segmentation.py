@@ -108,5 +108,5 @@ def novelty(flat: FlatField, empty: FlatField) -> Floats:
 
 def _marks(flat: FlatField) -> Floats:
     """How each pixel differs from the bare board, which is the same in any light."""
-    marks = opponent(flat.tones - to_tones(flat.bare)) * np.array([0.4, 1, 1], np.float32)
+    marks = opponent(flat.from_bare) * np.array([0.4, 1, 1], np.float32)
     return np.asarray(cv2.GaussianBlur(marks, (0, 0), 1))

@@ -30,6 +30,8 @@ RESTLESS_SECONDS, UNCHANGED_SECONDS = 10.0, 30.0
 """The wait if the picture never settles, and if it never changes: its focus may still have improved."""
 EAGER_SECONDS = 2.0
 """At first a search does not wait for calm: at a busy table, the arm that spoilt the last is followed by another."""
+MIN_QUARTERS_IN_PLACE = 2
+"""An arm may cover the others."""
 MIN_SHIFT_SQUARES = 0.05
 OVERVIEW_SIZE = (96, 72)
 
@@ -53,9 +55,9 @@ class BoardTracker:
         """The board's features in this frame, with a1 where it was, if it can be found now."""
         if self.cells and self._anchor and thumbnail is not None:
             features = TextureFeatures.of(frame, self.cells, thumbnail)
-            in_place = features.count_quarters_in_place(self._anchor)
-            covered = in_place < 2 and features.is_smoother_than(self._anchor)
-            if in_place + covered >= 2:
+            in_place = features.count_quarters_in_place(self._anchor, MIN_QUARTERS_IN_PLACE)
+            covered = in_place < MIN_QUARTERS_IN_PLACE and features.is_smoother_than(self._anchor)
+            if in_place + covered >= MIN_QUARTERS_IN_PLACE:
                 self._confirm()
                 return features
             self.lost_since = min(self.lost_since, seconds)

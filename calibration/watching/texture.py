@@ -3,6 +3,7 @@
 Texture is compared in log intensity, so a change of light keeps it, a bump shifts it and an occluding hand removes it.
 """
 
+from itertools import islice
 from typing import NamedTuple, Self
 
 import cv2
@@ -79,12 +80,12 @@ class TextureFeatures(NamedTuple):
     def board_detail(self) -> Floats:
         return self.detail[_MARGIN_PIXELS:-_MARGIN_PIXELS, _MARGIN_PIXELS:-_MARGIN_PIXELS]
 
-    def count_quarters_in_place(self, before: "TextureFeatures") -> int:
-        """A board that has turned about its middle has not shifted as a whole, so each quarter is asked."""
+    def count_quarters_in_place(self, before: "TextureFeatures", enough: int) -> int:
+        """A board that has turned about its middle has not shifted as a whole, so its quarters are asked in turn."""
         now, then = self.board_detail, before.board_detail
         half = len(now) // 2
         quarters = [np.s_[y : y + half, x : x + half] for y in (0, half) for x in (0, half)]
-        return sum(_is_in_place(now[quarter], then[quarter]) for quarter in quarters)
+        return len(list(islice((each for each in quarters if _is_in_place(now[each], then[each])), enough)))
 
     def patch(self, other: "TextureFeatures", cells: Mask) -> "TextureFeatures":
         """These features, with the other's in the marked cells, at this one's exposure."""
