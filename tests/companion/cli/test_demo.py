@@ -34,7 +34,7 @@ def test_the_recordings_match_takes_no_tap_or_press_but_a_visitors_own_does(demo
 
     phone.press("Play a match").press("Teeny").press("Start").press("Put it aside")
     phone.sees("is unluckiest").tap("c3").sees("on c3", "#log")
-    phone.press("From the start")
+    phone.press("Watch the recording")
     expect(phone.page.locator("body")).to_have_attribute("data-role", "watcher")
 
 

@@ -228,6 +228,14 @@ def test_a_striker_may_dash_though_the_opponent_plans_to_attack_it(playing, tabl
     assert mini(table, "B1").at == "c5"
 
 
+def test_the_dashes_of_the_mini_before_are_not_charged_to_the_next(playing, table):
+    phone = playing(duel())
+    camera_sees(table, c3="A", c5="B")
+    camera_sees(table, f3="A", c5="B")
+    phone.sees("End activation").tap("c5").sees("Blue 1: tap a dot to move")
+    assert ("c6" in lit(phone, "move"), lit(phone, "dash")) == (True, [])
+
+
 def test_the_opponent_may_place_first(playing, table):
     phone = playing(teeny(solo={"side": "B"})).sees("Ann is unluckiest")
     advise(table, place("B1", "e5"))

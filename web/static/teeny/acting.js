@@ -13,7 +13,8 @@ const isWalk = ({ kind }) => kind === "move" || kind === "dash";
 const specialTerm = (index) => `special ${index + 1}`;
 const MAX_NAME_LETTERS = 18;
 const brief = (name) => ([...name].length > MAX_NAME_LETTERS ? `${[...name].slice(0, MAX_NAME_LETTERS - 1).join("")}…` : name);
-const dashes = (choice) => choice.commands.filter((command) => command.do === "dash").length;
+/** A choice may open with the rest of the activation before, whose Dashes are another mini's. */
+const dashes = ({ commands, piece }) => commands.filter((command) => command.do === "dash" && command.mini === piece).length;
 
 export class Acting {
   #state;

@@ -25,6 +25,7 @@ from companion.games.teeny.rules.commands import (
     Target,
     TeenyCommand,
 )
+from companion.games.teeny.rules.decide import legal_commands
 from companion.games.teeny.rules.state import Mini, State
 from companion.games.values import Roll
 from companion.squares import NEIGHBOURS
@@ -212,10 +213,20 @@ def close(story: Story) -> Story | None:
 
 
 def shown(story: Story) -> Story:
-    """What the players are shown: after a strike, the next activation at once, unless the opponent has yet to Dash."""
-    if not has_struck(story.state) or (find_plan(story) and not followed_plan(story)):
+    """What the players are shown: the next activation, as soon as this one has struck or can do no more.
+
+    The opponent's stays on show while it has yet to Dash.
+    """
+    plan = find_plan(story)
+    if plan and (not followed_plan(story) or (plan.to and story.context.blind)):
         return story
-    return close(story) or story
+    return close(story) or story if has_struck(story.state) or _is_spent(story) else story
+
+
+def _is_spent(story: Story) -> bool:
+    """Whether the record's open activation has only its `end` to come."""
+    active = story.state.active
+    return bool(active and not story.intent.to and legal_commands(story.state) == [End(active.mini)])
 
 
 @lru_cache(MAX_CACHED_ROUTES // 8)

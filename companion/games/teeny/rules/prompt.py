@@ -50,6 +50,8 @@ def headline(state: State) -> str:
     if not (state.side and state.step):
         limit = f" of {state.scenario.turns}" if state.scenario.turns else ""
         return f"Turn {state.turn}{limit} roll-off" if state.turn else "Deployment"
+    if state.waiting == "save":
+        return f"Save: {brief(state.name(other(state.side)))}"
     return f"Speed {state.step}: {_player(state)}"
 
 

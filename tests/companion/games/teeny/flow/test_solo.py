@@ -55,6 +55,20 @@ def test_it_thinks_ahead_while_the_player_may_still_dash():
     assert players.move("f6-e6").press("OK").record[2:] == ["end c4", "move f6 e6", "end f6"]
 
 
+def test_it_thinks_as_soon_as_the_players_mini_can_do_no_more():
+    players = table(DUEL, "c4", camera=False, solo=SOLO, specials=(0, 2)).tap(Move("c4", "b4"), Move("c4", "a4"))
+    assert (players.screen[1], players.referee.prompt().detail) == ("Thinking", "The opponent is thinking.")
+    players.advise(Move("f6", "e6"), End("f6")).choose("Do it")
+    assert players.record[2:] == ["end c4", "move f6 e6", "end f6"]
+
+
+def test_with_no_camera_its_dash_after_a_strike_is_still_said():
+    players = table(DUEL, "d4", camera=False, solo=SOLO).advise(Attack("d4", "c4")).press(1)
+    players.advise(Dash("d4", "e4"), End("d4"))
+    assert "Move #2 away from #1" in players.screen
+    assert players.press("OK").record[2:] == ["dash d4 e4", "end d4"]
+
+
 def test_one_ok_takes_its_pass_and_undo_takes_that_back():
     players = opponents_go().advise(End("f6"))
     assert players.press("OK").record == ["end f6"]
