@@ -28,7 +28,8 @@ def find_last_die(match: Match) -> RolledDie | None:
     for moment in islice(match.backwards(), MAX_COMMANDS_SINCE_DIE):
         roll = moment.entry and moment.entry.command
         if isinstance(roll, Roll) and moment.earlier and (die := match.game.prompt(moment.earlier.state).die):
-            face = next(face for face in die.faces if face.value == roll.value)
+            if not (face := next((face for face in die.faces if face.value == roll.value), None)):
+                return None  # an imported die comes with its events, and is not judged
             call = f"{spell(face.value).capitalize()}: {face.call or face.outcome}."
             return RolledDie(die.side, face.value, die.purpose, face.outcome, call, moment.revision)
     return None

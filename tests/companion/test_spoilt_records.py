@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from companion.cli import main
 from companion.store import Store
 from companion.table import Table
 from tests import SAMPLES
@@ -34,3 +35,13 @@ def test_it_is_refused_and_changes_nothing_or_it_opens_and_can_be_shown(game, fo
         for path in ("/api/table", f"/api/matches/{answer.json['id']}/record"):
             assert client.get(path).status_code == 200
     assert statuses == {201, 400, 422}
+
+
+def test_a_command_that_names_nobody_is_reviewed_by_its_events(tmp_path, capsys):
+    record = json.loads((SAMPLES / "teeny-record-1.json").read_text())
+    record["commands"] = [
+        each | {"target": "nobody"} if each["do"] == "attack" else each for each in record["commands"]
+    ]
+    (path := tmp_path / "record.json").write_text(json.dumps(record))
+    assert main(["review", str(path)]) == 0
+    assert "attacks a mini" in capsys.readouterr().out

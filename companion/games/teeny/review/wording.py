@@ -60,6 +60,11 @@ def segment(kind: SwingKind, states: Sequence[State], entries: Sequence[Entry]) 
 def _clauses(state: State, commands: Sequence[Command], told: bool) -> Iterator[str]:
     """Steps of one kind are run together. If `told`, the verbs are in the third person."""
     s, es = ("s", "es") if told else ("", "")
+
+    def called(mini: str) -> str:
+        """An imported command comes with its events, and nothing has checked whom it names."""
+        return state.minis[mini].name if mini in state.minis else "a mini"
+
     for _, run in groupby(commands, type):
         match list(run)[-1]:
             case Stand():
@@ -69,11 +74,11 @@ def _clauses(state: State, commands: Sequence[Command], told: bool) -> Iterator[
             case Dash(_, to):
                 yield f"Dash{es} to {to}"
             case Attack(_, target, focus):
-                yield f"attack{s}{f' {state.minis[target].name}' if target else ''}{' with Focus' * focus}"
+                yield f"attack{s}{f' {called(target)}' if target else ''}{' with Focus' * focus}"
             case Knockdown(_, target):
-                yield f"{'tries' if told else 'try'} to knock down {state.minis[target].name}"
+                yield f"{'tries' if told else 'try'} to knock down {called(target)}"
             case UseSpecial(_, name, target):
-                yield f"use{s} {name} on {state.minis[target].name}"
+                yield f"use{s} {name} on {called(target)}"
 
 
 def _outcome(state: State, events: Sequence[Event]) -> str:
