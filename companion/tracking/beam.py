@@ -33,7 +33,7 @@ MAX_LATE_CHANGES = 1
 MAX_LEVEL_STEPS = 96
 MAX_LAYOUT_STEPS = 48
 MAX_RIVAL_STEPS = 20
-"""For a level that can only find rivals to a story which already explains the whole input."""
+"""For a level that can only find rivals to a story which already explains all that is new in the input."""
 MIN_LEVEL_STEPS = 16
 MAX_STEPS = 900
 """How many steps one input may put to the game, however many minis there are and however bad the view."""
@@ -83,7 +83,7 @@ def advance(
     beam: Sequence[Scored[Story]], model: Model[Story, Press], presses: Sequence[Press], has_board_changed: bool
 ) -> list[Scored[Story]]:
     """The stories after one input, likeliest first, with costs counted from the likeliest."""
-    search = _Search(model, presses)
+    search = _Search(model, presses, has_board_changed)
     level = [_Partial(cost, story, 0) for cost, story in beam]
     for levels_left in reversed(range(MAX_LEVELS if has_board_changed else len(presses) + MAX_LATE_CHANGES + 1)):
         search.finish(level)
@@ -140,10 +140,11 @@ def _select(partials: Iterable[_Partial[Story]], model: Model[Story, Press]) -> 
 
 
 class _Search(Generic[Story, Press]):
-    def __init__(self, model: Model[Story, Press], presses: Sequence[Press]) -> None:
+    def __init__(self, model: Model[Story, Press], presses: Sequence[Press], has_board_changed: bool) -> None:
         self.finished: list[_Partial[Story]] = []
         self._model = model
         self._presses = presses
+        self._has_board_changed = has_board_changed
         self._steps_left = MAX_STEPS
         self._ceiling = float("inf")
         self._frontier = _Frontier(model)
@@ -200,6 +201,8 @@ class _Search(Generic[Story, Press]):
     def _allow(self, likeliest: _Partial[Story], levels_left: int) -> int:
         """How many steps a level may take, with some kept back for each that may follow."""
         allowance = min(MAX_LEVEL_STEPS, self._steps_left // 4, self._steps_left - MIN_LEVEL_STEPS * levels_left)
-        if likeliest.cost + MAX_LAG_NATS >= self._ceiling and self._steps_left < MAX_STEPS:
+        is_explained = likeliest.cost + MAX_LAG_NATS >= self._ceiling
+        is_answered = not self._has_board_changed and likeliest.pressed == len(self._presses)
+        if (is_explained or is_answered) and self._steps_left < MAX_STEPS:
             allowance = min(allowance, MAX_RIVAL_STEPS)
         return max(allowance, min(MIN_LEVEL_STEPS, self._steps_left))

@@ -35,7 +35,7 @@ DECODE = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.re
 RUNS = 3
 BUS_SECONDS = 1024 * 9 / 400_000
 """A whole picture, over I2C at 400 kHz."""
-HOURS = 4
+HOURS = 2
 FRAME_SECONDS = 0.1
 
 
