@@ -282,6 +282,17 @@ def test_a_scenario_is_shown_and_its_special_is_played(playing, table):
     phone.press("Menu").press("Correct points").press("One more for Bo").press("We both agree").sees("Bo has 1 point")
 
 
+@pytest.mark.parametrize("solo", [None, {"side": "B"}])
+def test_the_last_turn_is_ended_after_its_last_strike(playing, table, solo):
+    strike = {"do": "attack", "mini": "B1", "target": "A1"}
+    scenario = {"objectives": ["c5"], "turns": 1}
+    phone = playing(duel({"do": "end", "mini": "A1"}, strike, roll(1), scenario=scenario, solo=solo))
+    if solo:
+        advise(table, {"do": "end", "mini": "B1"})
+    phone.sees("Speed 3: Bo", "h1").press("Do it" if solo else "End activation").sees("Bo wins", "#victory")
+    assert state(table).winner == "B"
+
+
 @pytest.mark.parametrize("name", ["<b>Grik</b>", "🐉" * 100, "W" * 100])
 def test_any_name_stays_text_and_keeps_to_its_square(playing, name):
     record = duel()

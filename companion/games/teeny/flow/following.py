@@ -105,7 +105,9 @@ def _on_tick(flow_state: FlowState, now: Moment, seconds: float) -> Step[FlowSta
     if asked is not None and seconds - asked >= buttons.MAX_PASS_SECONDS and not flow_state.presses:
         stories = [Scored(cost, story.forget_pass()) for cost, story in load_stories(flow_state, now)]
         return Step(flow_state.but(stories=store_stories(stories)))
-    if remark.lull or flow_state.camera.status != "clear" or (quiet := seconds - remark.since_seconds) < PAUSE_SECONDS:
+    status = flow_state.camera.status
+    is_at_the_table = status == "clear" or (status == "blind" and not flow_state.manner.scripted)
+    if remark.lull or not is_at_the_table or (quiet := seconds - remark.since_seconds) < PAUSE_SECONDS:
         return step
     if quiet < LULL_SECONDS:
         has_rival = any(each.cost <= questions.MAX_CLOSE_NATS for each in flow_state.stories[1:2])

@@ -63,7 +63,7 @@ def after_command(flow_state: FlowState, before: Moment, now: Moment) -> FlowSta
 
 def _prompt(story: Story) -> Prompt:
     state, intent = story.state, story.intent
-    if (following := activation.shown(story)) is not story:
+    if (following := activation.shown(story)) is not story and not following.state.winner:
         onward, own = _next(story, following), () if activation.find_plan(story) else _second_thoughts(story, following)
         may_dash = f" {brief(state.actor.name)} may still Dash." if len(own) > 1 else ""
         pending = _added(story, following)[:-1]

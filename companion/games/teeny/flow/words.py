@@ -70,7 +70,7 @@ def describe_plan(story: Story, plan: AiPlan) -> str:
         deeds.append(
             verb[kind].format(whom) if kind in verb else f"uses {brief(activations.strike_name(kind))} on{whom}"
         )
-    return f"{name(mini.id)} {' and '.join(deeds) or 'passes'}."
+    return f"{name(mini.id)} {' and '.join(deeds) or ('is done' if story.state.active else 'passes')}."
 
 
 def name_strike(kind: StrikeKind) -> str:

@@ -162,7 +162,7 @@ def _activation(state: State) -> Prompt:
     ended = try_commands(state, end)
     assert ended
     following = prepend_commands(prompt(ended), [end])
-    if state.active.struck or all(choice.kind == "end" for choice in own):
+    if not ended.winner and (state.active.struck or all(choice.kind == "end" for choice in own)):
         may_dash = f" {names} may still Dash." if len(own) > 1 else ""
         return structs.replace(following, detail=following.detail + may_dash, choices=(*following.choices, *own))
     left = ("no action", "one action", "two actions")[state.active.actions]

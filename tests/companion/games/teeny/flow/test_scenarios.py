@@ -30,6 +30,13 @@ def test_a_match_with_terrain_a_push_and_an_objective_is_followed_from_views_and
     assert (players.state.winner, players.state.points) == ("A", (1, 0))
 
 
+def test_with_no_camera_the_win_that_is_shown_after_the_last_strike_is_recorded():
+    players = empty_table([(5, 5)], [(5, 3)], camera=False, scenario={"objectives": ["a3"], "turns": 1})
+    players.press("OK", "OK", 3, 4).press(1).press(1)
+    assert (players.screen[0], players.state.winner) == ("Red wins", None)
+    assert players.wait(6).state.winner == "A"
+
+
 def test_a_die_and_its_push_under_one_arm_with_the_next_move():
     players = duel("push").reach().press(3).carry("d4-e4", "f6-f5").withdraw()
     assert (players.record, players.state.minis["d4"].acted) == (["special c4 Trick d4", "roll 3", "end c4"], False)

@@ -1,6 +1,9 @@
 from random import Random
 
+import pytest
+
 from companion.child import Worker
+from companion.games.teeny.ai import choose_move
 from companion.games.teeny.rules.commands import Attack, Dash, End, Move, Place
 from companion.games.values import Roll
 from companion.opponent import Opponent
@@ -101,6 +104,20 @@ def test_a_real_opponent_plays_a_whole_match_through_the_phones_prompt():
         opponent.close()
         worker.close()
     assert taken.count("solo") >= 3
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_whenever_the_phone_shows_the_opponents_go_it_offers_its_move(seed):
+    random = Random(seed)
+    scenario = {"objectives": ["c3", "d4"], "turns": 2}
+    players = empty_table([(2, 5), (3, 3)], [(4, 4), (5, 2)], camera=False, solo=SOLO, scenario=scenario)
+    while not players.state.winner:
+        while position := players.referee.ai_position():
+            players.advise(*choose_move(position.state, position.key))
+        prompt = players.referee.prompt()
+        offers = [each for each in prompt.choices if (each.kind == "solo") == (prompt.side == "B")]
+        assert prompt.die or offers, prompt.detail
+        players.tap(*random.choice(prompt.die.faces if prompt.die else offers).commands)
 
 
 def test_next_lets_the_opponent_place_first():
