@@ -176,6 +176,10 @@ class TeenyModel:
                     yield Step(
                         Explains.BOARD, _cost_of_jumping(story, mini), partial(steps.move_early, story, mini, square)
                     )
+        for mini in story.minis(changes.risen) if free and story.implied <= 1 else ():
+            if mini not in may_move:
+                take = partial(steps.move_early, story, mini, mini.square)
+                yield Step(Explains.BOARD, _cost_of_jumping(story, mini), take)
 
     def _casualties(self, story: Story, changes: Changes) -> Steps:
         """A mini has been lifted, laid down or shifted: by a hit that awaits its target, or by a strike with no die."""

@@ -75,6 +75,13 @@ def test_a_move_that_no_order_allows_is_out_of_turn_and_the_go_then_returns():
     assert players.record[:5] == ["out-of-turn b1", "move b1 b2", "end b1", "move a1 a2", "end a1"]
 
 
+def test_a_mini_that_is_down_may_stand_up_and_strike_out_of_turn():
+    speeds = {"a1": stats(1, 6), "f6": stats(1, 5), "d4": stats(2, 2), "c4": stats(2, 6)}
+    players = table(DUEL.replace("A B", "A b"), "a1", **speeds).put(d4="B").press(6).lift("c4")
+    players.move("a1-a2").move("f6-f5")
+    assert players.record[:4] == ["out-of-turn d4", "stand d4", "attack d4 c4", "roll 6"]
+
+
 def test_a_square_that_flickers_changes_nothing():
     players = ladder().put(c3="A").lift("c3").move("a1-a2").move("f6-f5")
     assert players.record == ["move a1 a2", "end a1"]
