@@ -217,10 +217,12 @@ def shown(story: Story) -> Story:
 
     The opponent's stays on show while it has yet to Dash.
     """
+    if not (has_struck(story.state) or _is_spent(story)):
+        return story
     plan = find_plan(story)
     if plan and (not followed_plan(story) or (plan.to and story.context.blind)):
         return story
-    return close(story) or story if has_struck(story.state) or _is_spent(story) else story
+    return close(story) or story
 
 
 def _is_spent(story: Story) -> bool:
