@@ -31,6 +31,18 @@ Scores = tuple[int, ...]
 """A log-likelihood for each of `LETTERS`, in whole nats below the best: from 0 down to `MIN_SCORE`."""
 MIN_SCORE = -6
 
+Look = tuple[int, ...]
+"""What a mini looks like, however it is turned or lit: a vector of length `LOOK_SCALE`, rounded to whole numbers."""
+LOOK_SCALE = 100
+EVEN_SIMILARITY, NATS_PER_SIMILARITY = 0.6, 10.0
+"""The cosine at which two looks say nothing, and what each further unit of it is worth."""
+
+
+def look_log_odds(first: Look, second: Look) -> float:
+    """How much likelier these looks are of one mini than of two, in nats. Identical figures count as one mini."""
+    similarity = sum(a * b for a, b in zip(first, second, strict=True)) / LOOK_SCALE**2
+    return NATS_PER_SIMILARITY * (similarity - EVEN_SIMILARITY)
+
 
 class View(Timed, frozen=True, tag="view"):
     """What the camera shows of each square from this moment on; `rows` is None while it shows nothing of any.
@@ -47,6 +59,10 @@ class View(Timed, frozen=True, tag="view"):
     """Whether a hand is over the board, so that a move may be half made. A thing left lying there is no hand."""
     scores: dict[str, Scores] = {}
     """The evidence for each visible square where a second letter is plausible. A views file gives none."""
+    looks: dict[str, Look] = {}
+    """The look of the mini on each visible square that has one."""
+    alike: bool = False
+    """Whether the sides' bases are alike. Every mini is then given as side A's, with the same scores for side B."""
 
     @property
     def is_settled(self) -> bool:
