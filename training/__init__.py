@@ -1,1 +1,1 @@
-"""Renders pictures of dice, and trains the network in `calibration/dice` on them. None of this is installed."""
+"""Renders pictures, and trains the networks in `calibration` on them. None of this is installed."""

@@ -20,7 +20,7 @@ import numpy as np
 
 from calibration.dice import read_dice
 from calibration.photos import load_photo
-from training.dice import PIPS
+from training.dice.cube import PIPS
 
 GREY_STEP, MIN_LEVELS = 10, 3
 """A pip is a round spot at this many thresholds, this far apart."""

@@ -12,10 +12,10 @@ from calibration.dice import read_dice
 from companion.cli import main
 from tests.calibration.camera import POSITION, frame, scene
 from tests.calibration.reading.scenes import noisy
-from training.dice import Make, render_die
-from training.hard_scenes import add_figure, add_struck_coin, render_hard_scene
-from training.scenes import paste, render_scene
-from training.surfaces import add_coin, add_mini, fill, noise, oval
+from training.dice.cube import Make, render_die
+from training.dice.hard_scenes import add_figure, add_struck_coin, render_hard_scene
+from training.dice.scenes import paste, render_scene
+from training.dice.surfaces import add_coin, add_mini, fill, noise, oval
 
 UNSEEN_SEED = 10**6
 FELT = (0.05, 0.2, 0.04)

@@ -1,6 +1,6 @@
 """Trains the dice network on rendered scenes alone, and writes it where `calibration.dice` loads it.
 
-    pip install '.[train]' && python -m training.train
+    pip install '.[train]' && python -m training.dice
 
 It is a fully convolutional detector in the manner of CenterNet. Each cell of its output says whether the centre of a
 die's top face is near, what that face shows, and where and how large it is.
@@ -15,9 +15,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from calibration.dice.network import MODEL, STRIDE_PX, USUAL_SIDE_PX
-from training.hard_scenes import render_hard_scene
-from training.scenes import SIZE_PX, Label, render_scene
-from training.surfaces import Image
+from training.dice.hard_scenes import render_hard_scene
+from training.dice.scenes import SIZE_PX, Label, render_scene
+from training.dice.surfaces import Image
 
 SCENES, STEPS, LEARNING_RATE = 20_000, 9_000, 6e-3
 HARD_SCENES, HARD_STEPS, HARD_LEARNING_RATE = 7_000, 5_000, 3e-3

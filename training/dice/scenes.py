@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training.dice import Make, Sprite, random_make, render_die
-from training.surfaces import CLUTTER, Image, add_finger, fill, log_uniform, oval, random_table
+from training.dice.cube import Make, Sprite, random_make, render_die
+from training.dice.surfaces import CLUTTER, Image, add_finger, fill, log_uniform, oval, random_table
 
 SIZE_PX = 128
 USUAL_SIDE_PX = (15, 34)

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training.dice import Make, random_make
-from training.scenes import SIZE_PX, Label, add_dice, photograph
-from training.surfaces import (
+from training.dice.cube import Make, random_make
+from training.dice.scenes import SIZE_PX, Label, add_dice, photograph
+from training.dice.surfaces import (
     Image,
     add_shape,
     any_colour,

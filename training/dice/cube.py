@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training.surfaces import Image, random_colour, wood_colour
+from training.dice.surfaces import Image, random_colour, wood_colour
 
 PIPS = {
     1: [(0, 0)],
