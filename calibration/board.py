@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 from numpy.typing import ArrayLike, NDArray
 
-from companion.errors import CompanionError, Malformed
+from companion.engine.errors import CompanionError, Malformed
 
 GRIDS = range(4, 11)
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from msgspec import Struct
 
-from companion.errors import Malformed
+from companion.engine.errors import Malformed
 
 MIN_DIFFERENCE = 12.0
 """In CIELAB units with lightness halved, since a shadow alone can take away that half."""

@@ -14,7 +14,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from calibration.board import Frame
 from calibration.colours import Colours
 from calibration.finding.pyramid import shrunk
-from companion.errors import Malformed, NotFound, TooLarge
+from companion.engine.errors import Malformed, NotFound, TooLarge
 
 MAX_MEGAPIXELS = 70
 MIN_SIDE_PIXELS = 120

@@ -10,7 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 from calibration.colours import Colours
 from calibration.reading.parallax import BASE_DIAMETER_MM
 from calibration.reading.rectify import SQUARE_MM
-from companion.squares import FILES, MAX_BASES_A_SIDE, RANKS
+from companion.engine.squares import FILES, MAX_BASES_A_SIDE, RANKS
 
 SHEET_MM = (210.0, 279.4)
 """A4's width by Letter's height, so that it fits either paper unscaled."""

@@ -11,14 +11,14 @@ from typing import TypeVar
 
 from msgspec import structs, to_builtins
 
-from companion.errors import CompanionError, Stale, StorageError
+from companion.engine.errors import CompanionError, Stale, StorageError
+from companion.engine.match import Match
+from companion.engine.prompt import Prompt
+from companion.engine.record import Record, imported
+from companion.engine.screen import Cue, Screen
+from companion.engine.signals import AiMove, Blind, Button, Press, Signal, Tap, Throw, Tick, Tumble, View
+from companion.engine.values import Command
 from companion.flow.referee import Referee, Transition
-from companion.games.prompt import Prompt
-from companion.games.values import Command
-from companion.match import Match
-from companion.record import Record, imported
-from companion.screen import Cue, Screen
-from companion.signals import AiMove, Blind, Button, Press, Signal, Tap, Throw, Tick, Tumble, View
 from companion.store import Store
 from companion.store.matches import Unreadable
 
@@ -74,10 +74,6 @@ class Snapshot:
     """The serial at which the cue was given, so that a listener who skips snapshots still sounds it, once."""
     trouble: StorageError | None = None
     """Why the last input could not be stored; None again once one is."""
-
-    @property
-    def sitting(self) -> LiveMatch | None:  # as released
-        return self.live
 
     @property
     def screen(self) -> Screen | None:
@@ -238,8 +234,6 @@ class Table:
             except StorageError as error:
                 if isinstance(signal, Press):
                     self._publish(cue="refused", trouble=error)
-
-    hear, sitting, settle = on_signal, open_match, flush  # as released
 
     def _judge_early(self, view: View) -> tuple[Referee, Transition] | None:
         """The search for what a hand did is the longest, so it runs outside the lock.

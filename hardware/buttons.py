@@ -10,7 +10,7 @@ from functools import partial
 
 import gpiozero
 
-from companion.signals import Button, Press
+from companion.engine.signals import Button, Press
 from hardware.health import DeviceError
 from hardware.keypad import STUCK_SECONDS, Keypad, Slip
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import gpiozero
 
-from companion.screen import Cue
+from companion.engine.screen import Cue
 from hardware.health import Health
 
 REST = 0

@@ -4,7 +4,7 @@ import logging
 import threading
 from typing import Literal
 
-from companion.errors import CompanionError
+from companion.engine.errors import CompanionError
 
 log = logging.getLogger(__name__)
 

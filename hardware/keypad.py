@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from companion.signals import Button, Press
+from companion.engine.signals import Button, Press
 
 SETTLE_SECONDS = 0.01
 """A level counts once it has held this long, which outlasts any one bounce, and a spike on a long wire."""

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from companion.screen import Cue, Screen
-from companion.signals import Button
+from companion.engine.screen import Cue, Screen
+from companion.engine.signals import Button
 from hardware.health import Health
 from hardware.oled.display import Display
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from companion.errors import Malformed, NotFound
+from companion.engine.errors import Malformed, NotFound
 
 MIN_GAP_SECONDS = 0.06
 """Ten to fifteen frames a second show all that hands do. Any between are decoded, but never converted to colour."""

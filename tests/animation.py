@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from companion.cli.demo import RECORDING
 from companion.cli.watch import Playback
-from companion.record import read_record
+from companion.engine.record import read_record
 from companion.store import Store
 from hardware.oled.drawing import pages
 from hardware.video import VideoFile

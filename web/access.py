@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from msgspec import Meta, Struct
 
-from companion.errors import Malformed, StorageError
-from companion.parsing import check, check_format
+from companion.engine.errors import Malformed, StorageError
+from companion.engine.parsing import check, check_format
 from companion.store.documents import Documents
 from web.rate_limit import GuessLimiter
 

@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal
 from flask import Blueprint, Response, request
 from msgspec import Meta, Struct
 
-from companion.errors import Malformed
-from companion.games.values import Undo
-from companion.parsing import MAX_BYTES, check
-from companion.record import ignored_keys, parse_command, parse_record
-from companion.review import copies
+from companion.engine.errors import Malformed
+from companion.engine.parsing import MAX_BYTES, check
+from companion.engine.record import ignored_keys, parse_command, parse_record
+from companion.engine.values import Undo
+from companion.library import copies
 from companion.store.imports import add_record_file
 from companion.table import InPlay, LiveMatch, Table
 from web.bodies import accepts, json_body, json_response

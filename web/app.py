@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 from flask import Blueprint, Flask, current_app, render_template
 
-from companion.games import PACKAGES
+from companion.engine.registry import PACKAGES
 from companion.table import Table
 from web import api, events, joining, shelf
 from web.access import Access

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, current_app, g, request
 from werkzeug.exceptions import Forbidden, Unauthorized
 
-from companion.errors import NotFound
+from companion.engine.errors import NotFound
 from companion.store.matches import Matches
 from web.access import Access, Role
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from flask import Blueprint, Response, render_template, request
 from msgspec import Struct
 
-from companion.errors import CompanionError
+from companion.engine.errors import CompanionError
 from companion.store.backup import back_up, restore
 from companion.table import Table
 from web.bodies import accepts, json_response

@@ -9,8 +9,8 @@ from flask import Response, current_app, request
 from msgspec import Meta
 from werkzeug.wsgi import LimitedStream
 
-from companion.errors import TooLarge
-from companion.parsing import check, parse_json
+from companion.engine.errors import TooLarge
+from companion.engine.parsing import check, parse_json
 from web.auth import Route
 
 MAX_BODY_BYTES = 64 * 2**10

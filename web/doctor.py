@@ -6,7 +6,7 @@ from typing import Protocol
 
 from flask import Blueprint, Response, render_template, request
 
-from companion.games import handouts
+from companion.engine.registry import handouts
 from web.bodies import json_response
 from web.shell import Link, add_link
 

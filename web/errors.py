@@ -5,7 +5,7 @@ import errno
 from flask import Flask, Response, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from companion.errors import CompanionError, Malformed, NotFound, Refused, Stale, StorageError, TooLarge
+from companion.engine.errors import CompanionError, Malformed, NotFound, Refused, Stale, StorageError, TooLarge
 from web.bodies import json_response
 from web.rate_limit import TooManyGuesses
 

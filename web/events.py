@@ -12,11 +12,11 @@ from flask import Blueprint, Response, request
 from msgspec import Struct
 from werkzeug.exceptions import ServiceUnavailable
 
-from companion.caller import RolledDie, find_last_die, list_calls
-from companion.games.game import Outline
-from companion.games.prompt import Prompt
-from companion.match import Match
-from companion.screen import Screen
+from companion.engine.game import Outline
+from companion.engine.match import Match
+from companion.engine.prompt import Prompt
+from companion.engine.screen import Screen
+from companion.panel.caller import RolledDie, find_last_die, list_calls
 from companion.table import LiveMatch, Snapshot, Table
 from web.access import Access
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from werkzeug import Response
 from werkzeug.exceptions import TooManyRequests
 
-from companion.errors import Malformed
+from companion.engine.errors import Malformed
 from web.access import Access, Role
 from web.auth import COOKIE, public
 from web.shell import Link, add_link

@@ -8,10 +8,10 @@ import msgspec
 from flask import Blueprint, Response, render_template, request, url_for
 from msgspec import Struct
 
-from companion.errors import Refused
+from companion.engine.errors import Refused
+from companion.engine.screen import Screen
+from companion.engine.signals import Button
 from companion.panel.panel import Panel
-from companion.screen import Screen
-from companion.signals import Button
 from web.auth import READING
 from web.bodies import json_body, json_response
 from web.shell import Link, add_link, add_panel

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from companion.errors import CompanionError
+from companion.engine.errors import CompanionError
 
 FREE_GUESSES = 8
 GUESS_SECONDS = 1.0

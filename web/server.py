@@ -19,7 +19,7 @@ from a2wsgi import WSGIMiddleware
 from flask import Flask
 from werkzeug.wsgi import FileWrapper
 
-from companion.errors import CompanionError
+from companion.engine.errors import CompanionError
 from web.events import DISCONNECTED, MAX_STREAMS
 from web.exchange import IDLE_SECONDS, Exchange, Receive, Send
 

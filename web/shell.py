@@ -6,7 +6,7 @@ from typing import Any, Literal
 from flask import Blueprint, g
 from flask.sansio.app import App
 
-from companion.games.game import Game
+from companion.engine.game import Game
 
 Place = Literal["bar", "more", "match"]
 """The bar on every page; the More page; or a match's menu, where the endpoint is given `match_id`."""

@@ -13,9 +13,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from flask import Response, request, send_file
 from msgspec import structs
 
-from companion.presses import format_presses, format_taps, format_views
-from companion.record import written
-from companion.signals import AiMove, CameraSignal, Press, Tap
+from companion.engine.record import written
+from companion.engine.recorded_inputs import format_presses, format_taps, format_views
+from companion.engine.signals import AiMove, CameraSignal, Press, Tap
 from companion.store import Store
 from web.bodies import MAX_BODY_BYTES
 

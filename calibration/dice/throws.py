@@ -17,7 +17,7 @@ from calibration.dice.foreground import THUMBNAIL_CELLS, Blob, Foreground, take_
 from calibration.dice.reader import Die, read_dice
 from calibration.dice.tracks import LOST_SECONDS, Track, cut_face, follow, measure_body
 from calibration.photos import as_jpeg
-from companion.signals import MAX_TUMBLE_SECONDS, Throw, ThrownDie, Tumble
+from companion.engine.signals import MAX_TUMBLE_SECONDS, Throw, ThrownDie, Tumble
 
 BUSY_SECONDS, IDLE_SECONDS = 0.06, 0.15
 """The least between thumbnails while something moves, and while nothing does. Any closer, a slow die seems still."""

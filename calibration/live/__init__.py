@@ -17,9 +17,9 @@ from calibration.live.cases import Cases
 from calibration.live.dice import estimate_die_px
 from calibration.live.still import Rows, Still, board_within
 from calibration.watching import Watcher
-from companion.errors import Malformed, Refused, Stale, StorageError
-from companion.games.values import SIDES, Side
-from companion.signals import Blind, Throw, Tumble, View
+from companion.engine.errors import Malformed, Refused, Stale, StorageError
+from companion.engine.signals import Blind, Throw, Tumble, View
+from companion.engine.values import SIDES, Side
 
 log = logging.getLogger(__name__)
 

@@ -11,9 +11,9 @@ from msgspec import Meta, Struct, structs
 from calibration.board import Board, Frame
 from calibration.colours import Colour, Colours, parse_colour, too_alike
 from calibration.reading import Known
-from companion.errors import Malformed
-from companion.games.values import USUAL_COLOURS
-from companion.parsing import check_format
+from companion.engine.errors import Malformed
+from companion.engine.parsing import check_format
+from companion.engine.values import USUAL_COLOURS
 
 FORMAT = 1
 DOCUMENT = ("camera", "calibration")

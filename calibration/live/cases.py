@@ -18,9 +18,9 @@ from calibration.colours import Colours
 from calibration.dice.throws import SeenThrow
 from calibration.live.still import Rows, Still, turned_rows
 from calibration.photos import as_jpeg
-from companion.errors import Malformed, Refused, StorageError
-from companion.parsing import check, check_format, parse_json
-from companion.revisions import digest
+from companion.engine.errors import Malformed, Refused, StorageError
+from companion.engine.parsing import check, check_format, parse_json
+from companion.engine.revisions import digest
 
 FORMAT = 1
 TRUTH = "truth.json"

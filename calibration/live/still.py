@@ -14,9 +14,9 @@ from calibration.finding import find_board, follow_board
 from calibration.finding.pyramid import shrunk
 from calibration.photos import check_colour, estimate_memory, load_photo
 from calibration.reading import Reading, read_squares
-from companion.child import require_memory
-from companion.errors import Malformed
-from companion.squares import FILES
+from companion.engine.errors import Malformed
+from companion.engine.squares import FILES
+from companion.jobs.child import require_memory
 
 MIN_SQUARE_PIXELS = 10
 FLAT_PIXELS = 48

@@ -1,7 +1,6 @@
 """Watches a table: a thumbnail of every frame, its texture when that changes, and a reading of the squares touched."""
 
 import math
-from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -12,8 +11,8 @@ from calibration.reading import Known, Reading, read_squares
 from calibration.watching.board_tracker import BoardTracker
 from calibration.watching.monitor import SquareMonitor
 from calibration.watching.motion import Floats, Mask, count_by_square, halve
-from companion.signals import Blind, View
-from companion.squares import PICTURE_MARGIN_SQUARES
+from companion.engine.signals import Blind, View
+from companion.engine.squares import PICTURE_MARGIN_SQUARES
 
 BUSY_SECONDS, IDLE_SECONDS = 0.05, 0.15
 """The least between thumbnails while something is in the way, and while nothing is. Any closer, a hand seems still."""
@@ -76,9 +75,6 @@ class Watcher:
     def obstruction(self) -> str | None:
         """Why squares have been hidden for long, as a sentence short enough for the OLED."""
         return self._monitor.describe_obstruction(self._seconds) if self._monitor and not self.trouble else None
-
-    def expect(self, rows: Sequence[str] | None) -> None:
-        """Does nothing: the watcher reports only what it sees, and the table weighs that against the match."""
 
     def picture(self) -> bytes | None:
         """The last view with no hand in it, straightened, as a small JPEG."""

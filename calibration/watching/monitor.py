@@ -11,7 +11,7 @@ from calibration.watching.motion import CellGrid, Mask, count_by_square, mean_by
 from calibration.watching.occlusion import Background, update_timers
 from calibration.watching.temporal_filter import TemporalFilter, name_squares
 from calibration.watching.texture import Difference, TextureFeatures
-from companion.signals import View
+from companion.engine.signals import View
 
 MAX_SETTLING_SECONDS = 0.35
 """A square that has changed is read after this long even if it still stirs, as under a fidgeting shadow."""

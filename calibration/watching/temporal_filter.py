@@ -9,7 +9,7 @@ from calibration.reading import SURE, Reading
 from calibration.reading.rectify import Square
 from calibration.watching.motion import Floats, Mask
 from calibration.watching.texture import MIN_SHADE_TONE, Difference
-from companion.signals import LETTERS, MIN_SCORE, Scores, View
+from companion.engine.signals import LETTERS, MIN_SCORE, Scores, View
 
 DOUBTFUL = 0.8 * SURE
 """The confidence of a letter that was read surely, but that something else speaks against."""

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from companion.cli.files import printable
-from companion.errors import CompanionError
+from companion.engine.errors import CompanionError
 
 SUBCOMMANDS = {
     "serve": "run the table with whatever devices it finds",

@@ -18,11 +18,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, Self, TypeVar
 
 from companion.cli.settings import Settings
+from companion.engine.signals import Button, Press, Tick
 from companion.panel import notices
 from companion.panel.notices import Hotspot, Invitation
 from companion.panel.panel import Panel
-from companion.signals import Button, Press, Tick
-from companion.store.folder import CASES, PICTURES, open_store
+from companion.store import CASES
+from companion.store.pictures import PICTURES
+from companion.store.recovery import open_store
 from companion.table import Table
 from hardware.health import Device, DeviceError
 from hardware.host import HOTSPOT_ADDRESS, Systemd, address_for_phones, power_off, tune_malloc
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
     from flask import Blueprint
     from gpiozero import Factory
 
+    from hardware.doctor import Doctor, Wiring
     from web.panel import Recording
 
 log = logging.getLogger(__name__)
@@ -76,6 +79,25 @@ def display_config(settings: Settings) -> DisplayConfig | None:
     if display.driver == "none":
         return None
     return DisplayConfig(display.driver, display.upside_down, display.dim_seconds, display.blank_seconds)
+
+
+def build_doctor(settings: Settings, rig: Rig) -> Doctor:
+    from hardware.doctor import Doctor
+    from hardware.doctor.machine import Machine
+
+    return Doctor(rig, describe_wiring(settings), settings.data.path, Machine())
+
+
+def describe_wiring(settings: Settings) -> Wiring:
+    from hardware.doctor import Wiring
+
+    buzzer, display = settings.buzzer, settings.display
+    return Wiring(
+        buttons=settings.buttons.pins,
+        buzzer=None if buzzer.kind == "none" else buzzer.pin,
+        display=None if display.driver == "none" else (display.bus, display.address),
+        camera=settings.camera.source != "none",
+    )
 
 
 class Assembly:
@@ -182,9 +204,9 @@ class Assembly:
             rig.health.report("buttons" if pins else "buzzer", str(error))
 
     def _start_review(self) -> None:
-        from companion.child import Worker
-        from companion.opponent import Opponent
-        from companion.review.reviewer import Reviewer
+        from companion.jobs.child import Worker
+        from companion.library.analyses import Reviewer
+        from companion.listeners.opponent import Opponent
         from companion.store.pictures import Pictures
 
         data, worker = self._settings.data, self._keep(Worker())
@@ -198,7 +220,7 @@ class Assembly:
         from calibration.live import LiveCamera
         from companion.cli.camera_pipeline import CameraPipeline
         from companion.cli.camera_selector import CameraSelector
-        from companion.picture_recorder import PictureRecorder
+        from companion.listeners.picture_recorder import PictureRecorder
         from hardware.cameras.vision_loop import VisionLoop
 
         cv2.setNumThreads(1)  # the other cores are for the buttons, the page and the review
@@ -225,7 +247,6 @@ class Assembly:
         self._update_address()
 
     def _blueprints(self) -> list[Blueprint]:
-        from companion.cli.doctor.local import build_doctor
         from web import backup, camera, doctor, library, panel, watching
         from web.app import game_blueprints
 

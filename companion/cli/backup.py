@@ -7,9 +7,10 @@ from pathlib import Path
 
 from companion.cli.files import printable, replacing
 from companion.cli.settings import INSTALLED, add_settings_argument, load_settings
-from companion.errors import NotFound
+from companion.engine.errors import NotFound
+from companion.store import DATABASE
 from companion.store.backup import write_backup
-from companion.store.folder import DATABASE, open_shared_store
+from companion.store.recovery import open_shared_store
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

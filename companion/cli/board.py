@@ -5,8 +5,8 @@ from pathlib import Path
 
 from calibration.colours import parse_colours
 from calibration.printable import printable_board
-from companion.errors import Malformed
-from companion.games import handouts
+from companion.engine.errors import Malformed
+from companion.engine.registry import handouts
 
 
 def add_arguments(parser: ArgumentParser) -> None:

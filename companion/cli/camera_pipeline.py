@@ -5,8 +5,8 @@ from collections.abc import Callable
 from calibration.board import Frame
 from calibration.live import LiveCamera
 from calibration.live.focus import FocusMonitor
-from companion.picture_recorder import PictureRecorder
-from companion.signals import Blind, Signal, Throw, Tumble, View
+from companion.engine.signals import Blind, Signal, Throw, Tumble, View
+from companion.listeners.picture_recorder import PictureRecorder
 from companion.table import Table
 
 

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from companion.cli.settings import values
-from companion.errors import NotFound
+from companion.engine.errors import NotFound
 from companion.store.documents import Documents
 from hardware.cameras import BY_NAME, describe_source, find_webcams, open_camera
 from hardware.cameras.camera import Camera

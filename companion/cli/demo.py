@@ -12,7 +12,7 @@ from pathlib import Path
 from companion.cli.assembly import Assembly, Drivers
 from companion.cli.serve import log_to_terminal, port_number, stop_on_signal
 from companion.cli.settings import values
-from companion.record import read_record
+from companion.engine.record import read_record
 from companion.table import Table
 from hardware.host import Systemd
 from hardware.video import VideoFile

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from companion.errors import StorageError
+from companion.engine.errors import StorageError
 from companion.store import scratch_folder
 
 

@@ -12,12 +12,12 @@ from pathlib import Path
 import msgspec
 from tqdm import tqdm
 
-from companion.child import CONTEXT, follow_parent
+from companion.analysis.playtests import GAMES, Summary
 from companion.cli.files import printable
-from companion.errors import CompanionError, Refused
-from companion.games import has_part, import_part
-from companion.playtests import GAMES, Summary
-from companion.record import opening, read_record
+from companion.engine.errors import CompanionError, Refused
+from companion.engine.record import opening, read_record
+from companion.engine.registry import has_part, import_part
+from companion.jobs.child import CONTEXT, follow_parent
 
 MAX_GAMES = 100_000
 

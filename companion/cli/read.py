@@ -22,8 +22,8 @@ from calibration.watching import Watcher
 from calibration.watching.temporal_filter import name_squares
 from companion.cli import complain
 from companion.cli.files import printable
-from companion.errors import CompanionError, Malformed
-from companion.signals import View
+from companion.engine.errors import CompanionError, Malformed
+from companion.engine.signals import View
 from hardware.video import VideoFile, is_video
 
 

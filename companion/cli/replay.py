@@ -5,10 +5,10 @@ import json
 from pathlib import Path
 
 from companion.cli.files import printable
-from companion.errors import Malformed, Refused
-from companion.games.values import Undo
-from companion.match import Match
-from companion.record import opening, parse_command, read_record
+from companion.engine.errors import Malformed, Refused
+from companion.engine.match import Match
+from companion.engine.record import opening, parse_command, read_record
+from companion.engine.values import Undo
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

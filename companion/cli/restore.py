@@ -5,7 +5,7 @@ from contextlib import closing
 
 from companion.cli import backup
 from companion.store.backup import restore
-from companion.store.folder import open_shared_store
+from companion.store.recovery import open_shared_store
 
 add_arguments = backup.add_arguments
 

@@ -11,18 +11,18 @@ from typing import IO, Any
 
 from tqdm import tqdm
 
+from companion.analysis import analyse
+from companion.analysis.model import Analysis
 from companion.cli.files import replacing
-from companion.errors import Malformed
-from companion.match import Match
-from companion.record import Record, imported, read_record
-from companion.review.analysis import analyse
-from companion.review.battle_report import battle_report
-from companion.review.exports import dice_csv, summary
-from companion.review.exports.markdown import markdown, write_markdown_zip
-from companion.review.findings import Analysis
-from companion.review.images.card import result_card
-from companion.review.images.replay import write_replay
-from companion.review.report import Report
+from companion.engine.errors import Malformed
+from companion.engine.match import Match
+from companion.engine.record import Record, imported, read_record
+from companion.report.battle_report import battle_report
+from companion.report.document import Report
+from companion.report.exports import dice_csv, summary
+from companion.report.exports.markdown import markdown, write_markdown_zip
+from companion.report.images.card import result_card
+from companion.report.images.replay import write_replay
 from companion.store.matches import Listing
 
 MAX_TEXT_WIDTH = 100

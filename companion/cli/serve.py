@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from companion.cli.assembly import Assembly, Drivers, display_config
 from companion.cli.settings import INSTALLED, Settings, add_settings_argument, load_settings, resolve_source, values
-from companion.errors import CompanionError
+from companion.engine.errors import CompanionError
 from companion.panel import notices
 from hardware.host import Systemd
 from hardware.oled.display import leave_showing

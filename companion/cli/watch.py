@@ -12,15 +12,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from companion.cli.files import printable, replacing
-from companion.errors import CompanionError, Malformed
-from companion.match import Match
-from companion.picture_recorder import PictureRecorder
-from companion.presses import read_presses, read_taps, read_views
-from companion.record import opening, read_record, written
-from companion.signals import AiMove, Press, Signal, Tap, Tick
-from companion.store import Store
-from companion.store.folder import CASES, PICTURES, open_store
-from companion.store.pictures import Pictures
+from companion.engine.errors import CompanionError, Malformed
+from companion.engine.match import Match
+from companion.engine.record import opening, read_record, written
+from companion.engine.recorded_inputs import read_presses, read_taps, read_views
+from companion.engine.signals import AiMove, Press, Signal, Tap, Tick
+from companion.listeners.picture_recorder import PictureRecorder
+from companion.store import CASES, Store
+from companion.store.pictures import PICTURES, Pictures
+from companion.store.recovery import open_store
 from companion.table import Table
 
 if TYPE_CHECKING:

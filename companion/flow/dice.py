@@ -5,9 +5,9 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from companion.games.values import Roll
-from companion.screen import ROWS, Screen
-from companion.signals import Press, Signal, Timed
+from companion.engine.screen import ROWS, Screen
+from companion.engine.signals import Press, Signal, Timed
+from companion.engine.values import Roll
 
 MAX_ECHO_SECONDS = 2.0
 """A digit that is pressed this soon after a read die is about that die."""

@@ -6,14 +6,14 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from companion.engine.game import Game
+from companion.engine.match import Moment
+from companion.engine.prompt import Choice, Prompt
+from companion.engine.registry import import_part
+from companion.engine.screen import Cue, Screen
+from companion.engine.signals import AiMove
+from companion.engine.values import Command
 from companion.flow.dice import FlowSignal, Input, ReadDie
-from companion.games import import_part
-from companion.games.game import Game
-from companion.games.prompt import Choice, Prompt
-from companion.games.values import Command
-from companion.match import Moment
-from companion.screen import Cue, Screen
-from companion.signals import AiMove
 
 FlowState = TypeVar("FlowState")
 

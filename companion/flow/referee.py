@@ -13,15 +13,15 @@ from typing import Any
 
 import msgspec
 
-from companion.errors import Refused
+from companion.engine.errors import Refused
+from companion.engine.match import Entry, Match
+from companion.engine.prompt import Choice, Prompt
+from companion.engine.record import parse_command
+from companion.engine.screen import Cue, Screen
+from companion.engine.signals import MAX_TUMBLE_SECONDS, AiMove, Blind, Press, Signal, Tap, Throw, Tick, Tumble
+from companion.engine.values import Command, Undo
 from companion.flow.dice import MAX_ECHO_SECONDS, MAX_OFFER_SECONDS, DiceState, FlowSignal, Input, ReadDie
 from companion.flow.flow import Flow, Position, flow_for
-from companion.games.prompt import Choice, Prompt
-from companion.games.values import Command, Undo
-from companion.match import Entry, Match
-from companion.record import parse_command
-from companion.screen import Cue, Screen
-from companion.signals import MAX_TUMBLE_SECONDS, AiMove, Blind, Press, Signal, Tap, Throw, Tick, Tumble
 
 MAX_QUEUE_SECONDS = 3.0
 """How long a press waits for a clear view before the players are asked."""
@@ -136,8 +136,6 @@ class Referee:
     def offer_dice(self, seconds: float) -> Transition:
         """Says for a few seconds that the camera could read the dice."""
         return Transition(self, seconds).with_dice(DiceState(offered_at=seconds))
-
-    hear = on_signal  # as released
 
     def take(self, commands: Sequence[Command], seconds: float) -> Transition:
         """One tap on a phone, or one request from a script. Raises Refused."""
@@ -330,6 +328,3 @@ def _has_lapsed(point: UndoPoint, referee: Referee) -> bool:
     if point.depth != now.depth or point.withdrawn:
         return False
     return flow.screen(flow.rewind(point.flow_state, latest, now), now) == flow.screen(latest, now)
-
-
-Ruling = Transition  # as released

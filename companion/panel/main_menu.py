@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from companion.games import PACKAGES, import_part
-from companion.games.values import SIDES, Concede, Draw, other
-from companion.match import Match
+from companion.engine.match import Match
+from companion.engine.registry import PACKAGES, import_part
+from companion.engine.screen import Screen, clipped
+from companion.engine.values import SIDES, Concede, Draw, other
 from companion.panel.menu import Card, Choices, Close, GameMenu, Item, ReadDice, ShutDown, Start, Submit
 from companion.panel.notices import Invitation
-from companion.review.game_review import review_for
-from companion.screen import Screen, clipped
+from companion.report.reporter import review_for
 from companion.store.documents import Documents
 from companion.table import LiveMatch, Table
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from companion.games.values import Command
-from companion.match import Match
-from companion.record import Preset, Record
-from companion.screen import COLUMNS, ROWS, Cue, Screen, clipped
-from companion.signals import Button
+from companion.engine.match import Match
+from companion.engine.record import Preset, Record
+from companion.engine.screen import COLUMNS, ROWS, Cue, Screen, clipped
+from companion.engine.signals import Button
+from companion.engine.values import Command
 from companion.store.documents import Documents
 
 

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from companion.screen import QR_COLUMNS, Screen
-from companion.signals import Button
+from companion.engine.screen import QR_COLUMNS, Screen
+from companion.engine.signals import Button
 
 CAMERA_LOST = ("The camera is lost.", "Play on with the buttons.")
 CAMERA_BACK = ("The camera is back.",)

@@ -7,11 +7,11 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from companion.errors import CompanionError
+from companion.engine.errors import CompanionError
+from companion.engine.screen import Cue, Screen
+from companion.engine.signals import Button, Press
 from companion.panel.menu import Action, Card, Menu, ReadDice, ShutDown, Start, Submit
 from companion.panel.notices import Invitation
-from companion.screen import Cue, Screen
-from companion.signals import Button, Press
 from companion.table import Table
 
 MENU_SECONDS = 90.0

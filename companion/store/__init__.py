@@ -10,13 +10,17 @@ from typing import Any
 
 from filelock import FileLock
 
-from companion.child import Result, run_in_child
-from companion.errors import StorageError
+from companion.engine.errors import StorageError
+from companion.jobs.child import Result, run_in_child
 from companion.store.database import Database
 from companion.store.documents import Documents
 from companion.store.matches import Matches, Unreadable
+from companion.store.pictures import PICTURES
 from companion.store.referees import Referees
 
+DATABASE, CASES = "companion.db", "cases"
+KEPT_FOLDERS = (PICTURES, CASES)
+"""The folders beside the database that a backup holds."""
 MOMENT_BYTES = 1000
 """The least memory that one moment of a match takes."""
 

@@ -7,8 +7,8 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from companion.errors import StorageError
-from companion.parsing import check_format
+from companion.engine.errors import StorageError
+from companion.engine.parsing import check_format
 
 MIGRATIONS = (
     """

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from companion.revisions import check_fresh, digest
+from companion.engine.revisions import check_fresh, digest
 from companion.store.database import Database
 
 log = logging.getLogger(__name__)

@@ -6,9 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.match import Entry, Match
-from companion.parsing import parse_json, read_bytes
-from companion.record import Record, ignored_keys, imported, parse_record
+from companion.engine.match import Entry, Match
+from companion.engine.parsing import parse_json, read_bytes
+from companion.engine.record import Record, ignored_keys, imported, parse_record
 from companion.store import Store
 from companion.store.staging import copy_rows, publish, staging, write_in_pages
 

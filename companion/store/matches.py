@@ -12,13 +12,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from companion.errors import NotFound, StorageError
-from companion.games import game_named
-from companion.games.values import Undo, Winner
-from companion.match import Entry, Match
-from companion.record import FORMAT, Record, bounded, export_entry
-from companion.revisions import check_fresh
-from companion.signals import AiMove, Signal, Tap
+from companion.engine.errors import NotFound, StorageError
+from companion.engine.match import Entry, Match
+from companion.engine.record import FORMAT, Record, bounded, export_entry
+from companion.engine.registry import game_named
+from companion.engine.revisions import check_fresh
+from companion.engine.signals import AiMove, Signal, Tap
+from companion.engine.values import Undo, Winner
 from companion.store.database import Database
 from companion.store.documents import Documents
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import msgspec
 
-from companion.errors import StorageError
+from companion.engine.errors import StorageError
+from companion.engine.match import Entry, Match
+from companion.engine.record import Record
+from companion.engine.signals import AiMove, Signal, Tap
 from companion.flow.dice import Input
 from companion.flow.referee import Referee, Transition, UndoPoint
-from companion.match import Entry, Match
-from companion.record import Record
-from companion.signals import AiMove, Signal, Tap
 from companion.store.database import Database
 from companion.store.matches import Matches, append, as_text, insert
 

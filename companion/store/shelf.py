@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from companion.errors import Malformed, NotFound, Refused
-from companion.revisions import digest
+from companion.engine.errors import Malformed, NotFound, Refused
+from companion.engine.revisions import digest
 from companion.store.documents import Documents
 
 Item = TypeVar("Item")

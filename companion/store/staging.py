@@ -12,7 +12,7 @@ from typing import Any
 
 from msgspec import structs
 
-from companion.errors import Refused, StorageError
+from companion.engine.errors import Refused, StorageError
 from companion.store import Store
 from companion.store.matches import PAGE_ROWS, Listing, as_text
 from companion.store.pictures import PICTURES

@@ -9,8 +9,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from companion.signals import LETTERS, View
-from companion.squares import FILES, RANKS, SQUARES
+from companion.engine.signals import LETTERS, View
+from companion.engine.squares import FILES, RANKS, SQUARES
 
 EMPTY = "."
 

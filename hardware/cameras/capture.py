@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from companion.errors import CompanionError
+from companion.engine.errors import CompanionError
 from hardware.cameras.camera import FRAMES_A_SECOND, STOPPED, Camera, Frame, NoCamera
 from hardware.health import DeviceError
 from hardware.video import VideoFile

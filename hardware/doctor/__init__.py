@@ -7,8 +7,8 @@ from pathlib import Path
 
 from gpiozero.pins.pi import PiBoardInfo
 
-from companion.errors import NotFound
-from companion.signals import Button
+from companion.engine.errors import NotFound
+from companion.engine.signals import Button
 from hardware.doctor.findings import Contact, Finding
 from hardware.doctor.machine import NOT_A_PI, Machine
 from hardware.health import DeviceError

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.signals import Button
+from companion.engine.signals import Button
 
 Verdict = Literal["ok", "note", "fault", "skipped"]
 

@@ -14,7 +14,7 @@ from luma.core.device import device as Oled
 from luma.core.interface.serial import i2c
 from PIL import Image
 
-from companion.screen import Screen
+from companion.engine.screen import Screen
 from hardware.health import RETRY_SECONDS, DeviceError, Health
 from hardware.oled.drawing import PAGE_SECONDS, page_at, pages
 

@@ -4,7 +4,7 @@ import io
 
 from PIL import Image, ImageDraw
 
-from companion.screen import HEIGHT_PX, ROWS, WIDTH_PX, Screen
+from companion.engine.screen import HEIGHT_PX, ROWS, WIDTH_PX, Screen
 from hardware.oled.lettering import BODY, HUGE, LARGE, MEDIUM, SMALL, Font, plain, shortened, wrapped
 from hardware.oled.pictures import SIDE_PX, draw_cup, draw_map
 

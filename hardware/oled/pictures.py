@@ -2,8 +2,8 @@
 
 from PIL import Image, ImageDraw
 
-from companion.screen import Map
-from companion.squares import FILES, SQUARES
+from companion.engine.screen import Map
+from companion.engine.squares import FILES, SQUARES
 
 CELL_PX = 6
 SIDE_PX = CELL_PX * len(FILES) + 1

@@ -22,9 +22,9 @@ from calibration.dice.throws import ThrowWatcher
 from calibration.watching import Watcher
 from companion.cli import demo
 from companion.cli.watch import Playback
-from companion.presses import read_presses, read_views
-from companion.record import opening, read_record
-from companion.signals import Throw, View
+from companion.engine.record import opening, read_record
+from companion.engine.recorded_inputs import read_presses, read_views
+from companion.engine.signals import Throw, View
 from companion.store import Store
 from hardware.video import VideoFile
 from tests import PROJECT, RECORDING

@@ -20,11 +20,11 @@ from pathlib import Path
 import msgspec
 from flask import Blueprint
 
-from companion.child import Worker
+from companion.engine.record import imported, opening
+from companion.engine.values import Roll
 from companion.games.teeny.presets import PRESETS
-from companion.games.values import Roll
-from companion.record import imported, opening
-from companion.review.reviewer import Reviewer
+from companion.jobs.child import Worker
+from companion.library.analyses import Reviewer
 from companion.store import Store
 from companion.store.matches import insert
 from companion.store.pictures import Pictures

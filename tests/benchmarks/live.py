@@ -22,9 +22,9 @@ import msgspec
 import psutil
 
 from calibration.photos import as_jpeg
-from companion.presses import read_presses, read_views
-from companion.record import imported, parse_record, read_record
-from companion.signals import Tick, View
+from companion.engine.record import imported, parse_record, read_record
+from companion.engine.recorded_inputs import read_presses, read_views
+from companion.engine.signals import Tick, View
 from companion.store import Store
 from companion.table import Table
 from hardware.oled.drawing import pages

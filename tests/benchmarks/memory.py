@@ -23,9 +23,9 @@ import msgspec
 import psutil
 
 from calibration.photos import as_jpeg
+from companion.engine.parsing import MAX_BYTES
+from companion.engine.record import MAX_COMMANDS, imported, parse_record
 from companion.games.teeny.presets import PRESETS
-from companion.parsing import MAX_BYTES
-from companion.record import MAX_COMMANDS, imported, parse_record
 from companion.store import Store
 from companion.store.backup import write_backup
 from companion.store.matches import insert
@@ -33,7 +33,7 @@ from tests.benchmarks.growth import endless_match
 from tests.calibration.camera import frame
 from tests.calibration.reading.scenes import noisy
 from tests.companion.cli.program import NO_DEVICES, Program, serve_flags
-from tests.companion.review.matches import battle
+from tests.companion.report.matches import battle
 
 MAX_TABLE_MB, MAX_PRESS_MS = 200, 50
 MATCHES, PICTURES, PICTURE_BYTES = 2000, 2000, 200_000

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from calibration.reading import read_squares
-from companion.squares import SQUARES, letters
+from companion.engine.squares import SQUARES, letters
 from tests.calibration.reading.scenes import COOL, WARM, Scene, noisy, scattered, shadowed
 
 TABLES = 100

@@ -10,10 +10,10 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from companion.child import run_in_child
+from companion.analysis import analyse
+from companion.engine.record import exported
 from companion.games.teeny.presets import PRESETS
-from companion.record import exported
-from companion.review.analysis import analyse
+from companion.jobs.child import run_in_child
 from companion.store import Store
 from companion.store.imports import add_record
 from tests.companion.games.teeny.ai.players import at_random, greedy

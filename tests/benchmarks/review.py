@@ -23,7 +23,11 @@ from tempfile import TemporaryDirectory
 import msgspec
 from msgspec import structs
 
-from companion.child import Worker
+from companion.analysis import analyse
+from companion.analysis.model import for_side
+from companion.analysis.playtests import Summary
+from companion.engine.record import exported, imported, opening_record, written
+from companion.engine.values import SIDES, Roll, Undo, other
 from companion.games.teeny import ai
 from companion.games.teeny.ai import choose
 from companion.games.teeny.ai.fitting import random_setup
@@ -33,12 +37,8 @@ from companion.games.teeny.rules.prompt import prompt
 from companion.games.teeny.rules.setup import ATTACKS, MAX_MINIS, SPEEDS
 from companion.games.teeny.rules.state import start
 from companion.games.teeny.scenarios import BUILT_IN
-from companion.games.values import SIDES, Roll, Undo, other
-from companion.playtests import Summary
-from companion.record import exported, imported, opening_record, written
-from companion.review.analysis import analyse
-from companion.review.findings import for_side
-from companion.review.reviewer import Reviewer
+from companion.jobs.child import Worker
+from companion.library.analyses import Reviewer
 from companion.store import Store
 from companion.table import Table
 from tests.companion.games.teeny.ai.measuring import BOTH_HARD, mean_and_error, without_luck

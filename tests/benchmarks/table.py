@@ -19,8 +19,8 @@ from itertools import cycle, islice, pairwise
 from pathlib import Path
 
 from companion.cli.settings import values
-from companion.record import read_record
-from companion.store.folder import open_store
+from companion.engine.record import read_record
+from companion.store.recovery import open_store
 from companion.table import Table
 from hardware.keypad import SETTLE_SECONDS
 from hardware.video import VideoFile

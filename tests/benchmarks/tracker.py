@@ -11,11 +11,11 @@ import time
 from operator import attrgetter
 from pathlib import Path
 
+from companion.engine.record import opening, read_record
+from companion.engine.recorded_inputs import read_presses, read_views
+from companion.engine.signals import Tick
+from companion.engine.values import Undo
 from companion.flow.referee import Referee
-from companion.games.values import Undo
-from companion.presses import read_presses, read_views
-from companion.record import opening, read_record
-from companion.signals import Tick
 from tests.companion.tracking.casual import casual_match
 
 MATCHES = 10

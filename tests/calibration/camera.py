@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.board import outline
-from companion.signals import View
+from companion.engine.signals import View
 from tests.calibration.reading.scenes import Scene, noisy
 
 EMPTY = ("......",) * 6

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from calibration.board import Board, outline
-from companion.errors import Malformed
+from companion.engine.errors import Malformed
 from tests.calibration.tables import slanted
 
 BENT = slanted(6, tilt=25, turn=20, bend=-0.15)

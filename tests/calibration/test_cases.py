@@ -12,7 +12,7 @@ from calibration.live import cases
 from calibration.live.cases import Case, Cases, Truth, open_case
 from calibration.photos import load_photo
 from calibration.reading import read_squares
-from companion.errors import Malformed, Refused, StorageError
+from companion.engine.errors import Malformed, Refused, StorageError
 from tests import PROJECT
 from tests.calibration.camera import EMPTY, POSITION, TURNED, frame, scene
 

@@ -8,8 +8,8 @@ from calibration.board import Board, Distortion
 from calibration.colours import Colour, parse_colour
 from calibration.live import MOVED
 from calibration.live.calibration import DOCUMENT, load_calibration
-from companion.errors import Malformed, Refused, StorageError
-from companion.signals import Blind
+from companion.engine.errors import Malformed, Refused, StorageError
+from companion.engine.signals import Blind
 from tests import SAMPLES
 from tests.calibration.camera import EMPTY, POSITION, TURNED, covered, frame, scene, seamless, shares
 from tests.calibration.reading.scenes import noisy

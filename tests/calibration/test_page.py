@@ -15,8 +15,8 @@ from calibration.colours import parse_colours
 from calibration.live.cases import open_case
 from calibration.live.still import read_upload
 from calibration.photos import as_jpeg
-from companion import child
-from companion.errors import TooLarge
+from companion.engine.errors import TooLarge
+from companion.jobs import child
 from tests.calibration.camera import EMPTY, POSITION, TURNED, frame, scene, seamless, shares
 from tests.companion.games.narrative import battles
 from tests.web import records

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from calibration.portraits import make_portrait
-from companion.errors import Malformed
+from companion.engine.errors import Malformed
 
 
 def photo(image, form="JPEG", **options):

@@ -1,6 +1,6 @@
 """Small records to start from."""
 
-from companion.record import Record, imported
+from companion.engine.record import Record, imported
 from companion.store import Store
 
 

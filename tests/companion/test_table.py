@@ -4,9 +4,9 @@ from contextlib import closing
 import pytest
 from msgspec import structs
 
-from companion.errors import NotFound, Refused, Stale
+from companion.engine.errors import NotFound, Refused, Stale
+from companion.engine.signals import Press, View
 from companion.games.teeny.rules.commands import Correct, End, Move
-from companion.signals import Press, View
 from companion.store import Store
 from companion.table import Table
 from tests.companion.games.teeny.flow.players import rows_of

@@ -2,8 +2,8 @@
 
 from PIL import Image, ImageOps
 
+from companion.engine.screen import HEIGHT_PX, WIDTH_PX
 from companion.games.teeny.menu import COLOURS
-from companion.screen import HEIGHT_PX, WIDTH_PX
 from hardware.oled.drawing import pages
 from hardware.oled.lettering import HUGE
 from tests import PROJECT

@@ -5,7 +5,7 @@ from typing import get_args
 import gpiozero
 import pytest
 
-from companion.screen import Cue
+from companion.engine.screen import Cue
 from hardware.buzzer import TUNES, Buzzer
 from hardware.health import Health
 from tests.hardware.simulated_pi import SimulatedPi, needs_lgpio

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 from PIL import Image
 
-from companion.screen import Screen
+from companion.engine.screen import Screen
 from hardware.health import Health
 from hardware.oled.display import NO_ANSWER, Display, DisplayConfig, leave_showing, open_bus
 from tests.hardware.eyes import read_screen

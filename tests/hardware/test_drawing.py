@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from companion.engine.screen import Map, Screen
+from companion.engine.squares import SQUARES
 from companion.panel.notices import Hotspot, Invitation
-from companion.screen import Map, Screen
-from companion.squares import SQUARES
 from hardware.oled.drawing import pages
 from tests.hardware.eyes import read_qr, read_screen
 

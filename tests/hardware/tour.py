@@ -7,7 +7,10 @@ from contextlib import closing
 
 import msgspec
 
-from companion.errors import StorageError
+from companion.engine.errors import StorageError
+from companion.engine.record import FORMAT, Record
+from companion.engine.screen import Screen
+from companion.engine.signals import AiMove, Blind, Tick, View
 from companion.games.narrative.menu import PRESETS as BATTLES
 from companion.games.teeny.ai import choose
 from companion.games.teeny.presets import PRESETS
@@ -15,9 +18,6 @@ from companion.panel import notices
 from companion.panel.main_menu import main_menu
 from companion.panel.menu import Card, Menu
 from companion.panel.notices import Hotspot, Invitation
-from companion.record import FORMAT, Record
-from companion.screen import Screen
-from companion.signals import AiMove, Blind, Tick, View
 from companion.table import Snapshot
 from tests.hardware.player import Player
 

@@ -1,6 +1,6 @@
 """Small matches of Teeny to serve."""
 
-from companion.record import parse_record
+from companion.engine.record import parse_record
 
 
 def teeny(*commands, a=((2, 4),), b=((2, 3),), **setup):

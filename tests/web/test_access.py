@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from companion.errors import Malformed, StorageError
+from companion.engine.errors import Malformed, StorageError
 from tests import SAMPLES
 from tests.web.records import duel, seat
 from tests.web.site import CODE, app_for

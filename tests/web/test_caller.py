@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.signals import Press
+from companion.engine.signals import Press
 from tests.web.records import duel, seat
 
 pytestmark = pytest.mark.browser

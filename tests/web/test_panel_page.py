@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 from PIL import Image, ImageSequence
 
+from companion.engine.screen import Screen
 from companion.games.teeny.presets import PRESETS
-from companion.screen import Screen
 from hardware.oled.drawing import PNG_SCALE, as_png
 from tests.hardware.eyes import read_screen
 from tests.hardware.player import Player

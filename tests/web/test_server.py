@@ -11,8 +11,8 @@ from http.client import HTTPConnection, HTTPResponse
 import pytest
 from flask import Blueprint, request
 
-from companion.errors import CompanionError
-from companion.review.reviewer import Review
+from companion.engine.errors import CompanionError
+from companion.library.analyses import Review
 from companion.store.pictures import Pictures
 from tests.hardware.wires import eventually
 from tests.web.records import duel, seat

@@ -6,7 +6,7 @@ import pytest
 
 from companion.cli.assembly import Assembly, Drivers
 from companion.cli.demo import demo_settings
-from tests.companion.review.matches import battle, skirmish
+from tests.companion.report.matches import battle, skirmish
 from tests.web.records import place, roll, seat, teeny
 
 pytestmark = pytest.mark.browser

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from calibration.colours import parse_colour
 from calibration.live import LiveCamera, pictures
-from companion.errors import Refused
-from companion.games.values import Name, Side
-from companion.signals import View
+from companion.engine.errors import Refused
+from companion.engine.signals import View
+from companion.engine.values import Name, Side
 from companion.table import Table
 from web.bodies import json_body, json_response
 from web.camera import dice, stills

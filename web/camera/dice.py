@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from calibration.dice.throws import SeenThrow
 from calibration.live import LiveCamera, pictures
 from calibration.live.dice import dice_advice, find_dice
-from companion.errors import NotFound
+from companion.engine.errors import NotFound
 from companion.table import Table
 from web.bodies import json_body, json_response
 from web.camera.stills import jpeg_response

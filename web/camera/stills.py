@@ -13,10 +13,10 @@ from calibration.board import Board, Frame
 from calibration.live import LiveCamera, advice, pictures
 from calibration.live.calibration import Calibration
 from calibration.live.still import Still, read_upload
-from companion.child import run_in_child
-from companion.errors import NotFound
-from companion.games.values import SIDES
-from companion.squares import Rows
+from companion.engine.errors import NotFound
+from companion.engine.squares import Rows
+from companion.engine.values import SIDES
+from companion.jobs.child import run_in_child
 from companion.table import LiveMatch, Table
 from web.bodies import CheckedRows, accepts, json_body, json_response
 

@@ -6,15 +6,16 @@ import msgspec
 from flask import Blueprint, Response, g, render_template, request, url_for
 from msgspec import Meta, Struct, structs
 
-from companion.errors import Malformed
-from companion.games import PACKAGES, game_named
-from companion.games.values import Text
-from companion.parsing import MAX_BYTES
-from companion.record import parse_record
-from companion.review import copies, wording
-from companion.review.reviewer import Reviewer
-from companion.review.search import Query, search
-from companion.review.standings import Standings
+from companion.engine.errors import Malformed
+from companion.engine.parsing import MAX_BYTES
+from companion.engine.record import parse_record
+from companion.engine.registry import PACKAGES, game_named
+from companion.engine.values import Text
+from companion.library import copies
+from companion.library.analyses import Reviewer
+from companion.library.search import Query, search
+from companion.library.standings import Standings
+from companion.report import wording
 from companion.store.imports import add_record, add_record_file
 from companion.store.pictures import Pictures
 from companion.store.staging import erase

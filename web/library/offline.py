@@ -10,9 +10,9 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader
 
-from companion.review.battle_report import BattleReport
-from companion.review.report import Report
-from companion.revisions import digest
+from companion.engine.revisions import digest
+from companion.report.battle_report import BattleReport
+from companion.report.document import Report
 from web.library.viewer import STYLESHEETS, data_url, viewer_data
 
 TEMPLATES = Environment(loader=PackageLoader("web"), autoescape=True, trim_blocks=True, lstrip_blocks=True)

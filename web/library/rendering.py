@@ -7,16 +7,16 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from companion.picture_recorder import pictures_by_moment
-from companion.review.battle_report import battle_report
-from companion.review.captions import read_captions
-from companion.review.exports import dice_csv
-from companion.review.exports.markdown import markdown, write_markdown_zip
-from companion.review.findings import Analysis
-from companion.review.game_review import review_for
-from companion.review.images.card import result_card
-from companion.review.images.replay import write_replay
-from companion.review.report import Report
+from companion.analysis.model import Analysis
+from companion.library.captions import read_captions
+from companion.listeners.picture_recorder import pictures_by_moment
+from companion.report.battle_report import battle_report
+from companion.report.document import Report
+from companion.report.exports import dice_csv
+from companion.report.exports.markdown import markdown, write_markdown_zip
+from companion.report.images.card import result_card
+from companion.report.images.replay import write_replay
+from companion.report.reporter import review_for
 from companion.store import Store
 from companion.store.pictures import Pictures
 from web.library.offline import TEMPLATES, battle_report_page, offline_page

@@ -9,16 +9,17 @@ from flask import Blueprint, Response, make_response, render_template, request, 
 from markupsafe import Markup
 from msgspec import Struct
 
-from companion.errors import NotFound, Stale
-from companion.games import game_named
-from companion.games.values import Text
-from companion.review import copies, wording
-from companion.review.captions import read_captions, write_caption
-from companion.review.exports import file_stem
-from companion.review.findings import Analysis
-from companion.review.game_review import review_for
-from companion.review.reviewer import Review, Reviewer
-from companion.revisions import digest
+from companion.analysis.model import Analysis
+from companion.engine.errors import NotFound, Stale
+from companion.engine.registry import game_named
+from companion.engine.revisions import digest
+from companion.engine.values import Text
+from companion.library import copies
+from companion.library.analyses import Review, Reviewer
+from companion.library.captions import read_captions, write_caption
+from companion.report import wording
+from companion.report.exports import file_stem
+from companion.report.reporter import review_for
 from companion.store.matches import Unreadable
 from companion.store.pictures import Pictures
 from companion.table import Table

@@ -6,13 +6,13 @@ from typing import Any
 
 import msgspec
 
-from companion.games.values import SIDES, Roll
-from companion.picture_recorder import pictures_by_moment
-from companion.review import stepping, wording
-from companion.review.findings import DieRoll, Judgement, Mistake
-from companion.review.game_review import review_for
-from companion.review.report import Report
-from companion.review.sections import describe_swing, worst_mistakes
+from companion.analysis.model import DieRoll, Judgement, Mistake
+from companion.engine.values import SIDES, Roll
+from companion.listeners.picture_recorder import pictures_by_moment
+from companion.report import stepping, wording
+from companion.report.document import Report
+from companion.report.reporter import review_for
+from companion.report.sections import describe_swing, worst_mistakes
 
 STYLESHEETS = ("teeny/board.css", "library/library.css", "library/review.css")
 

@@ -6,7 +6,11 @@ import msgspec
 from flask import Blueprint, Response, render_template, request
 from msgspec import Struct
 
-from companion.errors import Malformed, NotFound, Refused
+from companion.engine.errors import Malformed, NotFound, Refused
+from companion.engine.match import Match
+from companion.engine.parsing import check
+from companion.engine.record import opening_record
+from companion.engine.values import Name
 from companion.games.narrative.lists import read_json_list
 from companion.games.narrative.lists.battles import Entrant, army_of, battle, battlefield_of
 from companion.games.narrative.lists.formats import Army, Battlefield, List
@@ -14,10 +18,6 @@ from companion.games.narrative.menu import PRESETS
 from companion.games.narrative.review import battle_story
 from companion.games.narrative.rules.setup import Setup, Switches
 from companion.games.narrative.rules.state import as_side
-from companion.games.values import Name
-from companion.match import Match
-from companion.parsing import check
-from companion.record import opening_record
 from companion.store import Store
 from companion.store.shelf import Shelf
 from companion.table import Table

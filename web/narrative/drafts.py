@@ -10,11 +10,11 @@ from typing import Annotated
 from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
+from companion.engine.values import Side, Text
 from companion.games.narrative.rules.commands import Describe
 from companion.games.narrative.rules.guide import TOPICS, words_for
 from companion.games.narrative.rules.setup import Topic
 from companion.games.narrative.rules.state import State
-from companion.games.values import Side, Text
 from companion.table import Table
 from web.bodies import json_body, json_response
 from web.narrative.battles import find_battle

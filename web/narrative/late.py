@@ -6,11 +6,11 @@ The rules allow neither after Done, so the Done is taken back and played again b
 from flask import Blueprint, Response
 from msgspec import Struct
 
-from companion.errors import Refused, Stale
+from companion.engine.errors import Refused, Stale
+from companion.engine.match import Match
+from companion.engine.values import Command, Refusal, Undo
 from companion.games.narrative.rules import GAME
 from companion.games.narrative.rules.commands import Done, Flaw, Narrate, Slow
-from companion.games.values import Command, Refusal, Undo
-from companion.match import Match
 from companion.table import Table
 from web.bodies import json_body, json_response
 from web.narrative.battles import find_battle

@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 import msgspec
 from flask import Blueprint, Response, render_template, request
 
-from companion.child import run_in_child
+from companion.engine.parsing import check
 from companion.games.narrative.lists import MAX_LIST_BYTES, read_json_list, read_list
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List, written
 from companion.games.narrative.lists.ready import READY
 from companion.games.narrative.lists.spreadsheet import AmbiguousRepeats, Repeats, to_csv
 from companion.games.narrative.rules.setup import Area
-from companion.parsing import check
+from companion.jobs.child import run_in_child
 from companion.store.shelf import Shelf
 from web.bodies import accepts, json_response
 from web.narrative.maps import fit_picture

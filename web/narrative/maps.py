@@ -5,9 +5,9 @@ from pathlib import Path
 
 from flask import Blueprint, Response, request
 
-from companion.child import run_in_child
-from companion.errors import Malformed, NotFound
+from companion.engine.errors import Malformed, NotFound
 from companion.games.narrative.rules.setup import MAX_PICTURE_BYTES
+from companion.jobs.child import run_in_child
 from companion.table import Table
 from web.bodies import accepts, json_response
 from web.narrative.battles import find_battle

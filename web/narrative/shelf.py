@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from companion.errors import Malformed
+from companion.engine.errors import Malformed
 from companion.games.narrative.lists.formats import Army, List, as_list
 from companion.games.narrative.lists.ready import READY
 from companion.store.documents import Documents

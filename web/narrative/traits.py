@@ -6,12 +6,12 @@ import msgspec
 from flask import Blueprint, Response
 from msgspec import Struct
 
+from companion.engine.values import Name, Side
 from companion.games.narrative.lists.catalogue import CATALOGUE
 from companion.games.narrative.rules.guide import advantages_at_stake
 from companion.games.narrative.rules.state import State
 from companion.games.narrative.rules.traits import Trait, warn_of
 from companion.games.narrative.rules.wording import menus, shown
-from companion.games.values import Name, Side
 from companion.table import Table
 from web.bodies import accepts, json_body, json_response
 

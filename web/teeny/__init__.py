@@ -4,7 +4,8 @@ import msgspec
 from flask import Blueprint, Response, render_template
 from msgspec import Struct
 
-from companion.errors import Refused
+from companion.engine.errors import Refused
+from companion.engine.record import FORMAT
 from companion.games.teeny.ai import estimate
 from companion.games.teeny.arranging import Choice, arrange
 from companion.games.teeny.presets import PRESETS
@@ -13,7 +14,6 @@ from companion.games.teeny.rules.scenario_words import scenario_sentences
 from companion.games.teeny.rules.setup import ATTACKS, MAX_MINIS, SPEEDS, Setup
 from companion.games.teeny.scenarios import all_scenarios
 from companion.games.teeny.warbands import Warbands
-from companion.record import FORMAT
 from companion.table import Table
 from web.bodies import CheckedRows, json_body, json_response
 from web.shell import GamePages, add_game

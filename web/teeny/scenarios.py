@@ -6,17 +6,17 @@ import msgspec
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response as Redirect
 
-from companion.errors import Malformed
+from companion.analysis.playtests import Playtests
+from companion.engine.errors import Malformed
+from companion.engine.parsing import check, parse_json
+from companion.engine.revisions import digest
+from companion.engine.values import FACES, SIDES
 from companion.games.teeny import scenarios
 from companion.games.teeny.presets import PRESETS
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.scenario import KNOCKDOWN, MAX_HOME_MADE, MAX_RANGE, MAX_TURN_LIMIT, Scenario, Special
 from companion.games.teeny.rules.scenario_words import EFFECT_LABELS, scenario_sentences, special_sentence
 from companion.games.teeny.rules.setup import MAX_MINIS, Setup
-from companion.games.values import FACES, SIDES
-from companion.parsing import check, parse_json
-from companion.playtests import Playtests
-from companion.revisions import digest
 from companion.table import Table
 from web.bodies import json_body, json_response
 from web.shelf import add_shelf, attachment

@@ -7,15 +7,15 @@ import msgspec
 from flask import Blueprint, Response, render_template, request, url_for
 from msgspec import structs
 
-from companion.child import run_in_child
-from companion.errors import CompanionError, Malformed, NotFound
+from companion.engine.errors import CompanionError, Malformed, NotFound
+from companion.engine.parsing import parse_json
+from companion.engine.revisions import digest
+from companion.engine.values import USUAL_COLOURS
 from companion.games.teeny.portraits import MAX_PORTRAIT_BYTES, PORTRAIT_PIXELS, PORTRAIT_QUALITY
 from companion.games.teeny.rules.setup import Setup
 from companion.games.teeny.warbands import MAX_WARBAND_BYTES, SavedWarband, Veteran, Warbands, parse_warband
-from companion.games.values import USUAL_COLOURS
-from companion.parsing import parse_json
-from companion.review.standings import Standings
-from companion.revisions import digest
+from companion.jobs.child import run_in_child
+from companion.library.standings import Standings
 from companion.store import Store
 from companion.table import Table
 from web.bodies import accepts, json_response

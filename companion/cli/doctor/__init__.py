@@ -11,12 +11,12 @@ from contextlib import chdir, suppress
 from tempfile import TemporaryDirectory
 from typing import Protocol
 
-from companion.cli.assembly import Drivers
-from companion.cli.doctor.local import build_doctor, open_rig
+from companion.cli.assembly import Drivers, build_doctor
+from companion.cli.doctor.local import open_rig
 from companion.cli.doctor.remote import CodeNeeded, NotRunning, RemoteDoctor, read_join_code
 from companion.cli.files import printable
 from companion.cli.settings import INSTALLED, Settings, add_settings_argument, load_settings
-from companion.errors import CompanionError
+from companion.engine.errors import CompanionError
 from hardware.doctor.findings import Contact, Finding
 from hardware.doctor.machine import Machine
 from hardware.host import address_for_phones

@@ -1,4 +1,4 @@
-"""The doctor for devices that this process holds, and the devices opened for it alone while no table is running."""
+"""Opens the devices for the doctor alone, while no table is running."""
 
 import time
 from collections.abc import Iterator
@@ -7,32 +7,15 @@ from functools import partial
 
 from companion.cli.assembly import Drivers, display_config
 from companion.cli.settings import Settings
-from companion.screen import Screen
-from companion.signals import Press
+from companion.engine.screen import Screen
+from companion.engine.signals import Press
 from hardware.buttons import Buttons
 from hardware.buzzer import Buzzer
 from hardware.cameras import open_camera
 from hardware.cameras.feed import Feed
-from hardware.doctor import Doctor, Wiring
-from hardware.doctor.machine import Machine
 from hardware.health import DeviceError
 from hardware.oled.display import Display
 from hardware.rig import Rig
-
-
-def build_doctor(settings: Settings, rig: Rig) -> Doctor:
-    return Doctor(rig, describe_wiring(settings), settings.data.path, Machine())
-
-
-def describe_wiring(settings: Settings) -> Wiring:
-    buzzer, display = settings.buzzer, settings.display
-    return Wiring(
-        buttons=settings.buttons.pins,
-        buzzer=None if buzzer.kind == "none" else buzzer.pin,
-        display=None if display.driver == "none" else (display.bus, display.address),
-        camera=settings.camera.source != "none",
-    )
-
 
 TIMEOUT_SECONDS = 20
 """A ribbon camera takes a few of them to settle its exposure."""

@@ -9,9 +9,8 @@ from pathlib import Path
 import msgspec
 
 from companion.cli.settings import Settings
-from companion.errors import CompanionError
-from companion.store import Store
-from companion.store.folder import DATABASE
+from companion.engine.errors import CompanionError
+from companion.store import DATABASE, Store
 from hardware.doctor.findings import Contact, Finding
 from hardware.host import EVERY_ADDRESS
 from web.access import Access

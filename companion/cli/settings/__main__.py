@@ -6,7 +6,7 @@ from pathlib import Path
 
 from companion.cli import complain
 from companion.cli.settings import load_settings
-from companion.errors import CompanionError
+from companion.engine.errors import CompanionError
 
 if __name__ == "__main__":
     file, setting = sys.argv[1:]

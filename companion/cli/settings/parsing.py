@@ -13,9 +13,9 @@ import msgspec
 from msgspec.structs import FieldInfo, fields
 
 from companion.cli.settings.values import FORMAT, I2C_PINS, Settings, normalise_source
-from companion.errors import Malformed
-from companion.parsing import check_format, read_bytes
-from companion.text import decode
+from companion.engine.errors import Malformed
+from companion.engine.parsing import check_format, read_bytes
+from companion.engine.text import decode
 
 MAX_BYTES = 2**20
 

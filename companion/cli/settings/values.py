@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from companion.signals import Button
+from companion.engine.signals import Button
 
 APPLICATION = "skirmish-companion"
 FORMAT = 1

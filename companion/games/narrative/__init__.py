@@ -1,3 +1,1 @@
 """The narrative skirmish: a story told with one die, chits and tokens. docs/narrative.md teaches it."""
-
-from companion.games.narrative.rules import GAME as GAME

@@ -1,11 +1,11 @@
 """The ready battles, and the OLED's menu of them. One with the players' own armies is prepared on a phone."""
 
+from companion.engine.match import Match
+from companion.engine.record import Preset
 from companion.games.narrative.lists import ready
 from companion.games.narrative.lists.battles import Entrant, battle
 from companion.games.narrative.lists.formats import Army, Battlefield
-from companion.match import Match
 from companion.panel.menu import Choices, GameMenu, Start, offer
-from companion.record import Preset
 from companion.store.documents import Documents
 
 

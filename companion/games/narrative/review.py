@@ -6,6 +6,10 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from companion.analysis.model import Analysis
+from companion.engine.match import Entry, Match
+from companion.engine.record import Record, exported
+from companion.engine.values import SIDES, Side
 from companion.games.narrative.lists.battles import is_person
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.events import NarrativeEvent
@@ -14,15 +18,11 @@ from companion.games.narrative.rules.reducer import apply
 from companion.games.narrative.rules.setup import Setup
 from companion.games.narrative.rules.state import Phase, State, Unit, start
 from companion.games.narrative.rules.wording import counter_sentence
-from companion.games.values import SIDES, Side
-from companion.match import Entry, Match
-from companion.record import Record, exported
-from companion.review import sections as common
-from companion.review.blocks import Block, Chapter, Grid, Highlights, Row, Section, Story, Words
-from companion.review.findings import Analysis
-from companion.review.game_review import GameReview
-from companion.review.scenes import Condition, Piece, Scene
-from companion.review.wording import counted, listed, signed
+from companion.report import sections as common
+from companion.report.blocks import Block, Chapter, Grid, Highlights, Row, Section, Story, Words
+from companion.report.reporter import GameReview
+from companion.report.scenes import Condition, Piece, Scene
+from companion.report.wording import counted, listed, signed
 
 
 class Episode(Struct):

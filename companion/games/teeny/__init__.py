@@ -1,3 +1,1 @@
 """Teeny Tiny Skirmishing: five minis a side on a 6×6 board. docs/teeny.md teaches it."""
-
-from companion.games.teeny.rules import GAME as GAME

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from companion.errors import Refused
+from companion.engine.errors import Refused
+from companion.engine.squares import distance, letters
+from companion.engine.values import SIDES, Name, Refusal, Side
 from companion.games.teeny.rules.commands import Correct, Place
 from companion.games.teeny.rules.decide import decide, is_legal
 from companion.games.teeny.rules.events import apply_all
 from companion.games.teeny.rules.state import Mini, State
-from companion.games.values import SIDES, Name, Refusal, Side
-from companion.squares import distance, letters
 from companion.tracking.matching import match_bases
 
 # Each outweighs any sum of the costs before it, the least being squared distances.

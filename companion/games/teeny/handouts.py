@@ -15,10 +15,10 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
+from companion.engine.squares import FILES, RANKS
 from companion.games.teeny.rules import dice
 from companion.games.teeny.rules.setup import ATTACKS, MAX_MINIS, SPEEDS
 from companion.games.teeny.warbands import SavedWarband, Veteran
-from companion.squares import FILES, RANKS
 
 PLAIN, BOLD = "DejaVuSansCondensed", "DejaVuSansCondensed-Bold"
 INK, RULE = "#222222", "#999999"
@@ -70,7 +70,7 @@ def pages(colours: Sequence[str], warband: SavedWarband | None = None) -> list[C
 @cache
 def _load_font(name: str) -> TTFont:
     """A PDF's own fonts know only Western European letters."""
-    font = TTFont(name, str(files("companion.review") / "images" / "fonts" / f"{name}.ttf"))
+    font = TTFont(name, str(files("companion.report") / "images" / "fonts" / f"{name}.ttf"))
     pdfmetrics.registerFont(font)
     return font
 

@@ -7,16 +7,16 @@ from typing import get_args, get_type_hints
 
 from msgspec import structs
 
+from companion.engine.match import Match
+from companion.engine.record import Preset, opening_record
+from companion.engine.screen import Screen, clipped
+from companion.engine.values import SIDES, USUAL_COLOURS, Side
 from companion.games.teeny.presets import PRESETS
 from companion.games.teeny.rules.scenario import Scenario
 from companion.games.teeny.rules.setup import MAX_MINIS, Setup, Sides, Solo, Warband
 from companion.games.teeny.scenarios import all_scenarios
 from companion.games.teeny.warbands import SavedWarband, Warbands
-from companion.games.values import SIDES, USUAL_COLOURS, Side
-from companion.match import Match
 from companion.panel.menu import Card, Choices, GameMenu, Item, Start
-from companion.record import Preset, opening_record
-from companion.screen import Screen, clipped
 from companion.store.documents import Documents
 
 COLOURS = ("red", "blue", "green", "yellow", "white", "black", "orange", "purple", "pink", "brown")

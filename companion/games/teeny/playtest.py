@@ -8,14 +8,14 @@ from statistics import median_low
 
 from msgspec import Struct
 
+from companion.analysis.playtests import Figure, Summary
+from companion.engine.values import SIDES, Side, Winner
 from companion.games.teeny.ai import choose
 from companion.games.teeny.ai.search import MAX_TURNS, Commands, play
 from companion.games.teeny.rules import activations
 from companion.games.teeny.rules.commands import Dash, StrikeCommand, TeenyCommand
 from companion.games.teeny.rules.setup import Setup
 from companion.games.teeny.rules.state import State, start
-from companion.games.values import SIDES, Side, Winner
-from companion.playtests import Figure, Summary
 
 Z_95 = 1.96
 FAIR_WITHIN = 0.10

@@ -10,10 +10,10 @@ from typing import Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
+from companion.engine.squares import FILES, PICTURE_MARGIN_SQUARES, RANKS
+from companion.engine.values import SIDES
 from companion.games.teeny.rules.setup import Setup
 from companion.games.teeny.rules.state import State
-from companion.games.values import SIDES
-from companion.squares import FILES, PICTURE_MARGIN_SQUARES, RANKS
 from companion.store.documents import Documents
 
 KIND, MATCH_KIND = "portrait", "match-portraits"

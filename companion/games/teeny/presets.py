@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from companion.engine.record import Preset
+from companion.engine.values import SIDES, USUAL_COLOURS, Side
 from companion.games.teeny.rules.setup import Recruit, Setup, Sides, Warband
-from companion.games.values import SIDES, USUAL_COLOURS, Side
-from companion.record import Preset
 
 Stats = Sequence[tuple[int, int]]
 """Each mini's Attack and Speed."""

@@ -4,10 +4,10 @@ from typing import Any
 
 import msgspec
 
-from companion.errors import Malformed
+from companion.engine.errors import Malformed
+from companion.engine.parsing import check, check_format
+from companion.engine.squares import SQUARES
 from companion.games.teeny.rules.scenario import Scenario, Special, Zones
-from companion.parsing import check, check_format
-from companion.squares import SQUARES
 from companion.store.documents import Documents
 from companion.store.shelf import Shelf
 

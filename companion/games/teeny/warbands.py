@@ -5,13 +5,13 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
-from companion.errors import Malformed
+from companion.engine.errors import Malformed
+from companion.engine.parsing import check, check_format
+from companion.engine.revisions import digest
+from companion.engine.values import Name, Side
 from companion.games.teeny.portraits import Portraits, veterans
 from companion.games.teeny.rules.setup import MAX_MINIS, Attack, Key, Recruit, Speed, Warband
 from companion.games.teeny.rules.state import State
-from companion.games.values import Name, Side
-from companion.parsing import check, check_format
-from companion.revisions import digest
 from companion.store.documents import Documents
 from companion.store.shelf import Shelf
 

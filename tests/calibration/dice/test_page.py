@@ -9,7 +9,7 @@ from calibration.live.cases import open_case
 from calibration.live.dice import dice_advice
 from calibration.live.still import Still
 from companion.cli.camera_pipeline import CameraPipeline
-from companion.picture_recorder import PictureRecorder
+from companion.listeners.picture_recorder import PictureRecorder
 from companion.store.pictures import Pictures
 from tests.calibration.camera import frame, scene
 from tests.calibration.dice import films

@@ -8,9 +8,9 @@ import pytest
 from calibration.colours import parse_colour
 from calibration.dice.throws import ThrowWatcher
 from companion.cli import main
-from companion.errors import Malformed
-from companion.presses import format_views, read_views
-from companion.signals import Throw, ThrownDie, Tumble, View
+from companion.engine.errors import Malformed
+from companion.engine.recorded_inputs import format_views, read_views
+from companion.engine.signals import Throw, ThrownDie, Tumble, View
 from tests.calibration.dice.films import FELT, RED, SIDE_PX, SIZE, WOOD, Die, Film
 
 FOUR, SPARE = Die(4, 400, 330), Die(2, 490, 300, 1.0)

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.board import Board, Distortion, outline, project
 from calibration.colours import parse_colours
-from companion.squares import letters
+from companion.engine.squares import letters
 
 SQUARE_MM = 25.4
 SIZE = (800, 600)

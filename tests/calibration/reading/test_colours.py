@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from calibration.colours import NAMED, Colour, parse_colours, too_alike
-from companion.errors import Malformed
+from companion.engine.errors import Malformed
 
 
 def test_names_and_codes_are_taken_in_any_case():

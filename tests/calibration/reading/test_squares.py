@@ -11,7 +11,7 @@ from calibration.colours import parse_colours
 from calibration.finding import find_board
 from calibration.reading import STATES, read_squares
 from calibration.reading.parallax import leans
-from companion.squares import letters
+from companion.engine.squares import letters
 from tests.calibration import spoiling, tables
 from tests.calibration.reading.scenes import COOL, WARM, Scene, glossy, noisy, rows_of, scattered, shadowed, spot
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from calibration.watching import Watcher
-from companion.signals import Blind, View
+from companion.engine.signals import Blind, View
 from tests.calibration.reading.scenes import noisy, rows_of
 
 BEFORE = rows_of(".B..B. ...... ..b... ....A. ...... A..A..")

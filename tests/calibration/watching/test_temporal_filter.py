@@ -8,7 +8,7 @@ import pytest
 
 from calibration.reading import Reading
 from calibration.watching.temporal_filter import TemporalFilter
-from companion.signals import LETTERS
+from companion.engine.signals import LETTERS
 
 
 def reading(text, either_way=()):

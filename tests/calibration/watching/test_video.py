@@ -10,8 +10,8 @@ import pytest
 
 from calibration.colours import parse_colours
 from calibration.watching import Watcher
-from companion.errors import CompanionError
-from companion.presses import read_views
+from companion.engine.errors import CompanionError
+from companion.engine.recorded_inputs import read_views
 from hardware.video import VideoFile
 from tests import PROJECT, RECORDING
 

@@ -7,8 +7,8 @@ import pytest
 from calibration import watching
 from calibration.board import NoBoard
 from calibration.watching import Watcher, board_tracker
-from companion.signals import Blind
-from companion.squares import letters
+from companion.engine.signals import Blind
+from companion.engine.squares import letters
 from tests.calibration.reading.scenes import SIZE, Scene, noisy, rows_of
 from tests.calibration.watching.camera import AFTER, BEFORE, HAND, Camera, counted
 

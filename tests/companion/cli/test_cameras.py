@@ -14,7 +14,7 @@ from calibration.photos import as_jpeg
 from companion.cli.camera_selector import DOCUMENT
 from companion.cli.settings import values
 from companion.games.teeny.presets import PRESETS
-from companion.store.folder import open_store
+from companion.store.recovery import open_store
 from tests.calibration.camera import EMPTY, POSITION, TURNED, covered, frame
 from tests.companion.cli.box import Box
 from tests.companion.cli.program import COMPANION, NO_DEVICES, Program, serve_flags

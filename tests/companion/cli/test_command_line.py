@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from companion.cli import main
-from companion.record import imported, read_record
+from companion.engine.record import imported, read_record
 from tests.companion.matches import duel
 from tests.companion.spoiling import spoilt
 
@@ -90,7 +90,7 @@ def test_a_name_cannot_steer_the_terminal(companion, saved):
 def test_replay_loads_no_camera_page_or_device_library(saved):
     check = "import sys; from companion.cli import main; main(sys.argv[1:]); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", check, "replay", saved(duel())], capture_output=True, text=True)
-    assert "companion.match" in loaded.stdout.split()
+    assert "companion.engine.match" in loaded.stdout.split()
     assert not {"cv2", "numpy", "flask", "gpiozero", "PIL"} & set(loaded.stdout.split())
 
 

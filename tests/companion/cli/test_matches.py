@@ -7,9 +7,9 @@ import pytest
 from companion.cli.assembly import Assembly, Drivers
 from companion.cli.demo import RecordingPlayer, demo_settings
 from companion.cli.settings import values
-from companion.record import read_record
-from companion.store.folder import open_store
+from companion.engine.record import read_record
 from companion.store.pictures import Pictures
+from companion.store.recovery import open_store
 from hardware.video import VideoFile
 from tests import RECORDING
 from tests.calibration.tables import photograph

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from companion.cli import main
-from tests.companion.review.matches import SKIRMISH, TRICKY, battle, do, skirmish
+from tests.companion.report.matches import SKIRMISH, TRICKY, battle, do, skirmish
 
 DRAWN = ("--report", "report.zip", "--result-card", "card.png", "--replay", "replay.gif")
 

@@ -5,7 +5,7 @@ import msgspec
 import pytest
 
 from companion.cli.settings import PATTERN, Settings, load_settings
-from companion.errors import Malformed
+from companion.engine.errors import Malformed
 from tests import SAMPLES
 
 SAMPLE = SAMPLES / "settings-1.toml"

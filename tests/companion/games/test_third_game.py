@@ -4,11 +4,11 @@ from contextlib import closing
 
 import pytest
 
-from companion.child import Worker
-from companion.games import PACKAGES
-from companion.review.reviewer import Reviewer
-from companion.store.folder import PICTURES, open_store
-from companion.store.pictures import Pictures
+from companion.engine.registry import PACKAGES
+from companion.jobs.child import Worker
+from companion.library.analyses import Reviewer
+from companion.store.pictures import PICTURES, Pictures
+from companion.store.recovery import open_store
 from companion.table import Table
 from hardware.oled.drawing import pages
 from tests.hardware.player import Player

@@ -3,10 +3,10 @@ from contextlib import closing
 
 import pytest
 
-from companion.signals import Press
+from companion.engine.signals import Press
 from companion.store import Store
 from companion.store.backup import write_backup
-from companion.store.folder import open_store
+from companion.store.recovery import open_store
 from companion.table import Table
 from tests.companion.matches import duel
 

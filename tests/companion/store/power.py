@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 
 from companion.games.teeny.rules.commands import Correct
-from companion.store.folder import open_store
+from companion.store.recovery import open_store
 from companion.table import Table
 from tests.companion.matches import duel
 

@@ -7,10 +7,11 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from companion.errors import StorageError
+from companion.engine.errors import StorageError
+from companion.engine.signals import Press, View
 from companion.games.teeny.rules.commands import End
-from companion.signals import Press, View
-from companion.store.folder import DATABASE, open_store
+from companion.store import DATABASE
+from companion.store.recovery import open_store
 from companion.table import Table
 from tests.companion.games.teeny.flow.players import rows_of
 from tests.companion.matches import duel

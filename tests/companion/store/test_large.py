@@ -11,16 +11,16 @@ from contextlib import closing
 import psutil
 import pytest
 
-from companion import child
-from companion.errors import TooLarge
+from companion.engine.errors import TooLarge
+from companion.engine.match import Match, PackedMoments
+from companion.engine.parsing import parse_json
+from companion.engine.record import imported, parse_record
+from companion.engine.signals import Press
 from companion.games.teeny.rules.commands import End
-from companion.match import Match, PackedMoments
-from companion.parsing import parse_json
-from companion.record import imported, parse_record
-from companion.signals import Press
-from companion.store.folder import open_store
+from companion.jobs import child
+from companion.store.recovery import open_store
 from tests.companion.matches import duel, kept
-from tests.companion.review.matches import battle
+from tests.companion.report.matches import battle
 from tests.web.site import client_for
 from web import narrative
 

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from companion.store.folder import open_store
+from companion.store.recovery import open_store
 from tests.companion.store.power import COMMANDS_IN_A_TAP
 
 OPENING_COMMANDS = 4
@@ -37,8 +37,8 @@ def test_two_hundred_kills_lose_no_acknowledged_input_and_leave_none_half_applie
 TEN_PRESSES = """
 import os, sys
 from pathlib import Path
-from companion.signals import Press
-from companion.store.folder import open_store
+from companion.engine.signals import Press
+from companion.store.recovery import open_store
 from companion.table import Table
 from tests.companion.matches import duel
 
@@ -46,7 +46,7 @@ table = Table(open_store(Path(sys.argv[1])), lambda: 0)
 table.start(duel())
 for seconds in range(10):
     os.write(1, b"pressed")
-    table.hear(Press(seconds, "1"))
+    table.on_signal(Press(seconds, "1"))
     os.write(1, b"acknowledged")
 """
 

@@ -6,10 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from companion.record import exported, imported, read_record
-from companion.signals import Press, View
+from companion.engine.record import exported, imported, read_record
+from companion.engine.signals import Press, View
+from companion.store import DATABASE
 from companion.store.backup import restore
-from companion.store.folder import DATABASE, open_store
+from companion.store.recovery import open_store
 from companion.table import Table
 from tests import SAMPLES
 from tests.companion.games.teeny.flow.players import rows_of

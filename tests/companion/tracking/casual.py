@@ -2,13 +2,12 @@
 
 from random import Random
 
-from companion.games.teeny import GAME
-from companion.games.teeny.rules import activations
+from companion.engine.record import Record, opening
+from companion.engine.signals import Press, View
+from companion.engine.squares import SQUARES
+from companion.engine.values import Roll
+from companion.games.teeny.rules import GAME, activations
 from companion.games.teeny.rules.commands import End, Place
-from companion.games.values import Roll
-from companion.record import Record, opening
-from companion.signals import Press, View
-from companion.squares import SQUARES
 from tests.companion.games.teeny.flow.players import rows_of
 
 WARBAND = [(1, 6), (2, 5), (3, 4), (2, 3), (4, 2), (2, 4), (3, 3), (1, 5)]

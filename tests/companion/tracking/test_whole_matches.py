@@ -7,11 +7,11 @@ from threading import Event
 from zipfile import ZipFile
 
 from companion.cli import main
+from companion.engine.record import imported, read_record
+from companion.engine.recorded_inputs import format_views, read_views
+from companion.engine.signals import Blind, Press, View
+from companion.engine.values import Roll
 from companion.games.teeny.flow import following
-from companion.games.values import Roll
-from companion.presses import format_views, read_views
-from companion.record import imported, read_record
-from companion.signals import Blind, Press, View
 from companion.store import Store
 from companion.table import Table
 from tests.companion.tracking.casual import casual_match

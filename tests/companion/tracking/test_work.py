@@ -6,9 +6,9 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from companion.engine.squares import SQUARES
 from companion.games.teeny.flow import following
 from companion.games.teeny.flow.model import TeenyModel
-from companion.squares import SQUARES
 from companion.tracking.beam import MAX_STEPS, MAX_STORIES
 from companion.tracking.matching import match_bases
 from tests.companion.games.teeny.flow.players import table

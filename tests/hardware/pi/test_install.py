@@ -7,7 +7,7 @@ from configparser import ConfigParser
 import pytest
 
 from companion.cli.settings import load_settings
-from companion.store.folder import open_store
+from companion.store.recovery import open_store
 from tests import PROJECT
 from tests.hardware.pi.scratch import BOOT_CONFIG, ScratchPi
 from tests.hardware.pi.wheels import CONSTRAINTS, INDIRECT, SYSTEMS, is_met, parse_pins, read_requirements

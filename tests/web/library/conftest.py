@@ -1,7 +1,7 @@
 import pytest
 
-from companion.child import Worker
-from companion.review.reviewer import Reviewer
+from companion.jobs.child import Worker
+from companion.library.analyses import Reviewer
 from tests.web.site import client_for
 from web import library
 

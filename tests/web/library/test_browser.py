@@ -8,10 +8,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from companion.cli import main
+from companion.engine.record import parse_record
 from companion.games.teeny.portraits import Portraits
-from companion.record import parse_record
-from companion.review.reviewer import Reviewer
-from tests.companion.review.matches import SKIRMISH, TRICKY, battle, do, shelved, skirmish
+from companion.library.analyses import Reviewer
+from tests.companion.report.matches import SKIRMISH, TRICKY, battle, do, shelved, skirmish
 from web import library
 
 pytestmark = pytest.mark.browser

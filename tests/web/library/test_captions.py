@@ -7,11 +7,11 @@ import pytest
 from PIL import Image
 
 from companion.cli import main
-from companion.review.captions import KIND, read_captions, write_caption
-from companion.revisions import digest
-from companion.store.folder import open_store
+from companion.engine.revisions import digest
+from companion.library.captions import KIND, read_captions, write_caption
+from companion.store.recovery import open_store
 from tests import SAMPLES
-from tests.companion.review.matches import battle, shelved, skirmish
+from tests.companion.report.matches import battle, shelved, skirmish
 
 
 @pytest.fixture

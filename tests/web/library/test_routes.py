@@ -1,8 +1,8 @@
 import pytest
 
-from companion.record import imported, parse_record
-from companion.review import copies
-from tests.companion.review.matches import SKIRMISH, TRICKY, battle, do, shelved, skirmish
+from companion.engine.record import imported, parse_record
+from companion.library import copies
+from tests.companion.report.matches import SKIRMISH, TRICKY, battle, do, shelved, skirmish
 from tests.companion.store.test_pictures import jpeg
 from tests.web.site import CODE, app_for
 from web.access import Access

@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.record import parse_record
-from companion.signals import Press, View
+from companion.engine.record import parse_record
+from companion.engine.signals import Press, View
 from tests.companion.games.teeny.flow.players import rows_of
-from tests.companion.review.matches import SKIRMISH, shelved, skirmish
+from tests.companion.report.matches import SKIRMISH, shelved, skirmish
 from tests.web.records import duel, seat, teeny
 
 JPEG = b"\xff\xd8 \xff\xd9"

@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.cli import main
-from companion.presses import read_presses
-from companion.review.reviewer import Reviewer
-from companion.store.folder import open_store
+from companion.engine.recorded_inputs import read_presses
+from companion.library.analyses import Reviewer
 from companion.store.pictures import Pictures
+from companion.store.recovery import open_store
 from companion.table import Table
 from hardware.video import VideoFile
 from tests import RECORDING

@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from companion.engine.record import parse_record
 from companion.games.narrative.lists import read_list
 from companion.games.narrative.rules.setup import MAX_PICTURE_BYTES
-from companion.record import parse_record
 from companion.store import Store
 from companion.store.backup import back_up, restore
 from tests import SAMPLES

@@ -4,9 +4,9 @@ import msgspec
 import pytest
 from playwright.sync_api import expect
 
+from companion.engine.record import opening_record, parse_record
 from companion.games.narrative.lists import read_list, ready
 from companion.games.narrative.lists.battles import Entrant, battle
-from companion.record import opening_record, parse_record
 from tests.companion.games.narrative.battles import BOON, ability, crunch, record, trait
 from tests.web.narrative.players import agree, aim, closed, order, unit, within, write
 from web import narrative

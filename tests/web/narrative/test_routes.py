@@ -3,10 +3,10 @@
 import pytest
 from werkzeug.http import parse_options_header
 
+from companion.engine.signals import Press
 from companion.games.narrative.lists.catalogue import CATALOGUE
 from companion.games.narrative.lists.ready import DROWNED
 from companion.games.narrative.lists.spreadsheet import to_csv
-from companion.signals import Press
 from tests.companion.games.narrative.battles import BOON, crunch, record, trait
 from tests.web.site import client_for
 from web import narrative

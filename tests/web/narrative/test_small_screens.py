@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.record import parse_record
+from companion.engine.record import parse_record
 from tests.companion.games.narrative.battles import BOON, FLAW, ability, hazard, record, trait
 from tests.web.narrative.players import unit
 from web import narrative

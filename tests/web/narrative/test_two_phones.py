@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from companion.engine.record import parse_record
 from companion.games.narrative.lists import read_list
-from companion.record import parse_record
 from tests.companion.games.narrative.battles import FLAW, crunch, record
 from tests.web.narrative.players import closed, unit, within, write
 from web import narrative

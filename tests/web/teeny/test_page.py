@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.signals import AiMove, Press, View
-from companion.squares import SQUARES
+from companion.engine.signals import AiMove, Press, View
+from companion.engine.squares import SQUARES
 from tests.companion.games.teeny.flow.players import rows_of
 from tests.web.records import duel, mini, place, roll, seat, teeny
 

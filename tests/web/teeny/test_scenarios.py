@@ -5,10 +5,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from companion.engine.parsing import parse_json
 from companion.games.teeny import scenarios
 from companion.games.teeny.rules.scenario import Scenario, Special, Zones
 from companion.games.teeny.rules.setup import MAX_MINIS
-from companion.parsing import parse_json
 from tests import SAMPLES
 from tests.web.records import teeny
 

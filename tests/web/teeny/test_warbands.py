@@ -8,17 +8,17 @@ from contextlib import closing
 import pytest
 from PIL import Image
 
+from companion.engine.record import parse_command, parse_record
+from companion.engine.signals import View
+from companion.engine.squares import SQUARES
 from companion.games.teeny.portraits import KIND, MATCH_KIND, Portraits
 from companion.games.teeny.warbands import Warbands, parse_warband
-from companion.picture_recorder import PictureRecorder
-from companion.record import parse_command, parse_record
-from companion.signals import View
-from companion.squares import SQUARES
+from companion.listeners.picture_recorder import PictureRecorder
 from companion.store.backup import back_up, restore
-from companion.store.folder import open_store
+from companion.store.recovery import open_store
 from companion.table import Table
 from tests import SAMPLES
-from tests.companion.review.matches import SKIRMISH, TRICKY, do, skirmish
+from tests.companion.report.matches import SKIRMISH, TRICKY, do, skirmish
 from tests.web.site import client_for
 
 API = "/api/teeny/warbands"

@@ -7,6 +7,9 @@ from collections.abc import Sequence
 
 import msgspec
 
+from companion.engine.screen import Cue
+from companion.engine.signals import Blind, Press, View
+from companion.engine.values import Command, Refusal
 from companion.flow.dice import FlowSignal, Input, ReadDie, roll_of
 from companion.flow.flow import Flow, Step
 from companion.games.narrative.flow import bases, proposals, screens
@@ -16,9 +19,6 @@ from companion.games.narrative.flow.shortcuts import BattlePrompt, look_ahead
 from companion.games.narrative.rules import GAME
 from companion.games.narrative.rules.commands import Boon, Done, Flaw
 from companion.games.narrative.rules.state import State
-from companion.games.values import Command, Refusal
-from companion.screen import Cue
-from companion.signals import Blind, Press, View
 
 
 def on_press(flow_state: FlowState, state: State, press: Input) -> Step[FlowState]:

@@ -4,10 +4,10 @@ from typing import TypedDict, Unpack
 
 from msgspec import Struct, structs
 
+from companion.engine.signals import View
+from companion.engine.squares import letters
+from companion.engine.values import SIDES, Side
 from companion.games.narrative.rules.state import State, as_side
-from companion.games.values import SIDES, Side
-from companion.signals import View
-from companion.squares import letters
 from companion.tracking.matching import match_bases
 
 

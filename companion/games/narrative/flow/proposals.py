@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from msgspec import structs
 
+from companion.engine.prompt import Choice, Prompt
+from companion.engine.values import Command, Refusal, Side
 from companion.games.narrative.flow.bases import FlowState, painted_areas
 from companion.games.narrative.flow.shortcuts import BattlePrompt, battle_prompt
 from companion.games.narrative.rules.commands import Engage, Move
@@ -12,8 +14,6 @@ from companion.games.narrative.rules.decide import decide, is_legal
 from companion.games.narrative.rules.prompt import WORDED
 from companion.games.narrative.rules.reducer import EventBuilder
 from companion.games.narrative.rules.state import State
-from companion.games.prompt import Choice, Prompt
-from companion.games.values import Command, Refusal, Side
 
 
 @dataclass

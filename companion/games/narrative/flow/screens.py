@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from companion.engine.prompt import Choice, Prompt
+from companion.engine.screen import COLUMNS, Screen, clipped
+from companion.engine.values import SIDES
 from companion.games.narrative.flow import proposals
 from companion.games.narrative.flow.bases import TOO_MANY, FlowState
 from companion.games.narrative.flow.proposals import propose_moves
@@ -10,9 +13,6 @@ from companion.games.narrative.rules import crunch, guide
 from companion.games.narrative.rules.log import verdict
 from companion.games.narrative.rules.prompt import result
 from companion.games.narrative.rules.state import State
-from companion.games.prompt import Choice, Prompt
-from companion.games.values import SIDES
-from companion.screen import COLUMNS, Screen, clipped
 
 
 def screen(flow_state: FlowState, state: State) -> Screen:

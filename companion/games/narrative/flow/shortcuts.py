@@ -9,6 +9,9 @@ from dataclasses import dataclass
 
 from msgspec import structs
 
+from companion.engine.prompt import Choice, Prompt
+from companion.engine.screen import clipped
+from companion.engine.values import Command, Refusal
 from companion.games.narrative.rules import GAME, crunch, effects
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.commands import Attack, Done, Engage, Finish, Flaw, Resist, Special
@@ -16,9 +19,6 @@ from companion.games.narrative.rules.decide import decide, is_legal, legal_comma
 from companion.games.narrative.rules.prompt import prompt
 from companion.games.narrative.rules.reducer import EventBuilder
 from companion.games.narrative.rules.state import Phase, State
-from companion.games.prompt import Choice, Prompt
-from companion.games.values import Command, Refusal
-from companion.screen import clipped
 
 MAX_PAIRS_CHARACTERS = 80
 

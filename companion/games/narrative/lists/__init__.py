@@ -6,12 +6,12 @@ from pathlib import PurePath
 import msgspec
 from msgspec import Struct
 
-from companion.errors import Malformed, TooLarge
+from companion.engine.errors import Malformed, TooLarge
+from companion.engine.parsing import parse_json
+from companion.engine.text import decode
 from companion.games.narrative.lists.formats import Army, List, as_list
 from companion.games.narrative.lists.spreadsheet import Repeats, from_csv
 from companion.games.narrative.rules.traits import mislabelled
-from companion.parsing import parse_json
-from companion.text import decode
 
 MAX_LIST_BYTES = 2**20
 

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.errors import Refused
+from companion.engine.errors import Refused
+from companion.engine.values import SIDES, Side, other
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter
 from companion.games.narrative.lists.ready import READY
 from companion.games.narrative.rules.counters import MAX_COUNTERS, MAX_HELD, Counter, find_counter
 from companion.games.narrative.rules.setup import MAX_BATTLES, STAGES, Force, Recruit, Setup, Sides, Stage, Switches
 from companion.games.narrative.rules.state import State, Unit, enlist
-from companion.games.values import SIDES, Side, other
 
 
 class Entrant(Struct, frozen=True):

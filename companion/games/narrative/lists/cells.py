@@ -10,8 +10,8 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import TypeVar
 
-from companion.errors import Malformed, TooLarge
-from companion.text import folded, read_csv
+from companion.engine.errors import Malformed, TooLarge
+from companion.engine.text import folded, read_csv
 
 Meaning = TypeVar("Meaning")
 

@@ -5,7 +5,9 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct, field, structs
 
-from companion.errors import Malformed
+from companion.engine.errors import Malformed
+from companion.engine.parsing import check, check_format
+from companion.engine.values import Name, Text
 from companion.games.narrative.lists.catalogue import ready_trait
 from companion.games.narrative.rules.counters import Counters, Held, counters_problem
 from companion.games.narrative.rules.setup import (
@@ -20,8 +22,6 @@ from companion.games.narrative.rules.setup import (
     picture_problem,
 )
 from companion.games.narrative.rules.traits import Trait, Traits
-from companion.games.values import Name, Text
-from companion.parsing import check, check_format
 
 FORMAT = 2
 """It adds what battles leave on an army, and a battlefield's picture. A list with neither is written in format 1."""

@@ -7,7 +7,8 @@ from typing import Literal
 
 import msgspec
 
-from companion.errors import Malformed
+from companion.engine.errors import Malformed
+from companion.engine.text import folded
 from companion.games.narrative.lists.catalogue import CATALOGUE, ready_trait
 from companion.games.narrative.lists.cells import Row, read_rows, suggestion, write_rows
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List
@@ -29,7 +30,6 @@ from companion.games.narrative.rules.traits import (
     Trait,
 )
 from companion.games.narrative.rules.wording import KIND_NAMES
-from companion.text import folded
 
 Repeats = Literal["units", "traits"]
 """What rows mean that give one unit's name the same trait again: more units, or one unit with more of the trait."""

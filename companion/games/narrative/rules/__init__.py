@@ -1,6 +1,6 @@
 """The rules of the narrative skirmish, as a `Game`."""
 
-from companion.games.game import Game
+from companion.engine.game import Game
 from companion.games.narrative.rules.commands import NarrativeCommand
 from companion.games.narrative.rules.decide import decide, legal_commands
 from companion.games.narrative.rules.describe import describe, outline

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from companion.engine.values import Command, Concede, Draw, Name, Roll, Side, Text, Winner
 from companion.games.narrative.rules.counters import Counter
 from companion.games.narrative.rules.setup import MAX_AREAS, Area, Topic
 from companion.games.narrative.rules.state import Chit
 from companion.games.narrative.rules.traits import Effect, Trait
-from companion.games.values import Command, Concede, Draw, Name, Roll, Side, Text, Winner
 
 Change = Annotated[int, Meta(ge=-99, le=99)]
 

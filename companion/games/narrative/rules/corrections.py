@@ -2,6 +2,7 @@
 
 from msgspec import structs
 
+from companion.engine.values import Refusal, Side
 from companion.games.narrative.rules import effects, guide
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.commands import Correct, Counting, Define, Paint, Rename, Retire
@@ -11,7 +12,6 @@ from companion.games.narrative.rules.reconciling import reconcile
 from companion.games.narrative.rules.reducer import Decision, EventBuilder
 from companion.games.narrative.rules.setup import map_problem
 from companion.games.narrative.rules.state import Chit, Holder, State, Unit
-from companion.games.values import Refusal, Side
 
 ANY_ACTION = "any action"
 """What a +1 chit is for, when the players do not say."""

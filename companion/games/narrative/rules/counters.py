@@ -5,8 +5,8 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from companion.engine.values import Name
 from companion.games.narrative.rules.traits import MAX_BY
-from companion.games.values import Name
 
 Rolls = Literal["rolls", "attack", "special", "attacked"]
 """Which dice a counter modifies: all of its holder's, its attacks, its special rolls, or attacks against it."""

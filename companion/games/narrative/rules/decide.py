@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import assert_never
 
+from companion.engine.values import FACES, SIDES, Concede, Draw, Refusal, Roll, other
 from companion.games.narrative.rules import commands as ask
 from companion.games.narrative.rules import corrections, declaring, guide, movement, reconciling, rolling, turns
 from companion.games.narrative.rules import events as did
@@ -10,7 +11,6 @@ from companion.games.narrative.rules.commands import NarrativeCommand
 from companion.games.narrative.rules.reducer import Decision, EventBuilder
 from companion.games.narrative.rules.setup import Area
 from companion.games.narrative.rules.state import State, Unit
-from companion.games.values import FACES, SIDES, Concede, Draw, Refusal, Roll, other
 
 USUAL_COUNTS = range(1, 13)
 

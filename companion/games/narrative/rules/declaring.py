@@ -2,6 +2,7 @@
 
 from msgspec import structs
 
+from companion.engine.values import Refusal
 from companion.games.narrative.rules import crunch
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.commands import Attack, Attempt, Resist, Special
@@ -9,7 +10,6 @@ from companion.games.narrative.rules.legality import cannot_act, counted, no_ene
 from companion.games.narrative.rules.reducer import Decision
 from companion.games.narrative.rules.state import State, Term, Trial, Unit
 from companion.games.narrative.rules.traits import DEEDS
-from companion.games.values import Refusal
 
 
 def attack(state: State, command: Attack, agreed: bool = False) -> Decision:

@@ -4,13 +4,13 @@ from typing import Any
 
 import msgspec
 
-from companion.games.game import Outline
+from companion.engine.game import Outline
+from companion.engine.values import SIDES, Side
 from companion.games.narrative.rules import crunch, guide
 from companion.games.narrative.rules.log import aim
 from companion.games.narrative.rules.state import State, Unit
 from companion.games.narrative.rules.turns import phases
 from companion.games.narrative.rules.wording import counter_sentence, shown
-from companion.games.values import SIDES, Side
 
 
 def describe(state: State) -> dict[str, Any]:

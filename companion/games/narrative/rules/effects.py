@@ -1,11 +1,11 @@
 """Injuries, death and revival, and the effects of abilities and hazards."""
 
+from companion.engine.values import Side
 from companion.games.narrative.rules import crunch
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.reducer import EventBuilder
 from companion.games.narrative.rules.state import Chit, Question, Unit
 from companion.games.narrative.rules.traits import Effect, Trait
-from companion.games.values import Side
 
 
 def possible_change(unit: Unit, chit: Chit, by: int) -> int:

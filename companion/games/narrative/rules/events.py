@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from companion.engine.values import Event, Side, Winner
 from companion.games.narrative.rules.counters import Counter
 from companion.games.narrative.rules.setup import Area, Stage, Topic
 from companion.games.narrative.rules.state import Chit, Hazard, Holder, Journey, Outcome, Phase, Question, Term, Trial
 from companion.games.narrative.rules.traits import Trait
-from companion.games.values import Event, Side, Winner
 
 Face = Annotated[int, Meta(ge=1, le=6)]
 Count = Annotated[int, Meta(ge=-(10**6), le=10**6)]

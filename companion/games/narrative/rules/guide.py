@@ -2,6 +2,7 @@
 
 from itertools import count, islice
 
+from companion.engine.values import SIDES, Refusal, Side, other
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.commands import (
     Claim,
@@ -19,7 +20,6 @@ from companion.games.narrative.rules.reducer import Decision
 from companion.games.narrative.rules.setup import MAX_AREAS, MAX_UNITS, Stage, Topic, map_problem
 from companion.games.narrative.rules.state import Holder, State, as_side, opener
 from companion.games.narrative.rules.traits import Trait, warn_of
-from companion.games.values import SIDES, Refusal, Side, other
 
 TITLES: dict[Stage, str] = {
     "count": "Unit count",

@@ -1,10 +1,10 @@
 """Invariants of a battle's state. Play never breaks one, but an edited record might."""
 
+from companion.engine.values import SIDES
 from companion.games.narrative.rules.counters import counters_problem
 from companion.games.narrative.rules.setup import MAX_AREAS, MAX_UNITS, map_problem
 from companion.games.narrative.rules.state import State, Unit
 from companion.games.narrative.rules.turns import phases
-from companion.games.values import SIDES
 
 
 def check_invariants(state: State) -> str | None:

@@ -1,7 +1,7 @@
 """Refusals that several rules share."""
 
+from companion.engine.values import Refusal
 from companion.games.narrative.rules.state import Phase, State, Unit
-from companion.games.values import Refusal
 
 
 def not_now(state: State) -> Refusal | None:

@@ -1,5 +1,6 @@
 """Events as the log's sentences."""
 
+from companion.engine.values import other
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.crunch import format_terms
 from companion.games.narrative.rules.events import NarrativeEvent
@@ -7,7 +8,6 @@ from companion.games.narrative.rules.guide import TITLES
 from companion.games.narrative.rules.legality import counted, punctuate
 from companion.games.narrative.rules.state import Holder, Journey, Outcome, State, Trial, as_side
 from companion.games.narrative.rules.wording import KIND_NAMES, counter_sentence, phrase
-from companion.games.values import other
 
 _OUTCOMES: dict[Outcome, str] = {
     "miss": "Miss",

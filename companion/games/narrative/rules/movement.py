@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
+from companion.engine.values import Refusal
 from companion.games.narrative.rules import crunch
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.commands import Engage, Move, Shove, Slow
 from companion.games.narrative.rules.legality import cannot_act, no_enemy, no_such_place, not_now, out_of_phase
 from companion.games.narrative.rules.reducer import Decision, EventBuilder
 from companion.games.narrative.rules.state import Journey, State, Unit
-from companion.games.values import Refusal
 
 
 def declare(state: State, command: Move | Engage, agreed: bool = False) -> Decision:

@@ -5,6 +5,8 @@ A choice whose kind is in `WORDED` needs the players' own words: the page fills 
 
 from collections.abc import Iterator
 
+from companion.engine.prompt import Choice, Die, Face, Prompt, spell
+from companion.engine.values import FACES, SIDES, Refusal, Roll, Side, other
 from companion.games.narrative.rules import commands as ask
 from companion.games.narrative.rules import crunch, guide
 from companion.games.narrative.rules import events as did
@@ -16,8 +18,6 @@ from companion.games.narrative.rules.setup import Stage
 from companion.games.narrative.rules.state import Outcome, Phase, State, Trial
 from companion.games.narrative.rules.traits import Kind, Trait
 from companion.games.narrative.rules.wording import sentence
-from companion.games.prompt import Choice, Die, Face, Prompt, spell
-from companion.games.values import FACES, SIDES, Refusal, Roll, Side, other
 
 WORDED = ("gambit-boon", "gambit-flaw", "attempt", "turf")
 

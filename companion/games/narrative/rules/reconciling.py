@@ -4,12 +4,12 @@ from collections import Counter
 
 from msgspec import structs
 
+from companion.engine.values import Refusal
 from companion.games.narrative.rules import declaring, movement
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.commands import Attack, Attempt, Resist, Special
 from companion.games.narrative.rules.reducer import Decision, EventBuilder
 from companion.games.narrative.rules.state import Hazard, State, Trial
-from companion.games.values import Refusal
 
 
 def reconcile(before: State, correction: Decision) -> Decision:

@@ -4,11 +4,11 @@ from typing import assert_never
 
 from msgspec import structs
 
+from companion.engine.values import Refusal
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.events import NarrativeEvent
 from companion.games.narrative.rules.state import Hazard, Holder, Result, State, Unit, as_side
 from companion.games.narrative.rules.traits import Trait, without
-from companion.games.values import Refusal
 
 Decision = list[NarrativeEvent] | Refusal
 

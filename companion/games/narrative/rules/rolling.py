@@ -1,5 +1,6 @@
 """Answering a unit's die, by rolling or with a Boon, and what may follow: a Flaw, or a forfeit."""
 
+from companion.engine.values import Refusal, Side, other
 from companion.games.narrative.rules import crunch, effects
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.commands import Adjust, Boon, Flaw, Forfeit
@@ -7,7 +8,6 @@ from companion.games.narrative.rules.legality import counted, not_now
 from companion.games.narrative.rules.reducer import Decision, EventBuilder
 from companion.games.narrative.rules.state import Outcome, State, Term, Trial, Unit
 from companion.games.narrative.rules.traits import Kind, Trait
-from companion.games.values import Refusal, Side, other
 
 _AGREED = "by agreement"
 

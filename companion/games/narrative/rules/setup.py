@@ -6,10 +6,10 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from companion.engine.squares import SQUARES
+from companion.engine.values import Name, Side, Text
 from companion.games.narrative.rules.counters import MAX_HELD, Counters, Held, counters_problem
 from companion.games.narrative.rules.traits import MAX_TRAITS, Traits
-from companion.games.values import Name, Side, Text
-from companion.squares import SQUARES
 
 Stage = Literal[
     "count", "strengths", "advantages", "terrain", "atmosphere", "areas", "objectives", "complications", "deployment"

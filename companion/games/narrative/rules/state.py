@@ -5,10 +5,10 @@ from typing import Any, Literal, get_args
 
 from msgspec import Struct, structs
 
+from companion.engine.values import SIDES, USUAL_COLOURS, Side, Winner, other
 from companion.games.narrative.rules.counters import Counter
 from companion.games.narrative.rules.setup import STAGES, Area, Force, Recruit, Setup, Stage, Switches
 from companion.games.narrative.rules.traits import Effect, Kind, Range, Trait, without
-from companion.games.values import SIDES, USUAL_COLOURS, Side, Winner, other
 
 Phase = Literal["set-up", "gambit", "movement", "special", "battle", "environment"]
 Waiting = Literal["choice", "roll", "forfeit", "shove", "over"]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from companion.games.values import Name, Text
+from companion.engine.values import Name, Text
 
 Kind = Literal["strength", "ability", "boon", "weakness", "special-weakness", "flaw"]
 ADVANTAGES: tuple[Kind, ...] = ("strength", "ability", "boon")

@@ -1,5 +1,6 @@
 """The shape of a turn: the gambit, each side's part of each phase, and the environment."""
 
+from companion.engine.values import Refusal, Side, other
 from companion.games.narrative.rules import effects, movement
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.commands import Gambit, Turf
@@ -7,7 +8,6 @@ from companion.games.narrative.rules.legality import not_now, out_of_phase
 from companion.games.narrative.rules.reducer import Decision, EventBuilder
 from companion.games.narrative.rules.state import Hazard, Phase, State
 from companion.games.narrative.rules.traits import Trait
-from companion.games.values import Refusal, Side, other
 
 
 def phases(state: State) -> tuple[Phase, ...]:

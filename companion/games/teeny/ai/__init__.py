@@ -6,12 +6,12 @@ from typing import Literal
 
 from msgspec import Struct
 
+from companion.analysis.model import for_side
+from companion.engine.values import SIDES, Side, other
 from companion.games.teeny.ai.search import Choices, Commands, awaits_die, search_choices, static_value
 from companion.games.teeny.rules.commands import Place
 from companion.games.teeny.rules.setup import Setup
 from companion.games.teeny.rules.state import State, start
-from companion.games.values import SIDES, Side, other
-from companion.review.findings import for_side
 
 Strength = Literal["easy", "fair", "hard"]
 

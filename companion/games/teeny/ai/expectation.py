@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from companion.engine.squares import SQUARES
+from companion.engine.values import SIDES
 from companion.games.teeny.ai.forecast import forecast
 from companion.games.teeny.ai.options import Option, can_stand
 from companion.games.teeny.ai.positions import INDEX, Array, Positions, encode_position, living_minis
@@ -16,8 +18,6 @@ from companion.games.teeny.ai.terrain import DISTANCE, terrain_of
 from companion.games.teeny.ai.weights import Weights
 from companion.games.teeny.rules import activations
 from companion.games.teeny.rules.state import Mini, State
-from companion.games.values import SIDES
-from companion.squares import SQUARES
 
 SHORTLIST = 5
 """In fights. With no more than twice as many on offer, choosing among them would cost about what it saved."""

@@ -17,6 +17,7 @@ import msgspec
 import numpy as np
 from msgspec import structs
 
+from companion.engine.values import SIDES
 from companion.games.teeny.ai.forecast import forecast
 from companion.games.teeny.ai.positions import Array, Positions, concatenate, encode_position
 from companion.games.teeny.ai.search import (
@@ -31,7 +32,6 @@ from companion.games.teeny.ai.weights import FILE, Weights
 from companion.games.teeny.presets import matchup
 from companion.games.teeny.rules.setup import ATTACKS, MAX_MINIS, SPEEDS, Setup, Switches
 from companion.games.teeny.rules.state import State, start
-from companion.games.values import SIDES
 
 SEED = 1
 GAMES_BY_ROUND = (200, 1000)

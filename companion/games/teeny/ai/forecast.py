@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from companion.engine.values import FACES
 from companion.games.teeny.ai.positions import UNPLACED, Array, Positions, concatenate
 from companion.games.teeny.ai.terrain import DISTANCE, Terrain, terrain_of
 from companion.games.teeny.ai.turn_limit import chance_at_limit
@@ -16,7 +17,6 @@ from companion.games.teeny.ai.weights import FITTED, Weights
 from companion.games.teeny.rules import dice
 from companion.games.teeny.rules.scenario import PLAIN, Scenario
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
-from companion.games.values import FACES
 
 PAIRS_AT_ONCE = 60_000
 """Larger batches fall out of the processor's cache."""

@@ -7,13 +7,13 @@ test holds it to the rules.
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from companion.engine.squares import SQUARES, distance
+from companion.engine.values import other
 from companion.games.teeny.rules import activations
 from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import End, TeenyCommand
 from companion.games.teeny.rules.legality import has_no_effect
 from companion.games.teeny.rules.state import ACTIONS, Mini, State
-from companion.games.values import other
-from companion.squares import SQUARES, distance
 
 _WITHIN = {
     (square, reach): frozenset(near for near in SQUARES if distance(square, near) <= reach)

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.engine.squares import SQUARES
+from companion.engine.values import SIDES, other
 from companion.games.teeny.rules.state import Mini, State
-from companion.games.values import SIDES, other
-from companion.squares import SQUARES
 
 Array = NDArray[Any]
 

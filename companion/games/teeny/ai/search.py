@@ -9,6 +9,8 @@ from typing import NamedTuple, TypeVar
 import msgspec
 import numpy as np
 
+from companion.analysis.model import for_side
+from companion.engine.values import FACES, SIDES, Draw, Roll, Side
 from companion.games.teeny.ai.expectation import option_values
 from companion.games.teeny.ai.forecast import forecast
 from companion.games.teeny.ai.options import list_options
@@ -18,8 +20,6 @@ from companion.games.teeny.rules.commands import Place, TeenyCommand
 from companion.games.teeny.rules.decide import legal_commands, try_commands
 from companion.games.teeny.rules.play import deployment_squares
 from companion.games.teeny.rules.state import Mini, State
-from companion.games.values import FACES, SIDES, Draw, Roll, Side
-from companion.review.findings import for_side
 
 Commands = tuple[TeenyCommand, ...]
 ValueFunction = Callable[[State], float]

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from companion.engine.squares import SQUARES, distance
 from companion.games.teeny.ai.positions import INDEX, Array
 from companion.games.teeny.rules.scenario import Scenario
 from companion.games.teeny.rules.setup import ATTACKS
-from companion.squares import SQUARES, distance
 
 OUT_OF_REACH = 12
 """In squares: further than any mini goes in an activation."""

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import msgspec
 
+from companion.engine.match import Moment
+from companion.engine.prompt import Choice
+from companion.engine.signals import AiMove
 from companion.flow.flow import Flow, Position
-from companion.games.prompt import Choice
 from companion.games.teeny.flow import activation, following, phone, questions, screens, throws
 from companion.games.teeny.flow.state import FlowState, Manner, StoredStory
 from companion.games.teeny.flow.story import load_likeliest
 from companion.games.teeny.flow.upgrade import decode
 from companion.games.teeny.rules.commands import TeenyCommand
-from companion.match import Moment
-from companion.signals import AiMove
 
 MAX_PLANS = 4
 """Enough for a striker's Dashes and the activation after them, and for a die to be undone."""

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import msgspec
 
+from companion.engine.squares import NEIGHBOURS
+from companion.engine.values import Roll
 from companion.games.teeny.flow.story import Position, Story
 from companion.games.teeny.rules import activations, dice
 from companion.games.teeny.rules.activations import StrikeKind
@@ -27,8 +29,6 @@ from companion.games.teeny.rules.commands import (
 )
 from companion.games.teeny.rules.decide import legal_commands
 from companion.games.teeny.rules.state import Mini, State
-from companion.games.values import Roll
-from companion.squares import NEIGHBOURS
 
 MAX_CACHED_ROUTES = 512
 

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from companion.engine.squares import distance
+from companion.engine.values import SIDES
 from companion.games.teeny.flow import costs
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules import activations
 from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.state import Mini
-from companion.games.values import SIDES
-from companion.squares import distance
 from companion.tracking.observation import EMPTY, Observation
 
 MAX_ARRIVALS = 6

@@ -6,6 +6,8 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
+from companion.engine.squares import FILES
+from companion.engine.values import SIDES, Side, other
 from companion.flow.dice import Input
 from companion.games.teeny.flow import activation, costs
 from companion.games.teeny.flow.state import Intent
@@ -14,8 +16,6 @@ from companion.games.teeny.rules import play
 from companion.games.teeny.rules.commands import Correct, Place
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
 from companion.games.teeny.rules.state import Mini
-from companion.games.values import SIDES, Side, other
-from companion.squares import FILES
 from companion.tracking.beam import Explains, Scored, Step
 
 MAX_CANDIDATE_SQUARES = 2

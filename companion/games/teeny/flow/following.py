@@ -4,6 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from companion.engine.match import Moment
+from companion.engine.screen import Cue
+from companion.engine.signals import Blind, Press, Tick, View
+from companion.engine.values import SIDES, Command, Undo
 from companion.flow.dice import FlowSignal, Input, ReadDie
 from companion.flow.flow import Step
 from companion.games.teeny.flow import activation, buttons, costs, questions, throws
@@ -11,10 +15,6 @@ from companion.games.teeny.flow.model import TeenyModel
 from companion.games.teeny.flow.state import Camera, FlowState, Manner, Notice, Remark
 from companion.games.teeny.flow.story import Story, diff, load_likeliest, load_stories, store_stories
 from companion.games.teeny.rules.commands import Attack, Correct, Knockdown, Place, UseSpecial
-from companion.games.values import SIDES, Command, Undo
-from companion.match import Moment
-from companion.screen import Cue
-from companion.signals import Blind, Press, Tick, View
 from companion.tracking.beam import Scored, advance
 from companion.tracking.observation import Observation
 

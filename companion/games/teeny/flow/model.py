@@ -8,6 +8,7 @@ from functools import cache, cached_property, partial
 from itertools import combinations
 from math import dist
 
+from companion.engine.values import SIDES, Roll, other
 from companion.flow.dice import Input, roll_of
 from companion.games.teeny.flow import activation, buttons, costs, deployment, steps
 from companion.games.teeny.flow.changes import Changes, find_changes, find_victims, measure_misfit
@@ -17,7 +18,6 @@ from companion.games.teeny.rules import activations, dice
 from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import Correct, End, UnknownRoll, UnknownRollOff
 from companion.games.teeny.rules.state import Mini
-from companion.games.values import SIDES, Roll, other
 from companion.tracking.beam import Explains, Scored, Step
 from companion.tracking.observation import Observation
 

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from companion.games.prompt import Choice, Prompt, brief
+from companion.engine.match import Moment
+from companion.engine.prompt import Choice, Prompt, brief
+from companion.engine.values import Command, Roll, Undo
 from companion.games.teeny.flow import activation, words
 from companion.games.teeny.flow.following import observe
 from companion.games.teeny.flow.state import FlowState, Intent, Manner, Remark, StoredStory
@@ -12,8 +14,6 @@ from companion.games.teeny.flow.story import Story, backwards, load_likeliest, s
 from companion.games.teeny.rules import activations
 from companion.games.teeny.rules import prompt as prompts
 from companion.games.teeny.rules.commands import Act, End, Move, StrikeCommand, TeenyCommand
-from companion.games.values import Command, Roll, Undo
-from companion.match import Moment
 from companion.tracking.beam import Scored
 
 

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from companion.errors import Refused
+from companion.engine.errors import Refused
+from companion.engine.match import Moment
+from companion.engine.prompt import Choice
+from companion.engine.squares import FILES, RANKS, SQUARES
 from companion.flow.dice import Input
-from companion.games.prompt import Choice
 from companion.games.teeny.arranging import arrange
 from companion.games.teeny.flow import activation, words
 from companion.games.teeny.flow.state import FlowState
 from companion.games.teeny.flow.story import Position, Story, load_stories
 from companion.games.teeny.rules.commands import Correct, OutOfTurn, TeenyCommand, UnknownRollOff
 from companion.games.teeny.rules.state import Mini, State
-from companion.match import Moment
-from companion.squares import FILES, RANKS, SQUARES
 from companion.tracking.beam import Scored
 from companion.tracking.observation import EMPTY, MISREAD_POSTURE_NATS, Observation
 

@@ -2,6 +2,10 @@
 
 from itertools import islice
 
+from companion.engine.match import Moment
+from companion.engine.screen import Map, Screen, clipped
+from companion.engine.squares import FILES, RANKS
+from companion.engine.values import SIDES, Roll, other
 from companion.games.teeny.flow import activation, deployment, questions
 from companion.games.teeny.flow.activation import AiPlan, Route
 from companion.games.teeny.flow.following import observe
@@ -21,10 +25,6 @@ from companion.games.teeny.rules.commands import Attack, Target
 from companion.games.teeny.rules.decide import is_legal
 from companion.games.teeny.rules.prompt import outcome, result, specials
 from companion.games.teeny.rules.state import Mini, State
-from companion.games.values import SIDES, Roll, other
-from companion.match import Moment
-from companion.screen import Map, Screen, clipped
-from companion.squares import FILES, RANKS
 from companion.tracking.observation import UNSURE_NATS
 
 MAX_ROWS = 4

@@ -4,11 +4,11 @@ from typing import Literal, TypedDict, Unpack
 
 from msgspec import Struct, field, structs
 
+from companion.engine.signals import View
+from companion.engine.values import Side
 from companion.flow.dice import Input
 from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import TeenyCommand
-from companion.games.values import Side
-from companion.signals import View
 
 CameraStatus = Literal["clear", "hidden", "blind"]
 Plans = dict[int, tuple[TeenyCommand, ...]]

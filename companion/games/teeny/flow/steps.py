@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from companion.engine.values import Roll
 from companion.games.teeny.flow import activation, costs
 from companion.games.teeny.flow.state import Intent
 from companion.games.teeny.flow.story import MAX_LATE_DIE_COMMANDS, Story
 from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import Correct, OutOfTurn, UnknownRoll
 from companion.games.teeny.rules.state import Mini
-from companion.games.values import Roll
 
 Stories = Iterator[tuple[float, Story]]
 """Those that a step leads to, each with what it costs beyond the step itself."""

@@ -12,12 +12,12 @@ from typing import ClassVar, cast
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
+from companion.engine.match import Moment
+from companion.engine.squares import distance
 from companion.games.teeny.flow.state import FlowState, Intent, Misplaced, Notice, Plans, StoredStory
 from companion.games.teeny.rules.commands import TeenyCommand
 from companion.games.teeny.rules.decide import try_commands
 from companion.games.teeny.rules.state import Mini, State, Waiting
-from companion.match import Moment
-from companion.squares import distance
 from companion.tracking.beam import Scored
 from companion.tracking.matching import match_bases
 from companion.tracking.observation import EMPTY, Board, Observation

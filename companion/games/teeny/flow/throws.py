@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from math import dist
 
+from companion.engine.match import Moment
+from companion.engine.values import SIDES, Roll, other
 from companion.flow.dice import ReadDie
 from companion.games.teeny.flow import activation
 from companion.games.teeny.flow.state import FlowState
 from companion.games.teeny.flow.story import Story, load_likeliest
-from companion.games.values import SIDES, Roll, other
-from companion.match import Moment
 
 MIN_COLOUR_GAP = 60.0
 """How much better, in RGB levels, one way of giving two dice to the sides must fit than the other."""

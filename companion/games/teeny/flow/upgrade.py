@@ -5,9 +5,9 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from companion.engine.signals import View
+from companion.engine.squares import FILES, RANKS
 from companion.games.teeny.flow.state import Camera, FlowState, Intent, Manner, StoredStory
-from companion.signals import View
-from companion.squares import FILES, RANKS
 
 
 class _Shift(Struct):

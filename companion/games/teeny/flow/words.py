@@ -1,15 +1,15 @@
 """How the OLED and the phone name players, minis and the solo opponent's plan."""
 
-from companion.games.prompt import brief
+from companion.engine.prompt import brief
+from companion.engine.screen import clipped
+from companion.engine.squares import distance
+from companion.engine.values import SIDES, Side, other
 from companion.games.teeny.flow.activation import AiPlan
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules import activations
 from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import Stand
 from companion.games.teeny.rules.state import Mini, State
-from companion.games.values import SIDES, Side, other
-from companion.screen import clipped
-from companion.squares import distance
 
 MAX_NAME_LETTERS = 6
 """Of a name that shares a row with other words."""

@@ -4,6 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
+from companion.analysis.model import Analysis
+from companion.engine.match import Entry, Match
+from companion.engine.record import Record, exported
+from companion.engine.squares import FILES as FILES
+from companion.engine.squares import RANKS as RANKS
+from companion.engine.squares import Rows as Rows
+from companion.engine.values import SIDES, Side
 from companion.games.teeny.ai import caveat
 from companion.games.teeny.portraits import Portraits
 from companion.games.teeny.review.judgement import EVALUATOR, TeenyJudgement
@@ -16,18 +23,11 @@ from companion.games.teeny.rules.scenario_words import scenario_sentences
 from companion.games.teeny.rules.setup import Recruit, Sides, Warband
 from companion.games.teeny.rules.state import Activation, Mini, State
 from companion.games.teeny.warbands import cut_portraits
-from companion.games.values import SIDES, Side
-from companion.match import Entry, Match
-from companion.record import Record, exported
-from companion.review import sections as common
-from companion.review.blocks import Chapter, Grid, Row, Section, Story, Words
-from companion.review.findings import Analysis
-from companion.review.game_review import Arrow, GameReview
-from companion.review.scenes import Condition, Piece, Scene, Terrain
-from companion.review.wording import counted
-from companion.squares import FILES as FILES
-from companion.squares import RANKS as RANKS
-from companion.squares import Rows as Rows
+from companion.report import sections as common
+from companion.report.blocks import Chapter, Grid, Row, Section, Story, Words
+from companion.report.reporter import Arrow, GameReview
+from companion.report.scenes import Condition, Piece, Scene, Terrain
+from companion.report.wording import counted
 
 
 def locate(state: State) -> tuple[str, str, Side | None]:

@@ -6,6 +6,10 @@ from math import fsum
 
 import msgspec
 
+from companion.analysis.evaluator import Evaluator, Luck, Progress, Run
+from companion.analysis.model import Account, Judgement, Swing, gain_for
+from companion.engine.match import Match
+from companion.engine.values import SIDES, Side, other
 from companion.games.teeny.ai import caveat
 from companion.games.teeny.ai.search import win_chance
 from companion.games.teeny.ai.weights import FITTED
@@ -13,12 +17,8 @@ from companion.games.teeny.review import tallies
 from companion.games.teeny.review.swings import NOISE, EvaluatedSegment, evaluate_segment, segments
 from companion.games.teeny.rules.commands import TeenyCommand
 from companion.games.teeny.rules.state import State
-from companion.games.values import SIDES, Side, other
-from companion.match import Match
-from companion.review.findings import Account, Judgement, Swing, gain_for
-from companion.review.game_review import Evaluator, Luck, Progress, Run
-from companion.review.sections import MAX_TURNING_POINTS
-from companion.review.wording import counted, listed
+from companion.report.sections import MAX_TURNING_POINTS
+from companion.report.wording import counted, listed
 
 METHOD = 3
 """Goes up when the same weights would give other figures."""

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from companion.engine.match import Match
+from companion.engine.squares import distance
+from companion.engine.values import SIDES, Side
 from companion.games.teeny.portraits import veterans
 from companion.games.teeny.review.tallies import Fate, event_history, fates
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.setup import Setup
 from companion.games.teeny.rules.state import State
-from companion.games.values import SIDES, Side
-from companion.match import Match
-from companion.review.game_review import MiniRecord
-from companion.squares import distance
+from companion.report.reporter import MiniRecord
 
 # One more kill outranks anything else that a mini can do. Among equals, the winning blow and then the longest shot.
 KILL_MERIT, WINNING_BLOW_MERIT, SAVE_MERIT, SURVIVAL_MERIT = 100, 10, 2, 1

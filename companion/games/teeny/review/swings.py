@@ -5,6 +5,9 @@ from itertools import pairwise
 from math import fsum
 from typing import NamedTuple
 
+from companion.analysis.model import Mistake, Swing, SwingKind, for_side, gain_for
+from companion.engine.match import Entry, Match
+from companion.engine.values import Roll, Side, other
 from companion.games.teeny.ai.search import (
     Commands,
     cached_choices,
@@ -18,9 +21,6 @@ from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.commands import Act, Place, Target, TeenyCommand, UnknownRoll, UnknownRollOff
 from companion.games.teeny.rules.decide import try_commands
 from companion.games.teeny.rules.state import State
-from companion.games.values import Roll, Side, other
-from companion.match import Entry, Match
-from companion.review.findings import Mistake, Swing, SwingKind, for_side, gain_for
 
 NOISE = 0.04
 """In win chance. tests/benchmarks/review.py checks that losses above it are real, by playing both choices out."""

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from companion.engine.match import Match
+from companion.engine.values import Side
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.state import Mini, State
-from companion.games.values import Side
-from companion.match import Match
-from companion.review.wording import counted, listed
+from companion.report.wording import counted, listed
 
 
 class Fate(Struct, frozen=True):

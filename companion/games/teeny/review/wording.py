@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from companion.analysis.model import SwingKind
+from companion.engine.match import Entry
+from companion.engine.values import SIDES, Command, Event
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.commands import (
     Attack,
@@ -18,10 +21,7 @@ from companion.games.teeny.rules.commands import (
 )
 from companion.games.teeny.rules.describe import tell
 from companion.games.teeny.rules.state import State
-from companion.games.values import SIDES, Command, Event
-from companion.match import Entry
-from companion.review.findings import SwingKind
-from companion.review.wording import counted, listed
+from companion.report.wording import counted, listed
 
 
 def describe_choice(state: State, commands: Sequence[Command]) -> str:

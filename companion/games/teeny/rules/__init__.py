@@ -1,6 +1,6 @@
 """The rules of Teeny Tiny Skirmishing, as a `Game`."""
 
-from companion.games.game import Game
+from companion.engine.game import Game
 from companion.games.teeny.rules import prompt
 from companion.games.teeny.rules.commands import TeenyCommand
 from companion.games.teeny.rules.decide import decide, legal_commands

@@ -3,6 +3,8 @@
 from fractions import Fraction
 from functools import cache
 
+from companion.engine.squares import FILES, NEIGHBOURS, RANKS, distance
+from companion.engine.values import other
 from companion.games.teeny.rules import dice
 from companion.games.teeny.rules.commands import (
     Attack,
@@ -19,8 +21,6 @@ from companion.games.teeny.rules.events import apply_all
 from companion.games.teeny.rules.play import effect_of
 from companion.games.teeny.rules.scenario import KNOCKDOWN, PLAIN, Scenario, Special
 from companion.games.teeny.rules.state import ACTIONS, Mini, State
-from companion.games.values import other
-from companion.squares import FILES, NEIGHBOURS, RANKS, distance
 
 StrikeKind = str
 """One of `STRIKES`, or `special:` and the name of a home-made special."""

@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from companion.games.values import Command, Concede, Draw, Name, Roll, Side
+from companion.engine.values import Command, Concede, Draw, Name, Roll, Side
 
 
 class _ToSquare(Command, frozen=True, tag="__to_square"):

@@ -2,6 +2,7 @@
 
 from msgspec import structs
 
+from companion.engine.values import SIDES, Refusal, Side, other
 from companion.games.teeny.rules import dice, play
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.commands import Attack, Correct, Knockdown, Place, StrikeCommand, Target, UseSpecial
@@ -9,7 +10,6 @@ from companion.games.teeny.rules.events import TeenyEvent, apply_all
 from companion.games.teeny.rules.legality import why_illegal
 from companion.games.teeny.rules.play import Decision
 from companion.games.teeny.rules.state import MAX_POINTS, MAX_SPECIALS, Mini, State, Strike
-from companion.games.values import SIDES, Refusal, Side, other
 
 _ABOUT_A_MINI = {"at", "down", "slain", "acted", "attack", "speed"}
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from companion.engine.squares import NEIGHBOURS, SQUARES
+from companion.engine.values import FACES, SIDES, Concede, Draw, Refusal, Roll, other
 from companion.games.teeny.rules import play
 from companion.games.teeny.rules.commands import (
     Attack,
@@ -24,8 +26,6 @@ from companion.games.teeny.rules.events import Won, apply_all
 from companion.games.teeny.rules.play import Decision
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
 from companion.games.teeny.rules.state import State
-from companion.games.values import FACES, SIDES, Concede, Draw, Refusal, Roll, other
-from companion.squares import NEIGHBOURS, SQUARES
 
 
 def decide(state: State, command: TeenyCommand) -> Decision:

@@ -5,15 +5,15 @@ from typing import Any
 
 import msgspec
 
-from companion.games.game import Outline
+from companion.engine.game import Outline
+from companion.engine.squares import FILES, RANKS, Rows
+from companion.engine.values import SIDES, other
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.events import TeenyEvent
 from companion.games.teeny.rules.prompt import of_two_saves, specials
 from companion.games.teeny.rules.scenario import Scenario
 from companion.games.teeny.rules.scenario_words import points, scenario_sentences, special_sentence
 from companion.games.teeny.rules.state import Activation, Mini, State
-from companion.games.values import SIDES, other
-from companion.squares import FILES, RANKS, Rows
 
 _Step = did.Moved | did.Dashed
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 
+from companion.engine.values import FACES
 from companion.games.teeny.rules.scenario import Special
-from companion.games.values import FACES
 
 
 def hits(die: int, attack: int, focus: bool) -> bool:

@@ -4,8 +4,8 @@ from typing import Any, Literal, assert_never
 
 from msgspec import structs
 
+from companion.engine.values import SIDES, Event, Side, Winner
 from companion.games.teeny.rules.state import ACTIONS, MAX_SPECIALS, Activation, State, Strike
-from companion.games.values import SIDES, Event, Side, Winner
 
 
 class Placed(Event, frozen=True, tag="placed"):

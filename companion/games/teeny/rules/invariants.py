@@ -1,9 +1,9 @@
 """Invariants of a Teeny state. Play never breaks one, but an edited record might."""
 
+from companion.engine.squares import NEIGHBOURS
+from companion.engine.values import SIDES
 from companion.games.teeny.rules.play import bad_stats, leader
 from companion.games.teeny.rules.state import MAX_POINTS, MAX_SPECIALS, Mini, State
-from companion.games.values import SIDES
-from companion.squares import NEIGHBOURS
 
 MAX_TURNS = 100_000
 

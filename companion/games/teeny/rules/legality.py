@@ -1,10 +1,10 @@
 """The rules of an activation, each as the reason that an act breaks it. Both players may overrule any."""
 
+from companion.engine.squares import distance
+from companion.engine.values import other
 from companion.games.teeny.rules.commands import Act, Attack, Dash, End, Knockdown, Move, Stand, UseSpecial
 from companion.games.teeny.rules.scenario import KNOCKDOWN, Special
 from companion.games.teeny.rules.state import ACTIONS, Mini, State
-from companion.games.values import other
-from companion.squares import distance
 
 
 def why_illegal(state: State, mini: Mini, act: Act) -> str | None:

@@ -3,6 +3,8 @@
 With `agreed`, the players have waived the rules, and only the impossible is refused.
 """
 
+from companion.engine.squares import NEIGHBOURS, SQUARES, square_beyond
+from companion.engine.values import FACES, SIDES, Refusal, Side, Winner, other
 from companion.games.teeny.rules import dice
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.commands import (
@@ -31,8 +33,6 @@ from companion.games.teeny.rules.legality import enemies_in_range, out_of_range,
 from companion.games.teeny.rules.scenario import KNOCKDOWN, Special
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
 from companion.games.teeny.rules.state import Mini, State, Waiting
-from companion.games.values import FACES, SIDES, Refusal, Side, Winner, other
-from companion.squares import NEIGHBOURS, SQUARES, square_beyond
 
 Decision = list[TeenyEvent] | Refusal
 

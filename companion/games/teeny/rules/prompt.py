@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from companion.games.prompt import Choice, Die, Face, Prompt, brief, spell
+from companion.engine.prompt import Choice, Die, Face, Prompt, brief, spell
+from companion.engine.values import FACES, SIDES, Refusal, Roll, other
 from companion.games.teeny.rules import activations, dice
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.commands import Dash, End, Move, Place, Stand, Target, TeenyCommand
@@ -12,7 +13,6 @@ from companion.games.teeny.rules.decide import is_legal, try_commands
 from companion.games.teeny.rules.play import deployment_squares, roll
 from companion.games.teeny.rules.scenario_words import points
 from companion.games.teeny.rules.state import Mini, State
-from companion.games.values import FACES, SIDES, Refusal, Roll, other
 
 _VERBS = {"attack": "Attack", "focus": "Focus on", "knockdown": "Knock down"}
 _EFFECTS = {

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
 
-from companion.games.values import SIDES, Name, Side, Text
-from companion.squares import NEIGHBOURS, SQUARES
+from companion.engine.squares import NEIGHBOURS, SQUARES
+from companion.engine.values import SIDES, Name, Side, Text
 
 MAX_RANGE = 5
 MAX_TURN_LIMIT = 1000

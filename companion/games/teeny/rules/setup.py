@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from companion.engine.squares import MAX_BASES_A_SIDE
+from companion.engine.values import SIDES, USUAL_COLOURS, Name, Side, other
 from companion.games.teeny.rules.scenario import Scenario
-from companion.games.values import SIDES, USUAL_COLOURS, Name, Side, other
-from companion.squares import MAX_BASES_A_SIDE
 
 ATTACKS = range(1, 6)
 SPEEDS = range(2, 7)

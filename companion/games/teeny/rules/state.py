@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from msgspec import Struct, structs
 
+from companion.engine.values import SIDES, Side, Winner
 from companion.games.teeny.rules.scenario import KNOCKDOWN, PLAIN, Scenario, Special
 from companion.games.teeny.rules.setup import Setup, Switches
-from companion.games.values import SIDES, Side, Winner
 
 Waiting = Literal["place", "roll-off", "activation", "hit", "target", "knockdown", "special", "save", "over"]
 ACTIONS = 2

@@ -2,9 +2,9 @@
 
 import pytest
 
-from companion.errors import Refused
+from companion.engine.errors import Refused
+from companion.engine.record import opening, parse_command, parse_record
 from companion.games.narrative.rules import GAME
-from companion.record import opening, parse_command, parse_record
 
 NAMES = {"A": ("Ash", "Asp"), "B": ("Bo", "Bex")}
 

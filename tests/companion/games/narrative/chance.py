@@ -4,13 +4,13 @@ import itertools
 
 import msgspec
 
+from companion.engine.values import SIDES, Roll, Undo
 from companion.games.narrative.rules import GAME
 from companion.games.narrative.rules import commands as ask
 from companion.games.narrative.rules.counters import ROLLS, Counter
 from companion.games.narrative.rules.setup import STAGES, Area, Force, Recruit, Setup, Sides, Switches
 from companion.games.narrative.rules.state import CHITS
 from companion.games.narrative.rules.traits import BY_FACE, BY_RANGE, CRUNCHES, DEEDS, Effect, Trait
-from companion.games.values import SIDES, Roll, Undo
 
 EVERY_SWITCH = [
     Switches(*values)

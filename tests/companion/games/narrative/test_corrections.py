@@ -4,7 +4,7 @@ import pytest
 
 from companion.games.narrative.review import battle_story
 from companion.games.narrative.rules.state import CHITS
-from companion.review.stepping import passages
+from companion.report.stepping import passages
 from tests.companion.games.narrative.battles import BOON, FLAW, ability, battle, melee, movement, specials
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from companion.errors import Malformed, Refused
+from companion.engine.errors import Malformed, Refused
 from companion.games.narrative.lists import read_list
 from companion.games.narrative.lists.battles import Entrant, army_of, battle, is_person
 from companion.games.narrative.lists.formats import Army, Fighter, written

@@ -3,12 +3,12 @@
 import msgspec
 import pytest
 
-from companion.errors import Malformed
+from companion.engine.errors import Malformed
+from companion.engine.record import opening_record
 from companion.games.narrative.lists import ready
 from companion.games.narrative.lists.battles import Entrant, battle
 from companion.games.narrative.rules.traits import CRUNCHES, DEEDS, Effect, Trait
 from companion.games.narrative.rules.wording import menus, sentence
-from companion.record import opening_record
 from tests.companion.games.narrative.battles import BOON, FLAW, Battle, crunch, record, trait
 
 

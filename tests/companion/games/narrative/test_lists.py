@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from companion.errors import Malformed, TooLarge
+from companion.engine.errors import Malformed, TooLarge
 from companion.games.narrative.lists import read_list
 from companion.games.narrative.lists.catalogue import CATALOGUE, ready_trait
 from companion.games.narrative.lists.formats import Army, Fighter, written

@@ -6,7 +6,10 @@ from typing import get_args
 
 import pytest
 
-from companion.errors import CompanionError, Refused
+from companion.engine.errors import CompanionError, Refused
+from companion.engine.match import Entry, Match
+from companion.engine.record import exported, imported, parse_record, written
+from companion.engine.values import FACES, SIDES, Refusal, Roll, Undo
 from companion.games.narrative.flow.shortcuts import battle_prompt
 from companion.games.narrative.lists import read_list
 from companion.games.narrative.lists.battles import Entrant, army_of, battle, battlefield_of
@@ -19,9 +22,6 @@ from companion.games.narrative.rules.decide import is_legal
 from companion.games.narrative.rules.events import NarrativeEvent
 from companion.games.narrative.rules.log import verdict
 from companion.games.narrative.rules.traits import CRUNCHES, DEEDS
-from companion.games.values import FACES, SIDES, Refusal, Roll, Undo
-from companion.match import Entry, Match
-from companion.record import exported, imported, parse_record, written
 from tests.companion.games.narrative import chance
 
 COMMANDS = 350

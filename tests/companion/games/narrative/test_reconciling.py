@@ -5,11 +5,11 @@ from collections import Counter
 
 import pytest
 
+from companion.engine.values import Refusal, Undo
 from companion.games.narrative.rules import GAME
 from companion.games.narrative.rules import commands as ask
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.state import start
-from companion.games.values import Refusal, Undo
 from tests.companion.games.narrative import chance
 from tests.companion.games.narrative.battles import (
     BOON,

@@ -2,9 +2,9 @@
 
 from typing import get_args
 
+from companion.engine.record import imported, read_record
 from companion.games.narrative.rules import GAME
 from companion.games.narrative.rules.events import NarrativeEvent
-from companion.record import imported, read_record
 from tests import SAMPLES
 
 SAMPLE = SAMPLES / "narrative-record-1.json"

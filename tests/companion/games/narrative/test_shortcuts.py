@@ -1,8 +1,8 @@
 """What is offered to save taps, and what is never skipped for it."""
 
+from companion.engine.values import Roll
 from companion.games.narrative.flow.shortcuts import battle_prompt
 from companion.games.narrative.rules.commands import Attack, Attempt, Done, Engage
-from companion.games.values import Roll
 from tests.companion.games.narrative.battles import FLAW, ability, crunch, hazard, melee, movement, specials
 
 BOW = crunch("reach")

@@ -4,11 +4,11 @@ import random
 
 import pytest
 
+from companion.engine.record import parse_command, parse_record
+from companion.engine.signals import BUTTONS, Blind, Press, Throw, ThrownDie, View
+from companion.engine.squares import FILES, SQUARES
 from companion.games.narrative.menu import PRESETS
 from companion.games.narrative.rules.commands import Done, Engage, Move, Narrate
-from companion.record import parse_command, parse_record
-from companion.signals import BUTTONS, Blind, Press, Throw, ThrownDie, View
-from companion.squares import FILES, SQUARES
 from companion.store import Store
 from companion.table import Table
 from tests.companion.games.narrative.battles import BOON, FLAW, ability, crunch, hazard, record

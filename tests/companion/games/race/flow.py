@@ -1,7 +1,7 @@
+from companion.engine.screen import Screen
+from companion.engine.signals import Press
+from companion.engine.values import Roll
 from companion.flow.flow import Flow, Step
-from companion.games.values import Roll
-from companion.screen import Screen
-from companion.signals import Press
 from tests.companion.games.race.rules import prompt
 
 

@@ -1,5 +1,5 @@
+from companion.engine.record import opening_record
 from companion.panel.menu import Choices, GameMenu, Item, Start
-from companion.record import opening_record
 from tests.companion.games.race.rules import Setup
 
 MENU = GameMenu("New race", lambda *_: Choices("Race", (Item("To ten", Start(opening_record("race", Setup()))),)))

@@ -1,6 +1,6 @@
-from companion.record import opening_record
-from companion.review.blocks import Section, Story
-from companion.review.game_review import GameReview
+from companion.engine.record import opening_record
+from companion.report.blocks import Section, Story
+from companion.report.reporter import GameReview
 
 REVIEW = GameReview(
     step_name="roll",

@@ -1,8 +1,8 @@
 from msgspec import Struct, structs
 
-from companion.games.game import Game, Outline
-from companion.games.prompt import Die, Face, Prompt
-from companion.games.values import FACES, Concede, Draw, Event, Refusal, Roll, Side, Winner, other
+from companion.engine.game import Game, Outline
+from companion.engine.prompt import Die, Face, Prompt
+from companion.engine.values import FACES, Concede, Draw, Event, Refusal, Roll, Side, Winner, other
 
 NAMES = {"A": "Ann", "B": "Ben"}
 

@@ -1,6 +1,10 @@
 import msgspec
 import pytest
 
+from companion.analysis import analyse
+from companion.analysis.model import Analysis
+from companion.engine.match import Match
+from companion.engine.values import Concede, Roll, Undo
 from companion.games.teeny.presets import PRESETS, matchup
 from companion.games.teeny.review.judgement import TeenyJudgement
 from companion.games.teeny.rules import GAME
@@ -20,11 +24,7 @@ from companion.games.teeny.rules.commands import (
 )
 from companion.games.teeny.rules.decide import try_commands
 from companion.games.teeny.rules.scenario import Scenario, Special
-from companion.games.values import Concede, Roll, Undo
-from companion.match import Match
-from companion.review.analysis import analyse
-from companion.review.findings import Analysis
-from companion.review.stepping import passages, steps
+from companion.report.stepping import passages, steps
 from tests.companion.games.teeny.ai.players import opponent
 from tests.companion.games.teeny.ai.positions import played, unruly_match
 from tests.companion.games.teeny.ai.test_odds import ATTACK, narrative

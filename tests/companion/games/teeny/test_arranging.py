@@ -2,13 +2,13 @@ import random
 
 import pytest
 
-from companion.errors import Refused
+from companion.engine.errors import Refused
+from companion.engine.match import Match
+from companion.engine.squares import SQUARES, letters
 from companion.games.teeny.arranging import Choice, arrange
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.commands import Correct, Place
 from companion.games.teeny.rules.setup import Setup, Sides, Warband
-from companion.match import Match
-from companion.squares import SQUARES, letters
 from tests.companion.games.teeny.rules.diagrams import position
 
 BOARD = """6 . . . . . B

@@ -6,11 +6,11 @@ import time
 import msgspec
 import pytest
 
+from companion.analysis.playtests import Playtests
 from companion.cli import main
-from companion.errors import NotFound
+from companion.engine.errors import NotFound
 from companion.games.teeny.playtest import Outcome, play_game, summarise
 from companion.games.teeny.rules.setup import Setup
-from companion.playtests import Playtests
 from tests import SAMPLES
 from tests.web.records import teeny
 

@@ -6,7 +6,12 @@ from random import Random
 
 import pytest
 
-from companion.errors import Refused
+from companion.analysis import analyse
+from companion.engine.errors import Refused
+from companion.engine.match import Entry
+from companion.engine.parsing import parse_json
+from companion.engine.record import exported, imported, parse_record, written
+from companion.engine.values import FACES, Roll, Undo
 from companion.games.teeny.ai import choose
 from companion.games.teeny.ai.expectation import _value_exactly
 from companion.games.teeny.ai.options import list_options
@@ -15,11 +20,6 @@ from companion.games.teeny.ai.weights import FITTED
 from companion.games.teeny.rules import GAME, activations
 from companion.games.teeny.rules.commands import Attack, Correct, StrikeCommand, UseSpecial
 from companion.games.teeny.rules.decide import legal_commands, try_commands
-from companion.games.values import FACES, Roll, Undo
-from companion.match import Entry
-from companion.parsing import parse_json
-from companion.record import exported, imported, parse_record, written
-from companion.review.analysis import analyse
 from tests.companion.games.teeny.ai.test_options import through_the_rules
 from tests.companion.games.teeny.rules.chance import any_command, any_scenario_match
 

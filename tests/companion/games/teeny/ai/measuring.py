@@ -8,8 +8,8 @@ from math import sqrt
 from random import Random
 from statistics import fmean, stdev
 
+from companion.engine.values import SIDES, Roll
 from companion.games.teeny.ai.search import RESULTS, die_expectation, play, roll_off_expectation, static_value
-from companion.games.values import SIDES, Roll
 from tests.companion.games.teeny.ai.players import opponent
 
 BOTH_HARD = dict.fromkeys(SIDES, opponent("hard"))

@@ -1,11 +1,11 @@
 """Players to measure the opponent against. They ask the rules, and share nothing with its search."""
 
+from companion.engine.squares import SQUARES, distance
+from companion.engine.values import SIDES, other
 from companion.games.teeny.ai import choose
 from companion.games.teeny.rules import activations, dice
 from companion.games.teeny.rules.commands import Dash, End, Place
 from companion.games.teeny.rules.decide import legal_commands, try_commands
-from companion.games.values import SIDES, other
-from companion.squares import SQUARES, distance
 
 
 def opponent(strength):

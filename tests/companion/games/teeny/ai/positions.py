@@ -4,6 +4,9 @@ from random import Random
 
 from msgspec import structs
 
+from companion.engine.match import Match
+from companion.engine.squares import SQUARES
+from companion.engine.values import SIDES
 from companion.games.teeny.ai.fitting import random_setup
 from companion.games.teeny.ai.search import play
 from companion.games.teeny.presets import matchup
@@ -12,9 +15,6 @@ from companion.games.teeny.rules.commands import Attack, Correct, End, Knockdown
 from companion.games.teeny.rules.decide import legal_commands, try_commands
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS, Switches
 from companion.games.teeny.rules.state import start
-from companion.games.values import SIDES
-from companion.match import Match
-from companion.squares import SQUARES
 
 
 def drawn(diagram, specials=(0, 0), acted="", **switches):

@@ -4,16 +4,16 @@ from itertools import product
 
 import pytest
 
+from companion import analysis
+from companion.analysis.model import DieRoll, Tally
+from companion.engine.record import Record, imported
+from companion.engine.values import FACES, Roll, Undo
 from companion.games.teeny.ai.search import _without_dice
 from companion.games.teeny.presets import PRESETS
 from companion.games.teeny.rules import GAME, dice
 from companion.games.teeny.rules.commands import Attack, Knockdown
 from companion.games.teeny.rules.scenario import KNOCKDOWN
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
-from companion.games.values import FACES, Roll, Undo
-from companion.record import Record, imported
-from companion.review import analysis
-from companion.review.findings import DieRoll, Tally
 from tests.companion.games.teeny.ai.players import greedy
 from tests.companion.games.teeny.ai.positions import drawn, played
 

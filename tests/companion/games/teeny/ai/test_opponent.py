@@ -3,6 +3,7 @@ from random import Random
 import pytest
 from msgspec import structs
 
+from companion.engine.values import Roll
 from companion.games.teeny.ai import NOTICED_SHARE, choose
 from companion.games.teeny.ai.search import awaits_die
 from companion.games.teeny.presets import PRESETS
@@ -10,7 +11,6 @@ from companion.games.teeny.rules.commands import Attack, End, Place, Target
 from companion.games.teeny.rules.decide import try_commands
 from companion.games.teeny.rules.setup import Setup, Sides, Solo, Warband
 from companion.games.teeny.rules.state import start
-from companion.games.values import Roll
 from tests.companion.games.teeny.ai.players import at_random, opponent
 from tests.companion.games.teeny.ai.positions import drawn, played, states_of, unruly_match
 

@@ -4,13 +4,13 @@ from statistics import fmean
 
 import pytest
 
+from companion.engine.values import FACES, Roll
 from companion.games.teeny.ai.expectation import _value_exactly
 from companion.games.teeny.ai.options import list_options
 from companion.games.teeny.ai.search import static_value
 from companion.games.teeny.ai.weights import FITTED
 from companion.games.teeny.rules.commands import Attack, End, Knockdown
 from companion.games.teeny.rules.decide import legal_commands, try_commands
-from companion.games.values import FACES, Roll
 from tests.companion.games.teeny.ai.positions import drawn, states_of, unruly_match
 
 

@@ -3,13 +3,13 @@ from statistics import fmean
 import pytest
 from msgspec import structs
 
+from companion.engine.values import FACES, Concede, Draw, Roll, other
 from companion.games.teeny.ai.search import awaits_die, static_value, win_chance
 from companion.games.teeny.presets import matchup
 from companion.games.teeny.rules.commands import Attack, End, Target
 from companion.games.teeny.rules.decide import try_commands
 from companion.games.teeny.rules.setup import Setup, Sides, Warband
 from companion.games.teeny.rules.state import start
-from companion.games.values import FACES, Concede, Draw, Roll, other
 from tests.companion.games.teeny.ai.positions import drawn, states_of, unruly_match
 
 DUEL = """A14 B14 . . . .

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
+from companion.analysis.model import for_side
 from companion.games.teeny.ai import expectation
 from companion.games.teeny.ai.options import list_options
 from companion.games.teeny.ai.weights import FITTED
 from companion.games.teeny.presets import matchup
-from companion.review.findings import for_side
 from tests.companion.games.teeny.ai.players import greedy, opponent
 from tests.companion.games.teeny.ai.positions import drawn, played, states_of
 

@@ -2,11 +2,11 @@
 
 import msgspec
 
+from companion.engine.record import Record, opening
+from companion.engine.signals import AiMove, Blind, Press, Throw, ThrownDie, Tick, Tumble, View
+from companion.engine.squares import SQUARES
+from companion.engine.values import Undo
 from companion.flow.referee import Referee
-from companion.games.values import Undo
-from companion.record import Record, opening
-from companion.signals import AiMove, Blind, Press, Throw, ThrownDie, Tick, Tumble, View
-from companion.squares import SQUARES
 from tests.companion.games.teeny.rules.diagrams import drawn, position
 
 

@@ -1,8 +1,8 @@
 """Players who say nothing, and forget things."""
 
-from companion.games.teeny import GAME
+from companion.engine.values import Roll
+from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.commands import Attack
-from companion.games.values import Roll
 from tests.companion.games.teeny.flow.players import table
 from tests.companion.games.teeny.rules.diagrams import DUEL, stats
 

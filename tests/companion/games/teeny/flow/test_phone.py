@@ -1,8 +1,8 @@
 import pytest
 
-from companion.errors import Refused
+from companion.engine.errors import Refused
+from companion.engine.values import Roll
 from companion.games.teeny.rules.commands import Attack, Correct, End, Move
-from companion.games.values import Roll
 from tests.companion.games.teeny.flow.players import table
 from tests.companion.games.teeny.rules.diagrams import DUEL, stats
 

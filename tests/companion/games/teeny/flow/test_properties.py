@@ -5,12 +5,12 @@ from random import Random
 import msgspec
 import pytest
 
-from companion.errors import Refused
+from companion.engine.errors import Refused
+from companion.engine.record import opening
+from companion.engine.squares import NEIGHBOURS, SQUARES
+from companion.engine.values import Refusal
 from companion.games.teeny.flow import FLOW
 from companion.games.teeny.rules import GAME
-from companion.games.values import Refusal
-from companion.record import opening
-from companion.squares import NEIGHBOURS, SQUARES
 from tests.companion.games.teeny.flow.players import Players
 from tests.companion.games.teeny.rules.chance import any_command, any_record
 

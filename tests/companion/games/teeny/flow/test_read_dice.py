@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from companion.record import imported
-from companion.signals import Throw, ThrownDie
+from companion.engine.record import imported
+from companion.engine.signals import Throw, ThrownDie
 from companion.store import Store
 from companion.table import Table
 from tests.companion.games.teeny.flow.players import table

@@ -2,12 +2,12 @@ from random import Random
 
 import pytest
 
-from companion.child import Worker
+from companion.engine.record import Record
+from companion.engine.values import Roll
 from companion.games.teeny.ai import choose_move
 from companion.games.teeny.rules.commands import Attack, Dash, End, Move, Place
-from companion.games.values import Roll
-from companion.opponent import Opponent
-from companion.record import Record
+from companion.jobs.child import Worker
+from companion.listeners.opponent import Opponent
 from companion.store import Store
 from companion.table import Table
 from tests.companion.games.teeny.flow.players import empty_table, table

@@ -4,12 +4,12 @@ from contextlib import suppress
 
 import msgspec
 
-from companion.errors import Malformed
+from companion.engine.errors import Malformed
+from companion.engine.record import Record, opening
+from companion.engine.squares import SQUARES
+from companion.engine.values import Roll
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.commands import Attack, Correct, Dash, End, Knockdown, Move, Place, Stand, Target
-from companion.games.values import Roll
-from companion.record import Record, opening
-from companion.squares import SQUARES
 
 
 def any_record(random, **extra):

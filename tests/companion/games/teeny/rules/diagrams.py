@@ -2,13 +2,13 @@
 
 import msgspec
 
-from companion.errors import Refused
+from companion.engine.errors import Refused
+from companion.engine.match import Match, Moment
+from companion.engine.squares import letters
+from companion.engine.values import Roll
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.commands import Attack, Correct, Dash, End, Knockdown, Move, Stand, Target
 from companion.games.teeny.rules.setup import Setup
-from companion.games.values import Roll
-from companion.match import Match, Moment
-from companion.squares import letters
 
 
 def stats(attack=2, speed=3):

@@ -1,7 +1,7 @@
 import pytest
 
+from companion.engine.values import Roll
 from companion.games.teeny.rules.commands import Attack, Dash, Knockdown, Move, Stand, Target
-from companion.games.values import Roll
 from tests.companion.games.teeny.rules.diagrams import DUEL, stats, teeny
 
 FLOORED = """6 . . . . . B

@@ -1,7 +1,7 @@
+from companion.engine.record import imported, opening, parse_record
+from companion.engine.values import Concede, Undo
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.commands import Attack, Correct, Knockdown, Move
-from companion.games.values import Concede, Undo
-from companion.record import imported, opening, parse_record
 from tests.companion.games.teeny.rules.diagrams import DUEL, Play, teeny
 from tests.web import records
 

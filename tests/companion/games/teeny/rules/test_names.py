@@ -2,12 +2,12 @@
 
 import pytest
 
+from companion.engine.match import Match
+from companion.engine.values import Roll
 from companion.games.teeny.presets import PRESETS, matchup
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.commands import Attack, Dash, End, Move, Place
 from companion.games.teeny.rules.setup import Recruit, Setup, Sides, Warband
-from companion.games.values import Roll
-from companion.match import Match
 
 
 def called(a, b, colours=(None, None)):

@@ -1,12 +1,12 @@
 import msgspec
 import pytest
 
+from companion.engine.match import Match
+from companion.engine.values import Concede, Draw, Roll
 from companion.games.teeny.presets import matchup
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.commands import End, Move, Place
 from companion.games.teeny.rules.setup import Setup
-from companion.games.values import Concede, Draw, Roll
-from companion.match import Match
 from tests.companion.games.teeny.rules.diagrams import DUEL, Play, stats, teeny
 
 

@@ -3,15 +3,15 @@ from random import Random
 import pytest
 from msgspec import structs
 
-from companion.errors import Refused
+from companion.engine.errors import Refused
+from companion.engine.match import Entry
+from companion.engine.parsing import parse_json
+from companion.engine.record import exported, imported, opening, parse_record, written
+from companion.engine.squares import SQUARES
+from companion.engine.values import Refusal, Undo
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.commands import Attack, Correct, End, Knockdown
 from companion.games.teeny.rules.decide import try_commands
-from companion.games.values import Refusal, Undo
-from companion.match import Entry
-from companion.parsing import parse_json
-from companion.record import exported, imported, opening, parse_record, written
-from companion.squares import SQUARES
 from tests.companion.games.teeny.rules.chance import any_command, any_record
 
 

@@ -5,14 +5,14 @@ from fractions import Fraction
 import msgspec
 import pytest
 
-from companion.errors import Malformed
+from companion.engine.errors import Malformed
+from companion.engine.record import opening, parse_record
+from companion.engine.values import Roll, Undo
 from companion.games.teeny.arranging import arrange
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.commands import Correct, Dash, Move, Place, UnknownRoll, UseSpecial
 from companion.games.teeny.rules.scenario import KNOCKDOWN, Special
 from companion.games.teeny.rules.scenario_words import special_sentence
-from companion.games.values import Roll, Undo
-from companion.record import opening, parse_record
 from tests.companion.games.teeny.rules.diagrams import DUEL, Play, stats, teeny
 from tests.web import records
 

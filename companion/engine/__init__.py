@@ -1,0 +1,1 @@
+"""What every game is written in and must offer, and the matches and records that are made of one."""

@@ -1,0 +1,82 @@
+"""What is awaited, from whom, and the legal choices. The page presents a prompt, and knows no rule."""
+
+from collections import Counter
+from fractions import Fraction
+
+from msgspec import Struct
+
+from companion.engine.values import Command, Side
+
+MAX_NAME_LETTERS = 24
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
+
+
+class Choice(Struct, frozen=True):
+    """Something that one tap does. Its commands are stored together, and undone together."""
+
+    kind: str
+    label: str
+    commands: tuple[Command, ...]
+    piece: str | None = None
+    """The mini or unit that is tapped to be offered this; None if it is always on offer."""
+    target: str | None = None
+    """The square, mini, unit or area that it is aimed at."""
+    note: str = ""
+    """What it needs or costs."""
+
+
+class Face(Struct, frozen=True):
+    """What one face of the awaited die would do."""
+
+    value: int
+    outcome: str
+    commands: tuple[Command, ...]
+    call: str = ""
+    """What the caller says after the number, if `outcome` would not do: "a hit. Grub is slain"."""
+
+
+class Die(Struct, frozen=True):
+    """The die that is awaited: who rolls it, what for, and what each face would do."""
+
+    side: Side
+    purpose: str
+    faces: tuple[Face, ...]
+    needs: str = ""
+    """Such as "4+"; empty if no one number says it."""
+    sum: str = ""
+    """The modifiers in words; empty if there are none."""
+
+    def odds(self) -> dict[str, Fraction]:
+        """The exact chance of each outcome."""
+        counts = Counter(face.outcome for face in self.faces)
+        return {outcome: Fraction(count, len(self.faces)) for outcome, count in counts.items()}
+
+
+class Prompt(Struct, frozen=True):
+    """What the match awaits. The OLED, the caller and the page present it, and work nothing out themselves."""
+
+    headline: str
+    detail: str = ""
+    side: Side | None = None
+    die: Die | None = None
+    choices: tuple[Choice, ...] = ()
+    pending: tuple[Command, ...] = ()
+    """What the table has seen but not yet stored, such as a provisional move. Each choice already includes it."""
+    names_turn: bool = False
+    """Whether the headline already says which turn it is."""
+    call: str = ""
+    """What the caller says whenever this changes: "Speed four, Blue." If empty, it says the headline and the detail."""
+    up: tuple[str, ...] = ()
+    """The minis or units whose go it is."""
+    terms: tuple[str, ...] = ()
+    """The words in it that a guest may not know. Each is an entry of the game's rules on the page."""
+
+
+def spell(number: int) -> str:
+    """A die or a stat as a word, since a voice may read "5: 2" as a time."""
+    return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
+
+
+def brief(name: str) -> str:
+    """A name, cut so that a prompt that holds it stays in sight and is soon said."""
+    return name if len(name) <= MAX_NAME_LETTERS else name[: MAX_NAME_LETTERS - 1].rstrip() + "…"

@@ -1,0 +1,144 @@
+"""A recorded table's inputs as files: presses as CSV, and views, throws and taps as lines of JSON."""
+
+import math
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import UNSET, Meta, Struct, UnsetType, json
+
+from companion.engine.errors import Malformed
+from companion.engine.parsing import check, parse_json, read_bytes
+from companion.engine.record import MAX_SECONDS
+from companion.engine.signals import (
+    BUTTONS,
+    LETTERS,
+    MIN_SCORE,
+    AiMove,
+    Blind,
+    Button,
+    CameraSignal,
+    Press,
+    Tap,
+    Throw,
+    ThrownDie,
+    Tumble,
+    View,
+)
+from companion.engine.text import decode, read_csv
+
+_COLUMNS = ("seconds", "button")
+_Row = Annotated[str, Meta(pattern=r"\A[ABab.]{6}\Z")]
+_Score = Annotated[int, Meta(ge=MIN_SCORE, le=0)]
+_Scores = Annotated[tuple[_Score, ...], Meta(min_length=len(LETTERS), max_length=len(LETTERS))]
+
+
+class _ViewLine(Struct, omit_defaults=True):
+    seconds: Annotated[float, Meta(ge=0, le=MAX_SECONDS)]
+    rows: Annotated[tuple[_Row, ...], Meta(min_length=6, max_length=6)] | UnsetType | None = UNSET
+    unsure: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+    hand: bool = False
+    scores: dict[str, _Scores] = {}
+    blind: bool = False
+    """Whether the camera is lost, which is not a hand in the way."""
+    tumble: bool = False
+    dice: tuple[ThrownDie, ...] | None = None
+
+
+def read_views(path: Path) -> list[CameraSignal]:
+    """Reads a views file, sorted by time."""
+    signals = []
+    for number, line in enumerate(_read_text(path).splitlines(), 1):
+        if line.strip():
+            what = f"{path}, line {number},"
+            signals.append(_as_signal(check(parse_json(line, what), _ViewLine, what), what))
+    return sorted(signals, key=lambda signal: signal.seconds)
+
+
+def read_presses(path: Path) -> list[Press]:
+    """In order of time. The columns `seconds` and `button` may be in either order, among others, under a title."""
+    sheet = read_csv(_read_text(path), {column: column for column in _COLUMNS}, _COLUMNS, f"{path}, line")
+    if not sheet or len(sheet.places) < len(_COLUMNS):
+        raise Malformed(f"{path} has no header with the columns seconds and button.")
+    presses = []
+    for number, cells in sheet.rows:
+        try:
+            presses.append(Press(_seconds(cells.get("seconds", "")), _button(cells.get("button", ""))))
+        except ValueError as error:
+            raise Malformed(f"{path}, line {number}: {error}") from None
+    return sorted(presses, key=lambda press: press.seconds)
+
+
+def read_taps(path: Path) -> list[Tap | AiMove]:
+    """Reads what the phones and the solo opponent asked for, a line of JSON each."""
+    taps: list[Tap | AiMove] = []
+    for number, line in enumerate(_read_text(path).splitlines(), 1):
+        if line.strip():
+            what = f"{path}, line {number},"
+            taps.append(tap := check(parse_json(line, what), Tap | AiMove, what))
+            if not 0 <= tap.seconds <= MAX_SECONDS:
+                raise Malformed(f"{what} has an impossible time.")
+    return taps
+
+
+def format_taps(taps: Iterable[Tap | AiMove]) -> bytes:
+    """As `read_taps` reads them."""
+    return json.Encoder().encode_lines(taps)
+
+
+def format_views(signals: Iterable[CameraSignal]) -> bytes:
+    """As `read_views` reads them."""
+    return json.Encoder().encode_lines(map(_as_line, signals))
+
+
+def format_presses(presses: Iterable[Press]) -> str:
+    """As `read_presses` reads them."""
+    return "".join(f"{when},{button}\n" for when, button in [_COLUMNS, *((p.seconds, p.button) for p in presses)])
+
+
+def _as_signal(line: _ViewLine, what: str) -> CameraSignal:
+    if line.dice is not None:
+        return Throw(line.seconds, line.dice)
+    if line.tumble:
+        return Tumble(line.seconds)
+    if line.rows is UNSET:
+        raise Malformed(f"{what} has neither rows nor dice.")
+    if line.blind:
+        return Blind(line.seconds)
+    return View(line.seconds, line.rows, line.unsure, line.hidden, line.hand, line.scores)
+
+
+def _as_line(signal: CameraSignal) -> _ViewLine:
+    match signal:
+        case Throw():
+            return _ViewLine(signal.seconds, dice=signal.dice)
+        case Tumble():
+            return _ViewLine(signal.seconds, tumble=True)
+        case Blind():
+            return _ViewLine(signal.seconds, None, blind=True)
+        case View():
+            return _ViewLine(signal.seconds, signal.rows, signal.unsure, signal.hidden, signal.hand, signal.scores)
+
+
+def _read_text(path: Path) -> str:
+    """The table writes UTF-8, and all that is kept from a spreadsheet is ASCII, so a guess needs no mention."""
+    return decode(read_bytes(path), str(path)).text
+
+
+def _seconds(cell: str) -> float:
+    try:
+        seconds = float(cell.replace(",", "."))
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds <= MAX_SECONDS:
+        raise ValueError(f"{cell[:40]!r} is not a number of seconds.")
+    return seconds
+
+
+def _button(cell: str) -> Button:
+    name = cell.upper().removesuffix(".0").removesuffix(",0")  # a spreadsheet may take a die for a decimal
+    for button in BUTTONS:
+        if button == name:
+            return button
+    raise ValueError(f"{cell[:40]!r} is not a button. They are 1 to 6, OK, NEXT, SPECIAL and UNDO.")

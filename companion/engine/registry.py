@@ -1,0 +1,50 @@
+"""The registry of games. A game is one package, and nothing else in `companion` names it.
+
+| Module     | Defines                   | Used by                                       |
+| ---------- | ------------------------- | --------------------------------------------- |
+| `rules`    | `GAME`, a `Game`          | everything                                    |
+| `flow`     | `FLOW`, a `Flow`          | the table, for the buttons, camera and OLED   |
+| `menu`     | `MENU`, a `GameMenu`      | the OLED's menu, to start a match             |
+| `review`   | `REVIEW`, a `GameReview`  | the library and the exports                   |
+| `ai`       | `choose_move(state, key)` | the solo opponent, if the flow asks for moves |
+| `playtest` | `play_game`, `summarise`  | playtests, if the game has an opponent        |
+| `handouts` | `pages(colours)`          | the printed board, if the game adds to it     |
+
+Each is imported when it is first needed, so that the OLED's first screen waits for no search code.
+"""
+
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, Literal
+
+from companion.engine.errors import Malformed
+from companion.engine.game import Game
+
+PACKAGES = {
+    "teeny": "companion.games.teeny",
+    "narrative": "companion.games.narrative",
+}
+"""Each game's package, by the name that records store."""
+
+
+def import_part(name: str, part: Literal["rules", "flow", "menu", "review", "ai", "playtest", "handouts"]) -> Any:
+    """Imports one module of a game's package. Raises Malformed if there is no such game."""
+    if name.lower() not in PACKAGES:
+        raise Malformed(f"There is no game called {name[:40]!r}. The games are {' and '.join(PACKAGES)}.")
+    return import_module(f"{PACKAGES[name.lower()]}.{part}")
+
+
+def has_part(name: str, part: str) -> bool:
+    return find_spec(f"{PACKAGES[name]}.{part}") is not None
+
+
+def handouts(colours: Sequence[str]) -> list[Any]:
+    """The pages that the games print after the board."""
+    games = (name for name in PACKAGES if has_part(name, "handouts"))
+    return [page for name in games for page in import_part(name, "handouts").pages(colours)]
+
+
+def game_named(name: str) -> Game[Any]:
+    game: Game[Any] = import_part(name, "rules").GAME
+    return game

@@ -1,0 +1,124 @@
+"""The one text decoder and the one CSV reader, for every file that a user brings."""
+
+import codecs
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+import chardet
+
+from companion.engine.errors import Malformed
+
+CODE_PAGES = {
+    "cp1250": "Windows-1250 (Central European)",
+    "cp1251": "Windows-1251 (Cyrillic)",
+    "cp1252": "Windows-1252 (Western European)",
+}
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+# Headings and keywords are English in any file, and would outvote the few names that tell code pages apart.
+_ASCII_WORDS = re.compile(rb"(?:\A|[\s -@])[\s -~]{2,}(?:[\s -@]|\Z)")
+
+DELIMITERS = ",;\t|"
+MAX_TITLE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Decoded:
+    text: str
+    read_as: str | None
+    """The code page's name for the user, if the file was not Unicode. It is a guess, so tell them."""
+
+
+def decode(data: bytes, what: str) -> Decoded:
+    """Decodes Unicode or one of `CODE_PAGES`. `what` names the file in an error, as in "The record"."""
+    sample = _ASCII_WORDS.sub(b" ", data).strip(b" ")
+    found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=(*_UNICODE, *CODE_PAGES))
+    try:
+        codec = codecs.lookup(found["encoding"] or "")
+        return Decoded(data.decode(codec.name).removeprefix("\ufeff"), CODE_PAGES.get(codec.name))
+    except (LookupError, UnicodeError):
+        raise Malformed(f"{what} is not Unicode text. Save it as UTF-8.") from None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A CSV file from its header down."""
+
+    places: Mapping[str, str]
+    """Where each known column is, as in "C (Kind)"."""
+    unknown: list[str]
+    """The headings that name no known column."""
+    rows: Iterator[tuple[int, dict[str, str]]]
+    """The number and the known cells of each row that is not blank, read on demand."""
+
+
+def read_csv(text: str, headings: Mapping[str, str], keys: tuple[str, ...], label: str = "Row") -> Sheet | None:
+    """Reads CSV however a spreadsheet saved it. Returns None if no row names one of the columns in `keys`.
+
+    `headings` maps each `folded` spelling to its column. The header is the row that names the most columns, so a
+    title may stand above it. An error begins with `label` and the row's number.
+    """
+    text = unicodedata.normalize("NFC", io.StringIO(text, newline=None).read())
+    # A spreadsheet hides a first line such as "sep=;", and does not count it as a row.
+    text = re.sub(r"\Asep=.\s", "", text, flags=re.IGNORECASE)
+    if not (found := _find_header(text, headings, keys)):
+        return None
+    delimiter, top = found
+    table = _split(text.split("\n", top)[-1], delimiter, top + 1, label)
+    _, header = next(table)
+    columns = {index: headings[folded(cell)] for index, cell in enumerate(header) if folded(cell) in headings}
+    places: dict[str, str] = {}
+    for index, column in columns.items():
+        if column in places:
+            raise Malformed(f"{label} {top + 1}, column {_letter(index)}: there is a “{column}” column already.")
+        places[column] = f"{_letter(index)} ({header[index]})"
+    unknown = [cell for index, cell in enumerate(header) if cell and index not in columns]
+    return Sheet(places, unknown, _name_cells(table, header, columns, label))
+
+
+def folded(words: str) -> str:
+    """The words without letter case, spaces or punctuation, for comparing spellings."""
+    return re.sub(r"[\W_]+", "", words).casefold()
+
+
+def _find_header(text: str, headings: Mapping[str, str], keys: tuple[str, ...]) -> tuple[str, int] | None:
+    """Returns the delimiter, and how many lines stand above the header."""
+    named = {}
+    for index, line in enumerate(islice(io.StringIO(text), MAX_TITLE_ROWS)):
+        for delimiter in DELIMITERS:
+            columns = {headings.get(folded(cell)) for cell in set(line.split(delimiter))} - {None}
+            if columns & set(keys):
+                named[delimiter, index] = len(columns)
+    return max(named, key=named.__getitem__, default=None)
+
+
+def _split(text: str, delimiter: str, number: int, label: str) -> Iterator[tuple[int, list[str]]]:
+    unpadded = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text, flags=re.MULTILINE)
+    try:
+        for cells in csv.reader(io.StringIO(unpadded), delimiter=delimiter, skipinitialspace=True, strict=True):
+            yield number, [cell.strip() for cell in cells]
+            number += 1
+    except csv.Error:
+        raise Malformed(f"{label} {number} cannot be read: a cell is too long, or its quotes do not pair up.") from None
+
+
+def _name_cells(
+    table: Iterator[tuple[int, list[str]]], header: list[str], columns: Mapping[int, str], label: str
+) -> Iterator[tuple[int, dict[str, str]]]:
+    for number, cells in table:
+        if cells == header or (cells and cells[0].startswith("# ")):
+            continue
+        if any(cells[len(header) :]):
+            problem = "it has no heading. Put quotes round a cell that holds the separator."
+            raise Malformed(f"{label} {number}, column {_letter(len(header))}: {problem}")
+        named = {column: cells[index] for index, column in columns.items() if index < len(cells)}
+        if any(named.values()):
+            yield number, named
+
+
+def _letter(index: int) -> str:
+    return (_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)

@@ -1,0 +1,1 @@
+"""The one way to run something slow without holding up the table."""

@@ -1,0 +1,1 @@
+"""The stored matches as players look back on them: search, standings, analyses and copies."""

@@ -1,0 +1,235 @@
+"""Each player's record and luck, and how each mini and stat line fares, over the library's finished matches."""
+
+import threading
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from math import sqrt
+
+import msgspec
+from msgspec import Struct
+
+from companion import analysis
+from companion.analysis.model import DieRoll
+from companion.engine.errors import StorageError, TooLarge
+from companion.engine.match import Match
+from companion.engine.values import FACES, SIDES, Side, Winner
+from companion.library import copies
+from companion.library.search import player_key
+from companion.report import wording
+from companion.report.reporter import MiniRecord, review_for
+from companion.store import Store
+from companion.store.matches import Listing, Unreadable
+
+KIND, FORMAT = "match-figures", 2
+TIMEOUT_SECONDS = 1.0
+
+
+class Luck(Struct, frozen=True, array_like=True):
+    """Of the dice that needed a number: how many made it, against how many should have."""
+
+    dice: int = 0
+    made: int = 0
+    expected: float = 0
+    variance: float = 0
+
+    def __add__(self, more: "Luck") -> "Luck":
+        return Luck(
+            self.dice + more.dice, self.made + more.made, self.expected + more.expected, self.variance + more.variance
+        )
+
+    @property
+    def verdict(self) -> str:
+        """Nobody is called lucky or unlucky for a run that fair dice often give."""
+        if abs(self.made - self.expected) <= analysis.UNUSUAL_SIGMAS * sqrt(self.variance):
+            return "Ordinary luck"
+        return "Lucky" if self.made > self.expected else "Unlucky"
+
+
+class Figures(Struct, frozen=True):
+    """All that the standings need of one match. They are only a cache: any that do not fit are worked out again."""
+
+    format: int
+    revision: int
+    luck: dict[Side, Luck]
+    services: list[MiniRecord]
+    people: list[Side]
+    """The sides that are called after their players."""
+
+
+Counted = list[tuple[Listing, Figures]]
+"""Newest first."""
+
+
+@dataclass
+class Results:
+    name: str
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0
+
+    @property
+    def played(self) -> int:
+        return self.won + self.drawn + self.lost
+
+    def count(self, side: Side, winner: Winner | None) -> None:
+        self.won += winner == side
+        self.drawn += winner == "draw"
+        self.lost += winner not in (side, "draw")
+
+
+@dataclass
+class Player(Results):
+    luck: Luck = field(default_factory=Luck)
+
+
+@dataclass
+class StatLine(Results):
+    """Each mini counts once, so a warband with two of a kind counts twice."""
+
+    slew: int = 0
+    survived: int = 0
+
+
+@dataclass
+class ServiceRecord(Results):
+    """One named mini, as it was called in its latest match."""
+
+    veteran: str = ""
+    player: str = ""
+    kills: int = 0
+    deaths: int = 0
+    merit: int = 0
+    feat: str = ""
+    """The best thing that it did."""
+    feat_match: str = ""
+
+    @property
+    def summary(self) -> str:
+        counts = (self.played, "battle"), (self.kills, "kill"), (self.deaths, "death")
+        return ", ".join(wording.counted(*count) for count in counts)
+
+
+@dataclass(frozen=True)
+class Tables:
+    players: list[Player]
+    factions: list[Player]
+    """The sides that no player put a name to."""
+    minis: list[ServiceRecord]
+    stat_lines: list[StatLine]
+    counted: int
+    finished: int
+
+
+class Standings:
+    """Opens each finished match once, and keeps what it needs beside it."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._counting = threading.Lock()
+        self._figures: dict[str, Figures] | None = None
+
+    def tables(self, patience_seconds: float = TIMEOUT_SECONDS) -> Tables:
+        """If too many matches are new to be opened in time, `counted` falls short of `finished`: ask again."""
+        finished = [listing for listing in self._store.matches.listings() if listing.winner and not listing.deleted]
+        with self._counting:
+            known = self._update_figures(finished, time.monotonic() + patience_seconds)
+        counted = [(listing, known[listing.id]) for listing in finished if listing.id in known]
+        players, factions = _players(counted, people=True), _players(counted, people=False)
+        return Tables(players, factions, _service_records(counted), _stat_lines(counted), len(known), len(finished))
+
+    def _update_figures(self, finished: list[Listing], deadline: float) -> dict[str, Figures]:
+        if self._figures is None:
+            self._figures = self._stored()
+        known, opened = {}, False
+        for listing in finished:
+            figures = self._figures.get(listing.id)
+            if not figures or figures.revision != listing.revision:
+                if opened and time.monotonic() > deadline:
+                    continue
+                opened = True
+                try:
+                    figures = self._store.run_on_match(_count_match, listing.id)
+                except (Unreadable, TooLarge):  # its result still counts, though not its dice or minis
+                    known[listing.id] = Figures(FORMAT, listing.revision, dict.fromkeys(SIDES, Luck()), [], [*SIDES])
+                    continue
+                self._figures[listing.id] = figures
+                with suppress(StorageError):
+                    self._store.documents.replace(KIND, listing.id, figures)
+            known[listing.id] = figures
+        return known
+
+    def _stored(self) -> dict[str, Figures]:
+        stored = {}
+        for match_id, plain in self._store.documents.all(KIND).items():
+            with suppress(msgspec.ValidationError):
+                if (figures := msgspec.convert(plain, Figures)).format == FORMAT:
+                    stored[match_id] = figures
+        return stored
+
+
+def _count_match(store: Store, match_id: str) -> Figures:
+    return compute_figures(store.matches.load(match_id), copies.inherited(store.documents, match_id))
+
+
+def compute_figures(match: Match, inherited: int) -> Figures:
+    """The dice of its `inherited` revisions count in the match that they were rolled in, and not again here."""
+    moments = match.moments()
+    rolls = [roll for roll in analysis.find_rolls(match) if moments[roll.depth].revision > inherited]
+    luck = {side: _luck(roll for roll in rolls if roll.side == side) for side in SIDES}
+    game_review = review_for(match.game)
+    people = [side for side in SIDES if game_review.is_person(match.setup, side)]
+    return Figures(FORMAT, match.revision, luck, list(game_review.mini_records(match)), people)
+
+
+def _luck(rolls: Iterable[DieRoll]) -> Luck:
+    luck = Luck()
+    for roll in rolls:
+        if roll.needs:
+            lowest = int(roll.needs.removesuffix("+"))
+            chance = sum(face >= lowest for face in FACES) / len(FACES)
+            luck += Luck(1, int(roll.value >= lowest), chance, chance * (1 - chance))
+    return luck
+
+
+def _names(listing: Listing) -> dict[Side, str]:
+    return {"A": listing.name_a, "B": listing.name_b}
+
+
+def _players(counted: Counted, people: bool) -> list[Player]:
+    players: dict[str, Player] = {}
+    for listing, figures in counted:
+        for side, name in _names(listing).items():
+            if (side in figures.people) == people:
+                player = players.setdefault(player_key(name), Player(name))
+                player.count(side, listing.winner)
+                player.luck += figures.luck[side]
+    return sorted(players.values(), key=lambda player: (-player.played, -player.won, player.name))
+
+
+def _service_records(counted: Counted) -> list[ServiceRecord]:
+    """A saved mini is the same whoever plays it. Any other is known by its name and its player's."""
+    records: dict[tuple[str, ...], ServiceRecord] = {}
+    for listing, figures in counted:
+        for service in (each for each in figures.services if each.name):
+            player = _names(listing)[service.side]
+            key = (service.veteran,) if service.veteran else (player_key(player), player_key(service.name))
+            record = records.setdefault(key, ServiceRecord(service.name, veteran=service.veteran, player=player))
+            record.count(service.side, listing.winner)
+            record.kills += service.slew
+            record.deaths += not service.survived
+            if service.merit > record.merit:
+                record.merit, record.feat, record.feat_match = service.merit, service.feat, listing.id
+    return sorted(records.values(), key=lambda record: (-record.kills, record.deaths, -record.played, record.name))
+
+
+def _stat_lines(counted: Counted) -> list[StatLine]:
+    lines: dict[str, StatLine] = {}
+    for listing, figures in counted:
+        for service in figures.services:
+            line = lines.setdefault(service.stat_line, StatLine(service.stat_line))
+            line.count(service.side, listing.winner)
+            line.slew += service.slew
+            line.survived += service.survived
+    return sorted(lines.values(), key=lambda line: (-line.slew / line.played, line.name))

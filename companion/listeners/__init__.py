@@ -1,0 +1,1 @@
+"""Threads that follow the table's snapshots and act on them."""

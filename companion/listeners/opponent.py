@@ -1,0 +1,52 @@
+"""Runs the solo opponent: when the flow wants its move, searches in the worker process and tells the table."""
+
+import logging
+import threading
+
+import msgspec
+
+from companion.engine.registry import import_part
+from companion.engine.signals import AiMove
+from companion.flow.flow import Position
+from companion.jobs.child import Worker
+from companion.table import Table
+
+log = logging.getLogger(__name__)
+
+WAKE_SECONDS = 0.5
+"""How soon it notices that it has been closed."""
+RETRY_SECONDS = 2.0
+
+
+class Opponent:
+    def __init__(self, table: Table, worker: Worker) -> None:
+        self._table = table
+        self._worker = worker
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._play, name="opponent", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def _play(self) -> None:
+        serial = -1
+        while not self._closing.is_set():
+            snapshot = self._table.wait(serial, WAKE_SECONDS)
+            serial = snapshot.serial
+            if snapshot.live and (position := snapshot.live.referee.ai_position()):
+                self._advise(snapshot.live.match.game.name, position)
+
+    def _advise(self, game: str, position: Position) -> None:
+        try:
+            # Seeded by the position, it makes the same choice again after an UNDO or a restart.
+            commands = self._worker.run(import_part(game, "ai").choose_move, position.state, position.key)
+        except Exception:
+            log.exception("The opponent could not choose. Its side can still be played by hand.")
+            self._closing.wait(RETRY_SECONDS)
+        else:
+            self._table.on_signal(AiMove(self._table.clock(), position.key, list(msgspec.to_builtins(commands))))

@@ -1,0 +1,43 @@
+"""What a phone says aloud, in any game: the last die with its verdict, then what is awaited."""
+
+from itertools import islice
+
+from msgspec import Struct
+
+from companion.engine.match import Match
+from companion.engine.prompt import Prompt, spell
+from companion.engine.screen import Screen
+from companion.engine.values import Roll, Side
+
+MAX_COMMANDS_SINCE_DIE = 30
+"""After so many commands a die is old news."""
+
+
+class RolledDie(Struct, frozen=True):
+    side: Side
+    value: int
+    purpose: str
+    outcome: str
+    call: str
+    revision: int
+    """The match's revision once it was rolled, by which a phone knows whether it has called it."""
+
+
+def find_last_die(match: Match) -> RolledDie | None:
+    """The latest die that stands, in the words of the prompt that asked for it."""
+    for moment in islice(match.backwards(), MAX_COMMANDS_SINCE_DIE):
+        roll = moment.entry and moment.entry.command
+        if isinstance(roll, Roll) and moment.earlier and (die := match.game.prompt(moment.earlier.state).die):
+            if not (face := next((face for face in die.faces if face.value == roll.value), None)):
+                return None  # an imported die comes with its events, and is not judged
+            call = f"{spell(face.value).capitalize()}: {face.call or face.outcome}."
+            return RolledDie(die.side, face.value, die.purpose, face.outcome, call, moment.revision)
+    return None
+
+
+def list_calls(prompt: Prompt, screen: Screen) -> list[str]:
+    """The table's question; or else its remark, if it has one, and what is awaited. Each is said once."""
+    if screen.answers:
+        return [" ".join(screen.lines)]
+    awaited = prompt.call or f"{prompt.headline}. {prompt.detail}".strip()
+    return [f"{screen.remark}.", awaited] if screen.remark else [awaited]

@@ -1,0 +1,95 @@
+"""A match's report: what the page, the exports and the terminal all say of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from companion import analysis
+from companion.analysis.model import Analysis, Judgement
+from companion.engine.match import Match, Moment
+from companion.engine.values import SIDES, other
+from companion.report import stepping, wording
+from companion.report.blocks import Passage, Section
+from companion.report.reporter import review_for
+from companion.report.scenes import Scene
+from companion.store.matches import Listing
+
+
+@dataclass(frozen=True)
+class Report:
+    listing: Listing
+    match: Match
+    analysis: Analysis[Any]
+    portraits: Mapping[str, bytes] = field(default_factory=dict)
+    """JPEGs, by the id of their piece."""
+    captions: Mapping[int, str] = field(default_factory=dict)
+    """The players' own, by turn."""
+
+    @classmethod
+    def of_dice(cls, listing: Listing, match: Match) -> "Report":
+        """All that can be said at once, with no evaluator."""
+        rolls = analysis.find_rolls(match)
+        dice = {side: analysis.summarise_dice(rolls, side) for side in SIDES}
+        return cls(listing, match, Analysis(match.game.name, match.revision, rolls, dice))
+
+    @property
+    def title(self) -> str:
+        return wording.title(self.listing)
+
+    @property
+    def particulars(self) -> list[str]:
+        """The players if the title does not name them, the result, the date, the length and the game."""
+        listing = self.listing
+        players = wording.players(listing) if listing.title else ""
+        said = (players, wording.result(listing), wording.day(listing.started), wording.length(listing))
+        return [*filter(None, said), self.match.game.title]
+
+    @property
+    def verdict(self) -> str:
+        """One line: the evaluator's, or else the result and the losses."""
+        judgement: Judgement[Any] | None = self.analysis.judgement
+        if judgement:
+            return judgement.verdict
+        scene, names, winner = self.scene(self.match.now.depth), self.match.outline.names, self.listing.winner
+        if not scene.pieces:
+            return ""
+        lost = {side: f"{scene.losses(side) or 'none'} of {len(scene.of(side))}" for side in SIDES}
+        if winner == "A" or winner == "B":
+            return (
+                f"{names[winner]} won, losing {lost[winner]}, while {names[other(winner)]} lost {lost[other(winner)]}."
+            )
+        both = f"{lost['A']}, and {names['B']} {lost['B']}."
+        return f"A draw: {names['A']} lost {both}" if winner else f"So far {names['A']} has lost {both}"
+
+    @cached_property
+    def moments(self) -> list[Moment]:
+        return self.match.moments()
+
+    @cached_property
+    def opening(self) -> int:
+        """The depth at which the first turn begins."""
+        return next((m.depth for m in self.moments if self.match.game.outline(m.state).turn), self.match.now.depth)
+
+    def scene(self, depth: int) -> Scene:
+        return review_for(self.match.game).scene(self.moments[depth].state)
+
+    def in_brief(self, passage: Passage) -> str:
+        """A passage in the evaluator's sentence or two if it has them, and otherwise in the log's."""
+        return self._swing_words.get(passage.end, passage.text)
+
+    @cached_property
+    def _swing_words(self) -> dict[int, str]:
+        return {swing.end: swing.words for swing in self.analysis.judgement.swings} if self.analysis.judgement else {}
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        flags: dict[int, str] = {}
+        if judgement := self.analysis.judgement:
+            flags |= {swing.end: "Turning point" for swing in judgement.turning_points}
+            flags |= {mistake.start + 1: "Mistake" for mistake in judgement.mistakes}
+        return stepping.passages(self.match, flags)
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return list(review_for(self.match.game).sections(self.match, self.analysis, stepping.chapters(self.passages)))

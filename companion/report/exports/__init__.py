@@ -1,0 +1,40 @@
+"""A report as files to keep or share. The HTML one shares the page's own code, and so is in `web.library.offline`."""
+
+import csv
+import io
+import re
+
+from companion.report import wording
+from companion.report.document import Report
+from companion.report.wording import printable
+from companion.store.matches import Listing
+
+_MOST_TITLE_LETTERS = 48
+
+
+def file_stem(listing: Listing) -> str:
+    """As in "2026-03-03-red-v-blue": only letters, digits and hyphens, whatever the match is called."""
+    words = re.findall(r"[^\W_]+", wording.title(listing)[:_MOST_TITLE_LETTERS].lower())
+    return "-".join([listing.started[:10] or "match", *words])
+
+
+COLUMNS = ("moment", "turn", "side", "player", "purpose", "needs", "die", "outcome", "faces_of_6", "chance", "luck")
+
+
+def dice_csv(report: Report) -> bytes:
+    """`faces_of_6` is the outcome's exact chance: written as a fraction, 1/2 would be taken for a date."""
+    names, text = report.match.outline.names, io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(COLUMNS)
+    for roll in report.analysis.rolls:
+        words = (_cell(names[roll.side]), _cell(roll.purpose), roll.needs, roll.value, _cell(roll.outcome))
+        odds = (roll.outcomes.count(roll.outcome), f"{float(roll.odds[roll.outcome]):.4f}")
+        luck = "" if roll.luck is None else f"{roll.luck:z.4f}"
+        writer.writerow((roll.depth, roll.turn, roll.side, *words, *odds, luck))
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles every accent
+
+
+def _cell(text: str) -> str:
+    """Text that a spreadsheet will not run, even one that splits at semicolons."""
+    pieces = printable(text).split(";")
+    return ";".join(f"'{piece}" if piece.lstrip(' "').startswith(tuple("=+-@")) else piece for piece in pieces)

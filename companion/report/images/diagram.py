@@ -1,0 +1,86 @@
+"""A match's diagrams, in either kind of game, under a bar that says how the sides stand."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import structs
+from PIL import Image
+
+from companion.engine.values import SIDES
+from companion.report.document import Report
+from companion.report.images.areas import draw_areas
+from companion.report.images.board import SPAN, centre, draw_board
+from companion.report.images.canvas import INK, MUTED, Canvas, legible
+from companion.report.images.tokens import Tokens
+from companion.report.reporter import Arrow
+from companion.report.scenes import Piece, Scene
+
+BAR = 60
+MAX_NAME_LETTERS = 20
+
+
+class Painter:
+    def __init__(self, report: Report) -> None:
+        outline = report.match.outline
+        self.tokens = Tokens(outline.colours, report.portraits)
+        self.names = {side: legible(outline.names[side]) or f"Side {side}" for side in SIDES}
+        names = {*outline.names.values(), *(piece.name for piece in report.scene(report.match.now.depth).pieces)}
+        self._long_names = sorted((name for name in names if len(name) > MAX_NAME_LETTERS), key=len, reverse=True)
+
+    def shortened(self, text: str) -> str:
+        """Cuts any long name, which would crowd out the words around it."""
+        for name in self._long_names:
+            text = text.replace(name, f"{name[: MAX_NAME_LETTERS - 4].rstrip()}…")
+        return text
+
+    def aftermath(self, scenes: Sequence[Scene]) -> Canvas:
+        """The last of the scenes, with where everybody fell."""
+        last = scenes[-1]
+        return draw_board(last, self.tokens, (), _fallen(scenes)) if last.areas is None else self.diagram([last])
+
+    def turn(self, title: str, scenes: Sequence[Scene]) -> Canvas:
+        """The last of the scenes, with how it came from the first."""
+        return self.with_bar(title, scenes[-1], self.diagram(scenes).image)
+
+    def diagram(self, scenes: Sequence[Scene], arrows: Iterable[Arrow] = ()) -> Canvas:
+        """The last of the scenes, with the moves and losses since the first, and any strikes among `arrows`."""
+        first, last = scenes[0], scenes[-1]
+        if last.areas is not None:
+            return draw_areas(last, self.tokens, {piece.id for piece in last.pieces if piece not in first.pieces})
+        moves = [(start, end, self.tokens.colours[piece.side]) for piece, start, end in _moves(first, last)]
+        strikes = {(arrow.start, arrow.to, INK) for arrow in arrows if arrow.kind == "strike"}
+        return draw_board(last, self.tokens, [*moves, *sorted(strikes)], _fallen(scenes))
+
+    def between(self, before: Scene, after: Scene, shares: Iterable[float]) -> Iterator[Canvas]:
+        """The board with the pieces that move each share of their way. Nothing, if none slides."""
+        ways = {} if after.areas is not None else {p.id: (centre(a), centre(b)) for p, a, b in _moves(before, after)}
+        for share in shares if ways else ():
+            sliding = {
+                piece: (x + share * (to_x - x), y + share * (to_y - y))
+                for piece, ((x, y), (to_x, to_y)) in ways.items()
+            }
+            yield draw_board(before, self.tokens, sliding=sliding)
+
+    def with_bar(self, title: str, scene: Scene, diagram: Image.Image, foot: int = 0) -> Canvas:
+        """`foot` leaves so many pixels free under the diagram."""
+        canvas = Canvas(SPAN, BAR + diagram.height + foot)
+        canvas.image.paste(diagram, ((SPAN - diagram.width) // 2, BAR))
+        canvas.text((SPAN / 2, BAR / 2), title, 22, 170, bold=True, anchor="mm")
+        for side, mark, x, anchor in zip(SIDES, (24, SPAN - 24), (44, SPAN - 44), ("lm", "rm"), strict=True):
+            self.tokens.mark(canvas, side, (mark, BAR / 2), 12)
+            canvas.text((x, 20), self.names[side], 19, 185, bold=True, anchor=anchor)
+            canvas.text((x, 42), scene.score.get(side, ""), 16, 185, MUTED, anchor=anchor)
+        return canvas
+
+
+def _moves(before: Scene, after: Scene) -> Iterator[tuple[Piece, str, str]]:
+    starts = {piece.id: piece.place for piece in before.pieces}
+    for piece in after.pieces:
+        if (start := starts.get(piece.id)) and piece.place and start != piece.place:
+            yield piece, start, piece.place
+
+
+def _fallen(scenes: Sequence[Scene]) -> list[Piece]:
+    """Those that went out in the course of the scenes, each where it last stood."""
+    places = {piece.id: piece.place for scene in scenes for piece in scene.pieces if piece.place}
+    lost = scenes[-1].became("out", scenes[0])
+    return [structs.replace(piece, place=places[piece.id]) for piece in lost if piece.id in places]

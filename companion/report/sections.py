@@ -1,0 +1,139 @@
+"""An analysis as a report's sections: was it the dice or the play, where did it turn, and what was better?"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from companion.analysis.model import Analysis, Judgement, Mistake, Swing
+from companion.engine.match import Match
+from companion.engine.values import SIDES, Side
+from companion.report.blocks import Bar, Bars, Block, Faces, Grid, Highlight, Highlights, Passage, Row, Section, Words
+from companion.report.reporter import review_for
+from companion.report.scenes import CONDITIONS
+from companion.report.wording import counted, percent, points, signed
+
+Names = Mapping[Side, str]
+WORST_CHOICES = 3
+"""How many of each side's are named."""
+MAX_TURNING_POINTS = 4
+
+
+def judgement_sections(judgement: Judgement[Any], names: Names, doubt: str | None = None) -> Iterator[Section]:
+    """`doubt` says why the evaluator is less sure of this match than of most."""
+    if not judgement.swings:
+        return
+    turns = Highlights(tuple(turning_point(swing, names, judgement.mistakes) for swing in judgement.turning_points))
+    key = Words("Each figure is how much a side's chance of winning rose: from 50% to 60% is +10.", aside=True)
+    lead: tuple[Block, ...] = (turns, key) if turns.items else (Words("No one moment changed much."),)
+    yield Section("Where it turned", (*lead, Words(doubt, aside=True)) if doubt else lead, "lead")
+    explained = "A point is one in a hundred of the chance of winning, added up here over the whole match."
+    yield Section("Dice or play?", (_causes(judgement, names), Words(explained, aside=True)))
+    mistakes = Highlights(tuple(_mistake(mistake, names) for mistake in worst_mistakes(judgement)))
+    faultless = Words("No choice was surely worse than the best one.")
+    caveat = Words(judgement.caveat, aside=True)
+    yield Section("What would have been better", (mistakes if mistakes.items else faultless, caveat))
+
+
+def telling_blows(
+    match: Match, analysis: Analysis[Any], passages: Sequence[Passage], most: int = MAX_TURNING_POINTS
+) -> list[Highlight]:
+    """Turning points with no evaluator: the least likely dice that put a piece out, or down, or back on its feet.
+
+    If none did, it gives the highest die that changed a piece at all.
+    """
+    scene, moments, names = review_for(match.game).scene, match.moments(), match.outline.names
+    rolls, great, small = {roll.depth: roll for roll in analysis.rolls}, [], []
+    for passage in passages:
+        if roll := next((rolls[depth] for depth in range(passage.end, passage.start, -1) if depth in rolls), None):
+            before, after = scene(moments[passage.start].state), scene(moments[passage.end].state)
+            standing = ". ".join(f"{names[side]}: {score}" for side, score in after.score.items())
+            blow = Highlight(passage.end, roll.side, passage.chapter, str(roll.value), passage.text, standing)
+            if any(after.became(condition, before) for condition in CONDITIONS):
+                great.append(((not after.became("out", before), roll.odds[roll.outcome], -blow.depth), blow))
+            elif after.pieces != before.pieces:
+                small.append(((roll.value, blow.depth), blow))
+    chosen = [blow for _, blow in sorted(great)[:most]] or [blow for _, blow in sorted(small)[-1:]]
+    return sorted(chosen, key=lambda blow: blow.depth)
+
+
+def worst_mistakes(judgement: Judgement[Any]) -> list[Mistake[Any]]:
+    """A few of each side's, so that the loser's never crowd out the winner's. The worst comes first."""
+    each = ([mistake for mistake in judgement.mistakes if mistake.side == side][:WORST_CHOICES] for side in SIDES)
+    return sorted((mistake for own in each for mistake in own), key=lambda mistake: -mistake.loss)
+
+
+def describe_swing(swing: Swing, names: Names, mistakes: Sequence[Mistake[Any]]) -> str:
+    """As in "Red 41% → 63%: dice +7, Blue's mistake +15", for whichever side gained.
+
+    A mistake stands apart from the small losses around it, so that it has the figure that it has everywhere else.
+    """
+    side, before, after = _gain(swing)
+    sign = 1 if side == "A" else -1
+    name, gain = names[swing.side] if swing.side else "", -1 if swing.side == side else 1
+    losses = [mistake.loss for mistake in mistakes if swing.start <= mistake.start < swing.end]
+    blunders = [gain * points(loss) for loss in losses]
+    dice, small = points(sign * swing.luck), points(sign * swing.choice - gain * sum(losses))
+    rest = points(after) - points(before) - dice - small - sum(blunders)
+    if abs(rest) == 1 and (small or dice):  # only rounding, but the parts should add up
+        dice, small, rest = (dice, small + rest, 0) if small else (dice + rest, 0, 0)
+    parts = [
+        ("dice", dice),
+        *((f"{name}'s mistake", blunder) for blunder in blunders),
+        (f"{name}'s {'other choices' if losses else 'choice'}", small),
+        ("the position", rest if dice or small or blunders else 0),
+    ]
+    causes = ", ".join(f"{cause}\N{NO-BREAK SPACE}{signed(part)}" for cause, part in parts if part)
+    return f"{names[side]} {percent(before)} → {percent(after)}" + (f": {causes}" if causes else "")
+
+
+def dice_sections(analysis: Analysis[Any], names: Names) -> Iterator[Section]:
+    if not analysis.rolls:
+        return
+    rolled = {side: own for side, own in analysis.dice.items() if any(own.faces)}
+    blocks: list[Block] = [Faces(side, names[side], own.faces, own.words) for side, own in rolled.items()]
+    tallies = [{tally.outcome: tally for tally in analysis.dice[side].tallies} for side in SIDES]
+    rows = []
+    for outcome in tallies[0] | tallies[1]:
+        cells = (f"{own[outcome].seen} ({own[outcome].expected:.1f})" if outcome in own else "–" for own in tallies)
+        rows.append(Row((outcome, *cells)))
+    if rows:
+        blocks.append(Grid("Outcomes (and how many were expected)", ("Outcome", *names.values()), tuple(rows), (1, 2)))
+    yield Section("Dice against expectation", tuple(blocks))
+
+
+def specials_grid(judgement: Judgement[Any], names: Names) -> Grid:
+    counts = [judgement.accounts[side].specials for side in SIDES]
+    rows = (Row((use.capitalize(), *(str(own[use]) for own in counts))) for use in counts[0])
+    return Grid("", ("Specials", *names.values()), tuple(rows), figures=(1, 2))
+
+
+def _causes(judgement: Judgement[Any], names: Names) -> Bars:
+    accounts, lead = judgement.accounts, judgement.chances[0] - 0.5
+    lucky = max(SIDES, key=lambda side: accounts[side].luck)
+    favoured: Side = "A" if lead > 0 else "B"
+    causes = [(f"The warbands gave {names[favoured]}", favoured, abs(lead))] if abs(lead) > judgement.noise else []
+    causes.append((f"The dice gave {names[lucky]}", lucky, accounts[lucky].luck))
+    causes += [(f"{names[side]}'s choices gave away", side, accounts[side].given_away) for side in SIDES]
+    return Bars(tuple(Bar(label, side, size, counted(points(size), "point")) for label, side, size in causes))
+
+
+def _gain(swing: Swing) -> tuple[Side, float, float]:
+    """The side that gained, and its own win chance before and after."""
+    if swing.after >= swing.before:
+        return "A", swing.before, swing.after
+    return "B", 1 - swing.before, 1 - swing.after
+
+
+def turning_point(swing: Swing, names: Names, mistakes: Sequence[Mistake[Any]]) -> Highlight:
+    side, before, after = _gain(swing)
+    figure = signed(points(after) - points(before))
+    return Highlight(swing.end, side, _when(swing.turn), figure, swing.words, describe_swing(swing, names, mistakes))
+
+
+def _mistake(mistake: Mistake[Any], names: Names) -> Highlight:
+    where = f"{_when(mistake.turn)}, {names[mistake.side]}: a {mistake.sure} mistake"
+    figure, better = signed(-points(mistake.loss)), f"Better: {mistake.better_words}"
+    return Highlight(mistake.start, mistake.side, where, figure, mistake.played_words, better, better=True)
+
+
+def _when(turn: int) -> str:
+    return f"Turn {turn}" if turn else "Deployment"
