@@ -94,6 +94,7 @@ class Table:
         self._opening = threading.RLock()
         """Held while a stored match is read in, which may take seconds. Never take it while holding `_writing`."""
         self._published = threading.Condition()
+        self._subscribers: list[Callable[[], object]] = []
         self._off_table: LiveMatch | None = None
         self._last_view: View | Blind = Blind(0)
         self._view_delivered = False
@@ -108,6 +109,17 @@ class Table:
         with self._published:
             self._published.wait_for(lambda: self.snapshot.serial > after, timeout)
             return self.snapshot
+
+    @contextmanager
+    def subscribed(self, wake: Callable[[], object]) -> Iterator[None]:
+        """Calls `wake` at each new snapshot. It runs on the writer's thread, so it must return at once."""
+        with self._published:
+            self._subscribers.append(wake)
+        try:
+            yield
+        finally:
+            with self._published:
+                self._subscribers.remove(wake)
 
     def open_match(self, match_id: str) -> LiveMatch:
         """Returns any stored match, on the table or not. Raises NotFound or Unreadable."""
@@ -326,7 +338,7 @@ class Table:
         self._off_table, self._view_delivered = None, False
         with self._published:
             self.snapshot = replace(self.snapshot, serial=self.snapshot.serial + 1, live=live, trouble=None)
-            self._published.notify_all()
+            self._wake_listeners()
         return live
 
     def _publish(
@@ -336,4 +348,9 @@ class Table:
             last, serial = self.snapshot, self.snapshot.serial + 1
             cue_serial = serial if cue else last.cue_serial
             self.snapshot = Snapshot(serial, live or last.live, cue or last.cue, cue_serial, trouble)
-            self._published.notify_all()
+            self._wake_listeners()
+
+    def _wake_listeners(self) -> None:
+        self._published.notify_all()
+        for wake in self._subscribers:
+            wake()
