@@ -9,14 +9,14 @@ from msgspec import Meta, Struct
 
 from companion.engine.errors import Malformed
 from companion.engine.parsing import MAX_BYTES, check
-from companion.engine.record import ignored_keys, parse_command, parse_record
+from companion.engine.record import parse_command
 from companion.engine.values import Undo
 from companion.library import copies
-from companion.store.imports import add_record_file
+from companion.store.imports import RecordSource
 from companion.table import InPlay, LiveMatch, Table
 from web.bodies import accepts, json_body, json_response
 from web.events import log_page
-from web.transfers import is_small_body, produce_for_match, send, spooled_body, write_record
+from web.transfers import produce, send, spooled_body, write_record
 
 MAX_COMMANDS_A_TAP = 200
 
@@ -50,14 +50,9 @@ def blueprint(table: Table) -> Blueprint:
     @api.post("")
     @accepts(MAX_BYTES)
     def start() -> Response:
-        replacing = request.args.get("replacing")
-        if is_small_body():
-            record = parse_record(json_body(what="The record"))
-            return _standing(table.start(record, replacing), 201, ignored_keys(record))
-        table.check_replacing(replacing)
         with spooled_body(store) as path:
-            added = add_record_file(store, path)
-        return _standing(table.resume(added.id, replacing), 201, added.ignored)
+            added = copies.start_record(table, RecordSource.of_file(path), request.args.get("replacing"))
+        return _standing(table.open_match(added.listing.id), 201, added.ignored)
 
     @api.get("/<match_id>")
     def show(match_id: str) -> Response:
@@ -109,7 +104,7 @@ def blueprint(table: Table) -> Blueprint:
 
     @api.get("/<match_id>/record")
     def record(match_id: str) -> Response:
-        return send(produce_for_match(store, write_record, match_id), "application/json")
+        return send(produce(store, write_record, match_id), "application/json")
 
     return api
 

@@ -17,12 +17,9 @@ from companion.engine.record import written
 from companion.engine.recorded_inputs import format_presses, format_taps, format_views
 from companion.engine.signals import AiMove, CameraSignal, Press, Tap
 from companion.store import Store
-from web.bodies import MAX_BODY_BYTES
+from web.events import DISCONNECTED
 
 CHUNK_BYTES = 64 * 2**10
-
-Writer = Callable[..., object]
-"""Called as `writer(store, match_id, out, *args)`, perhaps in a child process."""
 
 
 class ScratchFile(io.BufferedReader):
@@ -37,10 +34,6 @@ class ScratchFile(io.BufferedReader):
         self._cleanup.close()
 
 
-def is_small_body() -> bool:
-    return request.content_length is not None and request.content_length <= MAX_BODY_BYTES
-
-
 @contextmanager
 def spooled_body(store: Store) -> Iterator[Path]:
     """The request's body as a file."""
@@ -50,21 +43,19 @@ def spooled_body(store: Store) -> Iterator[Path]:
         yield scratch / "body"
 
 
-def produce_for_match(store: Store, writer: Writer, match_id: str, *args: Any) -> IO[bytes]:
-    """What a writer makes of a match: here and in memory if the match is short, and otherwise as `produce` does."""
-    if store.matches.is_long(match_id):
-        return produce(store, writer, match_id, *args)
-    writer(store, match_id, out := io.BytesIO(), *args)
-    out.seek(0)
-    return out
+def produce(store: Store, writer: Callable[..., object], match_id: str, *args: Any, extra_bytes: int = 0) -> IO[bytes]:
+    """Runs `writer(store, match_id, *args, out)` as a job, and gives what it wrote. Hanging up cancels it."""
+    with ExitStack() as on_failure:
+        out = on_failure.enter_context(store.spool())
+        store.run_on_match(writer, match_id, *args, extra_bytes=extra_bytes, out=out, is_cancelled=has_hung_up)
+        out.seek(0)
+        on_failure.pop_all()
+        return out
 
 
-def produce(store: Store, writer: Writer, match_id: str, *args: Any) -> IO[bytes]:
-    """What a writer makes of a match in a child process."""
-    with ExitStack() as cleanup:
-        path = cleanup.enter_context(store.scratch()) / "product"
-        store.run_on_match(_write_file, match_id, writer, path, args, in_child=True)
-        return ScratchFile(path, cleanup)
+def has_hung_up() -> bool:
+    """Whether the phone that made this request has gone."""
+    return DISCONNECTED in request.environ and bool(request.environ[DISCONNECTED]())
 
 
 def send(file: IO[bytes], mimetype: str, download_name: str | None = None) -> Response:
@@ -91,8 +82,3 @@ def write_inputs(store: Store, match_id: str, out: IO[bytes]) -> None:
         archive.writestr("views.jsonl", format_views(each for each in signals if isinstance(each, CameraSignal)))
         archive.writestr("presses.csv", format_presses(each for each in signals if isinstance(each, Press)))
         archive.writestr("taps.jsonl", format_taps(each for each in signals if isinstance(each, Tap | AiMove)))
-
-
-def _write_file(store: Store, match_id: str, writer: Writer, path: Path, args: tuple[Any, ...]) -> None:
-    with path.open("wb") as out:
-        writer(store, match_id, out, *args)

@@ -12,13 +12,13 @@ from msgspec import Struct
 from companion.engine.errors import NotFound
 from companion.engine.registry import import_part
 from companion.engine.revisions import digest
-from companion.jobs.child import Worker, lower_priority, require_memory
+from companion.jobs import Job, Worker
+from companion.jobs.child import CHILD_BYTES, lower_priority, require_memory
 
 log = logging.getLogger(__name__)
 
 GAMES = 200
 MAX_REMEMBERED = 16
-CHILD_BYTES = 64 * 2**20
 
 
 class Figure(Struct, frozen=True, omit_defaults=True):
@@ -52,7 +52,7 @@ class _Playtest:
 
 
 class Playtests:
-    """Plays one set-up at a time. Its child is not the solo opponent's, which so never waits for it.
+    """Plays one set-up at a time. It has a worker of its own, since a whole game is too long for the opponent to wait.
 
     Games are seeded by their number. So a set-up is its own id, and one that was stopped carries on where it left off.
     """
@@ -101,12 +101,14 @@ class Playtests:
     def _play(self) -> None:
         play_game = import_part(self._game, "playtest").play_game
         with closing(Worker()) as worker:
-            worker.submit(lower_priority)  # a second time, so that it gives way to the other children too
+            job = Job(worker)
             while playtest := self._next():
                 try:
-                    playtest.outcomes.append(worker.run(play_game, playtest.setup, len(playtest.outcomes)))
+                    if not job.seconds:
+                        job.run(lower_priority)  # a second time, so that it gives way to the other children too
+                    playtest.outcomes.append(job.run(play_game, playtest.setup, len(playtest.outcomes)))
                 except Exception:
-                    if threading.main_thread().is_alive():  # or else the companion is closing, and the pool with it
+                    if threading.main_thread().is_alive():  # or else the companion is closing, and its child with it
                         log.exception("A playtest could not go on.")
                     playtest.failed = True
 

@@ -204,7 +204,7 @@ class Assembly:
             rig.health.report("buttons" if pins else "buzzer", str(error))
 
     def _start_review(self) -> None:
-        from companion.jobs.child import Worker
+        from companion.jobs import Worker
         from companion.library.analyses import Reviewer
         from companion.listeners.opponent import Opponent
         from companion.store.pictures import Pictures

@@ -1,8 +1,6 @@
-"""Low-priority child processes: one for each large job, such as reading an upload, and one that stays for search.
+"""A low-priority child process that calls functions, and the memory that such processes may take."""
 
-A job's memory goes back to the system when it ends, and it never competes with a button for the interpreter.
-"""
-
+import io
 import multiprocessing
 import os
 import signal
@@ -10,11 +8,9 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 import psutil
 
@@ -27,38 +23,55 @@ CONTEXT = multiprocessing.get_context("spawn")
 NICENESS = 10
 RESERVE_BYTES = 32 * 2**20
 """The memory that no job may take, so that the system never has to kill the table to find some."""
+CHILD_BYTES = 64 * 2**20
+"""What a child takes before it has done anything."""
+CHUNK_BYTES = 64 * 2**10
 POLL_SECONDS = 0.01
 
-_one_at_a_time = threading.Lock()
 
+class Child:
+    """Starts at once, and calls one function at a time until it is closed."""
 
-def run_in_child(function: Callable[..., Result], *args: Any, what: str, needs_bytes: int = 0) -> Result:
-    """Waits for `function(*args)`, and raises any CompanionError that it raises. Jobs run one at a time.
+    def __init__(self) -> None:
+        self._pipe, theirs = CONTEXT.Pipe()
+        self._process = CONTEXT.Process(target=_serve, args=(theirs,), daemon=True)
+        with theirs:
+            self._process.start()
+        lower_priority(self._process.pid)  # from here, so that its imports give way too
 
-    The function, its arguments and its result must pickle. `what` names the input, as in "The photo". Raises TooLarge:
-    at once if the machine has less than `needs_bytes` of memory to spare, or else when the job runs out of it.
-    """
-    with _one_at_a_time:
-        require_memory(needs_bytes, what)
-        ours, theirs = CONTEXT.Pipe()
-        child = CONTEXT.Process(target=_run_job, args=(theirs,), daemon=True)
-        with ours:
-            with theirs:
-                child.start()
-            try:
-                lower_priority(child.pid)  # from here, so that its imports are niced too
-                ours.send((function, args))
-                result, error = _await_answer(ours)
-            except (EOFError, ConnectionError):  # it was killed, and only the system does that
-                result, error = None, MemoryError()
-            finally:
-                child.kill()
-                child.join()
-    if isinstance(error, MemoryError):
-        raise TooLarge(f"{what} needs more memory than this machine has free.")
-    if error:
-        raise error
-    return result  # type: ignore[no-any-return]
+    def call(
+        self, function: Callable[..., Result], args: tuple[Any, ...], check: Callable[[], None], out: IO[bytes] | None
+    ) -> Result:
+        """Waits for `function(*args)`. Meanwhile it keeps calling `check`, which may raise to end the child.
+
+        Given `out`, the function gets a file as one more argument, and what it writes there is copied to `out`.
+        Raises MemoryError if the child was killed, since only the system does that.
+        """
+        result: Result
+        try:
+            self._pipe.send((function, args, out is not None))
+            while not self._pipe.poll(POLL_SECONDS):
+                check()
+            result, error = self._pipe.recv()
+            while out is not None and not error and (chunk := self._pipe.recv_bytes()):
+                out.write(chunk)
+        except BaseException as cause:
+            self.close()
+            if isinstance(cause, EOFError | ConnectionError):
+                raise MemoryError from None
+            raise
+        if error:
+            raise error
+        return result
+
+    @property
+    def closed(self) -> bool:
+        return self._pipe.closed
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._pipe.close()
 
 
 def require_memory(needs_bytes: int, what: str) -> None:
@@ -97,61 +110,25 @@ def follow_parent() -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-def _await_answer(pipe: Connection) -> tuple[Any, BaseException | None]:
-    while not pipe.poll(POLL_SECONDS):
-        if not spare_bytes():
-            return None, MemoryError()
-    answer: tuple[Any, BaseException | None] = pipe.recv()
-    return answer
-
-
-def _run_job(pipe: Connection) -> None:
+def _serve(pipe: Connection) -> None:
     follow_parent()
+    with suppress(EOFError, ConnectionError):  # the parent has gone
+        while True:
+            _answer(pipe)
+
+
+def _answer(pipe: Connection) -> None:
+    out = io.BytesIO()
     try:
-        function, args = pipe.recv()
-        pipe.send((function(*args), None))
+        function, args, writes = pipe.recv()
+        pipe.send((function(*args, out) if writes else function(*args), None))
     except (CompanionError, OSError, MemoryError) as error:
         pipe.send((None, error.with_traceback(None)))
     except Exception:
         pipe.send((None, RuntimeError(f"A child process failed:\n{traceback.format_exc()}")))
-
-
-class Worker:
-    """Runs one job at a time, in order. The child starts with the first job, and again after it has died."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._pool: ProcessPoolExecutor | None = None
-        self._closed = False
-
-    def submit(self, function: Callable[..., Result], *args: Any) -> Future[Result]:
-        """The function and its arguments must pickle. If the child dies first, the future raises BrokenProcessPool."""
-        with self._lock:
-            if self._closed:
-                raise RuntimeError("The worker is closed.")
-            if self._pool:
-                try:
-                    return self._pool.submit(function, *args)
-                except BrokenProcessPool:
-                    self._pool.shutdown(wait=False)
-            self._pool = ProcessPoolExecutor(1, CONTEXT, _start_child)
-            return self._pool.submit(function, *args)
-
-    def run(self, function: Callable[..., Result], *args: Any) -> Result:
-        """Waits for the job's result, giving it a second child if the first dies."""
-        try:
-            return self.submit(function, *args).result()
-        except BrokenProcessPool:
-            return self.submit(function, *args).result()
-
-    def close(self) -> None:
-        """Drops the jobs that are waiting, and lets the child finish the one in hand."""
-        with self._lock:
-            self._closed = True
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
-
-
-def _start_child() -> None:
-    lower_priority()
-    follow_parent()
+    else:
+        if writes:
+            out.seek(0)
+            while chunk := out.read(CHUNK_BYTES):
+                pipe.send_bytes(chunk)
+            pipe.send_bytes(b"")

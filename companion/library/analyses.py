@@ -1,12 +1,10 @@
-"""Reviews in the background: one at a time, with progress, and kept until the match or the evaluator changes."""
+"""Analyses matches in the background, and keeps each analysis until the match or the evaluator changes."""
 
 import logging
 import threading
 import time
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -15,7 +13,7 @@ from companion.analysis import analyse
 from companion.analysis.model import Analysis, GameJudgement
 from companion.engine.errors import CompanionError, StorageError
 from companion.engine.registry import game_named
-from companion.jobs.child import Worker
+from companion.jobs import Job, Worker
 from companion.report.reporter import review_for
 from companion.store import Store
 
@@ -24,6 +22,9 @@ FORMAT = 1
 """Goes up when the shape of an analysis changes."""
 MAX_COMMANDS = 10_000
 """An analysis holds every moment of its match in the table's own process."""
+MAX_COMMANDS_UNDER_WAY = 2 * MAX_COMMANDS
+MIN_COUNTED_COMMANDS = 250
+"""A shorter match counts as this long, which bounds the number of threads."""
 RETRY_SECONDS = 30
 """How long a review that failed, or could not be stored, is held in memory before it is made again."""
 
@@ -44,21 +45,28 @@ class _Stored(Struct, Generic[GameJudgement], frozen=True):
     analysis: Analysis[GameJudgement]
 
 
+class _UnderWay(NamedTuple):
+    job: Job
+    thread: threading.Thread
+    commands: int
+
+
 class Reviewer:
+    """Reviews take turns in the worker, so a short one finishes while a long one goes on."""
+
     def __init__(self, store: Store, worker: Worker) -> None:
         self._store = store
         self._worker = worker
-        self._queue = ThreadPoolExecutor(1, "reviewer")
-        self._closing = threading.Event()
+        self._closed = False
         self._lock = threading.Lock()
-        self._under_way: dict[str, float] = {}
+        self._under_way: dict[str, _UnderWay] = {}
         self._unkept: dict[tuple[str, int], tuple[float, Review]] = {}
 
     def review(self, match_id: str) -> Review:
         """The review of the match as it now stands, starting one if need be. It never waits for one."""
         with self._lock:
             if match_id in self._under_way:
-                return Review(self._under_way[match_id])
+                return Review(self._under_way[match_id].job.progress)
             if analysis := self.cached(match_id):
                 return Review(1.0, analysis)
             self._unkept = {key: held for key, held in self._unkept.items() if held[0] > time.monotonic()}
@@ -67,10 +75,15 @@ class Reviewer:
                 return Review(trouble=f"A match of more than {MAX_COMMANDS:,} commands is too long to be evaluated.")
             if held := self._unkept.get((match_id, revision)):
                 return held[1]
-            if self._closing.is_set():
+            if self._closed:
                 return Review(trouble="The companion is stopping.")
-            self._under_way[match_id] = 0.0
-            self._queue.submit(self._make, match_id, revision)
+            commands = max(revision, MIN_COUNTED_COMMANDS)
+            # If there is no room, it starts at a later call, since whoever wants it keeps asking.
+            if commands + sum(each.commands for each in self._under_way.values()) <= MAX_COMMANDS_UNDER_WAY:
+                job = Job(self._worker)
+                thread = threading.Thread(target=self._make, args=(job, match_id, revision), name="review", daemon=True)
+                self._under_way[match_id] = _UnderWay(job, thread, commands)
+                thread.start()
             return Review()
 
     def cached(self, match_id: str) -> Analysis[Any] | None:
@@ -85,42 +98,45 @@ class Reviewer:
         return kept.analysis if current else None
 
     def close(self) -> None:
-        """Gives up on the review in hand, and on those that are waiting."""
+        """Cancels the reviews that are under way."""
         with self._lock:
-            self._closing.set()
-        self._queue.shutdown(cancel_futures=True)
+            self._closed, under_way = True, list(self._under_way.values())
+        for each in under_way:
+            each.job.cancel()
+        for each in under_way:
+            each.thread.join()
 
-    def _make(self, match_id: str, revision: int) -> None:
-        review = self._attempt(match_id)
-        stored = False
-        if review.analysis:
-            with suppress(StorageError):  # a full disk is no reason to withhold it
-                self._store.documents.replace(
-                    KIND, match_id, _Stored(FORMAT, _stored_form(review.analysis.game)[1], review.analysis)
-                )
-                stored = True
+    def _make(self, job: Job, match_id: str, revision: int) -> None:
+        review = self._attempt(job, match_id)
+        stored = review.analysis and self._keep(match_id, review.analysis)
         with self._lock:
             del self._under_way[match_id]
             if not stored:
                 self._unkept[match_id, revision] = (time.monotonic() + RETRY_SECONDS, review)
 
-    def _attempt(self, match_id: str) -> Review:
+    def _attempt(self, job: Job, match_id: str) -> Review:
         def report(share: float) -> None:
-            if self._closing.is_set():
-                raise CancelledError
-            self._under_way[match_id] = share
+            job.progress = share
+            if not self._store.matches.has(match_id):  # it has been erased
+                job.cancel()
 
         try:
-            return Review(1.0, analyse(self._store.matches.load(match_id), report, self._worker.run))
-        except CancelledError:
-            return Review(trouble="The companion is stopping.")
-        except BrokenProcessPool:
-            return Review(trouble="The review's process was stopped twice, perhaps for lack of memory.")
+            return Review(1.0, analyse(self._store.matches.load(match_id), report, job.run))
         except CompanionError as error:
             return Review(trouble=str(error))
         except Exception:
             log.exception("The review of match %s failed", match_id)
             return Review(trouble="This match could not be reviewed. The companion's log says why.")
+
+    def _keep(self, match_id: str, analysis: Analysis[Any]) -> bool:
+        """Stores an analysis, and says whether the disk took it. That of an erased match is dropped, names and all."""
+        with suppress(StorageError):
+            with self._store.database.transaction():
+                if self._store.matches.has(match_id):
+                    stored = _Stored(FORMAT, _stored_form(analysis.game)[1], analysis)
+                    self._store.documents.replace(KIND, match_id, stored)
+            return True
+        return False
 
 
 def _stored_form(game: str) -> tuple[Any, int]:

@@ -1,19 +1,19 @@
-"""New matches out of old ones: a rematch, playing on from a moment, and what can be read of an unreadable one."""
+"""New matches out of old ones: an imported record, a rematch, playing on, and what can be read of a damaged match."""
 
+import threading
 from contextlib import suppress
-from pathlib import Path
+from functools import partial
 
 import msgspec
 from msgspec import Struct
 
 from companion.engine.errors import NotFound, Refused, StorageError
-from companion.engine.record import Record, exported, written
+from companion.engine.record import Record, exported
 from companion.report import wording
 from companion.report.reporter import review_for
 from companion.store import Store
 from companion.store.documents import Documents
-from companion.store.imports import add_record_file
-from companion.store.matches import Matches
+from companion.store.imports import Imported, RecordSource, Reuse, add_record
 from companion.store.pictures import Pictures
 from companion.store.recovery.rescue import read_sound_part
 from companion.table import LiveMatch, Table
@@ -22,6 +22,8 @@ KIND, FORMAT = "played-on", 1
 MAX_TITLE_STEM = 160
 MAX_COPIED_PICTURE_BYTES = 32 * 2**20
 
+_starting = threading.Lock()
+
 
 class _PlayedOn(Struct, frozen=True):
     format: int
@@ -29,9 +31,14 @@ class _PlayedOn(Struct, frozen=True):
     """How many of its revisions were played in the match that it came from."""
 
 
-def rematch(matches: Matches, match_id: str) -> Record:
-    match = matches.load(match_id)
-    return review_for(match.game).rematch(match)
+def start_record(table: Table, source: RecordSource, replacing: str | None, source_id: str | None = None) -> Imported:
+    """Imports a record of any length and puts it on the table. A repeated request is known as in `Table.start`."""
+    with _starting:
+        live, named = table.snapshot.live, {replacing, source_id} - {None}
+        reuse: Reuse = "table" if live and named and live.id not in named else None
+        added = add_record(table.store, source, reuse, partial(table.check_replacing, replacing))
+        table.resume(added.listing.id, replacing)
+        return added
 
 
 def start_rematch(table: Table, match_id: str, replacing: str | None = None) -> LiveMatch:
@@ -45,14 +52,9 @@ def play_on(table: Table, pictures: Pictures, match_id: str, depth: int, replaci
     Asked for again before anything is played, it gives the same copy.
     """
     store = table.store
-    if store.matches.is_long(match_id):
-        table.check_replacing(replacing)
-        with store.scratch() as scratch:
-            revisions = store.run_on_match(_write_beginning, match_id, depth, scratch / "record.json")
-            copy_id = table.resume(add_record_file(store, scratch / "record.json", "table").id, replacing).id
-    else:
-        record, revisions = _copy_beginning(store, match_id, depth)
-        copy_id = table.start(record, replacing, match_id).id
+    source = RecordSource(_copy_beginning, (match_id, depth), store.matches.estimate_memory(match_id))
+    revisions = store.run_on_match(_list_revisions, match_id)[: depth + 1] if pictures.revisions(match_id) else []
+    copy_id = start_record(table, source, replacing, match_id).listing.id
     with suppress(StorageError):  # the match has begun, and a full disk is no reason to say otherwise
         store.documents.put(KIND, copy_id, _PlayedOn(FORMAT, depth))
     _copy_pictures(pictures, match_id, revisions, copy_id)
@@ -61,9 +63,8 @@ def play_on(table: Table, pictures: Pictures, match_id: str, depth: int, replaci
 
 def recover(store: Store, match_id: str) -> str:
     """Adds a copy of an unreadable match as far as it can be read, and gives its id. The match stays as it is."""
-    with store.scratch() as scratch:
-        store.run_on_match(_write_sound_part, match_id, scratch / "record.json")
-        return add_record_file(store, scratch / "record.json", "library").id
+    source = RecordSource(_copy_sound_part, (match_id,), store.matches.estimate_memory(match_id))
+    return add_record(store, source, "library").listing.id
 
 
 def inherited(documents: Documents, match_id: str) -> int:
@@ -74,11 +75,17 @@ def inherited(documents: Documents, match_id: str) -> int:
 
 
 def _make_rematch(store: Store, match_id: str) -> Record:
-    return rematch(store.matches, match_id)
+    match = store.matches.load(match_id)
+    return review_for(match.game).rematch(match)
 
 
-def _copy_beginning(store: Store, match_id: str, depth: int) -> tuple[Record, list[int]]:
-    """A record of the first `depth` commands that stand, and the revision that reached each of its moments."""
+def _list_revisions(store: Store, match_id: str) -> list[int]:
+    """The revision that reached each moment that stands."""
+    return [moment.revision for moment in store.matches.load(match_id).moments()]
+
+
+def _copy_beginning(store: Store, match_id: str, depth: int) -> Record:
+    """A record of the first `depth` commands that stand."""
     match = store.matches.load(match_id)
     moments = match.moments()
     if not 0 <= depth < len(moments):
@@ -88,24 +95,16 @@ def _copy_beginning(store: Store, match_id: str, depth: int) -> tuple[Record, li
         raise Refused("The match is over by then. Step back, and play on from there.")
     chapter, _, _ = review_for(match.game).locate(state)
     title = f"{wording.title(store.matches.listing(match_id))[:MAX_TITLE_STEM]}, again from {chapter.lower()}"
-    shared = moments[: depth + 1]
-    record = exported(match, [moment.entry for moment in shared if moment.entry], title=title)
-    return record, [moment.revision for moment in shared]
+    return exported(match, [moment.entry for moment in moments[: depth + 1] if moment.entry], title=title)
 
 
-def _write_beginning(store: Store, match_id: str, depth: int, path: Path) -> list[int]:
-    record, revisions = _copy_beginning(store, match_id, depth)
-    path.write_bytes(written(record))
-    return revisions
-
-
-def _write_sound_part(store: Store, match_id: str, path: Path) -> None:
+def _copy_sound_part(store: Store, match_id: str) -> Record:
     listing = store.matches.listing(match_id)
     if not (match := read_sound_part(store.matches, listing)):
         raise Refused("Not even its set-up can be read.")
     entries = [moment.entry for moment in match.moments() if moment.entry]
     title = f"{wording.title(listing)[:MAX_TITLE_STEM]} (recovered)"
-    path.write_bytes(written(exported(match, entries, title, listing.note)))
+    return exported(match, entries, title, listing.note)
 
 
 def _copy_pictures(pictures: Pictures, match_id: str, revisions: list[int], copy_id: str) -> None:

@@ -8,7 +8,7 @@ import msgspec
 from companion.engine.registry import import_part
 from companion.engine.signals import AiMove
 from companion.flow.flow import Position
-from companion.jobs.child import Worker
+from companion.jobs import Job, Worker
 from companion.table import Table
 
 log = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ class Opponent:
     def _advise(self, game: str, position: Position) -> None:
         try:
             # Seeded by the position, it makes the same choice again after an UNDO or a restart.
-            commands = self._worker.run(import_part(game, "ai").choose_move, position.state, position.key)
+            commands = Job(self._worker).run(import_part(game, "ai").choose_move, position.state, position.key)
         except Exception:
             log.exception("The opponent could not choose. Its side can still be played by hand.")
             self._closing.wait(RETRY_SECONDS)

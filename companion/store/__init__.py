@@ -4,14 +4,15 @@ import secrets
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from filelock import FileLock
 
+from companion import jobs
 from companion.engine.errors import StorageError
-from companion.jobs.child import Result, run_in_child
+from companion.jobs.child import Result
 from companion.store.database import Database
 from companion.store.documents import Documents
 from companion.store.matches import Matches, Unreadable
@@ -21,8 +22,6 @@ from companion.store.referees import Referees
 DATABASE, CASES = "companion.db", "cases"
 KEPT_FOLDERS = (PICTURES, CASES)
 """The folders beside the database that a backup holds."""
-MOMENT_BYTES = 1000
-"""The least memory that one moment of a match takes."""
 
 
 class Store:
@@ -50,32 +49,30 @@ class Store:
         """Held by whichever thread or process is adding or erasing matches a page of rows at a time."""
         return FileLock(f"{self.folder / 'staging.lock'}", blocking=blocking) if self.database.path else nullcontext()
 
-    def run_job(self, job: Callable[..., Result], *args: Any, what: str, needs_bytes: int = 0) -> Result:
-        """Runs `job(store, *args)` in a child process, on a connection of its own. The job must only read the store."""
-        if not self.database.path:
-            return job(self, *args)
-        result: Result = run_in_child(_run_job, self.database.path, job, args, what=what, needs_bytes=needs_bytes)
-        return result
+    def spool(self) -> IO[bytes]:
+        """A nameless file for what a job writes. It stays in memory while it is small, and so works on a full disk."""
+        folder = str(self.folder) if self.database.path else None
+        return tempfile.SpooledTemporaryFile(jobs.MAX_SMALL_BYTES, dir=folder)
 
-    def run_on_match(self, job: Callable[..., Result], match_id: str, *args: Any, in_child: bool = False) -> Result:
-        """Runs `job(store, match_id, *args)`, which may hold every moment at once: in a child, if the match is long."""
-        if not (in_child or self.matches.is_long(match_id)):
-            return job(self, match_id, *args)
-        needs_bytes = self.matches.listing(match_id).revision * MOMENT_BYTES
+    def run_on_match(
+        self, job: Callable[..., Result], match_id: str, *args: Any, extra_bytes: int = 0, **options: Any
+    ) -> Result:
+        """`jobs.run` for `job(store, match_id, *args)`, which may hold every moment of the match and `extra_bytes`."""
+        needs_bytes = self.matches.estimate_memory(match_id) + extra_bytes if self.database.path else 0
         try:
-            return self.run_job(job, match_id, *args, what="That match", needs_bytes=needs_bytes)
+            return jobs.run(job, self, match_id, *args, what="That match", needs_bytes=needs_bytes, **options)
         except Unreadable:
-            self.matches.unreadable.add(match_id)
+            self.matches.unreadable.add(match_id)  # a child's own note of it has ended with the child
             raise
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A store that is sent to a child opens the same file there, on a connection of its own."""
+        assert self.database.path, "A store with no file is out of a child's reach, so its jobs must count as small."
+        return Store, (self.database.path,)
 
     def close(self) -> None:
         self.database.close()
         self.on_close.close()
-
-
-def _run_job(path: Path, job: Callable[..., Result], args: tuple[Any, ...]) -> Result:
-    with closing(Store(path)) as store:
-        return job(store, *args)
 
 
 PREFIX = ".companion-scratch-"

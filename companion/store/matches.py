@@ -26,7 +26,8 @@ log = logging.getLogger(__name__)
 
 PAGE_ROWS = 250
 """How many rows are read or written at a time, since a press waits for the database meanwhile."""
-MAX_SHORT_COMMANDS, MAX_SHORT_BYTES = 2000, 2**20
+MOMENT_BYTES = 1000
+"""The least memory that one moment of a match takes."""
 AMENDABLE = ("title", "note", "deleted")
 
 EntryRow = tuple[int, str, str, int, float | None]
@@ -80,13 +81,11 @@ class Matches:
     def has(self, match_id: str) -> bool:
         return bool(self._database.rows("SELECT 1 FROM matches WHERE id = ?", match_id))
 
-    def is_long(self, match_id: str) -> bool:
-        """Whether all its moments together would take more memory than the table's process can spare."""
+    def estimate_memory(self, match_id: str) -> int:
+        """The least that all of a match's moments take together, in bytes."""
         query = "SELECT total(length(command) + length(events)) FROM entries WHERE match_id = ?"
-        return (
-            self.listing(match_id).revision > MAX_SHORT_COMMANDS
-            or self._database.rows(query, match_id)[0][0] > MAX_SHORT_BYTES
-        )
+        text_bytes = int(self._database.rows(query, match_id)[0][0])
+        return max(self.listing(match_id).revision * MOMENT_BYTES, 2 * text_bytes)
 
     def load(self, match_id: str) -> Match:
         """The match as it stands, in little memory however long it is. Raises NotFound, Unreadable or Damaged."""

@@ -8,6 +8,7 @@ holds `Store.lock_staging`.
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from typing import Any
 
 from msgspec import structs
@@ -59,6 +60,15 @@ def copy_rows(source: Store, source_id: str, match_id: str, skip: dict[str, int]
         while rows := source.database.rows(query, source_id, after, PAGE_ROWS, offset):
             yield from ((insert, (match_id, *row[1:])) for row in rows)
             after, offset = rows[-1][0], 0
+
+
+def add_match(store: Store, writes: Iterable[Write], listing: Listing) -> None:
+    """Stages one match's rows and lists it. A single page is one transaction, and so need not wait for the lock."""
+    pages = _pages(writes)
+    first, second = next(pages), next(pages, [])
+    with staging(store) if second else store.database.transaction():
+        write_in_pages(store, chain(first, second, chain.from_iterable(pages)))
+        publish(store, [listing])
 
 
 def write_in_pages(store: Store, writes: Iterable[Write]) -> None:

@@ -23,7 +23,7 @@ from flask import Blueprint
 from companion.engine.record import imported, opening
 from companion.engine.values import Roll
 from companion.games.teeny.presets import PRESETS
-from companion.jobs.child import Worker
+from companion.jobs import Worker
 from companion.library.analyses import Reviewer
 from companion.store import Store
 from companion.store.matches import insert

@@ -10,12 +10,11 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from companion import jobs
 from companion.analysis import analyse
-from companion.engine.record import exported
+from companion.engine.record import exported, imported
 from companion.games.teeny.presets import PRESETS
-from companion.jobs.child import run_in_child
 from companion.store import Store
-from companion.store.imports import add_record
 from tests.companion.games.teeny.ai.players import at_random, greedy
 from tests.companion.games.teeny.ai.positions import played
 from web.library.rendering import write_export
@@ -25,8 +24,8 @@ KINDS = ("md", "png", "report.zip", "gif")
 
 def measure(record, analysis, kind):
     with closing(Store()) as store:
-        match_id, began, out = add_record(store, record).id, time.process_time(), io.BytesIO()
-        write_export(store, match_id, out, kind, analysis, Path("no pictures"))
+        match_id, began, out = store.matches.add(record, *imported(record)), time.process_time(), io.BytesIO()
+        write_export(store, match_id, kind, analysis, Path("no pictures"), out)
     status = Path("/proc/self/status").read_text()  # getrusage would count the parent's peak too
     return time.process_time() - began, int(status.partition("VmHWM:")[2].split()[0]) / 1024, out.tell() / 1024
 
@@ -37,7 +36,7 @@ def main():
         record, analysis = exported(match, [each.entry for each in match.moments()[1:]]), analyse(match)
         print(f"{match.outline.turn} turns, {match.now.depth} commands")
         for kind in KINDS:
-            seconds, peak, size = run_in_child(measure, record, analysis, kind, what="The match")
+            seconds, peak, size = jobs.run(measure, record, analysis, kind, what="The match")
             print(f"  {kind:<11} {seconds:5.2f} CPU s   peak {peak:3.0f} MB   file {size:5.0f} kB")
 
 

@@ -37,7 +37,7 @@ from companion.games.teeny.rules.prompt import prompt
 from companion.games.teeny.rules.setup import ATTACKS, MAX_MINIS, SPEEDS
 from companion.games.teeny.rules.state import start
 from companion.games.teeny.scenarios import BUILT_IN
-from companion.jobs.child import Worker
+from companion.jobs import Worker
 from companion.library.analyses import Reviewer
 from companion.store import Store
 from companion.table import Table

@@ -13,10 +13,10 @@ from calibration.board import Board, Frame
 from calibration.live import LiveCamera, advice, pictures
 from calibration.live.calibration import Calibration
 from calibration.live.still import Still, read_upload
+from companion import jobs
 from companion.engine.errors import NotFound
 from companion.engine.squares import Rows
 from companion.engine.values import SIDES
-from companion.jobs.child import run_in_child
 from companion.table import LiveMatch, Table
 from web.bodies import CheckedRows, accepts, json_body, json_response
 
@@ -147,7 +147,7 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
             with (path := folder / "photo").open("wb") as file:
                 shutil.copyfileobj(request.stream, file)
             colours = in_match_colours(camera.calibration, table).colours
-            still = run_in_child(read_upload, path, colours, expected(), what="The photo", needs_bytes=READER_BYTES)
+            still = jobs.run(read_upload, path, colours, expected(), what="The photo", needs_bytes=READER_BYTES)
         return shown(still)
 
     @routes.get("/stills/<name>/frame.jpg")
@@ -169,9 +169,7 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
     def corners(name: str) -> Response:
         outline = json_body(_Outline, "The outline")
         before = cache.get(name)
-        after = run_in_child(
-            before.with_corners, outline.corners, expected(), what="The photo", needs_bytes=READER_BYTES
-        )
+        after = jobs.run(before.with_corners, outline.corners, expected(), what="The photo", needs_bytes=READER_BYTES)
         return adjusted(before, structs.replace(after, frame=before.frame), outline.rows)
 
     @routes.post("/stills/<name>/case")

@@ -8,7 +8,6 @@ from msgspec import Meta, Struct, structs
 
 from companion.engine.errors import Malformed
 from companion.engine.parsing import MAX_BYTES
-from companion.engine.record import parse_record
 from companion.engine.registry import PACKAGES, game_named
 from companion.engine.values import Text
 from companion.library import copies
@@ -16,14 +15,14 @@ from companion.library.analyses import Reviewer
 from companion.library.search import Query, search
 from companion.library.standings import Standings
 from companion.report import wording
-from companion.store.imports import add_record, add_record_file
+from companion.store.imports import RecordSource, add_record
 from companion.store.pictures import Pictures
 from companion.store.staging import erase
 from companion.table import Table
 from web.bodies import accepts, json_body, json_response
 from web.library import reviewing
 from web.shell import Link, add_link
-from web.transfers import is_small_body, spooled_body
+from web.transfers import spooled_body
 
 
 def blueprint(table: Table, reviewer: Reviewer, pictures: Pictures) -> Blueprint:
@@ -77,16 +76,13 @@ def _add_browsing(library: Blueprint, table: Table) -> None:
     @library.post("")
     @accepts(MAX_BYTES)
     def import_to_library() -> Response:
-        if is_small_body():
-            added = add_record(store, parse_record(json_body(what="The record")), "library")
-        else:
-            with spooled_body(store) as path:
-                added = add_record_file(store, path, "library")
-        was_deleted = matches.listing(added.id).deleted
+        with spooled_body(store) as path:
+            added = add_record(store, RecordSource.of_file(path), "library")
+        match_id, was_deleted = added.listing.id, added.listing.deleted
         if was_deleted:
-            matches.amend(added.id, deleted=False)
+            matches.amend(match_id, deleted=False)
         news = {"brought_back": was_deleted, "ignored": added.ignored}
-        answer = {"id": added.id, "new": added.new} | {name: value for name, value in news.items() if value}
+        answer = {"id": match_id, "new": added.new} | {name: value for name, value in news.items() if value}
         return json_response(answer, 201 if added.new else 200)
 
     @library.patch("/<match_id>")

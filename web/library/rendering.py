@@ -27,7 +27,7 @@ SEPARATOR = "<!-- findings -->"
 
 
 def write_parts(
-    store: Store, match_id: str, out: IO[bytes], analysis: Analysis[Any] | None, sources: Mapping[int, str]
+    store: Store, match_id: str, analysis: Analysis[Any] | None, sources: Mapping[int, str], out: IO[bytes]
 ) -> None:
     """Writes a line of JSON with the page's small parts, and then the findings as HTML."""
     report = _make_report(store, match_id, analysis)
@@ -39,7 +39,7 @@ def write_parts(
 
 
 def write_export(
-    store: Store, match_id: str, out: IO[bytes], kind: str, analysis: Analysis[Any] | None, pictures_folder: Path
+    store: Store, match_id: str, kind: str, analysis: Analysis[Any] | None, pictures_folder: Path, out: IO[bytes]
 ) -> None:
     """Writes one of the kinds that docs/api.md lists, or the battle report's `article` for the table's own page."""
     report, pictures = _make_report(store, match_id, analysis), Pictures(pictures_folder, quota_bytes=0)

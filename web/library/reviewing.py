@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from io import SEEK_END
 from typing import IO, Any
 
 import msgspec
@@ -24,11 +25,10 @@ from companion.store.matches import Unreadable
 from companion.store.pictures import Pictures
 from companion.table import Table
 from web.bodies import json_body, json_response
-from web.events import DISCONNECTED
 from web.library.offline import diagram_for
 from web.library.rendering import SEPARATOR, write_export, write_parts
 from web.library.viewer import STYLESHEETS
-from web.transfers import CHUNK_BYTES, produce, produce_for_match, send, write_inputs, write_record
+from web.transfers import CHUNK_BYTES, has_hung_up, produce, send, write_inputs, write_record
 
 EXPORT_PATIENCE_SECONDS = 30
 """How long an export waits for the evaluator, before it goes without."""
@@ -43,7 +43,10 @@ _TYPES = {
     "png": "image/png",
     "gif": "image/gif",
 }
-_DRAWN = ("report.html", "report.zip", "png", "gif")
+_DRAWN = ("article", "report.html", "report.zip", "png", "gif")
+PICTURES_BYTES = 16 * 2**20
+"""The least memory that an export with pictures in it takes."""
+INPUTS_BYTES = 4 * 2**20
 
 
 class _PlayOn(Struct, forbid_unknown_fields=True):
@@ -66,10 +69,18 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
 
     def await_analysis(match_id: str) -> Analysis[Any] | None:
         deadline = time.monotonic() + EXPORT_PATIENCE_SECONDS
-        gone = request.environ.get(DISCONNECTED, lambda: False)  # or the wait would keep the table from stopping
-        while _under_way(review := review_of(match_id)) and time.monotonic() < deadline and not gone():
+        while _under_way(review := review_of(match_id)) and time.monotonic() < deadline and not has_hung_up():
             time.sleep(0.1)
         return review.analysis if review else None
+
+    def exported(match_id: str, kind: str) -> IO[bytes]:
+        if kind == "json":
+            return produce(store, write_record, match_id)
+        if kind == "zip":
+            return produce(store, write_inputs, match_id, extra_bytes=INPUTS_BYTES)
+        has_pictures = kind in _DRAWN or (kind == "html" and pictures.revisions(match_id))
+        analysis, extra_bytes = await_analysis(match_id), PICTURES_BYTES if has_pictures else 0
+        return produce(store, write_export, match_id, kind, analysis, pictures.folder, extra_bytes=extra_bytes)
 
     @library.get("/<match_id>")
     def review(match_id: str) -> Response:
@@ -77,7 +88,7 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
         analysis = review.analysis if review else None
         sources = {n: url_for(".picture", match_id=match_id, revision=n) for n in pictures.revisions(match_id)}
         try:
-            parts = produce_for_match(store, write_parts, match_id, analysis, sources)
+            parts = produce(store, write_parts, match_id, analysis, sources)
         except Unreadable:
             listing = matches.listing(match_id)
             return make_response(render_template("library/unreadable.html", listing=listing, wording=wording))
@@ -95,9 +106,7 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
             stylesheets=STYLESHEETS,
             on_table=live and live.id == match_id,
         )
-        chunks = _fill_in(page, parts)
-        # A page that is whole can be compressed.
-        return Response(chunks if matches.is_long(match_id) else b"".join(chunks), mimetype="text/html")
+        return _filled_in(page, parts)
 
     @library.get("/<match_id>/progress")
     def progress(match_id: str) -> Response:
@@ -118,8 +127,7 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
         page = render_template(
             "library/report.html", listing=listing, title=wording.title(listing), article=Markup(SEPARATOR)
         )
-        article = produce(store, write_export, match_id, "article", await_analysis(match_id), pictures.folder)
-        return Response(_fill_in(page, article), mimetype="text/html")
+        return _filled_in(page, exported(match_id, "article"))
 
     @library.get("/<match_id>/captions/<int:turn>")
     def caption(match_id: str, turn: int) -> Response:
@@ -134,15 +142,7 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
 
     @library.get(f"/<match_id>/export.<any({', '.join(map(repr, _TYPES))}):kind>")
     def export(match_id: str, kind: str) -> Response:
-        if kind == "json":
-            file = produce_for_match(store, write_record, match_id)
-        elif kind == "zip":
-            file = produce(store, write_inputs, match_id)
-        elif kind in _DRAWN or (kind == "html" and pictures.revisions(match_id)):  # pictures take memory
-            file = produce(store, write_export, match_id, kind, await_analysis(match_id), pictures.folder)
-        else:
-            file = produce_for_match(store, write_export, match_id, kind, await_analysis(match_id), pictures.folder)
-        return send(file, _TYPES[kind], f"{file_stem(matches.listing(match_id))}.{kind}")
+        return send(exported(match_id, kind), _TYPES[kind], f"{file_stem(matches.listing(match_id))}.{kind}")
 
     @library.post("/<match_id>/play-on")
     def play_on(match_id: str) -> Response:
@@ -164,10 +164,18 @@ def _under_way(review: Review | None) -> bool:
     return bool(review and not (review.analysis or review.trouble))
 
 
-def _fill_in(page: str, findings: IO[bytes]) -> Iterator[bytes]:
-    """The page with the findings in their place, a piece at a time, since a long match's run to many megabytes."""
+def _filled_in(page: str, findings: IO[bytes]) -> Response:
+    """The page with the findings in their place. A long match's run to many megabytes, and so are sent in pieces."""
     before, _, after = page.partition(SEPARATOR)
-    with findings:
-        yield before.encode()
-        yield from iter(lambda: findings.read(CHUNK_BYTES), b"")
-        yield after.encode()
+    start = findings.tell()
+    size = findings.seek(0, SEEK_END) - start
+    findings.seek(start)
+
+    def pieces() -> Iterator[bytes]:
+        with findings:
+            yield before.encode()
+            yield from iter(lambda: findings.read(CHUNK_BYTES), b"")
+            yield after.encode()
+
+    length = len(before.encode()) + size + len(after.encode())  # without which it would not be compressed
+    return Response(pieces(), mimetype="text/html", headers={"Content-Length": str(length)})

@@ -23,7 +23,7 @@ from companion.store.shelf import Shelf
 from companion.table import Table
 from web.bodies import json_body, json_response
 from web.narrative.shelf import index_of
-from web.transfers import produce_for_match, send
+from web.transfers import produce, send
 
 Wanted = TypeVar("Wanted", Army, Battlefield)
 
@@ -79,7 +79,7 @@ def add_routes(narrative: Blueprint, table: Table, shelf: Shelf[List]) -> None:
     @narrative.get("/api/narrative/battles/<match_id>/ledger")
     def ledger(match_id: str) -> Response:
         find_battle(table, match_id)
-        return send(produce_for_match(table.store, _write_ledger, match_id), "application/json")
+        return send(produce(table.store, _write_ledger, match_id), "application/json")
 
     @narrative.post("/api/narrative/battles/<match_id>/lists/<any(A, B, battlefield):part>")
     def keep(match_id: str, part: str) -> Response:

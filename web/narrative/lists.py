@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 import msgspec
 from flask import Blueprint, Response, render_template, request
 
+from companion import jobs
 from companion.engine.parsing import check
 from companion.games.narrative.lists import MAX_LIST_BYTES, read_json_list, read_list
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List, written
 from companion.games.narrative.lists.ready import READY
 from companion.games.narrative.lists.spreadsheet import AmbiguousRepeats, Repeats, to_csv
 from companion.games.narrative.rules.setup import Area
-from companion.jobs.child import run_in_child
 from companion.store.shelf import Shelf
 from web.bodies import accepts, json_response
 from web.narrative.maps import fit_picture
@@ -22,8 +22,8 @@ from web.shelf import attachment, file_stem
 
 Read = TypeVar("Read")
 
-MAX_IN_PROCESS_BYTES = 64 * 2**10
-"""A larger body is read in a child process."""
+MEMORY_PER_BYTE = 32
+"""What reading a list may take, as a multiple of its size."""
 _FORMS: dict[str, tuple[Callable[[List], bytes], str]] = {
     "json": (written, "application/json"),
     "csv": (to_csv, "text/csv"),
@@ -88,7 +88,7 @@ def add_routes(narrative: Blueprint, shelf: Shelf[List]) -> None:
 
 def _read_body(read: Callable[..., Read], *args: object) -> Read:
     data = request.get_data()
-    return read(data, *args) if len(data) <= MAX_IN_PROCESS_BYTES else run_in_child(read, data, *args, what="The list")
+    return jobs.run(read, data, *args, what="The list", needs_bytes=len(data) * MEMORY_PER_BYTE)
 
 
 def _with_sound_picture(saved: List) -> List:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from flask import Blueprint, Response, request
 
+from companion import jobs
 from companion.engine.errors import Malformed, NotFound
 from companion.games.narrative.rules.setup import MAX_PICTURE_BYTES
-from companion.jobs.child import run_in_child
 from companion.table import Table
 from web.bodies import accepts, json_response
 from web.narrative.battles import find_battle
@@ -25,7 +25,7 @@ def add_routes(narrative: Blueprint, table: Table) -> None:
     def prepare_picture() -> Response:
         """Returns the picture in the body as a battlefield holds it. Nothing is stored."""
         with spooled_body(table.store) as path:
-            return json_response({"picture": run_in_child(_as_map, path, what="The picture")})
+            return json_response({"picture": jobs.run(_as_map, path, what="The picture")})
 
     @narrative.get("/api/narrative/battles/<match_id>/picture")
     def picture(match_id: str) -> Response:
@@ -40,7 +40,7 @@ def add_routes(narrative: Blueprint, table: Table) -> None:
 def fit_picture(jpeg: bytes) -> bytes:
     """Returns the picture that came in a list, shrunk if it must be. Raises Malformed or TooLarge."""
     try:
-        return run_in_child(_as_map, jpeg, what="The map's picture")
+        return jobs.run(_as_map, jpeg, what="The map's picture")
     except Malformed as error:
         raise Malformed(f"The map's picture cannot be used. {error}") from None
 

@@ -7,6 +7,7 @@ import msgspec
 from flask import Blueprint, Response, render_template, request, url_for
 from msgspec import structs
 
+from companion import jobs
 from companion.engine.errors import CompanionError, Malformed, NotFound
 from companion.engine.parsing import parse_json
 from companion.engine.revisions import digest
@@ -14,7 +15,6 @@ from companion.engine.values import USUAL_COLOURS
 from companion.games.teeny.portraits import MAX_PORTRAIT_BYTES, PORTRAIT_PIXELS, PORTRAIT_QUALITY
 from companion.games.teeny.rules.setup import Setup
 from companion.games.teeny.warbands import MAX_WARBAND_BYTES, SavedWarband, Veteran, Warbands, parse_warband
-from companion.jobs.child import run_in_child
 from companion.library.standings import Standings
 from companion.store import Store
 from companion.table import Table
@@ -89,7 +89,7 @@ def _add_editing(teeny: Blueprint, table: Table, warbands: Warbands) -> None:
         """With the bases in the colours of the match on the table, since a club has one set."""
         warband, live = warbands.with_portraits(warbands.shelf.get(key)), table.snapshot.live
         colours = ",".join(live.match.outline.colours.values() if live else USUAL_COLOURS)
-        pdf = run_in_child(_print_sheet, warband, colours, what="The sheet")
+        pdf = jobs.run(_print_sheet, warband, colours, what="The sheet")
         return attachment(pdf, warband.name, "pdf", "application/pdf")
 
     @teeny.put("/api/teeny/warbands/<key>")
@@ -114,7 +114,7 @@ def _add_portraits(teeny: Blueprint, store: Store, warbands: Warbands) -> None:
     def crop_photo() -> Response:
         """Stores nothing: the portrait is saved with its warband."""
         with spooled_body(store) as path:
-            return json_response({"portrait": run_in_child(_make_portrait, path, what="The photo")})
+            return json_response({"portrait": jobs.run(_make_portrait, path, what="The photo")})
 
     @teeny.get("/api/teeny/portraits/<veteran>.jpg")
     def portrait(veteran: str) -> Response:
@@ -150,7 +150,7 @@ def _sent_warband() -> SavedWarband:
     warband = parse_warband(parse_json(request.get_data(), "The warband"))
     if not any(mini.portrait for mini in warband.minis):
         return warband
-    return run_in_child(_with_sound_portraits, warband, what="The warband")
+    return jobs.run(_with_sound_portraits, warband, what="The warband")
 
 
 def _with_sound_portraits(warband: SavedWarband) -> SavedWarband:

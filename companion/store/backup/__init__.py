@@ -13,6 +13,7 @@ from typing import IO, Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from companion import jobs
 from companion.engine.errors import Malformed, StorageError, TooLarge
 from companion.engine.parsing import check, check_format, parse_json
 from companion.store import DATABASE, KEPT_FOLDERS, Store
@@ -76,7 +77,7 @@ class Restored(Struct):
 
 def back_up(store: Store, path: Path, settings: Path | None = None) -> BackedUp:
     """Writes a backup to `path`. A damaged match goes in as it is, with a warning."""
-    backed_up = store.run_job(write_backup, path, settings, what="The backup")
+    backed_up = jobs.run(write_backup, store, path, settings, what="The backup")
     with suppress(StorageError):  # a full disk is just when a backup is wanted
         store.documents.replace(VERIFIED, "matches", backed_up.verified)
     return backed_up
@@ -103,7 +104,7 @@ def restore(store: Store, source: IO[bytes]) -> Restored:
         with (scratch / _UPLOAD).open("wb") as file:
             shutil.copyfileobj(source, file)
         with staging(store):
-            plan = store.run_job(_prepare, scratch, what="The backup")
+            plan = jobs.run(_prepare, store, scratch, what="The backup")
             with closing(Store(scratch / _UNPACKED / DATABASE)) as backup:
                 merge_matches(store, backup, plan)
                 restored = _count(plan)

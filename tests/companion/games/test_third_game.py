@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from companion.engine.registry import PACKAGES
-from companion.jobs.child import Worker
+from companion.jobs import Worker
 from companion.library.analyses import Reviewer
 from companion.store.pictures import PICTURES, Pictures
 from companion.store.recovery import open_store

@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+import threading
 import time
 from contextlib import closing
 
@@ -12,12 +13,14 @@ from companion.engine.errors import NotFound
 from companion.engine.record import exported
 from companion.games.teeny.review.judgement import EVALUATOR
 from companion.games.teeny.rules.commands import End
-from companion.jobs.child import Worker
+from companion.jobs import Job, Worker
 from companion.library.analyses import KIND, Reviewer
 from companion.store import Store
+from companion.store.staging import erase
 from companion.table import Table
 from tests import SAMPLES
 from tests.companion.games.teeny.test_analysis import FACE_TO_FACE, match_of
+from tests.hardware.wires import eventually
 
 SAMPLE = SAMPLES / "review-1.json"
 MATCH = match_of(*FACE_TO_FACE)
@@ -64,7 +67,7 @@ def test_a_review_is_made_in_the_background_and_then_kept(store, reviewer, match
 
 
 def test_play_goes_on_while_the_worker_is_stuck(store, worker, reviewer, match_id):
-    child = worker.run(os.getpid)
+    child = Job(worker).run(os.getpid)
     os.kill(child, signal.SIGSTOP)
     try:
         reviewer.review(match_id)
@@ -78,7 +81,7 @@ def test_play_goes_on_while_the_worker_is_stuck(store, worker, reviewer, match_i
 
 
 def test_a_review_survives_the_death_of_the_child(worker, reviewer, match_id):
-    child = worker.run(os.getpid)
+    child = Job(worker).run(os.getpid)
     os.kill(child, signal.SIGSTOP)
     reviewer.review(match_id)
     os.kill(child, signal.SIGKILL)
@@ -107,11 +110,35 @@ def test_a_review_that_cannot_be_stored_is_still_given(store, reviewer, match_id
 
 
 def test_a_review_that_fails_says_so(store, match_id, caplog):
-    worker = Worker()
-    worker.close()
-    with closing(Reviewer(store, worker)) as reviewer:
+    with closing(Reviewer(store, worker=None)) as reviewer:
         assert "could not be reviewed" in finished(reviewer, match_id).trouble
-    assert "The worker is closed" in caplog.text
+    assert "AttributeError" in caplog.text
+
+
+class HeldWorker:
+    """Holds the first job's steps until told to go on, and runs all steps in this process."""
+
+    def __init__(self):
+        self.first, self.go = None, threading.Event()
+
+    def step(self, job, function, args):
+        self.first = self.first or job
+        assert job is not self.first or self.go.wait(60)
+        return function(*args)
+
+
+def test_a_long_review_holds_up_no_other_and_leaves_nothing_once_its_match_is_erased(store, match_id):
+    entries = [moment.entry for moment in MATCH.moments()[1:]]
+    other_id, worker = store.matches.add(exported(MATCH, entries), MATCH, entries), HeldWorker()
+    with closing(Reviewer(store, worker)) as reviewer:
+        reviewer.review(match_id)
+        eventually(lambda: worker.first)
+        assert finished(reviewer, other_id).analysis == analyse(MATCH)
+        store.matches.amend(match_id, deleted=True)
+        erase(store, match_id)
+        worker.go.set()
+        eventually(lambda: worker.first.is_cancelled)
+    assert list(store.documents.all(KIND)) == [other_id]
 
 
 def test_there_is_no_review_of_a_match_that_does_not_exist(reviewer):

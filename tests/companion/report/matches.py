@@ -1,7 +1,6 @@
 """Small matches to review."""
 
-from companion.engine.record import parse_record
-from companion.store.imports import add_record
+from companion.engine.record import imported, parse_record
 
 TRICKY = "=<img src=x onerror=alert(1)>[a](b)|</script>\x1b[31m"
 """A name that would be a formula, markup, a link, a table's edge or a colour if it ever stopped being text."""
@@ -67,4 +66,5 @@ def battle(a="Watch", narration="The gate groans."):
 
 
 def shelved(store, plain):
-    return add_record(store, parse_record(plain)).id
+    record = parse_record(plain)
+    return store.matches.add(record, *imported(record))

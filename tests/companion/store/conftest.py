@@ -3,12 +3,14 @@ from contextlib import closing
 
 import pytest
 
+from companion import jobs
 from companion.engine.signals import Press
-from companion.store import Store
 from companion.store.backup import write_backup
 from companion.store.recovery import open_store
 from companion.table import Table
 from tests.companion.matches import duel
+
+SMALL = {"needs_bytes": 0}
 
 
 @pytest.fixture
@@ -32,7 +34,7 @@ def new(tmp_path):
 @pytest.fixture
 def no_child(monkeypatch):
     """Runs each job in this process, which saves a second a time."""
-    monkeypatch.setattr(Store, "run_job", lambda store, job, *args, **_: job(store, *args))
+    monkeypatch.setattr(jobs, "run", lambda job, *args, run=jobs.run, **options: run(job, *args, **options | SMALL))
 
 
 def put_picture(store, match_id, revision, data):

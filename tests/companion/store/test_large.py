@@ -11,6 +11,7 @@ from contextlib import closing
 import psutil
 import pytest
 
+from companion import jobs
 from companion.engine.errors import TooLarge
 from companion.engine.match import Match, PackedMoments
 from companion.engine.parsing import parse_json
@@ -18,13 +19,14 @@ from companion.engine.record import imported, parse_record
 from companion.engine.signals import Press
 from companion.games.teeny.rules.commands import End
 from companion.jobs import child
+from companion.library.copies import play_on
 from companion.store.recovery import open_store
 from tests.companion.matches import duel, kept
 from tests.companion.report.matches import battle
 from tests.web.site import client_for
 from web import narrative
 
-NARRATION = [{"do": "narrate", "text": f"Line {number} of a long story."} for number in range(2100)]
+NARRATION = [{"do": "narrate", "text": f"Line {number} of a {'long, ' * 16}story."} for number in range(2100)]
 LONG_BATTLE = battle() | {"commands": NARRATION}
 
 
@@ -41,6 +43,13 @@ def test_a_large_record_is_started_and_exported_whole_by_child_processes(playing
     with client.get(f"/api/matches/{started['id']}/record") as export:
         assert [command["text"] for command in export.json["commands"]] == [each["text"] for each in NARRATION]
     assert not list(playing.store.folder.glob(".companion-scratch-*"))
+
+
+def test_playing_on_in_a_long_match_twice_gives_one_copy(playing, pictures):
+    long_id = playing.start(parse_record(LONG_BATTLE)).id
+    first, again = (play_on(playing, pictures, long_id, 300, replacing=long_id) for _ in range(2))
+    assert first == again == playing.snapshot.live.id != long_id
+    assert (playing.snapshot.live.match.revision, len(playing.store.matches.listings())) == (300, 3)
 
 
 def test_a_long_match_keeps_few_states_in_memory_and_can_be_stepped_back_to_its_start():
@@ -66,13 +75,13 @@ def test_a_command_of_more_events_than_any_game_makes_is_refused():
 def test_a_record_that_there_is_no_room_for_is_refused_with_the_cause(playing, monkeypatch):
     monkeypatch.setattr(child, "RESERVE_BYTES", 2**60)
     answer = client_for(playing).post("/api/matches", json=LONG_BATTLE)
-    assert answer.json == {"error": "The record needs about 1 MB of memory, and this machine has 0 MB free."}
+    assert answer.json == {"error": "The record needs about 3 MB of memory, and this machine has 0 MB free."}
     assert (answer.status_code, len(playing.store.matches.listings())) == (413, 1)
 
 
 def test_under_a_cap_on_memory_a_job_that_meets_it_is_refused_with_the_cause():
     with pytest.raises(TooLarge, match="The record needs more memory than this machine has free"):
-        child.run_in_child(parse_under_a_cap, 900_000, what="The record")
+        jobs.run(parse_under_a_cap, 900_000, what="The record")
 
 
 @pytest.mark.parametrize(

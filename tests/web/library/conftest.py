@@ -1,6 +1,6 @@
 import pytest
 
-from companion.jobs.child import Worker
+from companion.jobs import Worker
 from companion.library.analyses import Reviewer
 from tests.web.site import client_for
 from web import library

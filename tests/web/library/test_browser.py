@@ -78,7 +78,7 @@ def test_stepping_works_while_the_review_is_worked_out_and_stays_put_when_it_arr
     class Stalled:
         go = threading.Event()
 
-        def run(self, function, *arguments):
+        def step(self, job, function, arguments):
             assert self.go.wait(60)
             return function(*arguments)
 

@@ -75,7 +75,7 @@ def test_playing_on_brings_the_pictures_of_the_moments_that_stood(client, table,
 def test_a_rematch_keeps_the_stats_that_were_typed_at_the_table(table):
     commands = [do("place", mini="A1", to="a1", attack=2, speed=5), do("place", mini="B1", to="f6", attack=4, speed=3)]
     record = skirmish(commands=commands) | {"setup": {"sides": {"A": {"size": 1}, "B": {"size": 1}}}}
-    again, entries = imported(copies.rematch(table.store.matches, shelved(table.store, record)))
+    again, entries = table.store.matches.open(copies.start_rematch(table, shelved(table.store, record)).id)
     assert ([mini.stats for mini in again.state.minis.values()], entries) == (["A2 S5", "A4 S3"], [])
 
 
@@ -83,7 +83,7 @@ def test_a_rematch_keeps_a_guided_set_up(table):
     record = battle()
     record["setup"]["guide"] = ["terrain"]
     record["commands"][:0] = [do("describe", text="A drowned abbey"), do("done")]
-    again, _ = imported(copies.rematch(table.store.matches, shelved(table.store, record)))
+    again = copies.start_rematch(table, shelved(table.store, record)).match
     assert (again.state.terrain, again.state.turn, again.state.phase) == ("A drowned abbey", 1, "gambit")
 
 

@@ -6,7 +6,7 @@ from companion.engine.record import Record
 from companion.engine.values import Roll
 from companion.games.teeny.ai import choose_move
 from companion.games.teeny.rules.commands import Attack, Dash, End, Move, Place
-from companion.jobs.child import Worker
+from companion.jobs import Worker
 from companion.listeners.opponent import Opponent
 from companion.store import Store
 from companion.table import Table
