@@ -1,5 +1,6 @@
 """The value types that every game is written in: sides, commands, events and refusals."""
 
+import unicodedata
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -17,6 +18,12 @@ Text = Annotated[str, Meta(max_length=2000)]
 
 def other(side: Side) -> Side:
     return "B" if side == "A" else "A"
+
+
+def rival_name(name: str, first: str) -> str:
+    """What the second side is called: its own name, unless that reads the same as the first side's."""
+    ours, theirs = (unicodedata.normalize("NFKC", each).casefold().split() for each in (name, first))
+    return f"Rival {name}" if ours == theirs else name
 
 
 class Command(Struct, frozen=True, tag_field="do", omit_defaults=True, forbid_unknown_fields=True):

@@ -302,3 +302,19 @@ def test_any_name_stays_text_and_keeps_to_its_square(playing, name):
     assert tag.text_content()[0] == name[0]
     assert tag.bounding_box()["width"] <= square.bounding_box()["width"]
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_an_open_correction_outlasts_the_other_phones_die(serve, phones, table):
+    seat(table, duel({"do": "attack", "mini": "A1", "target": "B1"}))
+    site = serve(table)
+    ann, bo = phones(site), phones(site)
+    ann.press("Correct Ann's").page.get_by_role("group", name="Attack").get_by_label("5").check()
+    bo.roll(6)
+    ann.sees("rolls 6", "#log").press("We both agree")
+    bo.sees("A5", "#warbands")
+
+    ann.press("Correct Bo's").page.get_by_role("radio", name="Down").check()
+    bo.roll(1)
+    ann.sees("Ann wins", "#log").press("We both agree").sees("That has changed since")
+    expect(ann.page.get_by_role("radio", name="Slain")).to_be_checked()
+    assert not mini(table, "B1").down

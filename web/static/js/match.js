@@ -68,6 +68,9 @@ export function choiceButton(choice, attributes = {}) {
 /** Replaces the prompt's detail until the next drawing, to say what this phone's own selection calls for. */
 export const hint = (...words) => fill(byId("detail"), words);
 
+/** The state as this phone last heard of it. */
+export const latestState = () => match.state;
+
 export const showingOdds = () => byId("show-odds").checked;
 
 function take(update) {

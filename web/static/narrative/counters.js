@@ -2,6 +2,7 @@
 // Making the players' own chits and counters, in a battle or in an army list.
 
 import { fill, h, segments } from "../js/dom.js";
+import { ask } from "../js/overlays.js";
 import { loadMenus } from "./builder.js";
 import { button, field, formSheet, menu, numberBox, optionSheet, textBox } from "./parts.js";
 
@@ -19,11 +20,12 @@ const MODIFIERS = [-3, -2, -1, 0, 1, 2, 3];
 /**
  * Lists the counters, each with a way to edit and remove it, and then a way to add one.
  *
- * @param {Counter[]} counters
+ * @param {() => Counter[]} current Gives those that there are now, since the other phone may add one.
  * @param {Keep} keep
  * @param {(name: string) => void} remove
  */
-export function counterList(counters, keep, remove) {
+export function counterList(current, keep, remove) {
+  const counters = current();
   const item = (/** @type {Counter} */ counter) =>
     h(
       "li",
@@ -32,17 +34,24 @@ export function counterList(counters, keep, remove) {
       button("Edit", () => editCounter(counter, keep), { class: "quiet", "aria-label": `Edit ${counter.name}` }),
       button("×", () => remove(counter.name), { class: "quiet", "aria-label": `Remove ${counter.name}` }),
     );
-  return [counters.length > 0 && h("ul", { class: "traits" }, counters.map(item)), button("New chit or counter", () => addCounter(counters, keep))];
+  return [counters.length > 0 && h("ul", { class: "traits" }, counters.map(item)), button("New chit or counter", () => addCounter(current, keep))];
 }
 
 /**
- * @param {Counter[]} counters Those that there are already.
+ * @param {() => Counter[]} current
  * @param {Keep} keep
  */
-function addCounter(counters, keep) {
-  const unused = EXAMPLES.filter(([example]) => !counters.some(({ name }) => name === example.name));
-  const ready = unused.map(([example, words]) => [example.name, words, () => keep(example)]);
-  optionSheet("A chit or counter", null, [...ready, ["Make your own", "", () => editCounter(null, keep)]]);
+function addCounter(current, keep) {
+  const namesake = (/** @type {Counter} */ counter) => current().find(({ name }) => name.toLowerCase() === counter.name.toLowerCase());
+  /** @type {Keep} */
+  const add = async (counter) => {
+    const { name } = namesake(counter) ?? {};
+    if (!name) return keep(counter);
+    const sure = await ask(`Replace ${name}?`, "There is one of that name already. Give yours another name to keep both.", ["Replace it", true]);
+    return Boolean(sure) && keep({ ...counter, name });
+  };
+  const ready = EXAMPLES.filter(([example]) => !namesake(example)).map(([example, words]) => [example.name, words, () => add(example)]);
+  optionSheet("A chit or counter", null, [...ready, ["Make your own", "", () => editCounter(null, add)]]);
 }
 
 /**

@@ -80,7 +80,7 @@ function ownCounters() {
     members.filter((unit) => unit.counters?.[name] > most).forEach((unit) => (unit.counters[name] = most || undefined));
   const keep = (counter) => edit(() => ((draft.counters = [...others(counter.name), counter]), counter.stacks === false && limit(counter.name, 1)));
   const remove = (name) => edit(() => ((draft.counters = others(name)), limit(name, 0)));
-  return counterList(draft.counters ?? [], keep, remove);
+  return counterList(() => draft.counters ?? [], keep, remove);
 }
 
 function unusedName(stem) {

@@ -60,8 +60,18 @@ function countPanel() {
   return [h("div", { class: "numbers for-players" }, numbers.map(number)), button("More than that", more, { class: "quiet for-players" })];
 }
 
+/** A `send` for a sheet that opens now. If the other phone ends the step meanwhile, what was written is still taken. */
+function sendForStep() {
+  const { stage } = battle.state;
+  const isLate = () => battle.state.stage !== stage;
+  return async (command, late = { allow: command }) => (!isLate() && (await send([command]))) || (isLate() && correct(late));
+}
+
 function addTrait(label, command, holder, title, offered) {
-  const open = () => chooseTrait(title, { offered, holder }, ({ trait }) => send([{ do: command, ...holder, trait }]));
+  const open = () => {
+    const keep = sendForStep();
+    chooseTrait(title, { offered, holder }, ({ trait }) => keep({ do: command, ...holder, trait }));
+  };
   return button(label, open, { "data-key": `${label} ${title}` });
 }
 
@@ -102,7 +112,10 @@ function advantagesCard(side) {
   return factionCard(side, otherwise, units().filter((unit) => unit.side === side).map(row));
 }
 
-const addTurf = (area) => chooseTrait(`Turf Crunch on ${area}`, {}, ({ trait }) => send([{ do: "turf", area, trait }]));
+function addTurf(area) {
+  const keep = sendForStep();
+  chooseTrait(`Turf Crunch on ${area}`, {}, ({ trait }) => keep({ do: "turf", area, trait }, { area, gain: trait }));
+}
 
 const areaCard = ({ id, region, text, traits }) =>
   h(
@@ -120,7 +133,8 @@ function addArea() {
   const regions = h("datalist", { id: "regions" }, areas.filter(({ edge }) => edge).map(({ id }) => h("option", { value: id })));
   const controls = [field("Name", name), field("What it is like, if you like", text), switches.map === "large" && [field("Region", region), regions]];
   const area = () => ({ id: name.value.trim(), text: text.value.trim(), region: region.value.trim() || null });
-  formSheet("A new area", controls, "Add it", () => send([{ do: "survey", area: area() }]));
+  const keep = sendForStep();
+  formSheet("A new area", controls, "Add it", () => keep({ do: "survey", area: area() }));
 }
 
 function deployTheRest() {

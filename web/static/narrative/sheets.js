@@ -61,7 +61,7 @@ function acts(id, close) {
 export function openCounters() {
   const define = (counter) => send([{ do: "define", counter }]);
   const retire = (counter) => send([{ do: "retire", counter }]);
-  followingSheet("Your own chits", () => [h("p", {}, "Tap a unit to give it one, or to take one off."), counterList(battle.state.counters, define, retire)]);
+  followingSheet("Your own chits", () => [h("p", {}, "Tap a unit to give it one, or to take one off."), counterList(() => battle.state.counters, define, retire)]);
 }
 
 /** The attempts that are still open, though the prompt may have gone on to a later phase. */

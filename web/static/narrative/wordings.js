@@ -65,7 +65,9 @@ export async function freeAttempt(choice) {
 
 export function layTurf(choices) {
   if (choices.length > 1) return optionSheet("Which area?", null, choices.map((each) => [each.label, each.note, () => layTurf([each])]));
-  chooseTrait(`Turf Crunch on ${choices[0].label}`, {}, ({ trait }) => send(worded(choices[0], { trait })));
+  const [choice] = choices;
+  const lay = (commands) => (stillOffered(choice) ? send(commands) : correct({ allow: commands.at(-1) }));
+  chooseTrait(`Turf Crunch on ${choice.label}`, {}, ({ trait }) => lay(worded(choice, { trait })));
 }
 
 export function narrate() {

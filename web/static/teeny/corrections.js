@@ -2,7 +2,7 @@
 
 import { h, segments } from "../js/dom.js";
 import { keepDraft } from "../js/drafts.js";
-import { sendLater } from "../js/match.js";
+import { latestState, send } from "../js/match.js";
 import { sheet, toast } from "../js/overlays.js";
 import { mark, SIDES } from "../js/sides.js";
 import { described, SQUARES } from "./board.js";
@@ -21,7 +21,7 @@ let readEdits = null;
 /** Opens the sheet that a reload closed, with its edits laid over the match as it now stands. */
 export function keepCorrection({ id, state }) {
   const reopen = ({ mini, tally, edits }) =>
-    mini ? correctMini(state, state.minis[mini], sendLater(), edits) : correctTally(state, tally, edits);
+    mini ? correctMini(state, state.minis[mini], edits) : correctTally(state, tally, edits);
   keepDraft(`correction ${id}`, () => readEdits?.() ?? null, reopen);
 }
 
@@ -29,12 +29,11 @@ const editsTo = (recorded, agreed) =>
   Object.fromEntries(Object.entries(agreed).filter(([field, value]) => value !== recorded[field]));
 
 export function chooseMini(state) {
-  const send = sendLater();
-  const choose = (mini) => (dialog.close(), correctMini(state, mini, send));
+  const choose = ({ id }) => (dialog.close(), correctMini(latestState(), latestState().minis[id]));
   const dialog = sheet("Which mini?", h("div", { class: "warbands" }, warbands(state, choose)));
 }
 
-export function correctMini(state, mini, send = sendLater(), edits = {}) {
+export function correctMini(state, mini, edits = {}) {
   const agreed = { ...mini, ...edits };
   readEdits = () => ({ mini: mini.id, edits: editsTo(mini, agreed) });
   const on = (square) => Object.values(state.minis).find((each) => each.at === square && each !== mini);
@@ -60,7 +59,12 @@ export function correctMini(state, mini, send = sendLater(), edits = {}) {
     return corrections.filter(Boolean).map((correction) => ({ do: "correct", mini: mini.id, ...correction }));
   }
 
-  agreement(mini.name, commands, send, [
+  const facts = ({ minis }) => [
+    ["at", "slain", ...Object.keys(editsTo(mini, agreed))].map((field) => minis[mini.id][field]),
+    Object.values(minis).find(({ at }) => at && at === agreed.at)?.id,
+  ];
+  const reopen = (now) => correctMini(now, now.minis[mini.id], editsTo(mini, agreed));
+  agreement(mini.name, { state, commands, facts, reopen }, [
     h("label", { class: "field" }, "Square", squares),
     segments("Condition", CONDITIONS, agreed.slain ? "slain" : agreed.down ? "down" : "standing", setCondition),
     segments("Attack", LIMITS.attacks, agreed.attack, (attack) => (agreed.attack = attack)),
@@ -88,15 +92,21 @@ export function correctTally(state, tally = "specials", edits = {}) {
   };
   const changed = () => SIDES.filter((side) => agreed[side] !== state[tally][side]);
   const commands = () => changed().map((side) => ({ do: "correct", side, [tally]: agreed[side] }));
-  agreement(tally === "points" ? "Points" : "Specials left", commands, sendLater(), SIDES.map(stepper));
+  const facts = (each) => changed().map((side) => each[tally][side]);
+  const reopen = (now) => correctTally(now, tally, editsTo(state[tally], agreed));
+  agreement(tally === "points" ? "Points" : "Specials left", { state, commands, facts, reopen }, SIDES.map(stepper));
 }
 
-/** A sheet that stays open if the rules refuse it, so that it can be put right. */
-function agreement(title, commands, send, controls) {
+/**
+ * A sheet that stays open until it is taken, while play goes on. If play has changed the very `facts` that it corrects,
+ * it is opened again on those, with its edits, to be agreed afresh.
+ */
+function agreement(title, { state, commands, facts, reopen }, controls) {
   async function onclick() {
-    let refused = false;
-    if (commands().length) await send(commands(), (why) => ((refused = true), toast(why)));
-    if (!refused) dialog.close();
+    if (String(facts(latestState())) !== String(facts(state))) {
+      dialog.addEventListener("close", () => (reopen(latestState()), toast("That has changed since. Check it, and agree again.")));
+      dialog.close();
+    } else if (!commands().length || (await send(commands()))) dialog.close();
   }
   const dialog = sheet(title, controls, h("button", { class: "primary", "data-tap": true, onclick }, "We both agree"));
   dialog.addEventListener("close", () => (readEdits = null));

@@ -213,7 +213,7 @@ class Correct(Command, frozen=True, tag="correct"):
     gain: Trait | None = None
     lose: Name | None = None
     free: bool | None = None
-    allow: Waivable | None = None
+    allow: Waivable | Take | Impose | Survey | None = None
 
 
 Preparation = Muster | Take | Impose | Claim | Describe | Survey | Deploy

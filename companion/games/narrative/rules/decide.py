@@ -61,6 +61,9 @@ def _allow(state: State, command: ask.Correct) -> Decision:
     assert command.allow
     if command != ask.Correct(allow=command.allow):
         return Refusal("Allow one command, and correct anything else by itself.")
+    if isinstance(command.allow, ask.Take | ask.Impose | ask.Survey):
+        late = _unknown_unit(state, command.allow) or guide.choose_late(state, command.allow)
+        return late if isinstance(late, Refusal) else reconciling.reconcile(state, [did.Allowed(), *late])
     if state.stage or state.free:
         return Refusal("There is no referee to overrule just now.")
     if isinstance(command.allow, ask.Special | ask.Attempt | ask.Attack):

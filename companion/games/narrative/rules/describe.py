@@ -64,7 +64,7 @@ def _unit(state: State, unit: Unit) -> dict[str, Any]:
 def _faction(state: State, side: Side) -> dict[str, Any]:
     faction = state.factions[side]
     return {
-        "name": faction.name,
+        "name": state.name(side),
         "colour": faction.colour,
         "traits": [shown(trait) for trait in faction.traits],
         "objective": faction.objective,

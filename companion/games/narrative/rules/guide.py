@@ -114,6 +114,25 @@ def _choose(state: State, command: Take | Impose) -> Decision:
     return [gained, did.DebtChanged(side, -trait.points), *warned]
 
 
+def choose_late(state: State, command: Take | Impose | Survey) -> Decision:
+    """Takes a trait or an area whose step ended while it was being written.
+
+    Once there is no step left in which to settle a debt, the trait's points are paid, or paid back, in tokens.
+    """
+    if isinstance(command, Survey):
+        return _no_room_for(state, command) or [did.Surveyed(command.area)]
+    if bool(command.side) == bool(command.unit):
+        return Refusal("A trait goes to a whole faction or to one unit.")
+    holder: Holder = "side" if command.side else "unit"
+    name, trait = str(command.side or command.unit), command.trait
+    gained = did.TraitGained(holder, name, trait)
+    if state.stage in ("strengths", "advantages"):
+        return [gained, *reprice(state, holder, name, trait, 1)]
+    side = command.side or state.units[name].side
+    by = max(trait.cost, -state.tokens(other(side)))
+    return [gained, did.TokensChanged(other(side), by, f"{trait.name}, for {state.name(side)}")] if by else [gained]
+
+
 def reprice(state: State, holder: Holder, name: str, trait: Trait, copies: int) -> list[did.NarrativeEvent]:
     """Returns the change of debt when a correction adds (1) or removes (-1) a trait while advantages are chosen.
 
@@ -145,11 +164,15 @@ def _claim(state: State, side: Side) -> Decision:
 
 def _survey(state: State, command: Survey) -> Decision:
     """The sides take turns."""
+    next_side = did.Began(0, "set-up", other(state.side or "B"), "areas")
+    return _no_room_for(state, command) or [did.Surveyed(command.area), next_side]
+
+
+def _no_room_for(state: State, command: Survey) -> Refusal | None:
     if len(state.areas) >= MAX_AREAS:
         return Refusal(f"A battlefield has at most {MAX_AREAS} areas.")
-    if problem := map_problem((*state.areas.values(), command.area)):
-        return Refusal(f"{problem}.")
-    return [did.Surveyed(command.area), did.Began(0, "set-up", other(state.side or "B"), "areas")]
+    problem = map_problem((*state.areas.values(), command.area))
+    return Refusal(f"{problem}.") if problem else None
 
 
 def _deploy(state: State, command: Deploy) -> Decision:

@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args
 
 from msgspec import Struct, structs
 
-from companion.engine.values import SIDES, USUAL_COLOURS, Side, Winner, other
+from companion.engine.values import SIDES, USUAL_COLOURS, Side, Winner, other, rival_name
 from companion.games.narrative.rules.counters import Counter
 from companion.games.narrative.rules.setup import STAGES, Area, Force, Recruit, Setup, Stage, Switches
 from companion.games.narrative.rules.traits import Effect, Kind, Range, Trait, without
@@ -161,7 +161,7 @@ class State(Struct, frozen=True):
         return "roll" if self.trial or self.gambit_die else "choice"
 
     def name(self, side: Side) -> str:
-        return self.factions[side].name
+        return rival_name(self.factions["B"].name, self.factions["A"].name) if side == "B" else self.factions["A"].name
 
     def tokens(self, side: Side) -> int:
         return self.factions[side].tokens

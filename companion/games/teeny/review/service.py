@@ -19,7 +19,7 @@ KILL_MERIT, WINNING_BLOW_MERIT, SAVE_MERIT, SURVIVAL_MERIT = 100, 10, 2, 1
 def is_person(setup: Setup, side: Side) -> bool:
     """A side that nobody named is called after its colour or its letter."""
     unnamed = (setup.colour(side).casefold(), f"side {side}".casefold())
-    return setup.name(side).casefold() not in unnamed and not (setup.solo and setup.solo.side == side)
+    return setup.given_name(side).casefold() not in unnamed and not (setup.solo and setup.solo.side == side)
 
 
 def mini_records(match: Match) -> list[MiniRecord]:

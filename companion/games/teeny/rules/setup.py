@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from companion.engine.squares import MAX_BASES_A_SIDE
-from companion.engine.values import SIDES, USUAL_COLOURS, Name, Side, other
+from companion.engine.values import SIDES, USUAL_COLOURS, Name, Side, other, rival_name
 from companion.games.teeny.rules.scenario import Scenario
 
 ATTACKS = range(1, 6)
@@ -79,6 +79,10 @@ class Setup(Struct, frozen=True, omit_defaults=True):
         return self.warband(side).colour or USUAL_COLOURS[SIDES.index(side)]
 
     def name(self, side: Side) -> str:
+        return rival_name(self.given_name("B"), self.given_name("A")) if side == "B" else self.given_name("A")
+
+    def given_name(self, side: Side) -> str:
+        """The name that the players gave, or else the colour. Both sides may have been given the same."""
         return self.warband(side).name or self.colour(side).capitalize()
 
     def mini_names(self) -> dict[str, str]:

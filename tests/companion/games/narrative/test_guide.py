@@ -133,3 +133,28 @@ def test_the_menus_reach_every_effect_and_no_two_read_alike():
     built = [Trait("-", "ability", Effect(on, by)) for on, menu in effects.items() for by in menu["amounts"]]
     assert set(effects) == {*CRUNCHES, *DEEDS}
     assert len({sentence(each) for each in built}) == len(built)
+
+
+def allow(fight, verb, **fields):
+    return fight.do("correct", allow={"do": verb, **fields})
+
+
+def test_a_trait_whose_step_has_ended_is_still_paid_for():
+    fight = guided().do("muster", count=1).done().done()
+    assert owed(allow(fight, "take", side="A", trait=crunch("grit"))) == (1, 0)
+    fight.do("claim", side="B").done()
+    assert allow(fight, "take", unit="A1", trait=BOON).tokens == (0, 2)
+    assert (allow(fight, "impose", unit="A1", trait=FLAW).tokens, owed(fight)) == ((0, 1), (0, 0))
+    assert [each["name"] for each in fight.state["units"]["A1"]["traits"]] == [BOON["name"], FLAW["name"]]
+
+
+def test_an_area_whose_step_has_ended_is_added_without_going_back_to_it():
+    fight = guided(ready.LAMPLIGHTERS, ready.MAGPIES, ready.FERRY, guided=True)
+    state = allow(fight, "survey", area={"id": "bog"}).state
+    assert (state["areas"][-1]["id"], state["stage"]) == ("bog", "objectives")
+    fight.refuses("correct", "Two areas", allow={"do": "survey", "area": {"id": "bog"}})
+
+
+def test_a_side_that_takes_the_others_name_is_told_apart():
+    sides = guided().do("rename", side="A", name="Blue").state["sides"]
+    assert [side["name"] for side in sides.values()] == ["Blue", "Rival Blue"]

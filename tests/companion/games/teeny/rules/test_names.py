@@ -57,3 +57,16 @@ def test_a_move_counts_its_dashes_and_a_strike_parts_it_from_the_next():
         "Red rolls 1: a miss.",
         "Grik Dashes to d4.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("given", "shown"),
+    [
+        (("Blue", None), ("Blue", "Rival Blue")),
+        (("Sam", "sam"), ("Sam", "Rival sam")),
+        (("Sam", "Sue"), ("Sam", "Sue")),
+    ],
+)
+def test_two_sides_never_go_by_one_name(given, shown):
+    state = GAME.start(Setup(Sides(*map(Warband, given))))
+    assert tuple(GAME.outline(state).names.values()) == shown
