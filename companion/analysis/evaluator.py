@@ -28,5 +28,5 @@ class Evaluator:
 
 
 def evaluator_for(game: Game[Any]) -> Evaluator | None:
-    evaluator: Evaluator | None = import_part(game.name, "review").REVIEW.evaluator
+    evaluator: Evaluator | None = getattr(import_part(game.name, "review"), "EVALUATOR", None)
     return evaluator

@@ -13,7 +13,7 @@ from companion.engine.errors import Malformed, Refused, TooLarge
 from companion.engine.game import Game
 from companion.engine.match import MAX_PACKED_MOMENTS, Entry, Match
 from companion.engine.parsing import check, check_format, parse_json, read_bytes, unknown_keys
-from companion.engine.registry import game_named
+from companion.engine.registry import game_named, import_part
 from companion.engine.values import Command, Text, Undo
 
 log = logging.getLogger(__name__)
@@ -96,6 +96,12 @@ class Preset(Struct, frozen=True):
 
     def record(self) -> Record:
         return opening_record(self.game, self.setup)
+
+
+def rematch(match: Match) -> Record:
+    """The record of a new match with the same players and set-up."""
+    record: Record = import_part(match.game.name, "review").rematch(match)
+    return record
 
 
 def opening(record: Record) -> Match:

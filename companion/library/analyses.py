@@ -10,11 +10,11 @@ import msgspec
 from msgspec import Struct
 
 from companion.analysis import analyse
+from companion.analysis.evaluator import evaluator_for
 from companion.analysis.model import Analysis, GameJudgement
 from companion.engine.errors import CompanionError, StorageError
 from companion.engine.registry import game_named
 from companion.jobs import Job, Worker
-from companion.report.reporter import review_for
 from companion.store import Store
 
 KIND = "review"
@@ -142,5 +142,5 @@ class Reviewer:
 def _stored_form(game: str) -> tuple[Any, int]:
     """The schema of a game's stored review, and the version of the evaluator that it must be by."""
     schema: Any = _Stored
-    evaluator = review_for(game_named(game)).evaluator
+    evaluator = evaluator_for(game_named(game))
     return (schema[evaluator.judgement_type], evaluator.version) if evaluator else (schema, 0)

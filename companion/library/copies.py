@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Struct
 
 from companion.engine.errors import NotFound, Refused, StorageError
-from companion.engine.record import Record, exported
+from companion.engine.record import Record, exported, rematch
 from companion.report import wording
-from companion.report.reporter import review_for
+from companion.report.reporter import reporter_for
 from companion.store import Store
 from companion.store.documents import Documents
 from companion.store.imports import Imported, RecordSource, Reuse, add_record
@@ -75,8 +75,7 @@ def inherited(documents: Documents, match_id: str) -> int:
 
 
 def _make_rematch(store: Store, match_id: str) -> Record:
-    match = store.matches.load(match_id)
-    return review_for(match.game).rematch(match)
+    return rematch(store.matches.load(match_id))
 
 
 def _list_revisions(store: Store, match_id: str) -> list[int]:
@@ -93,7 +92,7 @@ def _copy_beginning(store: Store, match_id: str, depth: int) -> Record:
     state = moments[depth].state
     if match.game.outline(state).winner:
         raise Refused("The match is over by then. Step back, and play on from there.")
-    chapter, _, _ = review_for(match.game).locate(state)
+    chapter, _, _ = reporter_for(match.game).locate(state)
     title = f"{wording.title(store.matches.listing(match_id))[:MAX_TITLE_STEM]}, again from {chapter.lower()}"
     return exported(match, [moment.entry for moment in moments[: depth + 1] if moment.entry], title=title)
 

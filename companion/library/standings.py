@@ -2,10 +2,11 @@
 
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import sqrt
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -14,16 +15,26 @@ from companion import analysis
 from companion.analysis.model import DieRoll
 from companion.engine.errors import StorageError, TooLarge
 from companion.engine.match import Match
+from companion.engine.registry import import_part
 from companion.engine.values import FACES, SIDES, Side, Winner
 from companion.library import copies
 from companion.library.search import player_key
 from companion.report import wording
-from companion.report.reporter import MiniRecord, review_for
+from companion.report.reporter import MiniRecord
 from companion.store import Store
 from companion.store.matches import Listing, Unreadable
 
 KIND, FORMAT = "match-figures", 2
 TIMEOUT_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """What a game tells the standings about a match, beyond its result and its dice."""
+
+    is_person: Callable[[Any, Side], bool] = lambda setup, side: True
+    """Whether a set-up calls that side after its player, and not after a faction or a colour."""
+    mini_records: Callable[[Match], Sequence[MiniRecord]] = lambda match: ()
 
 
 class Luck(Struct, frozen=True, array_like=True):
@@ -178,9 +189,9 @@ def compute_figures(match: Match, inherited: int) -> Figures:
     moments = match.moments()
     rolls = [roll for roll in analysis.find_rolls(match) if moments[roll.depth].revision > inherited]
     luck = {side: _luck(roll for roll in rolls if roll.side == side) for side in SIDES}
-    game_review = review_for(match.game)
-    people = [side for side in SIDES if game_review.is_person(match.setup, side)]
-    return Figures(FORMAT, match.revision, luck, list(game_review.mini_records(match)), people)
+    scorer: Scorer = getattr(import_part(match.game.name, "review"), "SCORER", Scorer())
+    people = [side for side in SIDES if scorer.is_person(match.setup, side)]
+    return Figures(FORMAT, match.revision, luck, list(scorer.mini_records(match)), people)
 
 
 def _luck(rolls: Iterable[DieRoll]) -> Luck:

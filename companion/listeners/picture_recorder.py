@@ -12,9 +12,10 @@ from itertools import groupby, islice
 
 from companion.engine.errors import StorageError
 from companion.engine.match import Match, Moment
+from companion.engine.registry import has_part, import_part
 from companion.engine.signals import Blind, View
 from companion.engine.squares import Rows
-from companion.report.reporter import review_for
+from companion.report.reporter import reporter_for
 from companion.store.documents import Documents
 from companion.store.pictures import Pictures
 from companion.table import LiveMatch
@@ -73,9 +74,11 @@ class PictureRecorder:
         if match.game.board_rows(match.state):
             for moment, rows, in_passing in _recent_positions(match):
                 self._save_best(live.id, moment.revision, rows, in_passing or moment.revision <= self._met_at)
-            if self._documents and self._shots[0].rows == match.game.board_rows(match.state):
+            agrees = self._shots[0].rows == match.game.board_rows(match.state)
+            if self._documents and agrees and has_part(match.game.name, "warbands"):
                 with suppress(StorageError):
-                    review_for(match.game).cut_portraits(self._documents, live.id, match.state, self._shots[0].jpeg)
+                    cut_portraits = import_part(match.game.name, "warbands").cut_portraits
+                    cut_portraits(self._documents, live.id, match.state, self._shots[0].jpeg)
         elif unused:
             self._pictures.put(live.id, match.now.revision, self._shots[0].jpeg)
 
@@ -113,5 +116,5 @@ def _recent_positions(match: Match) -> Iterator[tuple[Moment, Rows, bool]]:
             yield (
                 moments[0],
                 rows,
-                bool(hurried) and not review_for(match.game).ends_passage(moments[0].state, follower),
+                bool(hurried) and not reporter_for(match.game).ends_passage(moments[0].state, follower),
             )

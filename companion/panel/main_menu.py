@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from companion.engine.match import Match
+from companion.engine.record import rematch
 from companion.engine.registry import PACKAGES, import_part
 from companion.engine.screen import Screen, clipped
 from companion.engine.values import SIDES, Concede, Draw, other
 from companion.panel.menu import Card, Choices, Close, GameMenu, Item, ReadDice, ShutDown, Start, Submit
 from companion.panel.notices import Invitation
-from companion.report.reporter import review_for
 from companion.store.documents import Documents
 from companion.table import LiveMatch, Table
 
@@ -40,7 +40,7 @@ def _starts(match: Match | None, documents: Documents) -> Iterator[Item]:
     if match:
         names = " v ".join(clipped(match.outline.names[side], 18) for side in SIDES)
         screen = Screen("Rematch", (names, "This match is kept.", "OK starts it"))
-        yield Item("Rematch", Card(screen, Start(review_for(match.game).rematch(match))))
+        yield Item("Rematch", Card(screen, Start(rematch(match))))
     for name in PACKAGES:
         menu: GameMenu = import_part(name, "menu").MENU
         yield Item(menu.label, partial(menu.new_match, match, documents))

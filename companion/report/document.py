@@ -11,7 +11,7 @@ from companion.engine.match import Match, Moment
 from companion.engine.values import SIDES, other
 from companion.report import stepping, wording
 from companion.report.blocks import Passage, Section
-from companion.report.reporter import review_for
+from companion.report.reporter import reporter_for
 from companion.report.scenes import Scene
 from companion.store.matches import Listing
 
@@ -72,7 +72,7 @@ class Report:
         return next((m.depth for m in self.moments if self.match.game.outline(m.state).turn), self.match.now.depth)
 
     def scene(self, depth: int) -> Scene:
-        return review_for(self.match.game).scene(self.moments[depth].state)
+        return reporter_for(self.match.game).scene(self.moments[depth].state)
 
     def in_brief(self, passage: Passage) -> str:
         """A passage in the evaluator's sentence or two if it has them, and otherwise in the log's."""
@@ -92,4 +92,4 @@ class Report:
 
     @cached_property
     def sections(self) -> list[Section]:
-        return list(review_for(self.match.game).sections(self.match, self.analysis, stepping.chapters(self.passages)))
+        return list(reporter_for(self.match.game).sections(self.match, self.analysis, stepping.chapters(self.passages)))

@@ -1,4 +1,4 @@
-"""What a game tells the review, beyond its rules."""
+"""What a game offers so that its matches can be told and drawn."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,11 +6,9 @@ from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct, field
 
-from companion.analysis.evaluator import Evaluator
 from companion.analysis.model import Analysis
 from companion.engine.game import Game
 from companion.engine.match import Entry, Match
-from companion.engine.record import Record
 from companion.engine.registry import import_part
 from companion.engine.values import Side
 from companion.report.blocks import Chapter, Section
@@ -45,7 +43,7 @@ class MiniRecord(Struct, frozen=True, array_like=True):
 
 
 @dataclass(frozen=True)
-class GameReview(Generic[State]):
+class Reporter(Generic[State]):
     """How one game's matches are cut into passages, drawn and summed up."""
 
     step_name: str
@@ -57,23 +55,16 @@ class GameReview(Generic[State]):
     is_aside: Callable[[State, Any], bool]
     """Whether an event's sentence only keeps the players' place, so that the story reads better without it."""
     sections: Callable[[Match, Analysis[Any], tuple[Chapter, ...]], Iterable[Section]]
-    rematch: Callable[[Match], Record]
-    evaluator: Evaluator | None = None
     scene: Callable[[State], Scene] = lambda state: Scene()
     acting_side: Callable[[State], Side | None] = lambda state: None
     """Whose piece is in the middle of its go, for a game in which one may go out of turn."""
     arrows: Callable[[State, Any], Sequence[Arrow]] = lambda state, event: ()
     narration: Callable[[Match], Mapping[int, Sequence[str]]] = lambda match: {}
     """The players' own words, by the depth of the moment that they are about."""
-    mini_records: Callable[[Match], Sequence[MiniRecord]] = lambda match: ()
-    is_person: Callable[[Any, Side], bool] = lambda setup, side: True
-    """Whether a set-up calls that side after its player, and not after a faction or a colour."""
     portraits: Callable[[Documents, str, Any], Mapping[str, bytes]] = lambda documents, match_id, setup: {}
     """A square JPEG for each figure of a match that has one, by the figure's id."""
-    cut_portraits: Callable[[Documents, str, State, bytes], None] = lambda documents, match_id, state, picture: None
-    """Is shown each straightened picture that agrees with the match on the table."""
 
 
-def review_for(game: Game[Any]) -> GameReview[Any]:
-    game_review: GameReview[Any] = import_part(game.name, "review").REVIEW
-    return game_review
+def reporter_for(game: Game[Any]) -> Reporter[Any]:
+    reporter: Reporter[Any] = import_part(game.name, "review").REPORTER
+    return reporter

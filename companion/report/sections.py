@@ -7,7 +7,7 @@ from companion.analysis.model import Analysis, Judgement, Mistake, Swing
 from companion.engine.match import Match
 from companion.engine.values import SIDES, Side
 from companion.report.blocks import Bar, Bars, Block, Faces, Grid, Highlight, Highlights, Passage, Row, Section, Words
-from companion.report.reporter import review_for
+from companion.report.reporter import reporter_for
 from companion.report.scenes import CONDITIONS
 from companion.report.wording import counted, percent, points, signed
 
@@ -40,7 +40,7 @@ def telling_blows(
 
     If none did, it gives the highest die that changed a piece at all.
     """
-    scene, moments, names = review_for(match.game).scene, match.moments(), match.outline.names
+    scene, moments, names = reporter_for(match.game).scene, match.moments(), match.outline.names
     rolls, great, small = {roll.depth: roll for roll in analysis.rolls}, [], []
     for passage in passages:
         if roll := next((rolls[depth] for depth in range(passage.end, passage.start, -1) if depth in rolls), None):

@@ -10,7 +10,7 @@ from companion.engine.game import Game
 from companion.engine.match import Match, Moment
 from companion.engine.values import Command, Event, Refusal
 from companion.report.blocks import Chapter, Passage
-from companion.report.reporter import Arrow, review_for
+from companion.report.reporter import Arrow, reporter_for
 
 Change = tuple[tuple[str, ...], Any]
 """A path of keys into the described state, and what is there now."""
@@ -72,14 +72,14 @@ def arrows_for(game: Game[Any], state: Any, commands: Iterable[Command]) -> list
 
 def passages(match: Match, flags: Mapping[int, str]) -> list[Passage]:
     """Cuts the whole match into passages. Each takes the first of the `flags`, by depth, that falls within it."""
-    game_review, moments, found, start = review_for(match.game), match.moments(), [], 0
-    narration = game_review.narration(match)
+    reporter, moments, found, start = reporter_for(match.game), match.moments(), [], 0
+    narration = reporter.narration(match)
     for moment, following in zip(moments[1:], [*moments[2:], None], strict=False):
-        if following and not game_review.ends_passage(moment.state, following.entry):
+        if following and not reporter.ends_passage(moment.state, following.entry):
             continue
         depths = range(start + 1, moment.depth + 1)
-        chapter, part, side = game_review.locate(moments[start].state)
-        side = game_review.acting_side(moments[start + 1].state) or side
+        chapter, part, side = reporter.locate(moments[start].state)
+        side = reporter.acting_side(moments[start + 1].state) or side
         text = " ".join(chain.from_iterable(_sentences(match.game, moments[start + 1 : moment.depth + 1])))
         said = tuple(words for depth in depths for words in narration.get(depth, ()))
         flag = next((flags[depth] for depth in depths if depth in flags), "")
@@ -96,12 +96,12 @@ def chapters(all_passages: Sequence[Passage]) -> tuple[Chapter, ...]:
 
 def _sentences(game: Game[Any], moments: Sequence[Moment]) -> list[list[str]]:
     """The story's sentences for each of some consecutive moments. A move is told once, at its last square."""
-    is_aside = review_for(game).is_aside
+    is_aside = reporter_for(game).is_aside
     histories = [[each for each in moment.history(game) if not is_aside(*each)] for moment in moments]
     sentences = iter(game.narrate(list(chain.from_iterable(histories))))
     return [list(filter(None, islice(sentences, len(history)))) for history in histories]
 
 
 def _arrows(game: Game[Any], events: Iterable[tuple[Any, Event]]) -> list[Arrow]:
-    arrows = review_for(game).arrows
+    arrows = reporter_for(game).arrows
     return [arrow for state, event in events for arrow in arrows(state, event)]

@@ -104,8 +104,8 @@ def slanted(grid, *, tilt=10, towards=0, turn=5, fill=0.65, bend=0.0, shift=(0, 
     focal, centre = SIZE[0], np.array(SIZE) / 2
     camera = np.array([[focal, 0, centre[0]], [0, focal, centre[1]], [0, 0, 1]])
     pose = np.column_stack([rotation[:, :2], [*shift, focal * grid / (fill * SIZE[1])]])
-    game_review = Distortion(tuple(centre.tolist()), float(bend / (centre @ centre)))
-    return Board.from_corners(game_review.distort(project(camera @ pose, outline(grid) - grid / 2)), grid, game_review)
+    lens = Distortion(tuple(centre.tolist()), float(bend / (centre @ centre)))
+    return Board.from_corners(lens.distort(project(camera @ pose, outline(grid) - grid / 2)), grid, lens)
 
 
 def scattered(random, grid, share):

@@ -16,7 +16,7 @@ from companion.report.exports import dice_csv
 from companion.report.exports.markdown import markdown, write_markdown_zip
 from companion.report.images.card import result_card
 from companion.report.images.replay import write_replay
-from companion.report.reporter import review_for
+from companion.report.reporter import reporter_for
 from companion.store import Store
 from companion.store.pictures import Pictures
 from web.library.offline import TEMPLATES, battle_report_page, offline_page
@@ -75,5 +75,5 @@ def _make_report(store: Store, match_id: str, analysis: Analysis[Any] | None) ->
     listing, match = store.matches.listing(match_id), store.matches.load(match_id)
     is_current = analysis and analysis.revision == match.revision
     report = Report(listing, match, analysis) if analysis and is_current else Report.of_dice(listing, match)
-    portraits = review_for(match.game).portraits(store.documents, match_id, match.setup)
+    portraits = reporter_for(match.game).portraits(store.documents, match_id, match.setup)
     return replace(report, portraits=portraits, captions=read_captions(store.documents, match_id))

@@ -10,6 +10,7 @@ from flask import Blueprint, Response, make_response, render_template, request, 
 from markupsafe import Markup
 from msgspec import Struct
 
+from companion.analysis.evaluator import evaluator_for
 from companion.analysis.model import Analysis
 from companion.engine.errors import NotFound, Stale
 from companion.engine.registry import game_named
@@ -20,7 +21,6 @@ from companion.library.analyses import Review, Reviewer
 from companion.library.captions import read_captions, write_caption
 from companion.report import wording
 from companion.report.exports import file_stem
-from companion.report.reporter import review_for
 from companion.store.matches import Unreadable
 from companion.store.pictures import Pictures
 from companion.table import Table
@@ -64,7 +64,7 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
 
     def review_of(match_id: str) -> Review | None:
         """None for a game that has no evaluator to wait for."""
-        evaluated = review_for(game_named(matches.listing(match_id).game)).evaluator
+        evaluated = evaluator_for(game_named(matches.listing(match_id).game))
         return reviewer.review(match_id) if evaluated else None
 
     def await_analysis(match_id: str) -> Analysis[Any] | None:

@@ -18,9 +18,10 @@ from companion.games.narrative.rules.reducer import apply
 from companion.games.narrative.rules.setup import Setup
 from companion.games.narrative.rules.state import Phase, State, Unit, start
 from companion.games.narrative.rules.wording import counter_sentence
+from companion.library.standings import Scorer
 from companion.report import sections as common
 from companion.report.blocks import Block, Chapter, Grid, Highlights, Row, Section, Story, Words
-from companion.report.reporter import GameReview
+from companion.report.reporter import Reporter
 from companion.report.scenes import Condition, Piece, Scene
 from companion.report.wording import counted, listed, signed
 
@@ -241,14 +242,13 @@ def rematch(match: Match) -> Record:
     return exported(match, [Entry(entry.command, entry.events, entry.joined) for entry in entries])
 
 
-REVIEW: GameReview[State] = GameReview(
+SCORER = Scorer(is_person)
+REPORTER: Reporter[State] = Reporter(
     step_name="Action",
     locate=locate,
     ends_passage=ends_passage,
     is_aside=is_aside,
     sections=sections,
-    rematch=rematch,
     scene=scene,
     narration=narration,
-    is_person=is_person,
 )

@@ -1,4 +1,4 @@
-"""Teeny's `GameReview`: its chapters, arrows, report sections and rematch."""
+"""How Teeny's matches are told, drawn, judged and counted in the standings."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,25 +7,22 @@ from msgspec import structs
 from companion.analysis.model import Analysis
 from companion.engine.match import Entry, Match
 from companion.engine.record import Record, exported
-from companion.engine.squares import FILES as FILES
-from companion.engine.squares import RANKS as RANKS
-from companion.engine.squares import Rows as Rows
 from companion.engine.values import SIDES, Side
 from companion.games.teeny.ai import caveat
 from companion.games.teeny.portraits import Portraits
-from companion.games.teeny.review.judgement import EVALUATOR, TeenyJudgement
+from companion.games.teeny.review.judgement import EVALUATOR as EVALUATOR
+from companion.games.teeny.review.judgement import TeenyJudgement
 from companion.games.teeny.review.service import is_person, mini_records
 from companion.games.teeny.review.tallies import Fate
 from companion.games.teeny.rules import events as did
-from companion.games.teeny.rules.describe import board_rows as board_rows
 from companion.games.teeny.rules.events import TeenyEvent
 from companion.games.teeny.rules.scenario_words import scenario_sentences
 from companion.games.teeny.rules.setup import Recruit, Sides, Warband
 from companion.games.teeny.rules.state import Activation, Mini, State
-from companion.games.teeny.warbands import cut_portraits
+from companion.library.standings import Scorer
 from companion.report import sections as common
 from companion.report.blocks import Chapter, Grid, Row, Section, Story, Words
-from companion.report.reporter import Arrow, GameReview
+from companion.report.reporter import Arrow, Reporter
 from companion.report.scenes import Condition, Piece, Scene, Terrain
 from companion.report.wording import counted
 
@@ -133,19 +130,15 @@ def rematch(match: Match) -> Record:
     return exported(Match.begin(match.game, setup), [])
 
 
-REVIEW: GameReview[State] = GameReview(
+SCORER = Scorer(is_person, mini_records)
+REPORTER: Reporter[State] = Reporter(
     step_name="Activation",
     locate=locate,
     ends_passage=ends_passage,
     is_aside=is_aside,
     sections=sections,
-    rematch=rematch,
-    evaluator=EVALUATOR,
     scene=scene,
     acting_side=lambda state: state.actor.side if state.active else None,
     arrows=arrows,
-    mini_records=mini_records,
-    is_person=is_person,
     portraits=lambda documents, match_id, setup: Portraits(documents).of_match(match_id, setup),
-    cut_portraits=cut_portraits,
 )

@@ -1,12 +1,15 @@
 from companion.engine.record import opening_record
 from companion.report.blocks import Section, Story
-from companion.report.reporter import GameReview
+from companion.report.reporter import Reporter
 
-REVIEW = GameReview(
+REPORTER = Reporter(
     step_name="roll",
     locate=lambda state: ("The race", "", state.side),
     ends_passage=lambda state, following: True,
     is_aside=lambda state, event: False,
     sections=lambda match, analysis, chapters: [Section("The story", (Story(chapters, folded=False),))],
-    rematch=lambda match: opening_record("race", match.setup),
 )
+
+
+def rematch(match):
+    return opening_record("race", match.setup)
