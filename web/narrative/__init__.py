@@ -4,7 +4,7 @@ from flask import Blueprint
 
 from companion.games.narrative.rules import GAME
 from companion.table import Table
-from web.narrative import battles, drafts, late, lists, maps, traits
+from web.narrative import battles, drafts, lists, maps, traits
 from web.narrative.shelf import open_shelf
 from web.shelf import add_shelf
 from web.shell import GamePages, add_game
@@ -16,7 +16,6 @@ def blueprint(table: Table) -> Blueprint:
     add_shelf(narrative, "narrative/lists.html")
     battles.add_routes(narrative, table, shelf)
     drafts.add_routes(narrative, table)
-    late.add_routes(narrative, table)
     lists.add_routes(narrative, shelf)
     maps.add_routes(narrative, table)
     traits.add_routes(narrative, table)

@@ -1,21 +1,24 @@
-"""Starting a battle from lists, keeping its sides as lists, and its ledger."""
+"""Starting a battle from lists, a late Slow or Flaw, its ledger, and keeping its sides as lists."""
 
+from itertools import pairwise
 from typing import IO, Literal, TypeVar
 
 import msgspec
 from flask import Blueprint, Response, render_template, request
 from msgspec import Struct
 
-from companion.engine.errors import Malformed, NotFound, Refused
+from companion.engine.errors import Malformed, NotFound, Refused, Stale
 from companion.engine.match import Match
 from companion.engine.parsing import check
 from companion.engine.record import opening_record
-from companion.engine.values import Name
+from companion.engine.values import Name, Refusal
 from companion.games.narrative.lists import read_json_list
 from companion.games.narrative.lists.battles import Entrant, army_of, battle, battlefield_of
 from companion.games.narrative.lists.formats import Army, Battlefield, List
 from companion.games.narrative.menu import PRESETS
 from companion.games.narrative.review import battle_story
+from companion.games.narrative.rules import object_late
+from companion.games.narrative.rules.commands import Flaw, Slow
 from companion.games.narrative.rules.setup import Setup, Switches
 from companion.games.narrative.rules.state import as_side
 from companion.store import Store
@@ -43,6 +46,11 @@ class _Order(Struct, frozen=True, forbid_unknown_fields=True):
     switches: Switches | None = None
     guided: bool = False
     free: bool = False
+
+
+class _Late(Struct, frozen=True, forbid_unknown_fields=True):
+    command: Slow | Flaw
+    revision: int
 
 
 def find_battle(table: Table, match_id: str) -> Match:
@@ -75,6 +83,17 @@ def add_routes(narrative: Blueprint, table: Table, shelf: Shelf[List]) -> None:
         setup = battle({"A": entrant(order.A), "B": entrant(order.B)}, field, order.switches, order.guided, order.free)
         started = table.start(opening_record("narrative", setup), replacing=request.args.get("replacing"))
         return json_response({"id": started.id}, 201)
+
+    @narrative.post("/api/narrative/battles/<match_id>/late")
+    def late(match_id: str) -> Response:
+        asked: _Late = json_body(_Late, "The Slow or Flaw")
+        match = find_battle(table, match_id)
+        if match.revision != asked.revision:
+            raise Stale("The match has moved on since you looked.")
+        played = ((before.state, after.entry.command) for after, before in pairwise(match.backwards()) if after.entry)
+        if isinstance(commands := object_late(played, asked.command), Refusal):
+            raise Refused(commands.why)
+        return json_response({"revision": table.submit(match_id, commands, asked.revision).match.revision})
 
     @narrative.get("/api/narrative/battles/<match_id>/ledger")
     def ledger(match_id: str) -> Response:

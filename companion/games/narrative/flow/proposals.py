@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from msgspec import structs
 
 from companion.engine.prompt import Choice, Prompt
-from companion.engine.values import Command, Refusal, Side
+from companion.engine.values import Command, Refusal, Side, Undo
 from companion.games.narrative.flow.bases import FlowState, painted_areas
 from companion.games.narrative.flow.shortcuts import BattlePrompt, battle_prompt
 from companion.games.narrative.rules.commands import Engage, Move
@@ -122,9 +122,9 @@ def special_choice(offered: Prompt) -> Choice | None:
 
 
 def preface(flow_state: FlowState, state: State, command: Command) -> Sequence[Command]:
-    """The proposed moves go first, but for one that this command takes the place of."""
+    """The proposed moves go first, but for one that this command takes the place of. None goes before an undo."""
     found = propose_moves(flow_state, state)
-    if command in found.commands[:1]:
+    if isinstance(command, Undo) or command in found.commands[:1]:
         return ()
     mover = command.unit if isinstance(command, Move | Engage) else None
     replaced = found.latest if command in found.others else None
