@@ -43,8 +43,7 @@ export function counterList(current, keep, remove) {
  */
 function addCounter(current, keep) {
   const namesake = (/** @type {Counter} */ counter) => current().find(({ name }) => name.toLowerCase() === counter.name.toLowerCase());
-  /** @type {Keep} */
-  const add = async (counter) => {
+  const add = async (/** @type {Counter} */ counter) => {
     const { name } = namesake(counter) ?? {};
     if (!name) return keep(counter);
     const sure = await ask(`Replace ${name}?`, "There is one of that name already. Give yours another name to keep both.", ["Replace it", true]);
