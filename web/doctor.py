@@ -8,6 +8,7 @@ from flask import Blueprint, Response, render_template, request
 
 from companion.engine.registry import handouts
 from web.bodies import json_response
+from web.shelf import attachment
 from web.shell import Link, add_link
 
 
@@ -49,8 +50,7 @@ def blueprint(doctor: Doctor) -> Blueprint:
         from calibration.printable import printable_board
 
         colours = parse_colours(f"{request.args.get('a', 'red')},{request.args.get('b', 'blue')}")
-        headers = {"Content-Disposition": "attachment; filename=board.pdf"}
         pdf = printable_board(colours, handouts([colour.hex for colour in colours]))
-        return Response(pdf, mimetype="application/pdf", headers=headers)
+        return attachment(pdf, "board", "pdf", "application/pdf")
 
     return routes

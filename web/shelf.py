@@ -1,10 +1,9 @@
 """The page that lists everything the players keep between matches, and downloading one such item as a file."""
 
-import re
-from urllib.parse import quote
+from io import BytesIO
 
-from flask import Blueprint, Response, render_template
-from werkzeug.utils import secure_filename
+from flask import Blueprint, Response, render_template, send_file
+from pathvalidate import sanitize_filename
 
 from web.shell import Link, add_link, get_shell
 
@@ -28,14 +27,9 @@ def add_shelf(blueprint: Blueprint, template: str) -> None:
 
 def attachment(data: bytes, name: str, extension: str, mimetype: str) -> Response:
     """A file to download, called after a name that a player gave."""
-    response, stem = Response(data, mimetype=mimetype), file_stem(name)
-    names = {"filename": f"{secure_filename(stem) or 'list'}.{extension}"}
-    if not stem.isascii():  # RFC 6266: browsers take this name, and older clients the plain one
-        names["filename*"] = f"UTF-8''{quote(stem, safe='')}.{extension}"
-    response.headers.set("Content-Disposition", "attachment", **names)
-    return response
+    return send_file(BytesIO(data), mimetype, as_attachment=True, download_name=file_name(name, extension))
 
 
-def file_stem(name: str) -> str:
+def file_name(name: str, extension: str) -> str:
     """The name in any script, less the characters that some file system forbids."""
-    return "_".join(re.sub(r'[\x00-\x1f<>:"/\\|?*]', "", name).strip(" .").split()) or "list"
+    return f"{sanitize_filename('_'.join(name.split())).lstrip('.') or 'list'}.{extension}"

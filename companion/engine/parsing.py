@@ -11,7 +11,7 @@ import msgspec
 from msgspec import inspect
 
 from companion.engine.errors import CompanionError, Malformed, TooLarge
-from companion.engine.text import decode
+from companion.engine.text import decode_unicode
 
 MAX_BYTES = 16 * 2**20
 MAX_NESTING = 32
@@ -33,7 +33,7 @@ def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
 def parse_json(data: bytes | str, what: str) -> Any:
     """Plain lists, dicts and values from JSON in any Unicode encoding. `what` names it, as in "The record"."""
     too_deep = Malformed(f"{what} is nested more than {MAX_NESTING} deep.")
-    text = data if isinstance(data, str) else _decode_unicode(data, what)
+    text = data if isinstance(data, str) else decode_unicode(data, what)
     if not text.strip():
         raise Malformed(f"{what} is empty.")
     if _has_too_many_containers(text):
@@ -78,14 +78,6 @@ def check_format(found: int, newest: int, what: str, error: Callable[[str], Comp
 
 def _refuse_constant(word: str) -> NoReturn:
     raise ValueError(word)
-
-
-def _decode_unicode(data: bytes, what: str) -> str:
-    """JSON is Unicode by definition, so a code page is refused rather than guessed at."""
-    decoded = decode(data, what)
-    if decoded.read_as:
-        raise Malformed(f"{what} is not Unicode text: it looks like {decoded.read_as}. Save it as UTF-8.")
-    return decoded.text
 
 
 def _has_too_many_containers(text: str) -> bool:

@@ -25,7 +25,7 @@ from companion.engine.signals import (
     Tumble,
     View,
 )
-from companion.engine.text import decode, read_csv
+from companion.engine.text import decode, decode_unicode, read_csv
 
 _COLUMNS = ("seconds", "button")
 _Row = Annotated[str, Meta(pattern=r"\A[ABab.]{6}\Z")]
@@ -49,7 +49,7 @@ class _ViewLine(Struct, omit_defaults=True):
 def read_views(path: Path) -> list[CameraSignal]:
     """Reads a views file, sorted by time."""
     signals = []
-    for number, line in enumerate(_read_text(path).splitlines(), 1):
+    for number, line in enumerate(decode_unicode(read_bytes(path), str(path)).splitlines(), 1):
         if line.strip():
             what = f"{path}, line {number},"
             signals.append(_as_signal(check(parse_json(line, what), _ViewLine, what), what))
@@ -58,7 +58,8 @@ def read_views(path: Path) -> list[CameraSignal]:
 
 def read_presses(path: Path) -> list[Press]:
     """In order of time. The columns `seconds` and `button` may be in either order, among others, under a title."""
-    sheet = read_csv(_read_text(path), {column: column for column in _COLUMNS}, _COLUMNS, f"{path}, line")
+    text = decode(read_bytes(path), str(path)).text  # only ASCII is kept, so a wrong guess does no harm
+    sheet = read_csv(text, {column: column for column in _COLUMNS}, _COLUMNS, f"{path}, line")
     if not sheet or len(sheet.places) < len(_COLUMNS):
         raise Malformed(f"{path} has no header with the columns seconds and button.")
     presses = []
@@ -73,7 +74,7 @@ def read_presses(path: Path) -> list[Press]:
 def read_taps(path: Path) -> list[Tap | AiMove]:
     """Reads what the phones and the solo opponent asked for, a line of JSON each."""
     taps: list[Tap | AiMove] = []
-    for number, line in enumerate(_read_text(path).splitlines(), 1):
+    for number, line in enumerate(decode_unicode(read_bytes(path), str(path)).splitlines(), 1):
         if line.strip():
             what = f"{path}, line {number},"
             taps.append(tap := check(parse_json(line, what), Tap | AiMove, what))
@@ -119,11 +120,6 @@ def _as_line(signal: CameraSignal) -> _ViewLine:
             return _ViewLine(signal.seconds, None, blind=True)
         case View():
             return _ViewLine(signal.seconds, signal.rows, signal.unsure, signal.hidden, signal.hand, signal.scores)
-
-
-def _read_text(path: Path) -> str:
-    """The table writes UTF-8, and all that is kept from a spreadsheet is ASCII, so a guess needs no mention."""
-    return decode(read_bytes(path), str(path)).text
 
 
 def _seconds(cell: str) -> float:

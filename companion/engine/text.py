@@ -1,8 +1,8 @@
-"""The one text decoder and the one CSV reader, for every file that a user brings."""
+"""Turns the bytes of a user's file into text, and reads CSV."""
 
-import codecs
 import csv
 import io
+import json
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -14,13 +14,23 @@ import chardet
 from companion.engine.errors import Malformed
 
 CODE_PAGES = {
-    "cp1250": "Windows-1250 (Central European)",
-    "cp1251": "Windows-1251 (Cyrillic)",
     "cp1252": "Windows-1252 (Western European)",
+    "cp1250": "Windows-1250 (Central European)",
+    "cp1257": "Windows-1257 (Baltic)",
+    "cp1254": "Windows-1254 (Turkish)",
+    "cp1253": "Windows-1253 (Greek)",
+    "cp1251": "Windows-1251 (Cyrillic)",
+    "cp1255": "Windows-1255 (Hebrew)",
+    "cp1256": "Windows-1256 (Arabic)",
+    "cp1258": "Windows-1258 (Vietnamese)",
+    "cp874": "Windows-874 (Thai)",
+    "cp932": "Shift JIS (Japanese)",
+    "cp949": "Windows-949 (Korean)",
+    "gb18030": "GB 18030 (Simplified Chinese)",
+    "cp950": "Big5 (Traditional Chinese)",
+    "mac-roman": "Mac OS Roman (Western European)",
 }
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
-# Headings and keywords are English in any file, and would outvote the few names that tell code pages apart.
-_ASCII_WORDS = re.compile(rb"(?:\A|[\s -@])[\s -~]{2,}(?:[\s -@]|\Z)")
+"""What spreadsheets save CSV in when it is not Unicode, by Python's name and by the user's."""
 
 DELIMITERS = ",;\t|"
 MAX_TITLE_ROWS = 200
@@ -29,19 +39,26 @@ MAX_TITLE_ROWS = 200
 @dataclass(frozen=True)
 class Decoded:
     text: str
-    read_as: str | None
-    """The code page's name for the user, if the file was not Unicode. It is a guess, so tell them."""
+    code_page: str | None
+    """What the file was read as, if it was not Unicode. Nothing in such a file says whether that was right."""
 
 
-def decode(data: bytes, what: str) -> Decoded:
-    """Decodes Unicode or one of `CODE_PAGES`. `what` names the file in an error, as in "The record"."""
-    sample = _ASCII_WORDS.sub(b" ", data).strip(b" ")
-    found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=(*_UNICODE, *CODE_PAGES))
+def decode_unicode(data: bytes, what: str) -> str:
+    """Decodes a format that is Unicode by definition, as `json.loads` does. `what` names the file, as in "The list"."""
     try:
-        codec = codecs.lookup(found["encoding"] or "")
-        return Decoded(data.decode(codec.name).removeprefix("\ufeff"), CODE_PAGES.get(codec.name))
-    except (LookupError, UnicodeError):
+        return data.decode(json.detect_encoding(data))
+    except UnicodeError:
         raise Malformed(f"{what} is not Unicode text. Save it as UTF-8.") from None
+
+
+def decode(data: bytes, what: str, encoding: str | None = None) -> Decoded:
+    """Decodes a spreadsheet's file. Its encoding is guessed unless it is given."""
+    encoding = encoding or chardet.detect(data, max_bytes=len(data) + 1, compat_names=False)["encoding"] or ""
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff")
+    except (LookupError, UnicodeError):
+        raise Malformed(f"{what} is not {CODE_PAGES.get(encoding, 'Unicode')} text. Save it as UTF-8.") from None
+    return Decoded(text, None if encoding.startswith("utf") or text.isascii() else encoding)
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ import msgspec
 from flask import Blueprint, Response, render_template, request
 
 from companion import jobs
+from companion.engine.errors import Malformed
 from companion.engine.parsing import check
-from companion.games.narrative.lists import MAX_LIST_BYTES, read_json_list, read_list
+from companion.engine.text import CODE_PAGES
+from companion.games.narrative.lists import MAX_LIST_BYTES, ListFile, read_json_list, read_list
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List, written
 from companion.games.narrative.lists.ready import READY
 from companion.games.narrative.lists.spreadsheet import AmbiguousRepeats, Repeats, to_csv
@@ -18,10 +20,12 @@ from web.bodies import accepts, json_response
 from web.narrative.maps import fit_picture
 from web.narrative.shelf import Index, index_of
 from web.narrative.traits import card
-from web.shelf import attachment, file_stem
+from web.shelf import attachment, file_name
 
 Read = TypeVar("Read")
 
+GUESS = "auto"
+MAX_PREVIEW_NAMES = 10
 MEMORY_PER_BYTE = 32
 """What reading a list may take, as a multiple of its size."""
 _FORMS: dict[str, tuple[Callable[[List], bytes], str]] = {
@@ -53,11 +57,17 @@ def add_routes(narrative: Blueprint, shelf: Shelf[List]) -> None:
     @accepts(MAX_LIST_BYTES)
     def add() -> Response:
         repeats = check(request.args.get("repeats"), Repeats | None, "`repeats`")
+        encoding = request.args.get("encoding", GUESS)
+        if encoding not in (GUESS, *CODE_PAGES):
+            raise Malformed(f"`encoding` must be one of {', '.join(CODE_PAGES)}.")
         try:
-            file = _read_body(read_list, request.args.get("file", ""), repeats)
+            file = _read_body(read_list, request.args.get("file", ""), repeats, None if encoding == GUESS else encoding)
         except AmbiguousRepeats as error:
             return json_response({"error": str(error), "repeats": ["units", "traits"]}, 400)
-        remarks = {"passed_over": file.passed_over, "read_as": file.read_as, "warnings": file.warnings}
+        if file.code_page and "preview" in request.args:
+            return json_response(_preview(file, file.code_page))
+        read_as = file.code_page and CODE_PAGES.get(file.code_page, file.code_page)
+        remarks = {"passed_over": file.passed_over, "read_as": read_as, "warnings": file.warnings}
         return json_response({"key": shelf.add(_with_sound_picture(file.contents)), **remarks}, 201)
 
     @narrative.get("/api/narrative/lists/<key>.<any(json, csv):form>")
@@ -70,9 +80,7 @@ def add_routes(narrative: Blueprint, shelf: Shelf[List]) -> None:
     def convert(form: str) -> Response:
         """Writes the list in the body as a file, without saving it."""
         shown, (write, mimetype) = _read_body(read_json_list), _FORMS[form]
-        return json_response(
-            {"name": f"{file_stem(shown.name)}.{form}", "type": mimetype, "text": write(shown).decode()}
-        )
+        return json_response({"name": file_name(shown.name, form), "type": mimetype, "text": write(shown).decode()})
 
     @narrative.put("/api/narrative/lists/<key>")
     @accepts(MAX_LIST_BYTES)
@@ -89,6 +97,16 @@ def add_routes(narrative: Blueprint, shelf: Shelf[List]) -> None:
 def _read_body(read: Callable[..., Read], *args: object) -> Read:
     data = request.get_data()
     return jobs.run(read, data, *args, what="The list", needs_bytes=len(data) * MEMORY_PER_BYTE)
+
+
+def _preview(file: ListFile, code_page: str) -> dict[str, object]:
+    """The names for a player to check, with the encodings that the file could be read in instead."""
+    is_listed = code_page in CODE_PAGES
+    return {
+        "names": file.non_ascii_words[:MAX_PREVIEW_NAMES],
+        "encoding": code_page if is_listed else GUESS,
+        "encodings": CODE_PAGES if is_listed else {GUESS: code_page} | CODE_PAGES,
+    }
 
 
 def _with_sound_picture(saved: List) -> List:

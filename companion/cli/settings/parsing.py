@@ -15,7 +15,7 @@ from msgspec.structs import FieldInfo, fields
 from companion.cli.settings.values import FORMAT, I2C_PINS, Settings, normalise_source
 from companion.engine.errors import Malformed
 from companion.engine.parsing import check_format, read_bytes
-from companion.engine.text import decode
+from companion.engine.text import decode_unicode
 
 MAX_BYTES = 2**20
 
@@ -26,10 +26,7 @@ Keys = tuple[str, ...]
 class TomlFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        decoded = decode(read_bytes(path, MAX_BYTES), str(path))
-        if decoded.read_as:  # a wrong guess at the code page would name another folder
-            raise Malformed(f"{path} is not Unicode text. Save it as UTF-8.")
-        text = io.StringIO(decoded.text, newline=None).read()
+        text = io.StringIO(decode_unicode(read_bytes(path, MAX_BYTES), str(path)), newline=None).read()
         try:
             self.tables = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:

@@ -56,6 +56,16 @@ def test_a_record_reads_the_same_with_a_mark_crlf_and_blank_rows(tmp_path, encod
     assert imported(read_record(path))[0].state == imported(duel(*LUNGE))[0].state
 
 
+@pytest.mark.parametrize("text", ["\x7f", "\x85 +AGE- ~{", "Zoë\x7f"])
+def test_valid_json_is_read_whatever_its_characters_look_like(text):
+    assert parse_json(json.dumps({"note": text}, ensure_ascii=False).encode(), "It") == {"note": text}
+
+
+def test_json_in_a_code_page_is_refused():
+    with pytest.raises(Malformed, match="It is not Unicode text"):
+        parse_json('{"note": "Zoë"}'.encode("cp1252"), "It")
+
+
 def test_keys_words_and_squares_may_be_in_any_letter_case():
     shouted = duel({"DO": "Move", "Mini": "A1", "to": "C4"})
     assert imported(shouted)[0].state.minis["A1"].at == "c4"

@@ -87,6 +87,25 @@ def test_a_list_with_a_name_in_another_script_downloads_under_that_name(client):
     assert options["filename"] == "Ночная_стража.csv"
 
 
+def test_a_preview_saves_a_list_only_if_it_is_unicode(client, table):
+    sheet = "Faction,Unit,Trait\n赤鬼組,太郎,Fleet\n赤鬼組,花子,Shields\n"
+    preview = client.post(f"{LISTS}?preview", data=sheet.encode("shift_jis")).json
+    assert preview["names"] == ["太郎", "花子", "赤鬼組"]
+    assert preview["encodings"][preview["encoding"]] == "Shift JIS (Japanese)"
+    assert not table.store.documents.keys("narrative-list")
+    saved = client.post(f"{LISTS}?preview", data=sheet.encode()).json
+    confirmed = client.post(f"{LISTS}?encoding={preview['encoding']}", data=sheet.encode("shift_jis")).json
+    assert (saved["read_as"], confirmed["read_as"]) == (None, "Shift JIS (Japanese)")
+    assert [client.get(f"{LISTS}/{each['key']}.json").json["name"] for each in (saved, confirmed)] == ["赤鬼組"] * 2
+
+
+@pytest.mark.parametrize("encoding", ["zlib", "unicode_escape", "nonsense", "%00"])
+def test_an_encoding_that_is_no_code_page_is_refused(client, encoding):
+    answer = client.post(f"{LISTS}?encoding={encoding}", data=b"unit\nZo\xeb")
+    assert answer.status_code == 400
+    assert "`encoding`" in answer.json["error"]
+
+
 def test_a_list_that_is_sent_twice_is_kept_once_and_a_stale_save_is_refused(client, table):
     key, again = (client.post(LISTS, data=to_csv(DROWNED)).json["key"] for _ in range(2))
     plain, revision = client.get(f"{LISTS}/{key}.json").json, client.get(f"{LISTS}/{key}").json["revision"]

@@ -144,12 +144,19 @@ def test_quick_taps_in_the_free_tracker_all_count_from_both_phones(site, table, 
     expect(unit(red, "Ash")).to_contain_text("Injury 10/4")
 
 
-def test_an_ambiguous_spreadsheet_is_asked_about_and_its_code_page_is_named(site, phones):
+def test_an_ambiguous_spreadsheet_is_asked_about_and_is_saved_only_once_its_names_look_right(site, table, phones):
     phone, sheet = phones(site, "/lists"), "Unit,Traits\n" + "Łucznik,Shields\n" * 3
     phone.page.locator("#file").set_input_files(
         {"name": "x.csv", "mimeType": "text/csv", "buffer": sheet.encode("cp1250")}
     )
-    phone.sees("3 units, or one unit").press("Separate units").sees("read as Windows-1250").press("Open it")
+    phone.sees("3 units, or one unit").press("Separate units").sees("Are these names right?").check_usable()
+    language = phone.page.get_by_label("choose your language")
+    language.select_option(label="Windows-1252 (Western European)")
+    phone.sees("£ucznik", "dialog[open]")
+    language.select_option(label="Windows-1250 (Central European)")
+    phone.sees("Łucznik", "dialog[open]")
+    assert not table.store.documents.keys("narrative-list")
+    phone.press("They are right")
     expect(phone.page.get_by_role("textbox", name="Unit 3")).to_have_value("Łucznik")
 
 

@@ -3,20 +3,23 @@
 import { post, request, Trouble } from "../js/api.js";
 import { byId, show } from "../js/dom.js";
 import { ask, attempt } from "../js/overlays.js";
+import { confirmEncoding } from "./encoding.js";
 
 const LISTS = "/api/narrative/lists";
 const picker = byId("file");
 
 async function take(file, repeats) {
+  const send = (more) => post(`${LISTS}?${new URLSearchParams({ file: file.name, ...(repeats && { repeats }), ...more })}`, file);
   show(byId("report"));
   try {
-    const query = new URLSearchParams({ file: file.name, ...(repeats && { repeats }) });
-    const { key, passed_over: passedOver, read_as: readAs, warnings } = await post(`${LISTS}?${query}`, file);
-    const remarks = [
-      readAs && `The file is not Unicode, so it was read as ${readAs}. If any name looks wrong, save it as “CSV UTF-8” and import it again.`,
-      passedOver.length > 0 && `These columns were passed over: ${passedOver.join(", ")}.`,
-      ...warnings,
-    ].filter(Boolean);
+    let answer = await send({ preview: "" });
+    if (!answer.key) {
+      const encoding = await confirmEncoding(answer, (other) => send({ preview: "", encoding: other }));
+      if (!encoding) return;
+      answer = await send({ encoding });
+    }
+    const { key, passed_over: passedOver, warnings } = answer;
+    const remarks = [passedOver.length > 0 && `These columns were passed over: ${passedOver.join(", ")}.`, ...warnings].filter(Boolean);
     if (remarks.length) await ask("Imported", remarks.join(" "), ["Open it", true]);
     location.assign(`/lists/${key}`);
   } catch (error) {

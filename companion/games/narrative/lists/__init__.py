@@ -1,6 +1,7 @@
 """Army lists and battlefields: prepared once, and brought to any number of battles."""
 
 import unicodedata
+from collections.abc import Iterator
 from pathlib import PurePath
 
 import msgspec
@@ -22,8 +23,14 @@ class ListFile(Struct, frozen=True):
     contents: List
     passed_over: list[str]
     """The headings of the columns that mean nothing here."""
-    read_as: str | None
-    """The code page that was guessed, if the file was not Unicode."""
+    code_page: str | None
+    """What the file was read as, if it was not Unicode."""
+
+    @property
+    def non_ascii_words(self) -> list[str]:
+        """The list's names and sentences that a wrong code page would have garbled, shortest first."""
+        strings = dict.fromkeys(_strings(msgspec.to_builtins(self.contents)))
+        return sorted((each for each in strings if not each.isascii()), key=len)
 
     @property
     def warnings(self) -> list[str]:
@@ -32,23 +39,31 @@ class ListFile(Struct, frozen=True):
         return list(dict.fromkeys(filter(None, map(mislabelled, traits))))
 
 
-def read_list(data: bytes, file_name: str, repeats: Repeats | None = None) -> ListFile:
+def read_list(data: bytes, file_name: str, repeats: Repeats | None = None, encoding: str | None = None) -> ListFile:
     """Reads a file as JSON or as CSV, whichever it is. Raises Malformed."""
     if data.startswith(b"PK\x03\x04"):
         raise Malformed("That file is neither JSON nor CSV. In a spreadsheet, use Save As and choose CSV.")
-    decoded = decode(data, "The file")
+    decoded = decode(data, "The file", encoding)
     if not decoded.text.strip():
         raise Malformed("The file is empty.")
     if decoded.text.lstrip().startswith(("{", "[")) or (file_name.lower().endswith(".json") and "{" in decoded.text):
         text = unicodedata.normalize("NFC", decoded.text)
-        return ListFile(_within_limit(as_list(parse_json(text, "The file"), "The file")), [], decoded.read_as)
+        return ListFile(_within_limit(as_list(parse_json(text, "The file"), "The file")), [], decoded.code_page)
     contents, passed_over = from_csv(decoded.text, PurePath(file_name).stem.strip() or "Imported list", repeats)
-    return ListFile(_within_limit(contents), passed_over, decoded.read_as)
+    return ListFile(_within_limit(contents), passed_over, decoded.code_page)
 
 
 def read_json_list(data: bytes) -> List:
     """Reads a list that the editor or a script has sent. Raises Malformed."""
     return _within_limit(as_list(parse_json(data, "The list")))
+
+
+def _strings(plain: object) -> Iterator[str]:
+    if isinstance(plain, str):
+        yield plain
+    elif isinstance(plain, dict | list | tuple):
+        for part in plain.values() if isinstance(plain, dict) else plain:
+            yield from _strings(part)
 
 
 def _within_limit(contents: List) -> List:

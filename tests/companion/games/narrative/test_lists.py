@@ -91,11 +91,11 @@ def test_units_of_several_rows_each_are_told_apart_where_a_trait_comes_again():
     assert [len(unit.traits) for unit in read(sheet, repeats="units").units] == [2, 2]
 
 
-@pytest.mark.parametrize(("name", "code_page"), [("Łucznik", "Windows-1250"), ("Стража", "Windows-1251")])
-def test_a_list_in_a_windows_code_page_keeps_its_names_and_says_how_it_was_read(name, code_page):
-    army = Army("Owls", (Fighter(name, CATALOGUE[34:38]),))
-    file = read_list(to_csv(army).decode("utf-8-sig").encode(code_page), "x.csv")
-    assert (file.contents, file.read_as.split()[0]) == (army, code_page)
+@pytest.mark.parametrize(("name", "code_page"), [("Łucznik", "cp1250"), ("Стража", "cp1251")])
+def test_a_list_in_a_code_page_offers_the_words_that_depend_on_it_for_checking(name, code_page):
+    army = Army("Owls", (Fighter(name, CATALOGUE[34:38]), Fighter("Pip")))
+    file = read_list(to_csv(army).decode("utf-8-sig").encode(code_page), "x.csv", encoding=code_page)
+    assert (file.contents, file.code_page, file.non_ascii_words) == (army, code_page, [name])
 
 
 def test_a_json_file_with_a_comment_on_top_is_not_taken_for_a_spreadsheet():
