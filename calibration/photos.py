@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -28,6 +29,8 @@ READING_BYTES = 40 * 2**20
 GREYISH = 60
 """The most that the parts of a colour such as black, white or ivory differ by."""
 DAMAGED = "The photo is cut off or damaged."
+UNKNOWN_FORMAT = "The file is not a JPEG, PNG, WebP or HEIC photo. If it was one, it is cut off or damaged."
+UNKNOWN_WITHOUT_HEIC = "The file is not a JPEG, PNG or WebP photo. To read an iPhone's HEIC, install pillow-heif."
 TOO_LARGE = f"The photo has more than {MAX_MEGAPIXELS} megapixels."
 
 
@@ -82,21 +85,24 @@ def open_photo(source: Path | bytes, of_board: bool = True) -> Iterator[tuple[IO
 
 def identify(file: IO[bytes]) -> Image.Image:
     """Reads the header only."""
-    start = file.read(12)
-    file.seek(0)
-    if not start:
+    if not file.read(1):
         raise Malformed("The file is empty.")
-    if start[4:8] == b"ftyp" and start[8:10] in (b"he", b"mi", b"ms"):
-        from pi_heif import HeifImageFile  # slow to load, and seldom needed
-
-        heic: Image.Image = HeifImageFile(file)
-        return heic
+    formats = readable_formats()
     try:
-        return Image.open(file, formats=("JPEG", "PNG", "WEBP"))
+        return Image.open(file, formats=formats)
     except UnidentifiedImageError as error:
-        if start.startswith((b"\xff\xd8\xff", b"\x89PNG")) or start.endswith(b"WEBP"):
-            raise
-        raise Malformed("The file is not a JPEG, PNG, WebP or HEIC photo.") from error
+        raise Malformed(UNKNOWN_FORMAT if "HEIF" in formats else UNKNOWN_WITHOUT_HEIC) from error
+
+
+@cache
+def readable_formats() -> tuple[str, ...]:
+    """Pillow's names for them. HEIC's decoder is an optional extra, because its ready builds are under the GPL."""
+    try:
+        from pillow_heif import register_heif_opener
+    except ImportError:
+        return "JPEG", "PNG", "WEBP"
+    register_heif_opener(thumbnails=False)
+    return "JPEG", "PNG", "WEBP", "HEIF"
 
 
 def check_size(width: int, height: int, of_board: bool) -> None:

@@ -5,13 +5,14 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from flask import Blueprint, Flask, current_app, render_template
+from flask_compress import Compress
 
 from companion.engine.registry import PACKAGES
 from companion.table import Table
 from web import api, events, joining, shelf
 from web.access import Access
 from web.auth import guard
-from web.bodies import compressed, limit_body
+from web.bodies import limit_body
 from web.errors import register_error_handlers
 from web.shell import Link, add_link, get_shell
 
@@ -22,7 +23,8 @@ def create_app(table: Table, access: Access, blueprints: Iterable[Blueprint] = (
     app.jinja_env.globals["shell"] = get_shell(app)
     guard(app, access, table.store.matches)
     app.before_request(limit_body)
-    app.after_request(compressed)
+    app.config.update(COMPRESS_ALGORITHM="gzip", COMPRESS_ALGORITHM_STREAMING="gzip", COMPRESS_MIN_SIZE=2048)
+    Compress(app)
     register_error_handlers(app)
     own = (_home_pages(table), joining.blueprint(access), api.blueprint(table), events.blueprint(table, access))
     for blueprint in (*own, shelf.blueprint(), *blueprints):

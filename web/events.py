@@ -1,16 +1,16 @@
-"""The table's state for the phones: encoded once, and pushed as server-sent events or polled if no stream is free."""
+"""The table's state for the phones: encoded once, and pushed as server-sent events or given when asked for."""
 
+import asyncio
 import secrets
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncGenerator, Callable
+from contextlib import suppress
 from itertools import dropwhile, islice
 from typing import Any
 
 import msgspec
 from flask import Blueprint, Response, request
 from msgspec import Struct
-from werkzeug.exceptions import ServiceUnavailable
 
 from companion.engine.game import Outline
 from companion.engine.match import Match
@@ -19,8 +19,14 @@ from companion.engine.screen import Screen
 from companion.panel.caller import RolledDie, find_last_die, list_calls
 from companion.table import LiveMatch, Snapshot, Table
 from web.access import Access
+from web.exchange import STREAMED_BODY
 
 LOG_PAGE = 30
+HEARTBEAT_SECONDS = 3.0
+GIVE_WAY_SECONDS = 0.005
+"""Python runs one thread at a time, so the streams let the tap's own answer, and the buzzer, go first."""
+MAX_STREAM_SECONDS = 60.0
+"""A phone that falls asleep sends no goodbye, so every stream ends by itself and a waking phone asks again."""
 
 
 class LogEntry(Struct):
@@ -102,23 +108,9 @@ def _shown(live: LiveMatch) -> MatchUpdate:
     )
 
 
-MAX_STREAMS = 32
-"""Each holds one of the server's threads."""
-HEARTBEAT_SECONDS = 3.0
-POLL_SECONDS = 0.25
-"""How often a quiet stream looks whether it is still wanted."""
-GIVE_WAY_SECONDS = 0.005
-"""Python runs one thread at a time, so the streams let the tap's own answer, and the buzzer, go first."""
-# A phone that falls asleep sends no goodbye, so every stream ends by itself and a waking phone asks again.
-MAX_STREAM_SECONDS = 60.0
-MAX_STREAM_BYTES = 8 * 2**20
-DISCONNECTED = "companion.disconnected"
-"""Where in the WSGI environment the server puts a function that says whether the phone has hung up."""
-
-
 def blueprint(table: Table, access: Access) -> Blueprint:
     routes = Blueprint("events", __name__, url_prefix="/api/table")
-    updates, seats = UpdateEncoder(), threading.BoundedSemaphore(MAX_STREAMS)
+    updates = UpdateEncoder()
 
     @routes.get("")
     def poll() -> Response:
@@ -129,32 +121,32 @@ def blueprint(table: Table, access: Access) -> Blueprint:
 
     @routes.get("/events")
     def events() -> Response:
-        gone, key = request.environ.get(DISCONNECTED, lambda: False), access.watch_key
-        stream = _stream(table, updates, wanted=lambda: not gone() and access.watch_key == key)
-        if not seats.acquire(blocking=False):
-            raise ServiceUnavailable("Every live stream is taken. Poll /api/table instead.", retry_after=10)
-        response = Response(stream, mimetype="text/event-stream")
-        response.call_on_close(seats.release)
-        return response
+        key = access.watch_key
+        if request.method == "GET":
+            request.environ[STREAMED_BODY] = _stream(table, updates, is_allowed=lambda: access.watch_key == key)
+        return Response(iter(()), mimetype="text/event-stream")  # an iterator, so that it states no length
 
     return routes
 
 
-def _stream(table: Table, updates: UpdateEncoder, wanted: Callable[[], bool]) -> Iterator[bytes]:
-    serial, sent_bytes = -1, 0
-    began = spoke = time.monotonic()
-    while time.monotonic() - began < MAX_STREAM_SECONDS and sent_bytes < MAX_STREAM_BYTES:
-        if table.wait(serial, POLL_SECONDS).serial > serial:
-            time.sleep(GIVE_WAY_SECONDS)
-        snapshot = table.snapshot
-        if not wanted():
-            break
-        if snapshot.serial > serial:
-            event = b"data: " + updates.encoded(snapshot) + b"\n\n"
-        elif time.monotonic() - spoke >= HEARTBEAT_SECONDS:
-            event = b"event: beat\ndata:\n\n"  # a script cannot see a comment, and the page listens for silence
-        else:
-            continue
-        serial, sent_bytes, spoke = snapshot.serial, sent_bytes + len(event), time.monotonic()
-        yield event
+async def _stream(table: Table, updates: UpdateEncoder, is_allowed: Callable[[], bool]) -> AsyncGenerator[bytes, None]:
+    """Runs on the server's event loop, and sleeps until the table changes or a heartbeat is due."""
+    loop, changed, serial = asyncio.get_running_loop(), asyncio.Event(), -1
+    ends = loop.time() + MAX_STREAM_SECONDS
+    changed.set()
+    with table.subscribed(lambda: loop.call_soon_threadsafe(changed.set)):
+        while loop.time() < ends:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(HEARTBEAT_SECONDS):
+                    await changed.wait()
+                await asyncio.sleep(GIVE_WAY_SECONDS)
+            changed.clear()
+            snapshot = table.snapshot
+            if not is_allowed():
+                break
+            if snapshot.serial > serial:
+                serial = snapshot.serial
+                yield b"data: " + updates.encoded(snapshot) + b"\n\n"
+            else:
+                yield b"event: beat\ndata:\n\n"  # a script cannot see a comment, and the page listens for silence
     yield b"event: again\ndata:\n\n"

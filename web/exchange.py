@@ -1,8 +1,8 @@
 """One request and its response, as ASGI messages between the server and the app."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
+from contextlib import aclosing, suppress
 from typing import Any, TypeVar
 
 Message = dict[str, Any]
@@ -11,6 +11,11 @@ Send = Callable[[Message], Awaitable[None]]
 Result = TypeVar("Result")
 
 IDLE_SECONDS = 20
+DISCONNECTED = "companion.disconnected"
+"""Where in the WSGI environment the server puts a function that says whether the phone has hung up."""
+STREAMED_BODY = "companion.streamed_body"
+"""Where in the WSGI environment a route may put an async generator. The server sends what that yields as the rest of
+the response, once the route has given its thread back."""
 
 
 class Exchange:
@@ -26,6 +31,7 @@ class Exchange:
         )
         self._disconnected = False
         self._watcher: asyncio.Task[None] | None = None
+        self.streamed_body: AsyncGenerator[bytes, None] | None = None
 
     def is_disconnected(self) -> bool:
         """Whether nobody is left to answer. Any thread may ask."""
@@ -48,6 +54,8 @@ class Exchange:
         try:
             if message["type"] == "http.response.start":
                 await self._start_response(message)
+            elif self.streamed_body and not message.get("more_body"):
+                await self._send_streamed_body(self.streamed_body)
             elif message.get("more_body") or not self._more_body:
                 await self._unless_stalled(self._send(message))
             else:
@@ -61,6 +69,12 @@ class Exchange:
         await self._unless_stalled(self._send(message))
         if not self._more_body:
             self._watcher = asyncio.create_task(self._watch_for_disconnect())
+
+    async def _send_streamed_body(self, chunks: AsyncGenerator[bytes, None]) -> None:
+        async with aclosing(chunks):
+            while not self._disconnected and (chunk := await self._unless_stalled(anext(chunks, b""))):
+                await self._unless_stalled(self._send({"type": "http.response.body", "body": chunk, "more_body": True}))
+        await self._unless_stalled(self._send({"type": "http.response.body"}))
 
     async def _end_early_response(self, message: Message) -> None:
         """Discards the rest of the request first: closing on unread data would reset the connection."""
@@ -82,5 +96,6 @@ class Exchange:
         either: list[asyncio.Future[Any]] = [task, self._closing]
         await asyncio.wait(either, timeout=IDLE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         if task.cancel():
+            await asyncio.wait([task])
             raise ConnectionAbortedError
         return task.result()

@@ -20,12 +20,11 @@ from flask import Flask
 from werkzeug.wsgi import FileWrapper
 
 from companion.engine.errors import CompanionError
-from web.events import DISCONNECTED, MAX_STREAMS
-from web.exchange import IDLE_SECONDS, Exchange, Receive, Send
+from web.exchange import DISCONNECTED, IDLE_SECONDS, STREAMED_BODY, Exchange, Receive, Send
 
 log = logging.getLogger(__name__)
 
-MAX_THREADS = MAX_STREAMS + 16
+MAX_THREADS = 32
 MAX_CONNECTIONS = 512
 BACKLOG = 256
 """With MAX_CONNECTIONS, below the 1,024 files that a process may usually have open."""
@@ -91,9 +90,12 @@ class Server:
             raise
 
     def _call_app(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-        environ[DISCONNECTED] = environ["asgi.scope"]["exchange"].is_disconnected
+        exchange: Exchange = environ["asgi.scope"]["exchange"]
+        environ[DISCONNECTED] = exchange.is_disconnected
         environ["wsgi.file_wrapper"] = lambda file, _: FileWrapper(file, FILE_BLOCK_BYTES)
-        return self._app(environ, start_response)
+        body = self._app(environ, start_response)
+        exchange.streamed_body = environ.get(STREAMED_BODY)
+        return body
 
 
 class _Listener(socket.socket):

@@ -17,7 +17,7 @@ from companion.engine.record import written
 from companion.engine.recorded_inputs import format_presses, format_taps, format_views
 from companion.engine.signals import AiMove, CameraSignal, Press, Tap
 from companion.store import Store
-from web.events import DISCONNECTED
+from web.exchange import DISCONNECTED
 
 CHUNK_BYTES = 64 * 2**10
 
@@ -64,6 +64,7 @@ def send(file: IO[bytes], mimetype: str, download_name: str | None = None) -> Re
     file.seek(0)
     response = send_file(file, mimetype, as_attachment=bool(download_name), download_name=download_name)
     response.content_length = size
+    response.call_on_close(file.close)  # compression replaces the wrapper that would have closed it
     return response
 
 

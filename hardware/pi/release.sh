@@ -35,7 +35,7 @@ build_release() {
     # Ready-made wheels only: a Zero 2 W would take hours to compile one, and its /tmp may be too small to unpack one.
     # As a variable, the constraints also reach the pip that fetches the build's own tools.
     PIP_CONSTRAINT=$folder/constraints.txt TMPDIR=$ROOT/var/tmp \
-        "$folder/bin/python" -I -m pip install --only-binary :all: --no-cache-dir --quiet "$SOURCE" ||
+        "$folder/bin/python" -I -m pip install --only-binary :all: --no-cache-dir --quiet "${SOURCE}[heic]" ||
         fail "pip could not fetch the libraries. Is the Pi online, with its clock right and 500 MB free?"
     # lgpio has no wheel for Python 3.13, so the system's is linked in, and nothing else of the system's.
     pi dpkg-query --listfiles python3-lgpio | grep -E '/dist-packages/_?lgpio[^/]*\.(py|so)$' |

@@ -1,11 +1,10 @@
 import gzip
 import json
 import socket
-import time
+import threading
 from contextlib import ExitStack
 
-import pytest
-
+from tests.hardware.wires import eventually
 from tests.web.records import duel, place, roll, seat, teeny
 from tests.web.site import client_for
 from web import events
@@ -17,48 +16,57 @@ def next_update(stream):
     return next(json.loads(line[6:]) for line in stream if line.startswith(b"data: {"))
 
 
-def test_twenty_phones_each_hear_of_a_command(serve, table):
+def test_a_hundred_phones_each_hear_of_a_command_and_hold_no_thread(serve, table):
     site, match_id = serve(table), seat(table, duel())
+    threads = threading.active_count()
     with ExitStack() as stack:
-        streams = [stack.enter_context(site.open("GET", EVENTS)) for _ in range(20)]
-        assert [next_update(stream)["match"]["revision"] for stream in streams] == [4] * 20
+        streams = [stack.enter_context(site.open("GET", EVENTS)) for _ in range(100)]
+        assert [next_update(stream)["match"]["revision"] for stream in streams] == [4] * 100
+        assert threading.active_count() < threads + 20
         site.call("POST", f"/api/matches/{match_id}/commands", {"do": "draw"})
-        assert [next_update(stream)["match"]["outline"]["winner"] for stream in streams] == ["draw"] * 20
+        assert [next_update(stream)["match"]["outline"]["winner"] for stream in streams] == ["draw"] * 100
 
 
 def test_hundreds_of_abandoned_connections_starve_nobody(serve, table):
     site, match_id = serve(table), seat(table, duel())
     asking = f"GET {EVENTS} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {site.code}\r\n\r\n".encode()
     with ExitStack() as stack:
-        streams = [stack.enter_context(site.open("GET", EVENTS)) for _ in range(events.MAX_STREAMS + 1)]
-        assert [stream.status for stream in streams] == [200] * events.MAX_STREAMS + [503]
+        stream = stack.enter_context(site.open("GET", EVENTS))
+        assert next_update(stream)["match"]["revision"] == 4
         for last_words in (asking, asking[:20], b"") * 100:
             stack.enter_context(socket.create_connection(("127.0.0.1", site.port))).sendall(last_words)
         assert site.call("POST", f"/api/matches/{match_id}/commands", {"do": "draw"})[0] == 200
         assert site.call("GET", "/api/table")[1]["match"]["revision"] == 5
-        assert next_update(streams[0])["match"]["revision"] == 4
-        assert next_update(streams[0])["match"]["revision"] == 5
+        assert next_update(stream)["match"]["revision"] == 5
 
 
-def test_a_phone_that_hangs_up_frees_its_stream(serve, table, monkeypatch):
-    monkeypatch.setattr(events, "MAX_STREAMS", 1)
-    site = serve(table)
-    site.open("GET", EVENTS).close()
-    for _ in range(300):
-        with site.open("GET", EVENTS) as stream:
-            if stream.status == 200:
-                return
-        time.sleep(0.1)
-    pytest.fail("The stream was never given back.")
+def test_a_phone_that_hangs_up_leaves_no_subscriber_behind(serve, table, monkeypatch):
+    monkeypatch.setattr(events, "HEARTBEAT_SECONDS", 0.01)
+    with serve(table).open("GET", EVENTS) as stream:
+        next_update(stream)
+        assert table._subscribers
+    eventually(lambda: not table._subscribers)
 
 
-def test_a_quiet_stream_beats_and_then_ends_by_itself(serve, table, monkeypatch):
-    monkeypatch.setattr(events, "HEARTBEAT_SECONDS", 0)
+def test_a_change_wakes_a_stream_with_no_help_from_the_heartbeat(serve, table, monkeypatch):
+    monkeypatch.setattr(events, "HEARTBEAT_SECONDS", 3600)
+    with serve(table).open("GET", EVENTS) as stream:
+        assert next_update(stream)["match"] is None
+        seat(table, duel())
+        assert next_update(stream)["match"]["revision"] == 4
+
+
+def test_a_quiet_stream_beats(serve, table, monkeypatch):
+    monkeypatch.setattr(events, "HEARTBEAT_SECONDS", 0.01)
     with serve(table).open("GET", EVENTS) as stream:
         assert next_update(stream)["match"] is None
         assert b"event: beat\n" in iter(stream.readline, b"")
-        monkeypatch.setattr(events, "MAX_STREAM_SECONDS", 0)
-        assert stream.read().endswith(b"event: again\ndata:\n\n")
+
+
+def test_a_stream_ends_by_itself(serve, table, monkeypatch):
+    monkeypatch.setattr(events, "MAX_STREAM_SECONDS", 0)
+    with serve(table).open("GET", EVENTS) as stream:
+        assert stream.read() == b"event: again\ndata:\n\n"
 
 
 def test_changing_the_code_ends_the_streams_before_they_tell_any_more(serve, table):

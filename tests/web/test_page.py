@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from tests.web.records import duel, mini, place, roll, seat, teeny
 from tests.web.site import Site
-from web import events
 
 pytestmark = pytest.mark.browser
 
@@ -97,9 +96,9 @@ def test_a_phone_that_slept_gives_up_its_stream_and_catches_up_on_waking(serve, 
     phone.sees("Bo rolls", "#detail")
 
 
-def test_a_phone_that_finds_every_stream_taken_still_follows(serve, table, phones, monkeypatch):
-    monkeypatch.setattr(events, "MAX_STREAMS", 0)
+def test_a_phone_that_cannot_get_a_stream_still_follows(serve, table, phones):
     site, match_id = serve(table), seat(table, ROLL_OFF)
+    site.app.view_functions["events.events"] = lambda: ("", 503)
     phone = phones(site).sees("Ann rolls")
     site.call("POST", f"/api/matches/{match_id}/commands", roll(2))
     phone.sees("Bo rolls")

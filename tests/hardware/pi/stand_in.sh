@@ -37,7 +37,8 @@ case $call in
 "python3 -m venv "*) mkdir -p "$3/bin" "$3/lib/python3.13/site-packages" && cp "$0" "$3/bin/python" ;;
 "python -I -m pip install "*)
     cp "${PIP_CONSTRAINT:-/dev/null}" "$STATE/constraints"
-    touch "${0%/*}/companion" && cp "${*: -1}/web/flaw" "${0%/bin/*}"
+    project=${*: -1}
+    touch "${0%/*}/companion" && cp "${project%\[heic\]}/web/flaw" "${0%/bin/*}"
     ;;
 "python -I -c import "*) test -L "${0%/bin/*}/lib/python3.13/site-packages/lgpio.py" ;;
 "python3 -c "* | "python -I -m companion."*) exec "$REAL_PYTHON" "$@" ;;

@@ -55,7 +55,8 @@ SYSTEMS = (System("bookworm", "3.11", 36), System("trixie", "3.13", 41))
 def read_requirements():
     """What building and running the project takes, by pyproject.toml."""
     pyproject = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))
-    return pyproject["project"]["dependencies"] + pyproject["build-system"]["requires"]
+    project = pyproject["project"]
+    return project["dependencies"] + project["optional-dependencies"]["heic"] + pyproject["build-system"]["requires"]
 
 
 def parse_pins(text, system):
