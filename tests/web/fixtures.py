@@ -11,10 +11,14 @@ from companion.table import Table
 from tests.web.phone import TABLE_NAME, Phone
 from tests.web.site import Site
 
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+"""The first is the same engine without a window's furniture, and takes half the time."""
+
 
 @pytest.fixture
 def table(tmp_path):
     store = Store(tmp_path / "table.sqlite")
+    store.database.rows("PRAGMA synchronous = OFF")  # the store's own tests see to power cuts
     yield Table(store)
     store.close()
 
@@ -36,7 +40,7 @@ def serve():
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if not path:
         (pytest.fail if os.environ.get("COMPANION_NEEDS_BROWSER") else pytest.skip)("Chromium is not installed.")
     with sync_playwright() as playwright:

@@ -1,6 +1,10 @@
 """A phone in Chromium, used as a player would use it."""
 
-from axe_playwright_python.sync_playwright import Axe
+from contextlib import closing
+from http.client import HTTPConnection
+from http.cookies import SimpleCookie
+
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 TABLE_NAME = "table.local"
@@ -11,6 +15,13 @@ _SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, selec
     .map((each) => [each, (each.closest("label") ?? each).getBoundingClientRect()])
     .filter(([, box]) => Math.min(box.width, box.height) < 43.5)
     .map(([each, box]) => `${Math.round(box.width)}x${Math.round(box.height)} ${each.outerHTML.slice(0, 100)}`)"""
+
+
+def _cookies_from(port, link):
+    with closing(HTTPConnection("127.0.0.1", port, timeout=PATIENCE_MS / 1000)) as connection:
+        connection.request("GET", link)
+        cookies = SimpleCookie(connection.getresponse().headers.get("Set-Cookie", ""))
+    return [{"name": name, "value": each.value, "domain": TABLE_NAME, "path": "/"} for name, each in cookies.items()]
 
 
 class Phone:
@@ -30,9 +41,12 @@ class Phone:
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.page.on("console", self._logged)
         if code is not None:
-            self.page.goto(f"/j/{site.code if code is ... else code}")
-        if code is None or path != "/":
-            self.page.goto(path)
+            link = f"/j/{site.code if code is ... else code}"
+            if path == "/":
+                path = link
+            else:  # following the link in the browser would load the table's page for nothing
+                self.context.add_cookies(_cookies_from(site.port, link))
+        self.page.goto(path)
 
     def _logged(self, message):
         # A refused command or a lost connection is logged by the browser too, and is the page's to deal with.
@@ -67,7 +81,9 @@ class Phone:
 
     def check_usable(self):
         """No serious finding by axe, no target under 44 px, and nothing to scroll sideways for."""
-        findings = Axe().run(self.page).response["violations"]
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE_SCRIPT)
+        findings = self.page.evaluate("axe.run({ resultTypes: ['violations'] }).then((found) => found.violations)")
         serious = [finding for finding in findings if finding["impact"] in ("serious", "critical")]
         assert not serious, [(finding["id"], [node["html"] for node in finding["nodes"]]) for finding in serious]
         small = self.page.evaluate(_SMALL_TARGETS)

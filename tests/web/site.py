@@ -3,6 +3,8 @@
 import json
 from http.client import HTTPConnection
 
+from jinja2 import BytecodeCache
+
 from web import teeny
 from web.access import Access
 from web.app import create_app
@@ -11,10 +13,28 @@ from web.server import Server
 CODE = "TEST42"
 
 
+class _MemoryCache(BytecodeCache):
+    """Saves each test's app from compiling the same templates again."""
+
+    def __init__(self):
+        self._saved = {}
+
+    def load_bytecode(self, bucket):
+        bucket.code = self._saved.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket):
+        self._saved[bucket.key, bucket.checksum] = bucket.code
+
+
+_COMPILED_TEMPLATES = _MemoryCache()
+
+
 def app_for(table, *blueprints, access=None):
     if all(blueprint.name != "teeny" for blueprint in blueprints):
         blueprints = (teeny.blueprint(table), *blueprints)
-    return create_app(table, access or Access(table.store.documents, CODE), blueprints)
+    app = create_app(table, access or Access(table.store.documents, CODE), blueprints)
+    app.jinja_env.bytecode_cache = _COMPILED_TEMPLATES
+    return app
 
 
 def client_for(table, *blueprints):
