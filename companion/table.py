@@ -47,7 +47,7 @@ class LiveMatch:
         return self.referee.match
 
     def match_seconds(self, seconds: float) -> float:
-        """A time on the table's clock, on the match's."""
+        """Converts a time on the table's clock to the match's."""
         return round(max(0, seconds - self.zero), 3)
 
     @cached_property
@@ -177,7 +177,7 @@ class Table:
                 self._set_live(None)
 
     def check_replacing(self, replacing: str | None) -> None:
-        """Raises InPlay if an unfinished match is on the table, unless `replacing` is its id, or None for any."""
+        """Raises InPlay if an unfinished match is on the table, unless `replacing` is its id or None."""
         live = self.snapshot.live
         if live and replacing not in (None, live.id) and not (outline := live.match.outline).winner:
             players = f"{outline.names['A']} v {outline.names['B']}"
@@ -224,7 +224,7 @@ class Table:
             return self.open_match(match_id)
 
     def set_reads_dice(self, on: bool) -> None:
-        """Raises StorageError."""
+        """Stores whether the dice that the camera reads count. Raises StorageError."""
         with self._writing:
             self.store.documents.put("table", "reads-dice", on)
             self.reads_dice, self._may_offer_dice = on, False
@@ -270,14 +270,14 @@ class Table:
             self._dispatch(signal)
 
     def _offer_dice(self, signal: Tumble | Throw) -> None:
-        """Once after each start, until the players have set the switch either way."""
+        """Tells the players that the camera could read their dice: once a run, until they have set the switch."""
         is_read = isinstance(signal, Throw) and any(die.value for die in signal.dice)
         if is_read and self._may_offer_dice and (live := self.snapshot.live):
             self._may_offer_dice = False
             self._store(live, live.referee.offer_dice(live.match_seconds(signal.seconds)))
 
     def _follow_outside_writes(self) -> None:
-        """`companion restore` runs in a process of its own, and can bring the table another match."""
+        """Reloads if another process has written to the store, as `companion restore` does."""
 
         def reload() -> None:
             with suppress(CompanionError):

@@ -12,23 +12,23 @@ import gpiozero
 
 from companion.engine.signals import Button, Press
 from hardware.health import DeviceError
-from hardware.keypad import STUCK_SECONDS, Keypad, Slip
+from hardware.keypad import STUCK_SECONDS, DoublePress, Keypad
 
 log = logging.getLogger(__name__)
 
 
 class Buttons:
-    """Calls back on a thread of its own. With only 1 to 6 in `pins`, holding them gives the other buttons."""
+    """Reports presses from a thread of its own. With only 1 to 6 in `pins`, holding them gives the other buttons."""
 
     def __init__(
         self,
         pins: Mapping[Button, int],
         factory: gpiozero.Factory,
         on_press: Callable[[Press], None],
-        on_slip: Callable[[Slip], None] = lambda slip: None,
+        on_double_press: Callable[[DoublePress], None] = lambda presses: None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._on_press, self._on_slip, self._clock = on_press, on_slip, clock
+        self._on_press, self._on_double_press, self._clock = on_press, on_double_press, clock
         self._edges: queue.SimpleQueue[tuple[Button, bool, float] | None] = queue.SimpleQueue()
         self._inputs: dict[Button, gpiozero.DigitalInputDevice] = {}
         for button, pin in pins.items():
@@ -51,7 +51,7 @@ class Buttons:
 
     @property
     def counts(self) -> Mapping[Button, int]:
-        """How often each has gone down."""
+        """How many times each button has gone down."""
         return self._keypad.counts
 
     def close(self) -> None:
@@ -67,7 +67,7 @@ class Buttons:
         return wire
 
     def _note(self, button: Button, closed: bool, wire: gpiozero.DigitalInputDevice) -> None:
-        """Runs on lgpio's one thread, where an exception would silence every button."""
+        """Queues an edge. It runs on lgpio's one thread, where an exception would silence every button."""
         # By the kernel's stamp: after a hold-up both edges of a press come at once, and would pass for a spike.
         age = wire.active_time if closed else wire.inactive_time
         self._edges.put((button, closed, self._clock() - (age or 0)))
@@ -88,12 +88,12 @@ class Buttons:
             # Only up to `now`: any edge from before then would have been in the queue.
             self._tell(self._keypad.advance(now))
 
-    def _tell(self, meant: list[Press | Slip]) -> None:
+    def _tell(self, meant: list[Press | DoublePress]) -> None:
         for each in meant:
             try:
                 if isinstance(each, Press):
                     self._on_press(each)
                 else:
-                    self._on_slip(each)
+                    self._on_double_press(each)
             except Exception:
                 log.exception("A press could not be handled.")

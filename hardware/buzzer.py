@@ -24,7 +24,7 @@ TUNES: Mapping[Cue, tuple[tuple[int, float], ...]] = {
 
 
 class Buzzer:
-    """Plays on a thread of its own. After a failure, the pin is taken afresh for the next sound."""
+    """Plays cues on a thread of its own. After a failure, the pin is opened again for the next sound."""
 
     def __init__(self, pin: int, factory: gpiozero.Factory, health: Health, passive: bool = True) -> None:
         self._pin, self._factory, self._health, self._passive = pin, factory, health, passive
@@ -38,7 +38,7 @@ class Buzzer:
         self._cues.put(cue)
 
     def close(self) -> None:
-        """Lets the last sound finish."""
+        """Waits for the last sound to finish, and releases the pin."""
         self._cues.put(None)
         self._thread.join()
         self._release()

@@ -39,7 +39,7 @@ class Systemd:
         self._send(b"READY=1")
 
     def alive(self) -> None:
-        """Call it often, and from the loop whose hanging should restart the table."""
+        """Feeds the watchdog. Call it often, and from the loop whose hanging should restart the table."""
         if self._period and time.monotonic() >= self._next_sign:
             self._next_sign = time.monotonic() + self._period
             self._send(b"WATCHDOG=1")
@@ -78,13 +78,13 @@ def tune_malloc() -> None:
 
 
 HOTSPOT_ADDRESS = "10.42.0.1"
-"""NetworkManager gives itself this one when it shares a connection."""
+"""The address that NetworkManager gives the Pi when the Pi makes a network of its own."""
 EVERY_ADDRESS = ("0.0.0.0", "::")
 LIKELIEST_FIRST = ("wl", "eth", "en", "usb")
 
 
 def address_for_phones(listening_on: str, adapters: Iterable[ifaddr.Adapter] | None = None) -> str | None:
-    """None while there is no network. It is a number, since not every phone resolves a `.local` name."""
+    """The Pi's IP address, or None with no network. A `.local` name would not work on every phone."""
     if listening_on not in EVERY_ADDRESS:
         return listening_on
     found = [
@@ -97,5 +97,5 @@ def address_for_phones(listening_on: str, adapters: Iterable[ifaddr.Adapter] | N
 
 
 def _rank(name: str) -> int:
-    """Wi-Fi, then a cable, and only then bridges and tunnels."""
+    """Sorts network interfaces by name: Wi-Fi, then a cable, and only then bridges and tunnels."""
     return next((rank for rank, start in enumerate(LIKELIEST_FIRST) if name.startswith(start)), len(LIKELIEST_FIRST))

@@ -20,7 +20,7 @@ SIX_BUTTON_HOLDS: Mapping[Button, Button] = {"1": "UNDO", "2": "NEXT", "3": "SPE
 
 
 @dataclass(frozen=True)
-class Slip:
+class DoublePress:
     """Two buttons at once. Of those that landed together neither counts; otherwise the first has."""
 
     counted: Button | None
@@ -29,20 +29,20 @@ class Slip:
 @dataclass
 class _Contact:
     closed: bool = False
-    """What the wire said last."""
+    """The level at its latest edge, bounces included."""
     edge_at: float = -math.inf
     down: bool = False
-    """What it has settled on."""
+    """Its level after debouncing."""
     since: float = -math.inf
     undecided: bool = False
-    """Whether it has two meanings, and has not yet shown which."""
+    """Whether it means one thing if tapped and another if held, and it is too soon to say which."""
     stuck: bool = False
     presses: int = 0
 
 
 class Keypad:
     def __init__(self, buttons: Collection[Button], closed: Collection[Button] = (), seconds: float = 0) -> None:
-        """Those that are `closed` from the start are no presses."""
+        """Buttons that are already `closed` at the start do not count as pressed."""
         self._holds = TEN_BUTTON_HOLDS if "OK" in buttons else SIX_BUTTON_HOLDS
         self._contacts = {
             button: _Contact(True, seconds, True, seconds) if button in closed else _Contact() for button in buttons
@@ -58,7 +58,7 @@ class Keypad:
 
     @property
     def counts(self) -> dict[Button, int]:
-        """How often each has gone down."""
+        """How many times each button has gone down."""
         return {button: contact.presses for button, contact in self._contacts.items()}
 
     @property
@@ -66,14 +66,14 @@ class Keypad:
         """When `advance` next has something to do, if no edge comes first."""
         return min(_due(contact) for contact in self._contacts.values())
 
-    def edge(self, button: Button, closed: bool, seconds: float) -> list[Press | Slip]:
+    def edge(self, button: Button, closed: bool, seconds: float) -> list[Press | DoublePress]:
         meant = self.advance(seconds)
         contact = self._contacts[button]
         contact.closed, contact.edge_at = closed, seconds
         return meant
 
-    def advance(self, seconds: float) -> list[Press | Slip]:
-        """Returns the presses and slips that have become certain by this time, in order."""
+    def advance(self, seconds: float) -> list[Press | DoublePress]:
+        """Returns the presses and double presses that have become certain by this time, in order."""
         meant = []
         while (due := self.due) <= seconds:
             button = next(button for button, contact in self._contacts.items() if _due(contact) == due)
@@ -81,7 +81,7 @@ class Keypad:
                 meant.append(outcome)
         return meant
 
-    def _debounce(self, button: Button, seconds: float) -> Press | Slip | None:
+    def _debounce(self, button: Button, seconds: float) -> Press | DoublePress | None:
         contact = self._contacts[button]
         if contact.closed != contact.down:
             return self._on_down(button, seconds) if contact.closed else self._on_up(button, seconds)
@@ -91,7 +91,7 @@ class Keypad:
         contact.stuck = True
         return None
 
-    def _on_down(self, button: Button, seconds: float) -> Press | Slip | None:
+    def _on_down(self, button: Button, seconds: float) -> Press | DoublePress | None:
         contact = self._contacts[button]
         rebound = seconds - contact.since < REBOUND_SECONDS
         contact.down, contact.since = True, seconds
@@ -102,11 +102,11 @@ class Keypad:
         if together := [other for other in others.values() if not other.down]:
             for other in together:
                 other.down, other.since, other.presses = True, seconds, other.presses + 1
-            return Slip(None)
+            return DoublePress(None)
         for name, other in others.items():
             if seconds - other.since < BRUSH_SECONDS:
                 was_undecided, other.undecided = other.undecided, False
-                return Slip(None if was_undecided else name)
+                return DoublePress(None if was_undecided else name)
         contact.undecided = button in self._holds
         return None if contact.undecided else Press(seconds, button)
 

@@ -18,7 +18,7 @@ def is_a_pi() -> bool:
 
 
 def open_pins() -> "Factory":
-    """The header, through lgpio. Left to choose, gpiozero would warn and fall back on backends that do not work."""
+    """Opens the GPIO header with lgpio. Left to choose, gpiozero would fall back on backends that do not work."""
     if not is_a_pi():
         raise DeviceError("There is no GPIO header, since this is not a Raspberry Pi.")
     try:

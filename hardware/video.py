@@ -23,7 +23,7 @@ VIDEO_SUFFIXES = re.compile(r"\.(3gp|avi|h264|m4v|mjpe?g|mkv|mov|mp4|mpe?g|mts|o
 
 
 def is_video(path: Path) -> bool:
-    """Judged by name: FFmpeg opens photos too, and a damaged file should be refused as what it was meant to be."""
+    """Whether a file is named like a video. Its content is no guide: FFmpeg opens photos too, and it may be damaged."""
     return bool(VIDEO_SUFFIXES.fullmatch(path.suffix))
 
 

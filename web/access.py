@@ -1,25 +1,77 @@
-"""The join code, the watch-only key, and the cookies that browsers trade them for."""
+"""The join code, the watch-only key, the cookies that browsers trade them for, and the limit on guessing at them."""
 
 import hmac
 import secrets
 import threading
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated, Literal
 from urllib.parse import quote
 
 from msgspec import Meta, Struct
 
-from companion.engine.errors import Malformed, StorageError
+from companion.engine.errors import CompanionError, Malformed, StorageError
 from companion.engine.parsing import check, check_format
 from companion.store.documents import Documents
-from web.rate_limit import GuessLimiter
+
+FREE_GUESSES = 8
+GUESS_SECONDS = 1.0
+MAX_WAITING = 4
+"""How many guesses may wait for their answers at once. Each holds one of the server's threads."""
+
+
+class TooManyGuesses(CompanionError):
+    """An address is trying codes faster than a person could."""
+
+
+class GuessLimiter:
+    """After a few wrong codes, an address gets one answer a second. The right code waits too, or waiting would tell."""
+
+    def __init__(
+        self, clock: Callable[[], float] = time.monotonic, sleep: Callable[[float], None] = time.sleep
+    ) -> None:
+        self._clock, self._sleep = clock, sleep
+        self._lock = threading.Lock()
+        self._forgiven_at: dict[str, float] = {}
+        self._waiting: set[str] = set()
+        self._trusted: set[str] = set()
+
+    def count(self, address: str, *, right: bool, trusted: bool) -> None:
+        """Counts a guess, and waits until it may be answered. The right code from a known address never waits."""
+        with self._lock:
+            if right and address in self._trusted:
+                return
+            now = self._clock()
+            self._forgiven_at = {each: at for each, at in self._forgiven_at.items() if at > now}
+            penalty = self._forgiven_at.get(address, now) - now
+            wait = penalty - (FREE_GUESSES - 1) * GUESS_SECONDS
+            if wait > 0:
+                if address in self._waiting or len(self._waiting) >= MAX_WAITING:
+                    raise TooManyGuesses("Too many wrong codes. Wait a moment, then try again.")
+                self._waiting.add(address)
+            if not right:
+                self._forgiven_at[address] = now + penalty + GUESS_SECONDS
+        if wait > 0:
+            self._sleep(wait)
+        with self._lock:
+            if wait > 0:
+                self._waiting.discard(address)
+            if trusted:
+                self._trusted.add(address)
+
+    def forget(self) -> None:
+        """Stops trusting every address, for when the code has changed."""
+        with self._lock:
+            self._trusted.clear()
+
 
 Role = Literal["player", "watcher"]
 ROLES: tuple[Role, ...] = ("player", "watcher")
 
 FORMAT = 1
 CODE_LETTERS = "ACDEFGHJKMNPQRTUVWXY34679"
-"""None of them can be taken for another on a small display."""
+"""The letters of a random code. None of them can be taken for another on a small display."""
 CODE_LENGTH = 6
 
 
@@ -33,7 +85,7 @@ class _Keys(Struct, frozen=True):
 
 
 class Access:
-    """Every cookie and the watch-only key are derived from the code, so changing it revokes them all."""
+    """Says who may play or watch. Every cookie and key derives from the code, so changing it revokes them all."""
 
     def __init__(self, documents: Documents, code: str | None = None) -> None:
         """Takes up the stored code, or makes one. A `code` that is given stands in for it during this run."""
@@ -108,7 +160,7 @@ def _usable(code: str) -> str:
 
 
 def _plain(code: str) -> str:
-    """Phones add capitals and spaces of their own."""
+    """Strips the spaces and the letter case that phones add to a typed code."""
     return "".join(code.split()).upper()
 
 

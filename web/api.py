@@ -52,11 +52,11 @@ def blueprint(table: Table) -> Blueprint:
     def start() -> Response:
         with spooled_body(store) as path:
             added = copies.start_record(table, RecordSource.of_file(path), request.args.get("replacing"))
-        return _standing(table.open_match(added.listing.id), 201, added.ignored)
+        return _state_response(table.open_match(added.listing.id), 201, added.ignored)
 
     @api.get("/<match_id>")
     def show(match_id: str) -> Response:
-        return _standing(table.open_match(match_id))
+        return _state_response(table.open_match(match_id))
 
     @api.post("/<match_id>/commands")
     def command(match_id: str) -> Response:
@@ -64,7 +64,7 @@ def blueprint(table: Table) -> Blueprint:
         plain = json_body(dict[str, Any], "The command")
         revision = check(plain, _Seen, "The command").revision
         asked = parse_command(game, {key: value for key, value in plain.items() if key.lower() != "revision"})
-        return _standing(table.submit(match_id, [asked], revision))
+        return _state_response(table.submit(match_id, [asked], revision))
 
     @api.post("/<match_id>/taps")
     def tap(match_id: str) -> Response:
@@ -73,17 +73,17 @@ def blueprint(table: Table) -> Blueprint:
         commands = [parse_command(game, plain, f"Command {number}") for number, plain in enumerate(tapped.commands, 1)]
         if any(isinstance(later, Undo) and not isinstance(earlier, Undo) for earlier, later in pairwise(commands)):
             raise Malformed("An undo must come before the other commands of its tap.")
-        return _standing(table.submit(match_id, commands, tapped.revision))
+        return _state_response(table.submit(match_id, commands, tapped.revision))
 
     @api.post("/<match_id>/undo")
     def undo(match_id: str) -> Response:
         seen = json_body(_Seen) if request.get_data() else _Seen()
-        return _standing(table.undo(match_id, seen.revision, seen.height))
+        return _state_response(table.undo(match_id, seen.revision, seen.height))
 
     @api.post("/<match_id>/answers")
     def answer(match_id: str) -> Response:
         given = json_body(_Answer, "The answer")
-        return _standing(table.answer(match_id, given.lines, given.button))
+        return _state_response(table.answer(match_id, given.lines, given.button))
 
     @api.get("/<match_id>/catch-up")
     def catch_up(match_id: str) -> Response:
@@ -92,11 +92,11 @@ def blueprint(table: Table) -> Blueprint:
 
     @api.post("/<match_id>/resume")
     def resume(match_id: str) -> Response:
-        return _standing(table.resume(match_id, request.args.get("replacing")))
+        return _state_response(table.resume(match_id, request.args.get("replacing")))
 
     @api.post("/<match_id>/rematch")
     def rematch(match_id: str) -> Response:
-        return _standing(copies.start_rematch(table, match_id, request.args.get("replacing")), 201)
+        return _state_response(copies.start_rematch(table, match_id, request.args.get("replacing")), 201)
 
     @api.get("/<match_id>/log")
     def log(match_id: str) -> Response:
@@ -109,7 +109,7 @@ def blueprint(table: Table) -> Blueprint:
     return api
 
 
-def _standing(live: LiveMatch, status: int = 200, ignored: Sequence[str] = ()) -> Response:
+def _state_response(live: LiveMatch, status: int = 200, ignored: Sequence[str] = ()) -> Response:
     match = live.match
     answer = {"id": live.id, "revision": match.revision, "state": match.game.describe(match.state)}
     return json_response(answer | ({"ignored": ignored} if ignored else {}), status)

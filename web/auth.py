@@ -113,7 +113,7 @@ def _hide_deleted_match(matches: Matches) -> None:
 
 
 def _refuse_foreign_host() -> None:
-    """A page on the internet can point its own name at this address, and so pass for the table's own page."""
+    """Refuses a strange Host header, since any site can point its own name here and pass for the table's page."""
     try:
         name = (urlsplit(f"//{request.headers.get('Host', 'localhost')}").hostname or "").rstrip(".")
         if not (name in ("localhost", socket.gethostname().lower()) or name.endswith(LOCAL_DOMAINS)):

@@ -44,7 +44,7 @@ def json_body(schema: Any = Any, what: str = "The request") -> Any:
 
 
 def json_response(value: object, status: int = 200) -> Response:
-    """Unlike Flask's own, this takes Structs and keeps the order of keys."""
+    """A JSON response. Unlike Flask's own, this takes Structs and keeps the order of keys."""
     return Response(msgspec.json.encode(value), status, mimetype="application/json")
 
 

@@ -6,8 +6,8 @@ from flask import Flask, Response, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
 from companion.engine.errors import CompanionError, Malformed, NotFound, Refused, Stale, StorageError, TooLarge
+from web.access import TooManyGuesses
 from web.bodies import json_response
-from web.rate_limit import TooManyGuesses
 
 STATUSES: dict[type, int] = {
     CompanionError: 400,

@@ -14,10 +14,10 @@ from web.access import Access, Role
 from web.auth import COOKIE, public
 from web.shell import Link, add_link
 
-PASS_LIFE = timedelta(days=365)
+COOKIE_LIFE = timedelta(days=365)
 MIN_CODE_LENGTH = 4
 MAX_JOINING = 4
-"""Anyone may send the join form, and one that is sent slowly holds one of the server's threads."""
+"""How many join forms are read at once. Anyone may send one, and a slow one holds one of the server's threads."""
 
 
 def blueprint(access: Access) -> Blueprint:
@@ -38,7 +38,7 @@ def blueprint(access: Access) -> Blueprint:
     def with_pass(role: Role, onward: str) -> Response:
         response = redirect(onward, 303)
         # Not Strict: a link opened from a camera app counts as coming from another site.
-        response.set_cookie(COOKIE, access.issue_cookie(role), max_age=PASS_LIFE, httponly=True, samesite="Lax")
+        response.set_cookie(COOKIE, access.issue_cookie(role), max_age=COOKIE_LIFE, httponly=True, samesite="Lax")
         return response
 
     @joining.get("/join")

@@ -11,7 +11,7 @@ from msgspec import Struct
 from companion.engine.errors import Refused
 from companion.engine.screen import Screen
 from companion.engine.signals import Button
-from companion.panel.panel import Panel
+from companion.panel import Panel
 from web.auth import READING
 from web.bodies import json_body, json_response
 from web.shell import Link, add_link, add_panel
@@ -37,7 +37,7 @@ def blueprint(
     as_png: Callable[[Screen], bytes],
     recording: Recording | None = None,
 ) -> Blueprint:
-    """For players only, since the OLED may be showing the join code. The demo also shows it beside the match."""
+    """The OLED and its buttons on the page, for players only, since the OLED may be showing the join code."""
     pages = Blueprint("panel", __name__, url_prefix="/panel")
     blurb = "The display and the ten buttons, for a mouse or a keyboard."
     add_link(pages, Link("Buttons and OLED", "panel.page", blurb=blurb, order=40, players_only=True))
@@ -67,7 +67,7 @@ def blueprint(
 
 
 def _add_demo(pages: Blueprint, recording: Recording) -> None:
-    """The recording cannot answer a visitor's move, so its match is shown as a watcher sees it, and takes none."""
+    """Adds the demo's routes. The recording cannot answer a visitor's move, so its match can only be watched."""
     add_panel(pages, "panel/demo.html")
 
     @pages.app_context_processor

@@ -9,7 +9,7 @@ from flask.sansio.app import App
 from companion.engine.game import Game
 
 Place = Literal["bar", "more", "match"]
-"""The bar on every page; the More page; or a match's menu, where the endpoint is given `match_id`."""
+"""Where a link is shown: the bar on every page, the More page, or a match's menu, which adds `match_id`."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Link:
 
 @dataclass(frozen=True)
 class GamePages:
-    """A game's match is shown by the template `NAME/match.html`, which extends `match.html`."""
+    """A game's entry in the shell. Its match is shown by the template `NAME/match.html`, which extends `match.html`."""
 
     game: Game[Any]
     blurb: str
@@ -39,7 +39,7 @@ class Shell:
     all_links: list[Link] = field(default_factory=list)
 
     def links(self, place: Place) -> list[Link]:
-        """Those that whoever is asking may follow."""
+        """The links in that place that whoever is asking may follow."""
         offered = (link for link in self.all_links if g.role == "player" or not link.players_only)
         return sorted((link for link in offered if link.place == place), key=lambda link: link.order)
 

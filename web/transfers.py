@@ -59,7 +59,7 @@ def has_hung_up() -> bool:
 
 
 def send(file: IO[bytes], mimetype: str, download_name: str | None = None) -> Response:
-    """A response that closes the file."""
+    """A response that sends a file, and closes it afterwards."""
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
     response = send_file(file, mimetype, as_attachment=bool(download_name), download_name=download_name)

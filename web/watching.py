@@ -12,7 +12,7 @@ from web.shell import Link, add_link, add_panel
 
 
 def blueprint(table: Table, camera: LiveCamera) -> Blueprint:
-    """The camera is private again at each start: the table may be in another room by then."""
+    """The big screen's routes. The camera is private again at each start: the table may be in another room by then."""
     watching = Blueprint("watching", __name__, url_prefix="/watch")
     blurb = "The match, to fill a TV or a tablet on its side."
     add_link(watching, Link("Big screen", "watching.big_screen", blurb=blurb, order=15))

@@ -12,7 +12,7 @@ from companion.engine.registry import import_part
 Progress = Callable[[float], None]
 Run = Callable[..., Any]
 """Calls a function with arguments, here or in another process."""
-Luck = dict[int, float]
+LuckByDepth = dict[int, float]
 """What each die gave side A, by its depth."""
 
 
@@ -20,7 +20,7 @@ Luck = dict[int, float]
 class Evaluator:
     """A game's estimate of who is winning, from which a review finds luck, mistakes and turning points."""
 
-    judge: Callable[[Match, Progress, Run], tuple[Judgement[Any], Luck]]
+    judge: Callable[[Match, Progress, Run], tuple[Judgement[Any], LuckByDepth]]
     """Evaluates a whole match, passing its searches through `Run` as short jobs."""
     judgement_type: Any
     version: int

@@ -94,12 +94,12 @@ class Mistake(Struct, Generic[GameCommand], frozen=True):
 
 
 class Account(Struct, frozen=True):
-    """One side's match, in its own win chance."""
+    """What the dice and one side's choices did to that side's win chance."""
 
     luck: float
-    """From both sides' dice, so the two sides' luck adds up to nothing."""
+    """What both sides' dice gave it, so the two sides' luck adds up to nothing."""
     given_away: float
-    """By all of its choices, the small ones too."""
+    """What all of its choices cost it, the small ones too."""
     choices: int
     specials: dict[str, int]
     """How many it was given, spent on each use, and left unspent, under the game's own headings."""
@@ -109,7 +109,7 @@ class Judgement(Struct, Generic[GameCommand], frozen=True):
     """What a game's evaluator makes of a match."""
 
     chances: tuple[float, ...]
-    """One for each moment."""
+    """Side A's win chance at each moment."""
     swings: tuple[Swing, ...]
     """End to end, they cover the match."""
     turning_points: tuple[Swing, ...]
@@ -120,12 +120,14 @@ class Judgement(Struct, Generic[GameCommand], frozen=True):
     noise: float
     """A loss no larger than this is never called a mistake."""
     verdict: str
-    """Dice or play, in one line."""
+    """One line on whether the dice or the play decided it."""
     caveat: str
     """How sure all this is."""
 
 
 class Analysis(Struct, Generic[GameJudgement], frozen=True):
+    """Everything that a review finds in one revision of a match."""
+
     game: str
     revision: int
     rolls: tuple[DieRoll, ...]

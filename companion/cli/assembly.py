@@ -19,16 +19,15 @@ from typing import TYPE_CHECKING, Protocol, Self, TypeVar
 
 from companion.cli.settings import Settings
 from companion.engine.signals import Button, Press, Tick
-from companion.panel import notices
+from companion.panel import Panel, notices
 from companion.panel.notices import Hotspot, Invitation
-from companion.panel.panel import Panel
 from companion.store import CASES
 from companion.store.pictures import PICTURES
 from companion.store.recovery import open_store
 from companion.table import Table
 from hardware.health import Device, DeviceError
 from hardware.host import HOTSPOT_ADDRESS, Systemd, address_for_phones, power_off, tune_malloc
-from hardware.keypad import Slip
+from hardware.keypad import DoublePress
 from hardware.oled.display import Bus, Display, DisplayConfig, open_bus
 from hardware.oled.drawing import as_png
 from hardware.pins import is_a_pi, open_pins
@@ -48,7 +47,7 @@ SWITCH_SECONDS = 0.001
 POLL_SECONDS = 2.0
 """How often it looks for what comes late or may change: the GPIO header, the Pi's address and the join code."""
 MIN_OBSTRUCTION_GAP_SECONDS = 30.0
-"""Between two remarks on what hides the board, since each covers the prompt for a moment."""
+"""The least time between two messages on what hides the board, since each covers the prompt for a moment."""
 FIRST_SCREEN_SECONDS = 0.5
 """How long the rest waits for the OLED, so as not to compete with it for the processor."""
 
@@ -62,7 +61,7 @@ Part = TypeVar("Part", bound=_Closable)
 
 @dataclass(frozen=True)
 class Drivers:
-    """The entry points to the machine, which tests replace."""
+    """The functions that open the Pi's pins and bus, and switch it off. Tests replace them."""
 
     open_pins: Callable[[], Factory]
     open_bus: Callable[[], Bus]
@@ -106,14 +105,14 @@ class Assembly:
     def __init__(
         self,
         settings: Settings,
-        wires: Drivers,
+        drivers: Drivers,
         *,
         code: str | None = None,
         settings_file: Path | None = None,
         clock: Callable[[], float] = time.monotonic,
         recording: Recording | None = None,
     ) -> None:
-        self._settings, self._wires, self._clock = settings, wires, clock
+        self._settings, self._drivers, self._clock = settings, drivers, clock
         self._code, self._settings_file, self._recording = code, settings_file, recording
         self._parts = ExitStack()
         self.rig = Rig(clock)
@@ -129,7 +128,7 @@ class Assembly:
         try:
             self._show_first_screen()
             self._open_buttons()
-            self._start_review()
+            self._start_worker()
             self._open_camera()
             self._serve_page()
             self._tune_interpreter()
@@ -147,7 +146,7 @@ class Assembly:
         return self._invitation(self._host or "localhost").url
 
     def run(self, stop: threading.Event, systemd: Systemd) -> None:
-        """The main loop. It takes the table's lock, so the watchdog hears of a jam; it never waits for a device."""
+        """Runs the main loop until `stop` is set. It takes the table's lock, so the watchdog notices a jam."""
         systemd.ready()
         serial, tick_due, poll_due, failing = -1, 0.0, 0.0, False
         while not stop.is_set():
@@ -179,8 +178,8 @@ class Assembly:
         store = self._keep(open_store(self._settings.data.path))
         self.table = Table(store, self._clock)
         if oled := display_config(self._settings):
-            self.rig.display = self._keep(Display(self._wires.open_bus, oled, self.rig.health, self._clock))
-        self.panel = Panel(self.table, self.rig, self._wires.power_off, self._settings.buttons.layout == "six")
+            self.rig.display = self._keep(Display(self._drivers.open_bus, oled, self.rig.health, self._clock))
+        self.panel = Panel(self.table, self.rig, self._drivers.power_off, self._settings.buttons.layout == "six")
         if store.notice:
             self.panel.announce(notices.notice(store.notice))
         if self.rig.display:
@@ -192,18 +191,18 @@ class Assembly:
         if not pins and buzzer.kind == "none":
             return
         try:
-            factory = self._header = self._header or self._keep(self._wires.open_pins())
+            factory = self._header = self._header or self._keep(self._drivers.open_pins())
             from hardware.buttons import Buttons
             from hardware.buzzer import Buzzer
 
             if buzzer.kind != "none" and not rig.buzzer:
                 rig.buzzer = self._keep(Buzzer(buzzer.pin, factory, rig.health, buzzer.kind == "passive"))
             if pins and not rig.buttons:
-                rig.buttons = self._keep(Buttons(pins, factory, self._pressed, self._on_slip, self._clock))
+                rig.buttons = self._keep(Buttons(pins, factory, self._pressed, self._on_double_press, self._clock))
         except DeviceError as error:
             rig.health.report("buttons" if pins else "buzzer", str(error))
 
-    def _start_review(self) -> None:
+    def _start_worker(self) -> None:
         from companion.jobs import Worker
         from companion.library.analyses import Reviewer
         from companion.listeners.opponent import Opponent
@@ -270,7 +269,7 @@ class Assembly:
     def _pressed(self, press: Press) -> None:
         was_blank = self.rig.wake()
         if self.rig.buttons_borrowed:
-            self.panel.remark(*notices.being_tested(press.button), cue="taken")
+            self.panel.toast(*notices.being_tested(press.button), cue="taken")
         elif not was_blank:
             self.panel.press(press.button)
 
@@ -279,19 +278,19 @@ class Assembly:
         self.rig.wake()
         self.panel.press(button)
 
-    def _on_slip(self, slip: Slip) -> None:
+    def _on_double_press(self, presses: DoublePress) -> None:
         self.rig.wake()
-        self.panel.remark(*notices.two_at_once(slip.counted), cue="refused")
+        self.panel.toast(*notices.two_at_once(presses.counted), cue="refused")
 
     def _check_devices(self) -> None:
         """Tells the players of a stuck button or a lost camera. The log and the doctor have the rest."""
         stuck, lost = self.rig.check_buttons(), self.rig.health.lost
         for button in stuck - self._stuck:
-            self.panel.remark(*notices.stuck(button), cue="refused")
+            self.panel.toast(*notices.stuck(button), cue="refused")
         if "camera" in lost and "camera" not in self._lost:
-            self.panel.remark(*notices.CAMERA_LOST)
+            self.panel.toast(*notices.CAMERA_LOST)
         if "camera" in self._lost and "camera" not in lost:
-            self.panel.remark(*notices.CAMERA_BACK)
+            self.panel.toast(*notices.CAMERA_BACK)
         self._lost, self._stuck = lost, stuck
 
     def _report_obstruction(self) -> None:
@@ -302,7 +301,7 @@ class Assembly:
             self._obstruction = None
         elif cause != self._obstruction and self._clock() >= self._obstruction_due:
             self._obstruction, self._obstruction_due = cause, self._clock() + MIN_OBSTRUCTION_GAP_SECONDS
-            self.panel.remark(cause)
+            self.panel.toast(cause)
 
     def _update_address(self) -> None:
         self._host = address_for_phones(self._settings.page.host)

@@ -13,8 +13,7 @@ from companion.store.documents import Documents
 from hardware.cameras import BY_NAME, describe_source, find_webcams, open_camera
 from hardware.cameras.camera import Camera
 from hardware.cameras.feed import Feed
-from hardware.cameras.ribbon import RibbonCamera
-from hardware.cameras.rpicam import find_full_view_mode
+from hardware.cameras.ribbon import RibbonCamera, find_full_view_mode
 from hardware.health import DeviceError, Health
 
 DOCUMENT = ("camera", "choice")
@@ -24,7 +23,7 @@ CONFIGURED = "settings"
 
 class _Choice(Struct, frozen=True):
     camera: Annotated[str, Meta(pattern=rf"\A({CONFIGURED}|pi|{BY_NAME}.+)\Z")]
-    """Never an address or a path, whatever a restored backup says."""
+    """The chosen camera's id. It is never an address or a path, whatever a restored backup says."""
     instead_of: str
     """The source that the settings had. Changing that is a later choice, and outranks this one."""
 

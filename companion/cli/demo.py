@@ -74,7 +74,7 @@ class RecordingPlayer:
             return self._match_id if live and live.id == self._match_id else None
 
     def clock(self) -> float:
-        """The recording's while it plays, so that a slow machine slows the match and misses nothing."""
+        """The time in the recording while it plays, so that a slow machine slows the match and misses nothing."""
         seconds, freed_at = self._playhead
         return seconds if freed_at is None else seconds + time.monotonic() - freed_at
 
@@ -83,7 +83,7 @@ class RecordingPlayer:
 
     @contextmanager
     def playing_to(self, assembly: Assembly) -> Iterator[None]:
-        """The match is on the table by the time that this is entered."""
+        """Plays the recording into the table for as long as the context is open."""
         self._start(assembly.table)
         thread = threading.Thread(target=self._run, args=(assembly,), name="recording")
         thread.start()

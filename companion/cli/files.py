@@ -28,4 +28,5 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 
 def printable(text: str) -> str:
+    """Replaces with a space each character that could steer a terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -60,7 +60,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _exports(arguments: argparse.Namespace) -> Sequence[tuple[Path, Export]]:
-    """Those that were asked for, checked before the slow work begins."""
+    """The exports that were asked for, checked before the slow work begins."""
     offered: list[tuple[Path | None, Export]] = [
         (arguments.html, _html),
         (arguments.markdown, lambda report, file: file.write(markdown(report).encode())),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pickle
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import chain, islice
@@ -82,6 +82,8 @@ class PackedMoments:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Match:
+    """One playing of a game. It is immutable, so each command gives a new one."""
+
     game: Game[Any]
     setup: Any
     now: Moment
@@ -166,8 +168,10 @@ class Match:
         """Returns the log's sentences for the command that led to a moment."""
         return self.told_together([moment])[0]
 
-    def told_together(self, moments: Sequence[Moment]) -> list[list[str]]:
+    def told_together(
+        self, moments: Sequence[Moment], leave_out: Callable[[Any, Event], bool] = lambda state, event: False
+    ) -> list[list[str]]:
         """As `told`, for each of some consecutive moments, oldest first. A move is one sentence, at its last square."""
-        histories = [list(moment.history(self.game)) for moment in moments]
+        histories = [[each for each in moment.history(self.game) if not leave_out(*each)] for moment in moments]
         sentences = iter(self.game.narrate(list(chain.from_iterable(histories))))
         return [list(filter(None, islice(sentences, len(history)))) for history in histories]

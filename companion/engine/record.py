@@ -22,7 +22,7 @@ FORMAT = 1
 MAX_COMMANDS = 100_000
 MAX_SECONDS = 1e9
 MAX_EVENTS = 1000
-"""Of one command. The table tells each of its latest commands to every phone, after every press."""
+"""The most events in one command. The latest commands are told to every phone after every press."""
 MAX_IGNORED_KEYS = 20
 MIN_LOOSE_MOMENTS = 1000
 
@@ -60,6 +60,7 @@ def read_record(path: Path) -> Record:
 
 
 def parse_record(plain: Any, what: str = "The record") -> Record:
+    """Checks plain JSON's format and shape. Raises Malformed or TooLarge."""
     check_format(check(plain, _Version, what).format, FORMAT, what)
     record: Record = check(plain, Record, what)
     if len(record.commands) > MAX_COMMANDS:
@@ -160,6 +161,7 @@ def with_possible_entry(match: Match, entry: Entry) -> Match:
 
 
 def exported(match: Match, entries: Sequence[Entry], title: str = "", note: str = "", started: str = "") -> Record:
+    """A match as a record, with these entries as its commands."""
     commands = [
         export_entry(msgspec.to_builtins(entry.command), msgspec.to_builtins(entry.events), entry.joined, entry.seconds)
         for entry in entries

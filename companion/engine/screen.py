@@ -12,9 +12,9 @@ Cue = Literal["taken", "turn", "no-save", "refused", "won"]
 
 WIDTH_PX, HEIGHT_PX = 128, 64
 ROWS, COLUMNS = 4, 21
-"""Of text under the headline, in the usual font."""
+"""The room for text under the headline, in the usual font."""
 SMALL_COLUMNS, QR_COLUMNS = 25, 12
-"""Of the smaller font: across the display, and beside a QR code."""
+"""The room in a row of the smaller font: across the display, and beside a QR code."""
 
 
 class Map(Struct, frozen=True):

@@ -6,10 +6,10 @@ from functools import cache
 FILES = "abcdef"
 RANKS = "123456"
 SQUARES = tuple(file + rank for rank in reversed(RANKS) for file in FILES)
-"""In reading order, as in a view's rows: a6 first, f1 last."""
+"""Every square in reading order, as in a view's rows: a6 first, f1 last."""
 MAX_BASES_A_SIDE = 8
 PICTURE_MARGIN_SQUARES = 0.25
-"""Round the board, in the straightened pictures that the camera keeps."""
+"""The margin round the board in the straightened pictures that the camera keeps."""
 
 Rows = tuple[str, ...]
 

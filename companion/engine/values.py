@@ -9,7 +9,7 @@ Side = Literal["A", "B"]
 Winner = Literal["A", "B", "draw"]
 SIDES: tuple[Side, Side] = ("A", "B")
 USUAL_COLOURS = ("red", "blue")
-"""Of the sides' bases, in order, unless the players choose others."""
+"""The colours of side A's and side B's bases, unless the players choose others."""
 FACES = (1, 2, 3, 4, 5, 6)
 
 Name = Annotated[str, Meta(min_length=1, max_length=100)]

@@ -21,7 +21,7 @@ KIND = "review"
 FORMAT = 1
 """Goes up when the shape of an analysis changes."""
 MAX_COMMANDS = 10_000
-"""An analysis holds every moment of its match in the table's own process."""
+"""The longest match that is analysed, since an analysis holds every moment in the table's own process."""
 MAX_COMMANDS_UNDER_WAY = 2 * MAX_COMMANDS
 MIN_COUNTED_COMMANDS = 250
 """A shorter match counts as this long, which bounds the number of threads."""

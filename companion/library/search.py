@@ -34,7 +34,7 @@ class Found(Struct, frozen=True):
 
 
 def search(listings: Iterable[Listing], query: Query) -> Found:
-    """One page of the matches that fit; past the last page, the last."""
+    """Returns one page of the matches that fit a query. A page past the last gives the last."""
     words, player = re.sub(r"\bwon\s+by\b", "won", _plain(query.q)).split(), player_key(query.player)
     fitting = [
         listing
@@ -51,7 +51,7 @@ def search(listings: Iterable[Listing], query: Query) -> Found:
 
 
 def player_key(name: str) -> str:
-    """The same for "Sam" and "sam ": phones capitalise and add spaces as they please."""
+    """A name without letter case or stray spaces, so that "Sam" and "sam " are one player."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
@@ -81,7 +81,7 @@ def _find_subjects(listing: Listing, words: list[str], verb: int) -> list[Side]:
 
 
 def _plain(text: str) -> str:
-    """Without capitals or accents, so that "zoe" finds Zoë."""
+    """The text without capitals or accents, so that "zoe" finds Zoë."""
     if text.isascii():
         return text.lower()
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))

@@ -39,9 +39,9 @@ class Opponent:
             snapshot = self._table.wait(serial, WAKE_SECONDS)
             serial = snapshot.serial
             if snapshot.live and (position := snapshot.live.referee.ai_position()):
-                self._advise(snapshot.live.match.game.name, position)
+                self._choose_move(snapshot.live.match.game.name, position)
 
-    def _advise(self, game: str, position: Position) -> None:
+    def _choose_move(self, game: str, position: Position) -> None:
         try:
             # Seeded by the position, it makes the same choice again after an UNDO or a restart.
             commands = Job(self._worker).run(import_part(game, "ai").choose_move, position.state, position.key)

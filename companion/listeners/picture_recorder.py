@@ -34,7 +34,7 @@ class _Picture:
 
 
 class PictureRecorder:
-    """Call it from one thread, and not the table's: it writes to the disk."""
+    """Stores the match's pictures. Call it from one thread, and not the table's, since it writes to the disk."""
 
     def __init__(self, pictures: Pictures, documents: Documents | None = None) -> None:
         """With `documents`, minis' portraits are cut from the pictures too."""

@@ -1,1 +1,158 @@
-"""The OLED and the buttons: the match's screen, the menu over it, and the welcome screen."""
+"""The OLED and the buttons: sends each press to the menu or to the table, and says what to show and to sound."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from companion.engine.errors import CompanionError
+from companion.engine.screen import Cue, Screen
+from companion.engine.signals import Button, Press
+from companion.panel.menu import Action, Card, Menu, ReadDice, ShutDown, Start, Submit
+from companion.panel.notices import Invitation
+from companion.table import Table
+
+MENU_SECONDS = 90.0
+"""A menu that is left open gives the match its screen back."""
+TOAST_SECONDS = 4.0
+
+
+class Outputs(Protocol):
+    """The OLED and the buzzer. Neither call may block."""
+
+    def show(self, screen: Screen) -> None: ...
+    def sound(self, cue: Cue) -> None: ...
+
+
+@dataclass(frozen=True)
+class _Toast:
+    lines: tuple[str, ...]
+    until: float
+
+
+class Panel:
+    """Runs the OLED and the buzzer for any thread. Call `refresh` when the table changes, and a few times a second."""
+
+    def __init__(
+        self, table: Table, outputs: Outputs, power_off: Callable[[], None] | None = None, six_buttons: bool = False
+    ) -> None:
+        self.invitation: Invitation | None = None
+        """None until the page is up and the Pi has an address."""
+        self._table, self._outputs, self._power_off, self._six_buttons = table, outputs, power_off, six_buttons
+        self._lock = threading.RLock()
+        self._menu: Menu | None = None
+        self._menu_until = 0.0
+        self._menu_match: str | None = None
+        self._notices: list[Screen] = []
+        self._toast: _Toast | None = None
+        self._wifi_joined = False
+        self._cue_serial = table.snapshot.cue_serial
+        self.screen = self._screen()
+        outputs.show(self.screen)
+
+    def press(self, button: Button) -> None:
+        with self._lock:
+            self._expire()
+            self._toast = None
+            if self._notices:
+                self._notices.pop(0)
+                self._outputs.sound("taken")
+            elif self._menu:
+                outcome = self._menu.pressed(button)
+                self._open(outcome.menu)
+                self._outputs.sound(outcome.cue)
+                self._carry_out(outcome.action)
+            elif self._table.snapshot.live and button != "MENU":
+                self._table.on_signal(Press(self._table.clock(), button))
+            else:
+                self._outputs.sound(self._outside_play(button))
+            self.refresh()
+
+    def announce(self, screen: Screen) -> None:
+        """Shows a screen until a press dismisses it. That press does nothing else."""
+        with self._lock:
+            self._notices.append(screen)
+            self.refresh()
+
+    def toast(self, *lines: str, cue: Cue | None = None) -> None:
+        """Shows a few words under the headline until the next input, or for a few seconds."""
+        with self._lock:
+            self.refresh()  # what the table has done up to now is not the next thing
+            self._toast = _Toast(lines, self._table.clock() + TOAST_SECONDS)
+            if cue:
+                self._outputs.sound(cue)
+            self.refresh()
+
+    def refresh(self) -> None:
+        with self._lock:
+            self._expire()
+            snapshot, screen = self._table.snapshot, self._screen()
+            if snapshot.cue and snapshot.cue_serial != self._cue_serial:
+                self._cue_serial, self._toast = snapshot.cue_serial, None
+                self._outputs.sound(snapshot.cue)
+            self.screen = Screen(screen.headline, self._toast.lines) if self._toast else screen
+            self._outputs.show(self.screen)
+
+    def _screen(self) -> Screen:
+        if self._notices:
+            return self._notices[0]
+        if self._menu:
+            return self._menu.screen()
+        snapshot = self._table.snapshot
+        screen = snapshot.screen or self._welcome()
+        if snapshot.live and snapshot.live.match.outline.winner:
+            return replace(screen, lines=(*screen.lines, f"Hold {'4' if self._six_buttons else 'OK'} for the menu"))
+        return screen
+
+    def _welcome(self) -> Screen:
+        invitation, hold = self.invitation, "Hold 4" if self._six_buttons else "OK"
+        if not invitation:
+            return Screen("Welcome", (f"{hold} starts a match.",))
+        if invitation.hotspot and not self._wifi_joined:
+            return invitation.hotspot.screen("Then hold 2" if self._six_buttons else "Then NEXT", f"{hold}: menu")
+        return invitation.screen("Welcome", f"{hold}: menu")
+
+    def _outside_play(self, button: Button) -> Cue:
+        if button in ("MENU", "OK"):
+            from companion.panel.main_menu import main_menu  # it loads both games, which the first screen need not
+
+            self._open(Menu(main_menu(self._table, self.invitation, self._power_off is not None)))
+        elif button == "NEXT" and self.invitation and self.invitation.hotspot:
+            self._wifi_joined = not self._wifi_joined
+        else:
+            return "refused"
+        return "taken"
+
+    def _open(self, menu: Menu | None) -> None:
+        self._menu, self._menu_until, self._menu_match = menu, self._table.clock() + MENU_SECONDS, self._match_id()
+
+    def _expire(self) -> None:
+        """Times out the menu and the toast. A new match closes the menu too, as its choices are then stale."""
+        now = self._table.clock()
+        if now >= self._menu_until or self._menu_match != self._match_id():
+            self._menu = None
+        if self._toast and now >= self._toast.until:
+            self._toast = None
+
+    def _match_id(self) -> str | None:
+        live = self._table.snapshot.live
+        return live.id if live else None
+
+    def _carry_out(self, action: Action) -> None:
+        try:
+            match action:
+                case Start(record):
+                    self._table.start(record)
+                case Submit(match_id, commands, revision):
+                    self._table.submit(match_id, commands, revision)
+                case ReadDice(on):
+                    self._table.set_reads_dice(on)
+                case ShutDown(last_words) if self._power_off:
+                    self._open(Menu(Card(last_words)))
+                    self.refresh()
+                    self._power_off()
+        except CompanionError as error:
+            self._open(Menu(Card(Screen("Not done", (str(error),)))))
+            self._outputs.sound("refused")

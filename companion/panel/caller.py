@@ -36,7 +36,7 @@ def find_last_die(match: Match) -> RolledDie | None:
 
 
 def list_calls(prompt: Prompt, screen: Screen) -> list[str]:
-    """The table's question; or else its remark, if it has one, and what is awaited. Each is said once."""
+    """What to say aloud: the table's question, or else its latest conclusion and then what is awaited."""
     if screen.answers:
         return [" ".join(screen.lines)]
     awaited = prompt.call or f"{prompt.headline}. {prompt.detail}".strip()

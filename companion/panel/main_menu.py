@@ -19,7 +19,7 @@ NO_NETWORK = Screen("No network", ("The Pi has no Wi-Fi or cable yet. The button
 
 
 def main_menu(table: Table, invitation: Invitation | None, may_shut_down: bool) -> Choices:
-    """While a match is being played the first item does nothing, so a stray hold and an OK from habit are harmless."""
+    """Builds the menu. In a match its first item does nothing, so a stray hold and an OK from habit are harmless."""
     live, reads_dice = table.snapshot.live, table.reads_dice
     match = live.match if live else None
     starts = list(_starts(match, table.store.documents))

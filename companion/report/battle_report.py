@@ -10,8 +10,8 @@ from companion.report.blocks import Highlight, Passage
 from companion.report.document import Report
 from companion.report.images.card import result_card
 from companion.report.images.diagram import Painter
-from companion.report.scenes import Scene
-from companion.report.sections import telling_blows, turning_point
+from companion.report.reporter import Scene
+from companion.report.sections import decisive_dice, turning_point
 
 MAX_TURNS = 30
 """All the turns from this one on are told as one, so that a report's size is bounded."""
@@ -28,11 +28,11 @@ class Picture(NamedTuple):
     alt: str
 
 
-class Told(NamedTuple):
+class ToldPassage(NamedTuple):
     words: str
     narration: tuple[str, ...]
     turned: str
-    """If it is what turned its turn, by how much."""
+    """If this passage decided its turn, a few words on how; otherwise empty."""
 
 
 class Turn(NamedTuple):
@@ -43,7 +43,7 @@ class Turn(NamedTuple):
     """The players' own; empty if they have written none."""
     summary: str
     """What stands in for a caption."""
-    passages: list[Told]
+    passages: list[ToldPassage]
     """What turned it, those in which somebody fell, and any that the players narrated, in the order of play."""
 
 
@@ -73,7 +73,7 @@ def _turns(report: Report, photos: Photos) -> Iterator[Turn]:
             picture = Picture(f"turn-{number}.jpg", "image/jpeg", jpeg, alt)
         else:
             picture = Picture(f"turn-{number}.png", "image/png", painter.turn(title, scenes).png(), alt)
-        turned_by = _what_turned(report, passages) if number else None
+        turned_by = _find_turning_point(report, passages) if number else None
         summary = _losses(report, scenes[0], scenes[-1]) if number else "The sides take their places."
         told = list(_worth_telling(report, passages, turned_by))
         yield Turn(number, title, picture, report.captions.get(number, ""), summary, told)
@@ -93,10 +93,10 @@ def _losses(report: Report, before: Scene, after: Scene) -> str:
     )
 
 
-def _what_turned(report: Report, passages: Sequence[Passage]) -> Highlight | None:
+def _find_turning_point(report: Report, passages: Sequence[Passage]) -> Highlight | None:
     """The turn's largest swing, or with no evaluator its most telling blow."""
     if not (judgement := report.analysis.judgement):
-        return next(iter(telling_blows(report.match, report.analysis, passages, most=1)), None)
+        return next(iter(decisive_dice(report.match, report.analysis, passages, most=1)), None)
     own = (swing for swing in judgement.swings if passages[0].start <= swing.start < passages[-1].end)
     played = [swing for swing in own if swing.kind != "agreement"]
     largest = max(played, key=lambda swing: abs(swing.after - swing.before), default=None)
@@ -105,8 +105,8 @@ def _what_turned(report: Report, passages: Sequence[Passage]) -> Highlight | Non
     return turning_point(largest, report.match.outline.names, judgement.mistakes)
 
 
-def _worth_telling(report: Report, passages: Sequence[Passage], turned_by: Highlight | None) -> Iterator[Told]:
+def _worth_telling(report: Report, passages: Sequence[Passage], turned_by: Highlight | None) -> Iterator[ToldPassage]:
     for passage in passages:
         turned = turned_by.detail if turned_by and passage.start < turned_by.depth <= passage.end else ""
         if turned or passage.narration or report.scene(passage.end).became("out", report.scene(passage.start)):
-            yield Told(report.in_brief(passage), passage.narration, turned)
+            yield ToldPassage(report.in_brief(passage), passage.narration, turned)

@@ -22,7 +22,7 @@ class Words(Block, frozen=True):
 
 
 class Highlight(Struct, frozen=True):
-    """A moment worth going to."""
+    """A moment that the report links to, such as a turning point."""
 
     depth: int
     side: Side | None
@@ -31,7 +31,7 @@ class Highlight(Struct, frozen=True):
     text: str
     detail: str
     better: bool = False
-    """Whether going there should draw the better act."""
+    """Whether following the link should draw the better choice."""
 
 
 class Highlights(Block, frozen=True):
@@ -75,7 +75,7 @@ class Faces(Block, frozen=True):
 
 
 class Passage(Struct, frozen=True):
-    """An activation, or whatever else is told in one breath. It runs from just after `start` to `end`."""
+    """One stretch of the story, such as an activation. It runs from just after the depth `start` to `end`."""
 
     start: int
     end: int

@@ -11,13 +11,14 @@ from companion.engine.match import Match, Moment
 from companion.engine.values import SIDES, other
 from companion.report import stepping, wording
 from companion.report.blocks import Passage, Section
-from companion.report.reporter import reporter_for
-from companion.report.scenes import Scene
+from companion.report.reporter import Scene, reporter_for
 from companion.store.matches import Listing
 
 
 @dataclass(frozen=True)
 class Report:
+    """A match with its analysis, from which each renderer takes what it shows."""
+
     listing: Listing
     match: Match
     analysis: Analysis[Any]
@@ -28,7 +29,7 @@ class Report:
 
     @classmethod
     def of_dice(cls, listing: Listing, match: Match) -> "Report":
-        """All that can be said at once, with no evaluator."""
+        """A report of the dice alone, which needs no evaluator and so is ready at once."""
         rolls = analysis.find_rolls(match)
         dice = {side: analysis.summarise_dice(rolls, side) for side in SIDES}
         return cls(listing, match, Analysis(match.game.name, match.revision, rolls, dice))
@@ -39,7 +40,7 @@ class Report:
 
     @property
     def particulars(self) -> list[str]:
-        """The players if the title does not name them, the result, the date, the length and the game."""
+        """The facts under the title: the players unless it names them, the result, date, length and game."""
         listing = self.listing
         players = wording.players(listing) if listing.title else ""
         said = (players, wording.result(listing), wording.day(listing.started), wording.length(listing))
@@ -47,7 +48,7 @@ class Report:
 
     @property
     def verdict(self) -> str:
-        """One line: the evaluator's, or else the result and the losses."""
+        """The match in one line: the evaluator's verdict, or else the result and the losses."""
         judgement: Judgement[Any] | None = self.analysis.judgement
         if judgement:
             return judgement.verdict

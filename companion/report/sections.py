@@ -7,18 +7,17 @@ from companion.analysis.model import Analysis, Judgement, Mistake, Swing
 from companion.engine.match import Match
 from companion.engine.values import SIDES, Side
 from companion.report.blocks import Bar, Bars, Block, Faces, Grid, Highlight, Highlights, Passage, Row, Section, Words
-from companion.report.reporter import reporter_for
-from companion.report.scenes import CONDITIONS
+from companion.report.reporter import CONDITIONS, reporter_for
 from companion.report.wording import counted, percent, points, signed
 
 Names = Mapping[Side, str]
-WORST_CHOICES = 3
-"""How many of each side's are named."""
+MAX_MISTAKES_A_SIDE = 3
+"""How many of each side's mistakes are named."""
 MAX_TURNING_POINTS = 4
 
 
 def judgement_sections(judgement: Judgement[Any], names: Names, doubt: str | None = None) -> Iterator[Section]:
-    """`doubt` says why the evaluator is less sure of this match than of most."""
+    """The sections that come from the evaluator. `doubt` says why it is less sure of this match than of most."""
     if not judgement.swings:
         return
     turns = Highlights(tuple(turning_point(swing, names, judgement.mistakes) for swing in judgement.turning_points))
@@ -33,7 +32,7 @@ def judgement_sections(judgement: Judgement[Any], names: Names, doubt: str | Non
     yield Section("What would have been better", (mistakes if mistakes.items else faultless, caveat))
 
 
-def telling_blows(
+def decisive_dice(
     match: Match, analysis: Analysis[Any], passages: Sequence[Passage], most: int = MAX_TURNING_POINTS
 ) -> list[Highlight]:
     """Turning points with no evaluator: the least likely dice that put a piece out, or down, or back on its feet.
@@ -56,8 +55,8 @@ def telling_blows(
 
 
 def worst_mistakes(judgement: Judgement[Any]) -> list[Mistake[Any]]:
-    """A few of each side's, so that the loser's never crowd out the winner's. The worst comes first."""
-    each = ([mistake for mistake in judgement.mistakes if mistake.side == side][:WORST_CHOICES] for side in SIDES)
+    """Each side's few worst mistakes, worst first, so that the loser's never crowd out the winner's."""
+    each = ([mistake for mistake in judgement.mistakes if mistake.side == side][:MAX_MISTAKES_A_SIDE] for side in SIDES)
     return sorted((mistake for own in each for mistake in own), key=lambda mistake: -mistake.loss)
 
 

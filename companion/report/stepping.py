@@ -1,7 +1,7 @@
 """A match laid out for stepping through: a step for each moment, gathered into passages and chapters."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, groupby, islice
+from itertools import chain, groupby
 from typing import Any
 
 from msgspec import Struct
@@ -29,9 +29,9 @@ class ViewerStep(Struct, frozen=True, omit_defaults=True):
 
 
 def steps(match: Match) -> list[ViewerStep]:
-    """One for each moment that stands, from the opening."""
+    """The viewer's step for each moment that stands, from the opening."""
     moments, before, found = match.moments(), None, []
-    for moment, following, told in zip(moments, [*moments[1:], None], _sentences(match.game, moments), strict=True):
+    for moment, following, told in zip(moments, [*moments[1:], None], _sentences(match, moments), strict=True):
         described = match.game.describe(moment.state)
         drawn = arrows_at(match.game, [moment])
         midway = bool(following and following.entry and following.entry.joined and moment.earlier)
@@ -53,12 +53,12 @@ def changes(before: Any, after: Any, path: tuple[str, ...] = ()) -> Iterator[Cha
 
 
 def arrows_at(game: Game[Any], moments: Iterable[Moment]) -> list[Arrow]:
-    """What the commands that led to these moments draw."""
+    """The arrows for the commands that led to these moments."""
     return _arrows(game, (happening for moment in moments for happening in moment.history(game)))
 
 
 def arrows_for(game: Game[Any], state: Any, commands: Iterable[Command]) -> list[Arrow]:
-    """What these commands would draw, for as far as the rules accept them."""
+    """The arrows for these commands, as far as the rules accept them."""
     events = []
     for command in commands:
         decided = game.decide(state, command)
@@ -80,7 +80,7 @@ def passages(match: Match, flags: Mapping[int, str]) -> list[Passage]:
         depths = range(start + 1, moment.depth + 1)
         chapter, part, side = reporter.locate(moments[start].state)
         side = reporter.acting_side(moments[start + 1].state) or side
-        text = " ".join(chain.from_iterable(_sentences(match.game, moments[start + 1 : moment.depth + 1])))
+        text = " ".join(chain.from_iterable(_sentences(match, moments[start + 1 : moment.depth + 1])))
         said = tuple(words for depth in depths for words in narration.get(depth, ()))
         flag = next((flags[depth] for depth in depths if depth in flags), "")
         found.append(Passage(start, moment.depth, chapter, part, side, text, said, flag))
@@ -94,12 +94,8 @@ def chapters(all_passages: Sequence[Passage]) -> tuple[Chapter, ...]:
     return tuple(Chapter(title, tuple(own)) for title, own in groupby(telling, lambda passage: passage.chapter))
 
 
-def _sentences(game: Game[Any], moments: Sequence[Moment]) -> list[list[str]]:
-    """The story's sentences for each of some consecutive moments. A move is told once, at its last square."""
-    is_aside = reporter_for(game).is_aside
-    histories = [[each for each in moment.history(game) if not is_aside(*each)] for moment in moments]
-    sentences = iter(game.narrate(list(chain.from_iterable(histories))))
-    return [list(filter(None, islice(sentences, len(history)))) for history in histories]
+def _sentences(match: Match, moments: Sequence[Moment]) -> list[list[str]]:
+    return match.told_together(moments, leave_out=reporter_for(match.game).is_aside)
 
 
 def _arrows(game: Game[Any], events: Iterable[tuple[Any, Event]]) -> list[Arrow]:

@@ -9,7 +9,7 @@ from companion.store.matches import Listing
 
 _MONTHS = tuple(calendar.month_name)  # looked up once, since a search reads every match's date
 _JOINERS = "\u200c\u200d"
-"""Invisible, but part of how Persian words and many emoji are spelt."""
+"""Characters that are invisible, but part of how Persian words and many emoji are spelt."""
 
 
 def counted(count: float, noun: str, plural: str = "") -> str:
@@ -17,7 +17,7 @@ def counted(count: float, noun: str, plural: str = "") -> str:
 
 
 def listed(items: Sequence[str]) -> str:
-    """As in "Ash, Briar and Cole"."""
+    """Joins items as in "Ash, Briar and Cole"."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
@@ -36,7 +36,7 @@ def result(listing: Listing) -> str:
 
 
 def day(started: str) -> str:
-    """As in "3 March 2026", by the clock of the table that it was played at; empty if that is not known."""
+    """A date as in "3 March 2026", by the clock of the table that it was played at; empty if that is not known."""
     try:
         date = datetime.fromisoformat(started)
     except ValueError:
@@ -49,7 +49,7 @@ def length_in_turns(listing: Listing) -> str:
 
 
 def length(listing: Listing) -> str:
-    """As in "4 turns, 23 min". A record with no clock gives only its turns."""
+    """A match's length, as in "4 turns, 23 min". A record with no clock gives only its turns."""
     turns = length_in_turns(listing)
     hours, minutes = divmod(round(listing.seconds / 60), 60)
     if hours:
@@ -67,10 +67,10 @@ def points(change: float) -> int:
 
 
 def percent(chance: float) -> str:
-    """Never 0% or 100% while there is any doubt."""
+    """A chance as a percentage, which is never 0% or 100% while there is any doubt."""
     return f"{points(chance) if chance in (0, 1) else min(99, max(1, points(chance)))}%"
 
 
 def printable(text: str) -> str:
-    """One line, with nothing in it that could steer a terminal or turn the words after it around."""
+    """The text on one line, with nothing that could steer a terminal or turn the words after it around."""
     return " ".join("".join(c if c.isprintable() or c in _JOINERS else " " for c in text).split())

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from hardware.cameras.camera import Camera, NoCamera
 from hardware.cameras.capture import WEBCAM_BACKEND, Playback, Stream, Webcam, redact
-from hardware.cameras.ribbon import RibbonCamera
-from hardware.cameras.rpicam import USUAL_MAINS_HZ
+from hardware.cameras.ribbon import USUAL_MAINS_HZ, RibbonCamera
 
 BY_NAME = "webcam:"
-"""Begins a source that names a webcam, whose number may change each time that it is plugged in."""
+"""The prefix of a source that names a webcam, whose number may change each time that it is plugged in."""
 
 
 def open_camera(source: str, mains_hz: int = USUAL_MAINS_HZ) -> Camera:
@@ -60,7 +59,7 @@ def find_webcams() -> dict[str, int]:
 
 
 def _open_webcam(name: str | None) -> Webcam:
-    """With no name, the first."""
+    """Opens the webcam of that name, or with no name the first one."""
     for found, number in find_webcams().items():
         if name in (found, None):
             return Webcam(number, found)

@@ -19,7 +19,7 @@ class NoCamera(DeviceError):
 
 
 class Camera(ABC):
-    """Every frame must be grabbed, or old ones pile up; only those that will be looked at are worth retrieving."""
+    """A source of frames. Grab every frame, or old ones pile up; retrieve only those that will be looked at."""
 
     name: str
     can_focus = False
@@ -36,7 +36,7 @@ class Camera(ABC):
         """The frame last grabbed. Raises DeviceError."""
 
     def settle(self) -> None:  # noqa: B027 - a stream or a recording holds nothing
-        """Finds again whatever it holds of exposure, white balance and focus. It may take seconds."""
+        """Measures exposure, white balance and focus again, and holds them. It may take seconds."""
 
     @abstractmethod
     def close(self) -> None: ...

@@ -21,7 +21,7 @@ STALL_SECONDS = 5.0
 MAX_SIDE_PIXELS = 1920
 """A phone may stream more, which shows no more of a base and costs a Pi memory and time."""
 MAX_DAMAGED_FRAMES = 5
-"""In a row. One now and then is usual on Wi-Fi or a busy USB bus."""
+"""How many may be damaged in a row. One now and then is usual on Wi-Fi or a busy USB bus."""
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 
 # FFmpeg would log each damaged frame, and may name an address with its password. OpenCV reads this at the first open.
@@ -29,7 +29,7 @@ os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
 
 def redact(address: str) -> str:
-    """Only the scheme, host and port, since cameras take passwords in the path and the query too."""
+    """Cuts an address down to its scheme, host and port, since cameras take passwords in the path and query too."""
     return re.sub(r"(?s)://(?:[^/?#]*@)?([^/?#]*).*", r"://\1", address)
 
 
@@ -61,7 +61,7 @@ class _Capture(Camera):
 
 
 class Webcam(_Capture):
-    """Focus and white balance are held once they have settled. Exposure stays automatic: webcams do not report it."""
+    """A USB camera, whose focus and white balance are held. Exposure stays automatic: webcams do not report it."""
 
     def __init__(self, device: int | Path, label: str = "", settling_seconds: float = SETTLING_SECONDS) -> None:
         self.name = f"the webcam {label or device}"
@@ -137,7 +137,7 @@ def _within_limit(frame: Frame) -> Frame:
 
 
 class Playback(Camera):
-    """At the end it keeps showing its last frame, as a camera over a table that everyone has left would."""
+    """A video file played in real time. At the end it keeps showing its last frame, as a real camera would."""
 
     def __init__(self, path: Path) -> None:
         self.name = f"the recording {path.name}"

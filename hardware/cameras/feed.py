@@ -16,7 +16,7 @@ CLOSING_SECONDS = 1.0
 
 
 class Feed:
-    """Any thread may call it. Only its own thread touches the camera."""
+    """A running camera that any thread may ask for a frame. Only the feed's own thread touches the camera."""
 
     def __init__(self, open_camera: Callable[[], Camera], health: Health, retry_seconds: float = RETRY_SECONDS) -> None:
         self.camera: Camera | None = None
@@ -36,7 +36,7 @@ class Feed:
         return camera.name if (camera := self.camera) else None
 
     def next_frame(self, timeout: float) -> Frame | None:
-        """The first frame to be taken from now on, or None if there is none in time. None is ever queued."""
+        """Waits for a frame that is taken after this call, and gives None if there is none in time."""
         with self._arrived:
             self._wanted, self._frame = True, None
             self._arrived.wait_for(lambda: self._frame is not None or self._closing, timeout)

@@ -17,14 +17,14 @@ LOST_SECONDS = 2.0
 ALERT_SECONDS = 8.0
 """After a change to the board or the match, every frame is looked at for this long."""
 IDLE_PAUSE_SECONDS = 0.25
-"""No hand can come, move a mini and go in less."""
+"""The pause between frames while nothing happens. No hand can come, move a mini and go in less."""
 STARTING = "The camera is starting."
 SETTLING = "The camera is finding its focus and exposure."
 
 
 class Pipeline(Protocol):
     def on_frame(self, frame: Frame, seconds: float) -> bool:
-        """Returns whether anything changed."""
+        """Looks at a frame, and returns whether anything changed."""
 
     def on_lost(self, seconds: float, cause: str) -> None: ...
 

@@ -9,9 +9,8 @@ from gpiozero.pins.pi import PiBoardInfo
 
 from companion.engine.errors import NotFound
 from companion.engine.signals import Button
-from hardware.doctor.findings import Contact, Finding
 from hardware.doctor.machine import NOT_A_PI, Machine
-from hardware.health import DeviceError
+from hardware.health import Contact, DeviceError, Finding
 from hardware.oled.display import BUS_ERRORS, NO_ANSWER, NO_OPERATION, Bus, open_bus
 from hardware.rig import Rig
 
@@ -47,7 +46,7 @@ class Doctor:
         ]
 
     def watch_buttons(self) -> list[Contact]:
-        """Each button as it is now. For a moment afterwards, presses are not dice."""
+        """Returns each button's state, and keeps presses out of the match for a moment afterwards."""
         if not (buttons := self._rig.buttons):
             raise NotFound("This table has no working buttons to test.")
         self._rig.borrow_buttons(LEASE_SECONDS)

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from hardware.doctor.findings import Finding
+from hardware.health import Finding
 from hardware.pins import MODEL
 
 NOT_A_PI = "This is not a Raspberry Pi."
@@ -70,7 +70,7 @@ class Machine:
         )
 
     def clock(self, phone_time: float | None = None) -> Finding:
-        """`phone_time` is another clock's reading, in seconds since 1970."""
+        """Checks the Pi's clock, against `phone_time` in seconds since 1970 if that is given."""
         says = time.strftime("It says %H:%M %Z on %d %B %Y")
         remedy = "Only the dates of matches suffer. A Pi sets its clock whenever it reaches the internet."
         if self._ask("timedatectl", "show", "--property=NTPSynchronized", "--value") == "yes":

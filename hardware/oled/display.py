@@ -56,7 +56,7 @@ def open_oled(bus: Bus, chip: Chip, upside_down: bool = False) -> Oled:
 Light = Literal["bright", "dim", "off"]
 
 CONTRAST = {"bright": 0xCF, "dim": 0x01}
-GLANCE_SECONDS = 0.5
+POLL_SECONDS = 0.5
 """How often the thread looks at the clock, to turn a page or dim."""
 CLOSING_SECONDS = 1.0
 
@@ -128,7 +128,7 @@ class Display:
 
     def _run(self) -> None:
         while not self._closing:
-            self._news.wait(GLANCE_SECONDS)
+            self._news.wait(POLL_SECONDS)
             self._news.clear()
             if screen := self._screen:
                 self._update(screen)

@@ -4,9 +4,9 @@ import io
 
 from PIL import Image, ImageDraw
 
-from companion.engine.screen import HEIGHT_PX, ROWS, WIDTH_PX, Screen
+from companion.engine.screen import HEIGHT_PX, ROWS, WIDTH_PX, Map, Screen
+from companion.engine.squares import FILES, SQUARES
 from hardware.oled.lettering import BODY, HUGE, LARGE, MEDIUM, SMALL, Font, plain, shortened, wrapped
-from hardware.oled.pictures import SIDE_PX, draw_cup, draw_map
 
 PAGE_SECONDS = 3.0
 PNG_SCALE = 4
@@ -15,7 +15,9 @@ HEADLINE_BASELINE = 16
 """Two-colour OLEDs are yellow down to here."""
 SMALL_ROWS = 5
 BESIDE_QR = WIDTH_PX - HEIGHT_PX - 2
-BESIDE_PICTURE = WIDTH_PX - SIDE_PX - 1
+CELL_PX = 6
+PICTURE_PX = CELL_PX * len(FILES) + 1
+BESIDE_PICTURE = WIDTH_PX - PICTURE_PX - 1
 
 
 def pages(screen: Screen) -> list[Image.Image]:
@@ -24,13 +26,13 @@ def pages(screen: Screen) -> list[Image.Image]:
         return _beside_qr(screen, screen.qr)
     large = _paged(screen.lines, BODY.columns(WIDTH_PX), ROWS)
     small = _paged(screen.lines, SMALL.columns(WIDTH_PX), SMALL_ROWS)
-    head = _headed(screen.headline, (HUGE, LARGE, MEDIUM), WIDTH_PX, HEADLINE_BASELINE)
+    head = _draw_headline(screen.headline, (HUGE, LARGE, MEDIUM), WIDTH_PX, HEADLINE_BASELINE)
     picture = draw_cup() if screen.won else screen.map and draw_map(screen.map)
     if picture and (illustrated := _beside_picture(head, screen.lines, picture)):
         return [illustrated]
     if len(small) < len(large):
-        return _turning([_filled(head, rows, SMALL, 27, 9) for rows in small], WIDTH_PX)
-    return _turning([_filled(head, rows, BODY, 29, 11) for rows in large], WIDTH_PX)
+        return _with_scroll_bar([_filled(head, rows, SMALL, 27, 9) for rows in small], WIDTH_PX)
+    return _with_scroll_bar([_filled(head, rows, BODY, 29, 11) for rows in large], WIDTH_PX)
 
 
 def as_png(screen: Screen) -> bytes:
@@ -48,7 +50,7 @@ def page_at(seconds: float, count: int) -> int:
 
 
 def _beside_picture(head: Image.Image, lines: tuple[str, ...], picture: Image.Image) -> Image.Image | None:
-    """Each line is in the larger type if it fits on a row. None if they need the picture's room: words come first."""
+    """Lays lines out beside a picture, each in the largest type that fits. None if they need the picture's room."""
     rows = [
         (BODY if len(plain(line)) <= BODY.columns(BESIDE_PICTURE) else SMALL, row)
         for line, its_rows in zip(lines, wrapped(lines, SMALL.columns(BESIDE_PICTURE)), strict=True)
@@ -57,7 +59,7 @@ def _beside_picture(head: Image.Image, lines: tuple[str, ...], picture: Image.Im
     if len(rows) > SMALL_ROWS:
         return None
     image = head.copy()
-    image.paste(picture, (WIDTH_PX - SIDE_PX, HEIGHT_PX - SIDE_PX - 2))
+    image.paste(picture, (WIDTH_PX - PICTURE_PX, HEIGHT_PX - PICTURE_PX - 2))
     for number, (font, row) in enumerate(rows):
         if len(rows) > ROWS:
             SMALL.write(image, 0, 27 + number * 9, row)
@@ -67,19 +69,19 @@ def _beside_picture(head: Image.Image, lines: tuple[str, ...], picture: Image.Im
 
 
 def _beside_qr(screen: Screen, text: str) -> list[Image.Image]:
-    """Each row is in the larger type if it fits: a code has to be copied, and in the smaller an M is much like an H."""
-    head, images = _headed(screen.headline, (LARGE, MEDIUM), BESIDE_QR, 11), []
+    """Lays lines out beside a QR code, in the larger type where they fit: in the smaller an M is much like an H."""
+    head, images = _draw_headline(screen.headline, (LARGE, MEDIUM), BESIDE_QR, 11), []
     head.paste(_qr(text), (WIDTH_PX - HEIGHT_PX, 0))
     for rows in _paged(screen.lines, SMALL.columns(BESIDE_QR), SMALL_ROWS):
         images.append(head.copy())
         for number, row in enumerate(rows):
             font = BODY if len(row) <= BODY.columns(BESIDE_QR) else SMALL
             font.write(images[-1], 0, 22 + number * BODY.height, row)
-    return _turning(images, BESIDE_QR)
+    return _with_scroll_bar(images, BESIDE_QR)
 
 
 def _qr(text: str) -> Image.Image:
-    """Dark on light, as every phone expects. Up to 53 bytes get two pixels a module."""
+    """Draws a QR code dark on light, as every phone expects. Up to 53 bytes get two pixels a module."""
     import segno  # not needed for the first screen of a match in progress
 
     matrix = segno.make_qr(text, error="L").matrix
@@ -91,7 +93,7 @@ def _qr(text: str) -> Image.Image:
     return square
 
 
-def _headed(headline: str, types: tuple[Font, ...], width: int, baseline: int) -> Image.Image:
+def _draw_headline(headline: str, types: tuple[Font, ...], width: int, baseline: int) -> Image.Image:
     """A blank picture with its headline in the largest type that holds it."""
     image, text = Image.new("1", (WIDTH_PX, HEIGHT_PX)), plain(headline)
     font = next((each for each in types if len(text) <= each.columns(width)), types[-1])
@@ -119,7 +121,7 @@ def _filled(head: Image.Image, rows: list[str], font: Font, first_baseline: int,
     return image
 
 
-def _turning(images: list[Image.Image], width: int) -> list[Image.Image]:
+def _with_scroll_bar(images: list[Image.Image], width: int) -> list[Image.Image]:
     """Adds a scroll bar, in the margin that no row reaches, if there is more than one page."""
     top = HEADLINE_BASELINE + 5
     span = (HEIGHT_PX - top) / len(images)
@@ -128,3 +130,48 @@ def _turning(images: list[Image.Image], width: int) -> list[Image.Image]:
         draw.point([(width - 1, y) for y in range(top, HEIGHT_PX, 3)], fill=1)
         draw.line([(width - 1, top + number * span), (width - 1, top + (number + 1) * span)], fill=1)
     return images
+
+
+# Only the mini that is up and what it aims at fill their cells, so that they are the first things seen.
+_MARKS = {
+    ".": "...../...../..#../...../.....",
+    "A": "...../.###./.###./.###./.....",
+    "B": "...../.###./.#.#./.###./.....",
+    "a": "...../...../.###./.###./.....",
+    "b": "...../...../.#.#./.###./.....",
+    "#": "#.#.#/.#.#./#.#.#/.#.#./#.#.#",
+    "+": "...../...../...../#.#.#/#####",
+    "*": ".#.../.###./.###./.#.../.#...",
+    "z": "...../..#../.###./..#../.....",
+}
+
+
+def draw_map(board: Map) -> Image.Image:
+    """Draws the board. Side A is solid and B hollow; the mini that is up is a large block, and its aim a cross."""
+    image = Image.new("1", (PICTURE_PX, PICTURE_PX))
+    draw = ImageDraw.Draw(image)
+    draw.rectangle((0, 0, PICTURE_PX - 1, PICTURE_PX - 1), outline=1)
+    for number, (square, letter) in enumerate(zip(SQUARES, "".join(board.rows), strict=True)):
+        top, left = (CELL_PX * place for place in divmod(number, len(FILES)))
+        right, bottom = left + CELL_PX, top + CELL_PX
+        if square == board.up:
+            draw.rectangle((left, top, right, bottom), fill=1)
+        elif square == board.aim:
+            draw.line((left, top, right, bottom), fill=1)
+            draw.line((left, bottom, right, top), fill=1)
+        else:
+            for y, row in enumerate(_MARKS[letter].split("/"), top + 1):
+                draw.point([(x, y) for x, pixel in enumerate(row, left + 1) if pixel == "#"], fill=1)
+    return image
+
+
+def draw_cup() -> Image.Image:
+    image = Image.new("1", (PICTURE_PX, PICTURE_PX))
+    draw = ImageDraw.Draw(image)
+    for handle in ((2, 4, 14, 16), (22, 4, 34, 16)):
+        draw.ellipse(handle, outline=1, width=2)
+    draw.pieslice((8, -18, 28, 22), 0, 180, fill=1)
+    draw.rectangle((16, 21, 20, 29), fill=1)
+    draw.rectangle((10, 30, 26, 34), fill=1)
+    draw.line((12, 5, 13, 12), fill=0)
+    return image

@@ -45,7 +45,7 @@ def plain(text: str) -> str:
 
 
 def shortened(text: str, columns: int) -> str:
-    """Cuts the longest word first, which is someone's name, so that the short words around it still stand."""
+    """Fits text to a width by cutting its longest word first, which is usually a name, so that the rest still reads."""
     words = text.split()
     while len(" ".join(words)) > columns:
         longest = max(reversed(range(len(words))), key=lambda index: len(words[index]))
@@ -65,7 +65,7 @@ def wrapped(lines: tuple[str, ...], columns: int) -> list[list[str]]:
 
 @lru_cache(maxsize=2048)
 def _glyph(font: Font, letter: str) -> Image.Image:
-    """A letter that the font lacks loses its accents; failing that, it is the font's own empty box."""
+    """Finds a letter's picture. One that the font lacks loses its accents, or failing that becomes an empty box."""
     if letter in DOTS and font in (BODY, SMALL):
         return _dotted(font, DOTS[letter])
     missing = _drawn(font, NO_SUCH_LETTER)

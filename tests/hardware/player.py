@@ -1,6 +1,6 @@
 """Someone at the panel, who finds their way through the menu by reading it."""
 
-from companion.panel.panel import Panel
+from companion.panel import Panel
 from companion.store import Store
 from companion.table import Table
 from tests.hardware.wires import Clock

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hardware.keypad import Keypad, Slip
+from hardware.keypad import DoublePress, Keypad
 from tests.hardware.wires import SIX, TEN
 
 
@@ -12,7 +12,7 @@ def meant(edges, buttons=TEN, closed=()):
     for edge in edges.split():
         button, milliseconds = edge[1:].split("@")
         outcomes += keypad.edge(button, edge[0] == "+", 1 + float(milliseconds) / 1000)
-    return [each if isinstance(each, Slip) else each.button for each in outcomes + keypad.advance(100)]
+    return [each if isinstance(each, DoublePress) else each.button for each in outcomes + keypad.advance(100)]
 
 
 BOUNCES = st.lists(st.floats(0.05, 8), max_size=12).map(lambda gaps: gaps[: len(gaps) // 2 * 2])
@@ -60,12 +60,12 @@ def test_with_six_buttons_a_hold_gives_the_others(digit, held):
 
 
 def test_of_two_buttons_that_land_together_neither_counts():
-    assert meant("+3@0 +4@5 -3@100 -4@120") == [Slip(None)]
-    assert meant("+3@0 +4@40 -3@100 -4@120", SIX) == [Slip(None)]
+    assert meant("+3@0 +4@5 -3@100 -4@120") == [DoublePress(None)]
+    assert meant("+3@0 +4@40 -3@100 -4@120", SIX) == [DoublePress(None)]
 
 
 def test_a_neighbour_caught_by_the_same_finger_is_no_second_die():
-    assert meant("+3@0 +4@40 -4@90 -3@120") == ["3", Slip("3")]
+    assert meant("+3@0 +4@40 -4@90 -3@120") == ["3", DoublePress("3")]
 
 
 def test_the_other_player_need_not_wait_for_a_finger_to_lift():

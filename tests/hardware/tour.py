@@ -146,7 +146,7 @@ def trouble_screens() -> Iterator[Screen]:
     with closing(Player(power_off=lambda: None)) as player:
         player.table.start(PRESETS[0].record())
         for lines in [*said, notices.stuck("5"), notices.being_tested("NEXT")]:
-            player.panel.remark(*lines)
+            player.panel.toast(*lines)
             yield player.screen
         yield player.choose("Shut down").press("OK").screen
     yield Snapshot(trouble=StorageError("The disk is full.")).screen

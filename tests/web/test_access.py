@@ -7,8 +7,7 @@ from companion.engine.errors import Malformed, StorageError
 from tests import SAMPLES
 from tests.web.records import duel, seat
 from tests.web.site import CODE, app_for
-from web.access import Access
-from web.rate_limit import FREE_GUESSES, GUESS_SECONDS, GuessLimiter, TooManyGuesses
+from web.access import FREE_GUESSES, GUESS_SECONDS, Access, GuessLimiter, TooManyGuesses
 
 BEARER = {"Authorization": f"Bearer {CODE}"}
 DRAW = {"do": "draw"}

@@ -180,7 +180,7 @@ class EndlessReviewer:
 
 
 def test_stopping_waits_for_no_export_that_waits_for_the_evaluator(serve, table, tmp_path, monkeypatch):
-    monkeypatch.setattr(reviewing, "EXPORT_PATIENCE_SECONDS", 90)
+    monkeypatch.setattr(reviewing, "MAX_EXPORT_WAIT_SECONDS", 90)
     reviewer = EndlessReviewer()
     site = serve(table, library.blueprint(table, reviewer, Pictures(tmp_path / "pictures", MB)))
     with send_head(site, f"GET /library/{seat(table, duel())}/export.md", BEARER):

@@ -47,7 +47,7 @@ class Selector(Protocol):
 
 
 def blueprint(camera: LiveCamera, table: Table, selector: Selector | None = None) -> Blueprint:
-    """For players only, since the camera may see more of the room than the board.
+    """The camera's pages, which are for players only, since the camera may see more of the room than the board.
 
     With no `selector`, the settings have switched the camera off, and the page cannot switch one on.
     """

@@ -16,7 +16,7 @@ from web.bodies import json_body, json_response
 from web.camera.stills import jpeg_response
 
 MAX_THROWS = 2
-"""Each holds a frame. The one before the last is kept for a player who is still correcting it."""
+"""How many throws are kept, each with a frame. A player may still be correcting the one before the last."""
 
 
 class _Switch(Struct):

@@ -21,7 +21,7 @@ from companion.table import LiveMatch, Table
 from web.bodies import CheckedRows, accepts, json_body, json_response
 
 Share = Annotated[float, Meta(ge=0, le=1)]
-"""Of a picture's width or height, so that the page need not know its size."""
+"""A fraction of a picture's width or height, so that the page need not know its size."""
 
 
 class Corners(Struct):
@@ -89,7 +89,7 @@ class _Correction(Struct):
 
 
 class _StillCache:
-    """The stills that phones have open. Those of the frame that was used longest ago make way."""
+    """The stills that phones have open. When it is full, those of the least recently used frame are dropped."""
 
     def __init__(self) -> None:
         self._stills: dict[str, Still] = {}

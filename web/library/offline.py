@@ -16,7 +16,7 @@ from companion.report.document import Report
 from web.library.viewer import STYLESHEETS, data_url, viewer_data
 
 TEMPLATES = Environment(loader=PackageLoader("web"), autoescape=True, trim_blocks=True, lstrip_blocks=True)
-"""For rendering with no Flask app at hand."""
+"""The page's templates, for rendering where there is no Flask app."""
 TEMPLATES.globals |= {"data_url": data_url, "digest": digest}
 _IMPORTED_PATH = re.compile(r'(?<= from ")\.\.?/[^"]+(?=";)')
 
@@ -24,7 +24,7 @@ _IMPORTED_PATH = re.compile(r'(?<= from ")\.\.?/[^"]+(?=";)')
 def offline_page(
     report: Report, jpegs: Mapping[int, bytes], throw: Callable[[float], bytes | None] = lambda read_at: None
 ) -> str:
-    """`jpegs` are the camera's pictures by revision, and `throw` gives that of a die by when it was read."""
+    """The review as one page. `jpegs` are the pictures by revision, and `throw` gives a die's by when it was read."""
     viewer, diagram = "library/viewer.js", f"library/diagrams/{diagram_for(report.match.game.name)}.js"
     script = f'import {{ Viewer }} from "{viewer}"; import {{ Diagram }} from "{diagram}"; new Viewer(Diagram);'
     import_map = json.dumps({"imports": _modules(viewer, diagram)})
@@ -48,7 +48,7 @@ def offline_page(
 
 
 def battle_report_page(told: BattleReport) -> str:
-    """It has no script, and its styles touch nothing outside its article, so a blog can take it whole."""
+    """The battle report as one page, with no script and no style outside its article, so a blog can take it whole."""
     return TEMPLATES.get_template("library/report_file.html").render(told=told, style=_static("library/report.css"))
 
 

@@ -71,7 +71,7 @@ def write_export(
 
 
 def _make_report(store: Store, match_id: str, analysis: Analysis[Any] | None) -> Report:
-    """A match that is being played may have moved on from its analysis."""
+    """Builds a match's report, leaving out an analysis that the match has since moved on from."""
     listing, match = store.matches.listing(match_id), store.matches.load(match_id)
     is_current = analysis and analysis.revision == match.revision
     report = Report(listing, match, analysis) if analysis and is_current else Report.of_dice(listing, match)

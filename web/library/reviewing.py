@@ -30,7 +30,7 @@ from web.library.rendering import SEPARATOR, write_export, write_parts
 from web.library.viewer import STYLESHEETS
 from web.transfers import CHUNK_BYTES, has_hung_up, produce, send, write_inputs, write_record
 
-EXPORT_PATIENCE_SECONDS = 30
+MAX_EXPORT_WAIT_SECONDS = 30
 """How long an export waits for the evaluator, before it goes without."""
 _TYPES = {
     "html": "text/html",
@@ -63,12 +63,12 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
     store, matches = table.store, table.store.matches
 
     def review_of(match_id: str) -> Review | None:
-        """None for a game that has no evaluator to wait for."""
+        """The match's review so far, or None for a game that has no evaluator to wait for."""
         evaluated = evaluator_for(game_named(matches.listing(match_id).game))
         return reviewer.review(match_id) if evaluated else None
 
     def await_analysis(match_id: str) -> Analysis[Any] | None:
-        deadline = time.monotonic() + EXPORT_PATIENCE_SECONDS
+        deadline = time.monotonic() + MAX_EXPORT_WAIT_SECONDS
         while _under_way(review := review_of(match_id)) and time.monotonic() < deadline and not has_hung_up():
             time.sleep(0.1)
         return review.analysis if review else None

@@ -37,8 +37,8 @@ class _Side(Struct, frozen=True, forbid_unknown_fields=True):
     colour: Name | None = None
 
 
-class _Order(Struct, frozen=True, forbid_unknown_fields=True):
-    """Lists are given by their keys."""
+class _BattleRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """A request for a new battle. Lists are given by their keys."""
 
     A: _Side = _Side()
     B: _Side = _Side()
@@ -78,7 +78,7 @@ def add_routes(narrative: Blueprint, table: Table, shelf: Shelf[List]) -> None:
 
     @narrative.post("/api/narrative/battles")
     def start() -> Response:
-        order: _Order = json_body(_Order, "The battle")
+        order: _BattleRequest = json_body(_BattleRequest, "The battle")
         field = taken(order.battlefield, Battlefield)
         setup = battle({"A": entrant(order.A), "B": entrant(order.B)}, field, order.switches, order.guided, order.free)
         started = table.start(opening_record("narrative", setup), replacing=request.args.get("replacing"))

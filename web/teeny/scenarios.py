@@ -65,7 +65,7 @@ def add_routes(teeny: Blueprint, table: Table) -> None:
 
     @teeny.post("/api/teeny/scenarios/words")
     def read_back() -> Response:
-        """Words a scenario that is being edited. Its specials are worded even while the whole has a fault."""
+        """Puts a scenario that is being edited into words. Its specials are worded even while the whole has a fault."""
         sentences = [_sentence(special) for special in json_body(_Draft, "The scenario").specials[:MAX_HOME_MADE]]
         try:
             scenario = json_body(Scenario, "The scenario")

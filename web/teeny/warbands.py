@@ -86,7 +86,7 @@ def _add_editing(teeny: Blueprint, table: Table, warbands: Warbands) -> None:
 
     @teeny.get("/api/teeny/warbands/<key>.pdf")
     def print_warband(key: str) -> Response:
-        """With the bases in the colours of the match on the table, since a club has one set."""
+        """The warband as a PDF, with bases in the colours of the match on the table, since a club has one set."""
         warband, live = warbands.with_portraits(warbands.shelf.get(key)), table.snapshot.live
         colours = ",".join(live.match.outline.colours.values() if live else USUAL_COLOURS)
         pdf = jobs.run(_print_sheet, warband, colours, what="The sheet")
@@ -112,7 +112,7 @@ def _add_portraits(teeny: Blueprint, store: Store, warbands: Warbands) -> None:
     @teeny.post("/api/teeny/portraits")
     @accepts(MAX_PHOTO_BYTES)
     def crop_photo() -> Response:
-        """Stores nothing: the portrait is saved with its warband."""
+        """Turns a photo into a portrait. It stores nothing: the portrait is saved with its warband."""
         with spooled_body(store) as path:
             return json_response({"portrait": jobs.run(_make_portrait, path, what="The photo")})
 

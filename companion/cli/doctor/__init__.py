@@ -6,20 +6,28 @@ import sys
 import textwrap
 import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable
-from contextlib import chdir, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, chdir, closing, contextmanager, suppress
+from functools import partial
 from tempfile import TemporaryDirectory
 from typing import Protocol
 
-from companion.cli.assembly import Drivers, build_doctor
-from companion.cli.doctor.local import open_rig
+from companion.cli.assembly import Drivers, build_doctor, display_config
 from companion.cli.doctor.remote import CodeNeeded, NotRunning, RemoteDoctor, read_join_code
 from companion.cli.files import printable
 from companion.cli.settings import INSTALLED, Settings, add_settings_argument, load_settings
 from companion.engine.errors import CompanionError
-from hardware.doctor.findings import Contact, Finding
+from companion.engine.screen import Screen
+from companion.engine.signals import Press
+from hardware.buttons import Buttons
+from hardware.buzzer import Buzzer
+from hardware.cameras import open_camera
+from hardware.cameras.feed import Feed
 from hardware.doctor.machine import Machine
+from hardware.health import Contact, DeviceError, Finding
 from hardware.host import address_for_phones
+from hardware.oled.display import Display
+from hardware.rig import Rig
 
 USUAL_WAIT_SECONDS = 20
 
@@ -44,14 +52,14 @@ def run(arguments: Namespace) -> int:
     if wait is None:
         wait = USUAL_WAIT_SECONDS if sys.stdin and sys.stdin.isatty() else 0
     with TemporaryDirectory() as scratch, chdir(scratch):  # lgpio leaves a FIFO in the working folder
-        findings = visit(settings, Drivers.of(settings), arguments.code, wait)
+        findings = run_checks(settings, Drivers.of(settings), arguments.code, wait)
     return int(any(finding.verdict == "fault" for finding in findings))
 
 
-def visit(settings: Settings, wires: Drivers, code: str | None, wait: float) -> list[Finding]:
-    """Prints the findings as they come, and gives them all."""
+def run_checks(settings: Settings, drivers: Drivers, code: str | None, wait: float) -> list[Finding]:
+    """Runs every check, prints the findings as they come, and returns them."""
     try:
-        RemoteDoctor(settings).knock()
+        RemoteDoctor(settings).check_running()
     except NotRunning as error:
         service = (
             "Start it with `sudo systemctl start skirmish-companion`; `journalctl -u skirmish-companion` is its log."
@@ -61,7 +69,7 @@ def visit(settings: Settings, wires: Drivers, code: str | None, wait: float) -> 
         table = Finding("Table", "fault", str(error), "Stop that program, or set another `port` under [page].")
     else:
         return _check_running_table(settings, code or read_join_code(settings.data.path), wait)
-    with open_rig(settings, wires) as rig:
+    with open_rig(settings, drivers) as rig:
         return _examine(build_doctor(settings, rig), table, wait)
 
 
@@ -96,7 +104,7 @@ def _examine(doctor: AnyDoctor, table: Finding, wait: float) -> list[Finding]:
     return findings
 
 
-GLANCE_SECONDS = 0.1
+POLL_SECONDS = 0.1
 INDENT = " " * 18
 
 
@@ -118,7 +126,7 @@ def try_buttons(watch: Callable[[], list[Contact]], patience: float) -> Finding:
     print("\nPress each button once, and check that it is the one named. These presses are not dice.", flush=True)
     deadline = time.monotonic() + patience
     while silent and time.monotonic() < deadline:
-        time.sleep(GLANCE_SECONDS)
+        time.sleep(POLL_SECONDS)
         for contact in watch():
             if contact.presses > counts[contact.button]:
                 print(f"  {contact.button:<8}GPIO {contact.gpio}, pin {contact.pin}", flush=True)
@@ -129,3 +137,41 @@ def try_buttons(watch: Callable[[], list[Contact]], patience: float) -> Finding:
     names = ", ".join(f"{contact.button} (pin {contact.pin})" for contact in silent.values())
     remedy = "Check the wire from that pin to the button, and on to ground. If several are silent, suspect the ground."
     return Finding("Buttons", "fault", f"Not heard: {names}.", remedy)
+
+
+TIMEOUT_SECONDS = 20
+"""How long a device has to open. A ribbon camera takes a few seconds to settle its exposure."""
+
+
+@contextmanager
+def open_rig(settings: Settings, drivers: Drivers) -> Iterator[Rig]:
+    """Opens every device. Each has either worked or failed by the time that this yields."""
+    rig = Rig()
+    with ExitStack() as parts:
+        if oled := display_config(settings):
+            rig.display = parts.enter_context(closing(Display(drivers.open_bus, oled, rig.health)))
+            rig.show(Screen("Doctor", ("The display works.",)))
+            rig.display.drawn.wait(TIMEOUT_SECONDS)
+        _open_pins(rig, settings, drivers, parts)
+        if settings.camera.source != "none":
+            rig.feed = parts.enter_context(closing(Feed(partial(open_camera, settings.camera.source), rig.health)))
+            deadline = time.monotonic() + TIMEOUT_SECONDS
+            while not (rig.camera_name or "camera" in rig.health.troubles) and time.monotonic() < deadline:
+                time.sleep(0.05)
+        yield rig
+
+
+def _open_pins(rig: Rig, settings: Settings, drivers: Drivers, parts: ExitStack) -> None:
+    def pressed(press: Press) -> None:
+        rig.show(Screen("Doctor", (f"That was {press.button}.",)))
+        rig.sound("taken")
+
+    pins, buzzer = settings.buttons.pins, settings.buzzer
+    try:
+        factory = parts.enter_context(closing(drivers.open_pins()))
+        if buzzer.kind != "none":
+            rig.buzzer = parts.enter_context(closing(Buzzer(buzzer.pin, factory, rig.health, buzzer.kind == "passive")))
+        if pins:
+            rig.buttons = parts.enter_context(closing(Buttons(pins, factory, pressed)))
+    except DeviceError as error:
+        rig.health.report("buttons" if pins else "buzzer", str(error))

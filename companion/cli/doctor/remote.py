@@ -11,7 +11,7 @@ import msgspec
 from companion.cli.settings import Settings
 from companion.engine.errors import CompanionError
 from companion.store import DATABASE, Store
-from hardware.doctor.findings import Contact, Finding
+from hardware.health import Contact, Finding
 from hardware.host import EVERY_ADDRESS
 from web.access import Access
 
@@ -32,7 +32,7 @@ class RemoteDoctor:
         self._host, self._port = "localhost" if host in EVERY_ADDRESS else host, settings.page.port
         self._code = code
 
-    def knock(self) -> None:
+    def check_running(self) -> None:
         """Raises unless a table answers. Do this with no code, which is not for whatever else may have the port."""
         with suppress(CodeNeeded):
             self._call("GET", "/doctor/findings")

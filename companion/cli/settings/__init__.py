@@ -21,7 +21,7 @@ def add_settings_argument(parser: ArgumentParser) -> None:
 
 
 def load_settings(path: Path | None = None) -> Settings:
-    """With no path: the installed Pi's settings, or the defaults where there are none."""
+    """Reads a settings file. With no path it reads the installed Pi's, or gives the defaults if there is none."""
     if path is None and not INSTALLED.exists():
         return Settings()
     path = path or INSTALLED

@@ -42,7 +42,7 @@ class TomlFile:
         return Malformed(f"{self.path}, line {line}: {problem}" if line else f"{self.path}: {problem}")
 
     def line_of(self, keys: Keys) -> int | None:
-        """tomllib keeps no positions, so this asks it for the shortest start of the file that has the key."""
+        """The line that sets a key. tomllib keeps no positions, so this finds the shortest start that has the key."""
         unfinished = None
         for number, line in enumerate(self._lines, 1):
             if keys[-1] in line and not line.lstrip().startswith("#"):
@@ -81,7 +81,7 @@ class _Checker:
         return settings
 
     def _check_format(self) -> None:
-        """This goes first, since a newer format explains every other surprise."""
+        """Refuses a newer format. It goes first, since that would explain every other surprise."""
         for written, value in self._document.tables.items():
             if _plain(written) == "format" and str(value) != str(FORMAT):
                 if isinstance(value, int):
@@ -168,6 +168,6 @@ def _either(words: list[str]) -> str:
 
 
 def _shown(value: Any) -> str:
-    """Short, on one line, and with nothing in it that a terminal would obey."""
+    """A value as an error quotes it: short, on one line, and with nothing that a terminal would obey."""
     text = json.dumps(value, default=str, ensure_ascii=not str(value).isprintable())
     return text if len(text) <= 40 else f"{text[:37]}..."

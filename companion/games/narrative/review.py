@@ -21,8 +21,7 @@ from companion.games.narrative.rules.wording import counter_sentence
 from companion.library.standings import Scorer
 from companion.report import sections as common
 from companion.report.blocks import Block, Chapter, Grid, Highlights, Row, Section, Story, Words
-from companion.report.reporter import Reporter
-from companion.report.scenes import Condition, Piece, Scene
+from companion.report.reporter import Condition, Piece, Reporter, Scene
 from companion.report.wording import counted, listed, signed
 
 
@@ -65,7 +64,7 @@ class BattleStory(Struct, frozen=True):
     fates: list[Fate]
 
 
-class _Passing(Struct, frozen=True):
+class _DeathOrRevival(Struct, frozen=True):
     """A death or a revival."""
 
     number: int
@@ -76,11 +75,11 @@ class _Passing(Struct, frozen=True):
 
 
 def battle_story(setup: Setup, commands: Iterable[Sequence[Any]]) -> BattleStory:
-    """`commands` has the events of each command that stands, in order."""
+    """Works out the story, ledger and fates. `commands` has the events of each command that stands, in order."""
     state = start(setup)
     passages: dict[int, Episode] = {}
     ledger = [Payment(0, 0, side, n, "at the start", n) for side in SIDES if (n := state.tokens(side))]
-    passings: list[_Passing] = []
+    passings: list[_DeathOrRevival] = []
     last_roll = 0
     for number, events in enumerate(commands, 1):
         passage = Episode(number, state.turn, state.phase, state.side, [], [])
@@ -97,9 +96,9 @@ def battle_story(setup: Setup, commands: Iterable[Sequence[Any]]) -> BattleStory
                     passings = [each for each in passings if each.number != last_roll]
                 case did.ChitChanged(unit, "dead", by):
                     cause = state.result.trial.unit if state.result else None
-                    passings.append(_Passing(number, state.turn, unit, by > 0, None if cause == unit else cause))
+                    passings.append(_DeathOrRevival(number, state.turn, unit, by > 0, None if cause == unit else cause))
                 case did.DeadChitAdded(unit):
-                    passings.append(_Passing(number, state.turn, unit, True, None))
+                    passings.append(_DeathOrRevival(number, state.turn, unit, True, None))
             if sentence := tell(before, event):
                 passage.told.append(sentence)
         if passage.told or passage.narration:
@@ -113,7 +112,7 @@ def _payments(number: int, before: State, after: State, event: NarrativeEvent) -
     return [Payment(number, after.turn, side, by, why, after.tokens(side)) for side, by in changes.items() if by]
 
 
-def _fate(state: State, unit: Unit, passings: list[_Passing]) -> Fate:
+def _fate(state: State, unit: Unit, passings: list[_DeathOrRevival]) -> Fate:
     own = [each for each in passings if each.unit == unit.id]
     kills = sum(each.died and each.by == unit.id for each in passings)
     revivals = sum(not each.died for each in own)
@@ -142,13 +141,13 @@ def locate(state: State) -> tuple[str, str, Side | None]:
 
 
 def ends_passage(state: State, following: Entry | None) -> bool:
-    """A Flaw, and whatever the players had to say, belong with what they answer."""
+    """Whether a passage ends here. A Flaw, and any narration, stay with the command that they answer."""
     answered = following and any(isinstance(event, did.Flawed | did.Narrated) for event in following.events)
     return state.waiting in ("choice", "over") and not answered
 
 
 def is_aside(state: State, event: NarrativeEvent) -> bool:
-    """A move is told once, when it is made."""
+    """Whether the story leaves an event out, so that a move is told once, when it is made."""
     return isinstance(event, did.Began | did.Narrated | did.MoveDeclared)
 
 
@@ -181,14 +180,14 @@ def _chits(unit: Unit) -> tuple[str, ...]:
 
 
 def _counters(unit: Unit) -> list[str]:
-    """The players' own, as in "Pinned" or "Experience 3"."""
+    """The players' own counters on a unit, as in "Pinned" or "Experience 3"."""
     return [f"{name} {count}" if count > 1 else name for name, count in unit.counters.items()]
 
 
 def sections(match: Match, analysis: Analysis[Any], chapters: tuple[Chapter, ...]) -> Iterator[Section]:
     story, names = _story(match), match.outline.names
     passages = [passage for chapter in chapters for passage in chapter.passages]
-    if blows := common.telling_blows(match, analysis, passages):
+    if blows := common.decisive_dice(match, analysis, passages):
         key = Words("The dice that did the most, each with the face that it showed.", aside=True)
         yield Section("Where it turned", (Highlights(tuple(blows)), key), "lead")
     if setting := tuple(_setting(match.state)):

@@ -61,7 +61,7 @@ CRIB = {
 
 
 def pages(colours: Sequence[str], warband: SavedWarband | None = None) -> list[Callable[[Canvas], None]]:
-    """`colours` are the sides' as `#rrggbb`. The first card is filled in with `warband`, and the rest is for a pen."""
+    """The cut-outs and the crib, in the sides' `colours` as `#rrggbb`. The first card is filled in with `warband`."""
     for name in (PLAIN, BOLD):
         _load_font(name)
     return [partial(_draw_cutouts, colours=colours, warband=warband), _draw_crib]
@@ -69,7 +69,7 @@ def pages(colours: Sequence[str], warband: SavedWarband | None = None) -> list[C
 
 @cache
 def _load_font(name: str) -> TTFont:
-    """A PDF's own fonts know only Western European letters."""
+    """Registers one of the companion's fonts, since a PDF's own know only Western European letters."""
     font = TTFont(name, str(files("companion.report") / "images" / "fonts" / f"{name}.ttf"))
     pdfmetrics.registerFont(font)
     return font
@@ -119,7 +119,7 @@ def _draw_mini(sheet: Canvas, mini: Veteran, bottom: float) -> None:
 
 
 def _draw_label(sheet: Canvas, x: float, y: float, colour: str, number: int) -> None:
-    """In the colour of its base, so that the camera sees nothing foreign there."""
+    """Draws a mini's label in the colour of its base, so that the camera sees nothing foreign there."""
     sheet.setFillColor(colour)
     sheet.circle(x, y, LABEL_MM / 2, fill=1)
     red, green, blue = HexColor(colour).rgb()

@@ -19,7 +19,7 @@ from companion.games.teeny.rules.state import State, start
 
 Z_95 = 1.96
 FAIR_WITHIN = 0.10
-"""Of an even share of the wins. Two hundred games cannot tell a much smaller lean from luck."""
+"""How near an even share of the wins counts as fair. Two hundred games cannot tell much less from luck."""
 MIN_GAMES_TO_JUDGE = 30
 
 
@@ -48,7 +48,7 @@ def play_game(setup: Setup, number: int) -> Outcome:
 
 
 def _player(state: State, random: Random) -> Commands:
-    """The hard opponent, except that it deploys as the fair one does, or else every game would open alike."""
+    """Chooses as the hard opponent does, but deploys as the fair one, or else every game would open alike."""
     return choose(state, "fair" if state.waiting == "place" else "hard", random.getrandbits(32))
 
 

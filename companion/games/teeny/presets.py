@@ -12,7 +12,7 @@ Stats = Sequence[tuple[int, int]]
 
 
 def matchup(a: Stats, b: Stats, names: tuple[str, str] = ("", "")) -> Setup:
-    """`names` has a word for each mini of a side, in order."""
+    """A set-up of two warbands. `names` has a word for each mini of a side, in order."""
     return Setup(Sides(*map(_warband, SIDES, USUAL_COLOURS, (a, b), names)))
 
 

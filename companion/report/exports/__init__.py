@@ -9,12 +9,12 @@ from companion.report.document import Report
 from companion.report.wording import printable
 from companion.store.matches import Listing
 
-_MOST_TITLE_LETTERS = 48
+MAX_TITLE_LETTERS = 48
 
 
 def file_stem(listing: Listing) -> str:
-    """As in "2026-03-03-red-v-blue": only letters, digits and hyphens, whatever the match is called."""
-    words = re.findall(r"[^\W_]+", wording.title(listing)[:_MOST_TITLE_LETTERS].lower())
+    """A download's name, as in "2026-03-03-red-v-blue": only letters, digits and hyphens."""
+    words = re.findall(r"[^\W_]+", wording.title(listing)[:MAX_TITLE_LETTERS].lower())
     return "-".join([listing.started[:10] or "match", *words])
 
 
@@ -22,7 +22,7 @@ COLUMNS = ("moment", "turn", "side", "player", "purpose", "needs", "die", "outco
 
 
 def dice_csv(report: Report) -> bytes:
-    """`faces_of_6` is the outcome's exact chance: written as a fraction, 1/2 would be taken for a date."""
+    """Every die as a row. `faces_of_6` is its outcome's exact chance, since 1/2 would be taken for a date."""
     names, text = report.match.outline.names, io.StringIO()
     writer = csv.writer(text)
     writer.writerow(COLUMNS)

@@ -16,7 +16,7 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 
 
 def markdown(report: Report) -> str:
-    """The whole review."""
+    """The whole review as one Markdown document."""
     return _document([*_opening(report), *_sections(report.sections)])
 
 

@@ -17,7 +17,7 @@ _LEVELS = "▁▂▃▄▅▆▇█"
 
 
 def as_json(report: Report) -> dict[str, Any]:
-    """docs/review.md lists the keys."""
+    """The report as JSON, with the keys that docs/review.md lists."""
     analysis, listing = report.analysis, report.listing
     rolls = [
         msgspec.to_builtins(roll)
@@ -38,7 +38,7 @@ def as_json(report: Report) -> dict[str, Any]:
 
 
 def as_text(report: Report, width: int) -> str:
-    """Without the story, which `replay` tells."""
+    """The report for a terminal of that width. It leaves out the story, which `replay` tells."""
     lines = [*_wrapped(report.title, width), *_wrapped(", ".join(report.particulars), width)]
     if report.analysis.judgement:
         lines += ["", *_wrapped(report.verdict, width)]

@@ -5,12 +5,12 @@ from math import cos, dist, pi, sin
 
 from companion.engine.squares import FILES, RANKS, SQUARES
 from companion.report.images.canvas import BLOOD, BRASS, CARD, INK, Canvas, Point, around, fitted, font
-from companion.report.images.tokens import Tokens
-from companion.report.scenes import Piece, Scene, Terrain
+from companion.report.images.pieces import PiecePainter
+from companion.report.reporter import Piece, Scene, Terrain
 
 SQUARE, RIM = 100, 20
 SPAN = len(FILES) * SQUARE + 2 * RIM
-TOKEN_HALF = 34
+PIECE_HALF = 34
 _RIM, _ON_RIM, _CORKS, _STONE, _BUSH = "#5b452c", "#f3e7cd", ("#dcc396", "#eddcb8"), "#6f6a60", "#7fa36b"
 
 Stroke = tuple[str, str, str]
@@ -19,12 +19,12 @@ Stroke = tuple[str, str, str]
 
 def draw_board(
     scene: Scene,
-    tokens: Tokens,
+    painter: PiecePainter,
     strokes: Iterable[Stroke] = (),
     fallen: Iterable[Piece] = (),
     sliding: Mapping[str, Point] | None = None,
 ) -> Canvas:
-    """`fallen` are shown where they last stood, and `sliding` gives the pieces that are between squares."""
+    """Draws a scene. `fallen` are shown where they last stood, and `sliding` gives the pieces between squares."""
     canvas = _empty_board(scene)
     standing = {piece.place: piece for piece in scene.pieces if piece.place}
     taken = set(standing)
@@ -32,16 +32,16 @@ def draw_board(
         assert piece.place
         x, y = centre(piece.place)
         if piece.place in taken:
-            tokens.draw(canvas, piece, (x - 36, y - 36), 13)
+            painter.draw(canvas, piece, (x - 36, y - 36), 13)
         else:
-            tokens.draw(canvas, piece, (x, y - 6), 24)
+            painter.draw(canvas, piece, (x, y - 6), 24)
             _ribbon(canvas, (x, y + 32), piece.name, 13, BLOOD, CARD)
         taken.add(piece.place)
     for start, end, colour in strokes:
         _arrow(canvas, centre(start), centre(end), colour)
     for square, piece in standing.items():
         x, y = (sliding or {}).get(piece.id) or centre(square)
-        tokens.draw(canvas, piece, (x, y - 4), TOKEN_HALF)
+        painter.draw(canvas, piece, (x, y - 4), PIECE_HALF)
         _ribbon(canvas, (x, y + 36), piece.name, 15, CARD, INK)
         if piece.condition == "down":
             _ribbon(canvas, (x, y - 38), "DOWN", 13, CARD, BLOOD)
@@ -69,7 +69,7 @@ def _empty_board(scene: Scene) -> Canvas:
 
 
 def _terrain(canvas: Canvas, kind: Terrain, at: Point) -> None:
-    """Cover and objectives reach their square's edge, so that they still show under a piece."""
+    """Draws one square's terrain out to its edge, so that it still shows under a piece."""
     x, y = at
     left, top, right, bottom = around(at, SQUARE / 2 - 4)
     if kind == "blocked":
@@ -92,7 +92,7 @@ def _terrain(canvas: Canvas, kind: Terrain, at: Point) -> None:
 def _arrow(canvas: Canvas, start: Point, end: Point, colour: str) -> None:
     if not (length := dist(start, end)):
         return
-    across, down, tip = (end[0] - start[0]) / length, (end[1] - start[1]) / length, length - TOKEN_HALF - 12
+    across, down, tip = (end[0] - start[0]) / length, (end[1] - start[1]) / length, length - PIECE_HALF - 12
     half = [(0, 4), (tip - 20, 4), (tip - 20, 13)]
     outline = [*half, (tip, 0), *((along, -aside) for along, aside in reversed(half))]
     points = [(start[0] + a * across - b * down, start[1] + a * down + b * across) for a, b in outline]

@@ -11,24 +11,24 @@ from companion.report.blocks import Highlights
 from companion.report.document import Report
 from companion.report.images.canvas import BRASS, CARD, INK, LINE, MUTED, Box, Canvas, Point, font
 from companion.report.images.diagram import Painter
-from companion.report.scenes import Scene
+from companion.report.reporter import Scene
 
 WIDTH, HEIGHT, MARGIN = 1200, 630, 40
 DIAGRAM = HEIGHT - 2 * MARGIN
 RIGHT = WIDTH - DIAGRAM - 2 * MARGIN
 """Where the words end."""
 ROOM = RIGHT - MARGIN
-MAX_TOKENS = 8
+MAX_PIECES = 8
 MAX_GRAPH_POINTS = 500
 
 
 def result_card(report: Report) -> bytes:
-    """As a PNG."""
+    """Draws the card as a PNG."""
     canvas, painter, listing = Canvas(WIDTH, HEIGHT), Painter(report), report.listing
     last = report.scene(report.match.now.depth)
     for side, left in zip(SIDES, (0, WIDTH / 2), strict=True):
         leader = next((each for each in SIDES if each == listing.winner), side)
-        canvas.box((left, 0, left + WIDTH / 2, 12), painter.tokens.colours[leader])
+        canvas.box((left, 0, left + WIDTH / 2, 12), painter.pieces.colours[leader])
     facts = (report.match.game.title, wording.day(listing.started), wording.length(listing))
     canvas.text((MARGIN, 50), " · ".join(filter(None, facts)), 17, ROOM, MUTED)
     _headline(canvas, painter, report)
@@ -48,7 +48,7 @@ def result_card(report: Report) -> bytes:
 
 
 def _headline(canvas: Canvas, painter: Painter, report: Report) -> None:
-    """A long name is made smaller, and then cut short, so that "wins" always shows."""
+    """Writes who won. A long name is made smaller, and then cut short, so that "wins" always shows."""
     winner, at = report.listing.winner, (MARGIN, 120)
     if winner is None or winner == "draw":
         canvas.text(at, "A draw" if winner else "Still in play", 56, ROOM, bold=True, anchor="ls")
@@ -71,7 +71,7 @@ def _graph(canvas: Canvas, painter: Painter, judgement: Judgement[object], box: 
     line = [at(depth) for depth in (*range(0, last, 1 + last // MAX_GRAPH_POINTS), last)]
     for side, limit in zip(SIDES, (min, max), strict=True):
         ground: Sequence[Point] = [(left, even), *((x, limit(height, even)) for x, height in line), (right, even)]
-        canvas.polygon(ground, painter.tokens.colours[side], 0.55)
+        canvas.polygon(ground, painter.pieces.colours[side], 0.55)
     canvas.line([(left, even), (right, even)], LINE, 1)
     canvas.line(line, INK, 2)
     for x, y in (at(swing.end) for swing in judgement.turning_points):
@@ -92,11 +92,11 @@ def _roster(canvas: Canvas, painter: Painter, scene: Scene, side: Side, top: int
     width = canvas.text((MARGIN, top + 10), painter.names[side], 19, ROOM / 2, bold=True)
     canvas.text((MARGIN + width + 10, top + 11), scene.score.get(side, ""), 17, ROOM / 2 - 10, MUTED)
     pieces = scene.of(side)
-    shown = pieces if len(pieces) <= MAX_TOKENS else pieces[: MAX_TOKENS - 1]
-    pitch = ROOM / min(MAX_TOKENS, max(6, *(len(scene.of(each)) for each in SIDES)))
+    shown = pieces if len(pieces) <= MAX_PIECES else pieces[: MAX_PIECES - 1]
+    pitch = ROOM / min(MAX_PIECES, max(6, *(len(scene.of(each)) for each in SIDES)))
     for count, piece in enumerate(shown):
         x = MARGIN + pitch * (count + 0.5)
-        painter.tokens.draw(canvas, piece, (x, top + 52), 25)
+        painter.pieces.draw(canvas, piece, (x, top + 52), 25)
         canvas.text((x, top + 88), piece.name, 14, pitch - 4, MUTED if piece.condition == "out" else INK, anchor="mm")
     if more := len(pieces) - len(shown):
         canvas.text((RIGHT - pitch / 2, top + 52), f"+{more}", 20, pitch, MUTED, anchor="mm")

@@ -10,18 +10,19 @@ from companion.report.document import Report
 from companion.report.images.areas import draw_areas
 from companion.report.images.board import SPAN, centre, draw_board
 from companion.report.images.canvas import INK, MUTED, Canvas, legible
-from companion.report.images.tokens import Tokens
-from companion.report.reporter import Arrow
-from companion.report.scenes import Piece, Scene
+from companion.report.images.pieces import PiecePainter
+from companion.report.reporter import Arrow, Piece, Scene
 
 BAR = 60
 MAX_NAME_LETTERS = 20
 
 
 class Painter:
+    """Draws the diagrams of one report."""
+
     def __init__(self, report: Report) -> None:
         outline = report.match.outline
-        self.tokens = Tokens(outline.colours, report.portraits)
+        self.pieces = PiecePainter(outline.colours, report.portraits)
         self.names = {side: legible(outline.names[side]) or f"Side {side}" for side in SIDES}
         names = {*outline.names.values(), *(piece.name for piece in report.scene(report.match.now.depth).pieces)}
         self._long_names = sorted((name for name in names if len(name) > MAX_NAME_LETTERS), key=len, reverse=True)
@@ -33,40 +34,40 @@ class Painter:
         return text
 
     def aftermath(self, scenes: Sequence[Scene]) -> Canvas:
-        """The last of the scenes, with where everybody fell."""
+        """Draws the last of the scenes, marking where everybody fell."""
         last = scenes[-1]
-        return draw_board(last, self.tokens, (), _fallen(scenes)) if last.areas is None else self.diagram([last])
+        return draw_board(last, self.pieces, (), _fallen(scenes)) if last.areas is None else self.diagram([last])
 
     def turn(self, title: str, scenes: Sequence[Scene]) -> Canvas:
-        """The last of the scenes, with how it came from the first."""
+        """Draws the last of the scenes under its bar, showing how it came from the first."""
         return self.with_bar(title, scenes[-1], self.diagram(scenes).image)
 
     def diagram(self, scenes: Sequence[Scene], arrows: Iterable[Arrow] = ()) -> Canvas:
-        """The last of the scenes, with the moves and losses since the first, and any strikes among `arrows`."""
+        """Draws the last of the scenes, with the moves and losses since the first, and any strikes among `arrows`."""
         first, last = scenes[0], scenes[-1]
         if last.areas is not None:
-            return draw_areas(last, self.tokens, {piece.id for piece in last.pieces if piece not in first.pieces})
-        moves = [(start, end, self.tokens.colours[piece.side]) for piece, start, end in _moves(first, last)]
+            return draw_areas(last, self.pieces, {piece.id for piece in last.pieces if piece not in first.pieces})
+        moves = [(start, end, self.pieces.colours[piece.side]) for piece, start, end in _moves(first, last)]
         strikes = {(arrow.start, arrow.to, INK) for arrow in arrows if arrow.kind == "strike"}
-        return draw_board(last, self.tokens, [*moves, *sorted(strikes)], _fallen(scenes))
+        return draw_board(last, self.pieces, [*moves, *sorted(strikes)], _fallen(scenes))
 
     def between(self, before: Scene, after: Scene, shares: Iterable[float]) -> Iterator[Canvas]:
-        """The board with the pieces that move each share of their way. Nothing, if none slides."""
+        """Draws the moving pieces at each of these fractions of their way. It gives nothing if none moves."""
         ways = {} if after.areas is not None else {p.id: (centre(a), centre(b)) for p, a, b in _moves(before, after)}
         for share in shares if ways else ():
             sliding = {
                 piece: (x + share * (to_x - x), y + share * (to_y - y))
                 for piece, ((x, y), (to_x, to_y)) in ways.items()
             }
-            yield draw_board(before, self.tokens, sliding=sliding)
+            yield draw_board(before, self.pieces, sliding=sliding)
 
     def with_bar(self, title: str, scene: Scene, diagram: Image.Image, foot: int = 0) -> Canvas:
-        """`foot` leaves so many pixels free under the diagram."""
+        """Puts the title and the score above a diagram, and leaves `foot` pixels free below it."""
         canvas = Canvas(SPAN, BAR + diagram.height + foot)
         canvas.image.paste(diagram, ((SPAN - diagram.width) // 2, BAR))
         canvas.text((SPAN / 2, BAR / 2), title, 22, 170, bold=True, anchor="mm")
         for side, mark, x, anchor in zip(SIDES, (24, SPAN - 24), (44, SPAN - 44), ("lm", "rm"), strict=True):
-            self.tokens.mark(canvas, side, (mark, BAR / 2), 12)
+            self.pieces.mark(canvas, side, (mark, BAR / 2), 12)
             canvas.text((x, 20), self.names[side], 19, 185, bold=True, anchor=anchor)
             canvas.text((x, 42), scene.score.get(side, ""), 16, 185, MUTED, anchor=anchor)
         return canvas

@@ -15,15 +15,15 @@ from companion.report.document import Report
 from companion.report.images.board import SPAN
 from companion.report.images.canvas import BLOOD, BRASS, CARD, MUTED, PAPER, Canvas
 from companion.report.images.diagram import Painter
-from companion.report.scenes import Scene
+from companion.report.reporter import Scene
 
 MAX_SHOTS = 80
-"""A longer match is shown several passages at a time."""
+"""How many steps the replay shows. A longer match is shown several passages at a time."""
 FOOT = 116
 SLIDE, SLIDE_MS = (0.2, 0.5, 0.8), 70
 MOVE_MS, DIE_MS, LOSS_MS, STILL_MS = 800, 1600, 2200, 4000
 
-Frame = tuple[Image.Image, int]
+TimedFrame = tuple[Image.Image, int]
 """With how many milliseconds it stays."""
 
 
@@ -48,7 +48,7 @@ class _Replay:
         scene = self._report.scene(depth)
         return self._frame(title, scene, self._painter.diagram([scene]), depth, words)
 
-    def play(self) -> Iterator[Frame]:
+    def play(self) -> Iterator[TimedFrame]:
         report, painter = self._report, self._painter
         rolled = {roll.depth for roll in report.analysis.rolls}
         for shot in self._shots:
@@ -62,7 +62,7 @@ class _Replay:
             yield self._frame(title, after, painter.diagram([before, after], arrows), end, words), stay
 
     def _choose_shots(self) -> list[list[Passage]]:
-        """Leaves out the passages in which there is nothing to see, such as a pass."""
+        """Picks the steps to show, leaving out the passages in which there is nothing to see, such as a pass."""
         report = self._report
 
         def shows(passage: Passage) -> bool:
@@ -80,7 +80,7 @@ class _Replay:
         canvas = self._painter.with_bar(title, scene, image, FOOT)
         top = canvas.image.height - FOOT
         if judgement := self._report.analysis.judgement:
-            split, colours = SPAN * judgement.chances[depth], self._painter.tokens.colours
+            split, colours = SPAN * judgement.chances[depth], self._painter.pieces.colours
             canvas.box((0, top, split, top + 8), colours["A"])
             canvas.box((split, top, SPAN, top + 8), colours["B"])
             for side, x, anchor in zip(SIDES, (16, SPAN - 16), ("lm", "rm"), strict=True):
@@ -92,7 +92,7 @@ class _Replay:
 
 
 def _palette(*samples: Image.Image) -> Image.Image:
-    """One for the whole replay, or its flat colours would flicker from frame to frame."""
+    """Makes one palette for the whole replay, or its flat colours would flicker from frame to frame."""
     width, height = samples[0].size
     sheet = Canvas(width * len(samples), height + 40)
     for count, sample in enumerate(samples):
@@ -102,8 +102,8 @@ def _palette(*samples: Image.Image) -> Image.Image:
     return sheet.image.quantize(256, Image.Quantize.FASTOCTREE)
 
 
-def _write_gif(frames: Iterable[Frame], palette: Image.Image, out: IO[bytes]) -> None:
-    """Pillow's `save` holds every frame until the last. Here each is written at once, and only where it changed."""
+def _write_gif(frames: Iterable[TimedFrame], palette: Image.Image, out: IO[bytes]) -> None:
+    """Writes each frame at once, and only where it changed. Pillow's `save` would hold them all until the last."""
     previous = None
     for frame, milliseconds in frames:
         box = (ImageChops.difference(frame, previous).getbbox() or (0, 0, 1, 1)) if previous else (0, 0, *frame.size)

@@ -12,8 +12,8 @@ from companion.games.teeny.rules.scenario import Scenario, Zones
 from companion.games.teeny.rules.setup import Solo
 from companion.games.teeny.scenarios import open_shelf, saved
 from companion.games.teeny.warbands import SavedWarband, Veteran, Warbands
+from companion.panel import MENU_SECONDS, TOAST_SECONDS
 from companion.panel.notices import Hotspot, Invitation
-from companion.panel.panel import MENU_SECONDS, REMARK_SECONDS
 from hardware.health import DeviceError
 from tests.hardware.player import Player
 
@@ -198,14 +198,14 @@ def test_a_notice_stays_until_a_press_which_does_nothing_else(playing):
 
 def test_a_remark_keeps_the_headline_and_soon_goes(playing):
     before = playing.screen
-    playing.panel.remark("The camera is back.")
+    playing.panel.toast("The camera is back.")
     assert playing.screen == Screen(before.headline, ("The camera is back.",))
-    playing.clock.seconds += REMARK_SECONDS
+    playing.clock.seconds += TOAST_SECONDS
     assert playing.screen == before
 
 
 def test_a_remark_never_hides_what_a_phone_has_just_done(playing):
-    playing.panel.remark("The camera is back.")
+    playing.panel.toast("The camera is back.")
     live = playing.table.submit(playing.table.snapshot.live.id, [Draw()])
     assert playing.screen == Screen("A draw", (*live.screen.lines, "Hold OK for the menu"))
 

@@ -12,8 +12,8 @@ from companion.report.exports.markdown import markdown
 from companion.report.images.board import centre
 from companion.report.images.canvas import BRASS, PAPER, Canvas, legible
 from companion.report.images.diagram import BAR
+from companion.report.images.pieces import COLOURS
 from companion.report.images.replay import MAX_SHOTS, SLIDE, write_replay
-from companion.report.images.tokens import COLOURS
 from tests.companion.report.matches import SKIRMISH, battle, do, rolls, shelved, skirmish
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from companion.cli.assembly import Drivers, describe_wiring
-from companion.cli.doctor.local import open_rig
+from companion.cli.doctor import open_rig
 from companion.cli.settings import Settings
 from hardware.doctor import Doctor
 from hardware.doctor.machine import Machine

@@ -7,8 +7,8 @@ import pytest
 
 from companion.cli import main
 from companion.cli.assembly import Assembly
-from companion.cli.doctor import print_findings, try_buttons, visit
-from hardware.doctor.findings import Finding
+from companion.cli.doctor import print_findings, run_checks, try_buttons
+from hardware.health import Finding
 from tests.hardware.wires import eventually
 from tests.web.site import client_for
 
@@ -48,7 +48,7 @@ def by_part(findings):
 def test_with_no_table_running_it_opens_the_devices_and_lets_them_go(bench, closed_port):
     bench.set("page", port=closed_port)
     for _ in range(2):
-        findings = by_part(visit(bench.settings, bench.wires, None, wait=0))
+        findings = by_part(run_checks(bench.settings, bench.wires, None, wait=0))
         assert findings["Table"].found == f"No table is running on port {closed_port}."
         assert {findings[part].verdict for part in ("Display", "GPIO", "Buttons", "Buzzer")} == {"ok"}
     assert bench.glass.bytes_sent and not bench.glass.lit
@@ -58,7 +58,7 @@ def test_a_running_table_is_asked_and_the_presses_are_not_its_dice(bench, runnin
     client = client_for(running.table)
     match = client.post("/api/matches", json=AWAITING_A_DIE).json
     with ThreadPoolExecutor(1) as terminal:
-        visiting = terminal.submit(visit, bench.settings, None, None, wait=30)
+        visiting = terminal.submit(run_checks, bench.settings, None, None, wait=30)
         said = []
         eventually(lambda: said.append(capsys.readouterr().out) or "Press each" in "".join(said))
         for button in bench.settings.buttons.pins:
@@ -76,11 +76,11 @@ def test_a_running_table_is_asked_and_the_presses_are_not_its_dice(bench, runnin
 
 def test_an_account_that_cannot_read_the_code_is_told_how_to_go_on(bench, running, tmp_path):
     bench.set("data", folder=str(tmp_path / "elsewhere"))
-    findings = by_part(visit(bench.settings, None, None, wait=0))
+    findings = by_part(run_checks(bench.settings, None, None, wait=0))
     assert list(findings) == ["Table", "Disk", "Clock", "Power"]
     assert "sudo companion doctor" in findings["Table"].remedy
-    assert "WRÖNG is not it" in visit(bench.settings, None, "WRÖNG", wait=0)[0].found
-    assert by_part(visit(bench.settings, None, running.access.code.lower(), wait=0))["GPIO"].verdict == "ok"
+    assert "WRÖNG is not it" in run_checks(bench.settings, None, "WRÖNG", wait=0)[0].found
+    assert by_part(run_checks(bench.settings, None, running.access.code.lower(), wait=0))["GPIO"].verdict == "ok"
 
 
 def test_another_program_on_the_port_is_named_and_is_not_given_the_code(bench):
@@ -94,7 +94,7 @@ def test_another_program_on_the_port_is_named_and_is_not_given_the_code(bench):
     with HTTPServer(("127.0.0.1", 0), Stranger) as server:
         threading.Thread(target=server.handle_request, daemon=True).start()
         bench.set("page", port=server.server_port)
-        table = visit(bench.settings, bench.wires, "SECRET", wait=0)[0]
+        table = run_checks(bench.settings, bench.wires, "SECRET", wait=0)[0]
     assert table.verdict == "fault" and "another `port`" in table.remedy
     assert heard == [None]
 

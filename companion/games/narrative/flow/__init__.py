@@ -92,7 +92,7 @@ def _viewed(flow_state: FlowState, state: State, view: View) -> Step[FlowState]:
 
 
 def must_wait(flow_state: FlowState, state: State, press: Input) -> bool:
-    """OK would end the moves while an arm may be hiding the last of them."""
+    """Whether a press must wait for a clear view, as OK must while an arm may be hiding the last move."""
     return press.button == "OK" and flow_state.hidden and state.phase == "movement" and bool(bases.painted_areas(state))
 
 

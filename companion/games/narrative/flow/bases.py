@@ -12,7 +12,7 @@ from companion.tracking.matching import match_bases
 
 
 class Base(Struct, frozen=True):
-    """One that has left its square."""
+    """A base that has left its square."""
 
     side: Side
     origin: str
@@ -41,14 +41,14 @@ class FlowState(Struct, frozen=True, omit_defaults=True):
     known: dict[str, str] = {}
     """The unit on each square whose base has been followed. Bases of one colour look alike."""
     astray: dict[str, str] = {}
-    """For each square whose base came from another area, and is not yet accounted for, that area."""
+    """The area that each base came from, by its square, for those that no move accounts for yet."""
     lifted: tuple[Base, ...] = ()
 
     def but(self, **changes: Unpack[_Changes]) -> "FlowState":
         return structs.replace(self, **changes)
 
     def afresh(self) -> "FlowState":
-        """Once play has moved on, only what the camera knows is still true."""
+        """The state once play has moved on: it keeps only what the camera knows."""
         return self.but(selected=None, note="", lifted=())
 
 
@@ -61,7 +61,7 @@ def painted_areas(state: State) -> dict[str, str]:
 
 
 def follow_bases(flow_state: FlowState, state: State, view: View) -> FlowState:
-    """What is held after a view. A square that the camera is unsure of is taken to be as it was."""
+    """Updates the state from a view. A square that the camera is unsure of is taken to be as it was."""
     if view.rows is None or view.hand:
         return flow_state.but(hidden=True)
     before = flow_state.seen

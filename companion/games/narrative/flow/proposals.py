@@ -18,10 +18,12 @@ from companion.games.narrative.rules.state import State
 
 @dataclass
 class Proposals:
+    """The moves that would explain the bases on the board."""
+
     state: State
-    """As it would be with the moves declared."""
+    """The battle as it would be with the moves declared."""
     moves: dict[str, Move] = field(default_factory=dict)
-    """By the square that each one's base is on."""
+    """Each move, by the square that its base is on."""
     strays: dict[str, str] = field(default_factory=dict)
     """Why no move accounts for the base on each of these squares."""
     others: tuple[Move, ...] = ()
@@ -101,7 +103,7 @@ def flow_prompt(flow_state: FlowState, state: State) -> BattlePrompt:
 
 
 def next_cycle(offered: BattlePrompt) -> list[Choice]:
-    """What NEXT goes through. A die that is only suggested is not adjusted from the buttons."""
+    """The choices that NEXT goes through. A die that is only suggested is not adjusted from the buttons."""
     left_out = (*_NOT_BY_NEXT, "adjust") if offered.suggested else _NOT_BY_NEXT
     return [choice for choice in offered.choices if choice.kind not in left_out]
 
@@ -122,7 +124,7 @@ def special_choice(offered: Prompt) -> Choice | None:
 
 
 def preface(flow_state: FlowState, state: State, command: Command) -> Sequence[Command]:
-    """The proposed moves go first, but for one that this command takes the place of. None goes before an undo."""
+    """The proposed moves to play before a command, less any that it replaces. An undo gets none."""
     found = propose_moves(flow_state, state)
     if isinstance(command, Undo) or command in found.commands[:1]:
         return ()

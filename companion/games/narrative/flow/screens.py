@@ -48,7 +48,7 @@ def _lines(flow_state: FlowState, state: State, ahead: Lookahead, offered: Battl
 
 
 def _die(state: State, ahead: Lookahead, offered: Prompt) -> Iterator[str]:
-    """The last result stays above a die that is offered straight after it."""
+    """The lines for the awaited die. The last result stays above a die that is offered straight after it."""
     assert offered.die
     last, state = _last_result(state), ahead.declared or ahead.state
     who = clipped(state.name(offered.die.side), 12)
@@ -105,10 +105,10 @@ def _selected(flow_state: FlowState, state: State, offered: BattlePrompt) -> tup
     if not (choice := proposals.selected_choice(flow_state, offered)):
         return ()
     how = "Roll it, or NEXT" if choice.kind in proposals.LEAD_TO_A_DIE else "OK: yes  NEXT: no"
-    return f"{clipped(_spelt(state, choice), 2 * COLUMNS - 4)}?", how
+    return f"{clipped(_choice_label(state, choice), 2 * COLUMNS - 4)}?", how
 
 
-def _spelt(state: State, choice: Choice) -> str:
+def _choice_label(state: State, choice: Choice) -> str:
     if choice.kind == "adjust":
         return f"{choice.label} {choice.target or 'to the die'}"
     if choice.kind == "shove":
@@ -126,7 +126,7 @@ def _whose(state: State, offered: Prompt) -> str:
 
 
 def _tokens(state: State) -> str:
-    """In one row of the larger type, with the names cut short if need be."""
+    """Both sides' tokens in one row of the larger type, with the names cut short if need be."""
     rows = (
         "Tokens " + " ".join(f"{state.name(side)[:most].strip()} {state.tokens(side)}" for side in SIDES)
         for most in (8, 5, 4)

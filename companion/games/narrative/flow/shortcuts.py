@@ -25,13 +25,15 @@ MAX_PAIRS_CHARACTERS = 80
 
 class BattlePrompt(Prompt, frozen=True):
     phase: Phase = "gambit"
-    """The one that it speaks of, which may be later than the state's."""
+    """The phase that the prompt speaks of, which may be later than the state's."""
     suggested: tuple[str, str] | None = None
     """Who is likely to roll next, and against whom, while that is still to be declared."""
 
 
 @dataclass(frozen=True)
 class Lookahead:
+    """Where play stands once the parts of the turn in which nobody can act have been skipped."""
+
     idle: Sequence[State]
     """The parts that are looked past, starting with the present one."""
     state: State
@@ -90,7 +92,7 @@ def _is_uneventful(state: State) -> bool:
 
 
 def _suggest(state: State, commands: Sequence[Command]) -> Attack | Special | Resist | None:
-    """A hazard first; or else the first unit that can roll, against its last target, or the nearest and worst hurt."""
+    """Guesses the next roll: a hazard, or else the first able unit against its last target or the nearest."""
     if hazard := next((each for each in commands if isinstance(each, Resist)), None):
         return hazard
     rolls = [each for each in commands if isinstance(each, Attack | Special)]
@@ -106,18 +108,18 @@ def _suggest(state: State, commands: Sequence[Command]) -> Attack | Special | Re
 def battle_prompt(state: State) -> BattlePrompt:
     ahead = look_ahead(state)
     shown = prompt(ahead.state)
-    choices = [*_led_by(ahead.dones, (_with_next_part(ahead.state, choice) for choice in shown.choices))]
-    choices += _led_by(ahead.dones, _pair_off(ahead.state, shown.choices))
+    choices = [*_prepend_commands(ahead.dones, (_with_next_part(ahead.state, choice) for choice in shown.choices))]
+    choices += _prepend_commands(ahead.dones, _pair_off(ahead.state, shown.choices))
     for number, part in enumerate(ahead.idle):
         if part.phase == "special":
             attempts = (choice for choice in prompt(part).choices if choice.kind in ("special", "attempt"))
-            choices += _led_by(ahead.dones[:number], attempts)
+            choices += _prepend_commands(ahead.dones[:number], attempts)
     leading: tuple[Command, ...] = ahead.dones
     if ahead.suggestion and (declared := ahead.declared):
         leading, shown = (*leading, ahead.suggestion), prompt(declared)
         shown = structs.replace(shown, detail=f"Next: {shown.detail}", call=f"Next, {shown.call}")
         extras = (each for each in shown.choices if each.kind == "boon" or (each.kind == "adjust" and each.target))
-        choices += _led_by(leading, extras)
+        choices += _prepend_commands(leading, extras)
     if die := shown.die:
         faces = tuple(structs.replace(face, commands=(*leading, *face.commands)) for face in die.faces)
         shown = structs.replace(shown, die=structs.replace(die, faces=faces))
@@ -127,7 +129,7 @@ def battle_prompt(state: State) -> BattlePrompt:
     return BattlePrompt(**fields, phase=ahead.state.phase, suggested=suggested)
 
 
-def _led_by(leading: Sequence[Command], choices: Iterable[Choice]) -> Iterator[Choice]:
+def _prepend_commands(leading: Sequence[Command], choices: Iterable[Choice]) -> Iterator[Choice]:
     """Puts commands in front of each choice's own. A battle ends in the turn that it has reached, so not `finish`."""
     for choice in choices:
         ends = isinstance(choice.commands[0], Finish)
@@ -135,7 +137,7 @@ def _led_by(leading: Sequence[Command], choices: Iterable[Choice]) -> Iterator[C
 
 
 def _with_next_part(state: State, choice: Choice) -> Choice:
-    """Has Done name the next part that will be shown."""
+    """Labels Done with the next part of the turn that will be shown."""
     if choice.kind != "done" or state.stage or state.free:
         return choice
     then = look_ahead(_after(state, Done())).state

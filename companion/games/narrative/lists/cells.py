@@ -16,7 +16,7 @@ from companion.engine.text import folded, read_csv
 Meaning = TypeVar("Meaning")
 
 MAX_ROWS = 5000
-"""More than twice what the largest list needs, at a row for each trait."""
+"""The most rows that are read, which is over twice what the largest list needs."""
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 _NOTHING = ("-", "–", "—", "n/a", "na", "none", "null", "#n/a")
 _WHOLE_NUMBER = re.compile(r"([+-]?) ?(\d{1,6})(?:[.,]0{1,2})?")
@@ -25,7 +25,7 @@ _WHOLE_NUMBER = re.compile(r"([+-]?) ?(\d{1,6})(?:[.,]0{1,2})?")
 @dataclass(frozen=True)
 class Row:
     number: int
-    """As the spreadsheet counts them."""
+    """Its number as the spreadsheet shows it."""
     cells: Mapping[str, str]
     places: Mapping[str, str]
     """Where each column is, as in "C (kind)"."""
@@ -56,7 +56,7 @@ class Row:
         return number
 
     def word(self, column: str, meanings: Mapping[str, Meaning]) -> Meaning | None:
-        """One of some fixed words, in any letter case and with or without hyphens."""
+        """Reads a cell as one of some fixed words, in any letter case and with or without hyphens."""
         if not (cell := self.given(column)):
             return None
         known = {folded(word): meaning for word, meaning in meanings.items()}

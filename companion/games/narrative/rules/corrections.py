@@ -45,7 +45,7 @@ def _change(state: State, command: Correct) -> Decision:
 
 
 def _chit(state: State, unit: Unit, chit: Chit, by: int, action: str | None) -> Decision:
-    """Only the chit changes: a corrected injury kills nobody, and a corrected revival costs nothing."""
+    """Corrects a chit and nothing else: a corrected injury kills nobody, and a corrected revival costs nothing."""
     if unit.dead and not state.free and chit not in ("dead", "injury"):
         return Refusal(f"{unit.name} is dead, and holds no chits but injuries.")
     if state.free and chit == "dead" and by > 0 and not unit.dead:
@@ -78,7 +78,7 @@ def _trait(state: State, holder: Holder, name: str, command: Correct) -> Decisio
         return Refusal(f"There is no area called {name}.")
     if command.gain:
         return [did.TraitGained(holder, name, command.gain), *guide.reprice(state, holder, name, command.gain, 1)]
-    held = state.inborn(state.units[name]) if holder == "unit" else state.held_by(holder, name)
+    held = state.own_traits(state.units[name]) if holder == "unit" else state.held_by(holder, name)
     if not (trait := next((trait for trait in held if trait.name == command.lose), None)):
         return Refusal(f"It has no trait called {command.lose}.")
     own = trait in state.held_by(holder, name)  # a faction still pays for a trait that one of its units has lost
@@ -86,7 +86,7 @@ def _trait(state: State, holder: Holder, name: str, command: Correct) -> Decisio
 
 
 def _change_referee(state: State, free: bool) -> Decision:
-    """The referee, when called back, clears from the dead what death would have cleared."""
+    """Turns refereeing off or on. Turning it on clears from the dead what death would have cleared."""
     if free == state.free:
         return _NO_CHANGE
     events: list[did.NarrativeEvent] = [did.RefereeChanged(free)]
@@ -99,7 +99,7 @@ def _change_referee(state: State, free: bool) -> Decision:
 
 
 def count(state: State, command: Counting) -> Decision:
-    """The players' own counters may change at any time, even on the dead or once the battle is over."""
+    """Changes one of the players' own counters, which is allowed at any time, even on the dead."""
     if isinstance(command, Define):
         return _define(state, command.counter)
     if not (counter := find_counter(state.counters, command.counter)):

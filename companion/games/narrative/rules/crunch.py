@@ -105,5 +105,5 @@ def signed(number: int) -> str:
 
 
 def format_terms(terms: Sequence[Term]) -> str:
-    """As in "+1 Veteran blade, −1 injury"."""
+    """A die's modifiers in words, as in "+1 Veteran blade, −1 injury"."""
     return ", ".join(f"{signed(term.by)} {term.why}" for term in terms)

@@ -87,7 +87,7 @@ def resist(state: State, command: Resist) -> Decision:
 
 
 def _with_chits(state: State, unit: Unit, trial: Trial) -> Decision:
-    """The +1 chits for that same action count, and are spent at once unless they accumulate."""
+    """Adds a unit's +1 chits for this action to its die, and spends them unless they accumulate."""
     if not (chits := unit.plus_one.count(trial.action)):
         return [did.Declared(trial)]
     declared = did.Declared(structs.replace(trial, terms=(Term(chits, "chit" if chits == 1 else "chits"),)))

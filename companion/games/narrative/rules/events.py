@@ -15,7 +15,7 @@ Count = Annotated[int, Meta(ge=-(10**6), le=10**6)]
 
 
 class Act(Event, frozen=True, tag="act"):
-    """Something that a player did. A Flaw must be the very next thing, so any act lets the last die stand."""
+    """An event that a player causes. A Flaw must come straight after its die, so any of these rules one out."""
 
 
 class GambitDeclared(Act, frozen=True, tag="gambit-declared"):
@@ -98,7 +98,7 @@ class Tied(Event, frozen=True, tag="tied"):
 
 
 class Moved(Event, frozen=True, tag="moved"):
-    """It breaks all the unit's links."""
+    """A unit changes area, which breaks all its links."""
 
     unit: str
     to: str
@@ -120,7 +120,7 @@ class MoveDropped(Event, frozen=True, tag="move-dropped"):
 
 
 class ChitChanged(Event, frozen=True, tag="chit-changed"):
-    """Dead comes with all that death clears, and Slowed goes with its move."""
+    """A unit gains or loses chits. Dead also clears what death clears, and losing Slowed drops its move."""
 
     unit: str
     chit: Chit
@@ -147,7 +147,7 @@ class TraitGained(Event, frozen=True, tag="trait-gained"):
 
 
 class TraitLost(Event, frozen=True, tag="trait-lost"):
-    """A unit that does not hold the trait itself loses its share in its faction's."""
+    """A holder loses a trait. A unit that does not hold it itself loses its share in its faction's."""
 
     holder: Holder
     id: str
@@ -278,6 +278,6 @@ TurnEvent = (
     Began | RolledOff | Tied | WentFirst | MoveDeclared | MoveWithdrawn | TurfLaid | Done | Finished | RefereeChanged
 )
 DieEvent = Declared | Redeclared | Adjusted | Rolled | Flawed | DieDropped | Threatened | Spared | Asked | Answered
-Remark = GambitDeclared | MoveDropped | Struck | Corrected | Allowed | Narrated | Warned
+LogOnlyEvent = GambitDeclared | MoveDropped | Struck | Corrected | Allowed | Narrated | Warned
 """Events that are told, but change nothing themselves."""
-NarrativeEvent = SetUpEvent | CounterEvent | UnitEvent | TurnEvent | DieEvent | TokensChanged | Remark
+NarrativeEvent = SetUpEvent | CounterEvent | UnitEvent | TurnEvent | DieEvent | TokensChanged | LogOnlyEvent

@@ -91,7 +91,7 @@ def _muster(state: State, number: int) -> Decision:
 
 
 def _choose(state: State, command: Take | Impose) -> Decision:
-    """An advantage puts its side in debt by its points, and a disadvantage pays off as many."""
+    """Takes a trait. An advantage puts its side in debt by its points, and a disadvantage pays off as many."""
     trait, whole_faction = command.trait, state.stage == "strengths"
     holder: Holder = "side" if whole_faction else "unit"
     if whole_faction and command.side and not command.unit:
@@ -150,7 +150,7 @@ def reprice(state: State, holder: Holder, name: str, trait: Trait, copies: int) 
 
 
 def advantages_at_stake(state: State, holder: Holder, name: str) -> list[Trait]:
-    """Those that a disadvantage on this unit or faction may not override."""
+    """The advantages that a disadvantage on this unit or faction may not override."""
     units = [unit for unit in state.units.values() if name == (unit.id if holder == "unit" else unit.side)]
     return [*state.held_by(holder, name), *(trait for unit in units for trait in state.advantages(unit))]
 
@@ -163,7 +163,7 @@ def _claim(state: State, side: Side) -> Decision:
 
 
 def _survey(state: State, command: Survey) -> Decision:
-    """The sides take turns."""
+    """Adds an area to the battlefield. The sides take turns."""
     next_side = did.Began(0, "set-up", other(state.side or "B"), "areas")
     return _no_room_for(state, command) or [did.Surveyed(command.area), next_side]
 
@@ -176,7 +176,7 @@ def _no_room_for(state: State, command: Survey) -> Refusal | None:
 
 
 def _deploy(state: State, command: Deploy) -> Decision:
-    """A unit that is moved at the opponent's request earns its owner a token."""
+    """Places a unit. One that is moved at the opponent's request earns its owner a token."""
     unit = state.units[command.unit]
     if refusal := no_such_place(state, command.to):
         return refusal

@@ -53,5 +53,5 @@ def punctuate(text: str) -> str:
 
 
 def counted(number: int, thing: str) -> str:
-    """As in "no tokens", "1 token" and "2 tokens"."""
+    """A number of things in words, as in "no tokens", "1 token" and "2 tokens"."""
     return f"{number or 'no'} {thing}{'' if number == 1 else 's'}"

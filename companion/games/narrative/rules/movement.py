@@ -77,7 +77,7 @@ def _no_step(state: State, unit: Unit, start: str, journey: Journey) -> Refusal 
 
 
 def slow(state: State, command: Slow) -> Decision:
-    """Slowing holds back all that the unit has declared, and pays its own side."""
+    """Slows a unit, which holds back all that it has declared and earns its side a token."""
     unit = state.units[command.unit]
     if refusal := not_now(state) or out_of_phase(state, "movement"):
         return refusal
@@ -119,7 +119,7 @@ def _steps(unit: Unit, journey: Journey) -> list[did.NarrativeEvent]:
 
 
 def arrive(builder: EventBuilder) -> None:
-    """The movement phase opens: every Slowed chit goes, and the moves that they held back are made."""
+    """Opens the movement phase: every Slowed chit goes, and the moves that they held back are made."""
     journeys = builder.state.journeys
     builder.add(*(did.ChitChanged(unit.id, "slowed", -1) for unit in builder.state.units.values() if unit.slowed))
     carry_out(builder, journeys)

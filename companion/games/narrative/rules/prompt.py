@@ -140,7 +140,7 @@ def _face(state: State, value: int) -> str:
 def _face_call(state: State, value: int) -> str:
     if not (trial := state.trial):
         return _face(state, value) if state.gambit_die else f"for {state.name('A')}"
-    outcome, fatal = _foresee(state, Roll(value))
+    outcome, fatal = _predict_outcome(state, Roll(value))
     unit, target = state.units[trial.unit].name, state.units[trial.target].name
     if trial.kind == "resist" and not fatal:
         return f"{unit} {'resists' if outcome == 'success' else 'cannot resist'}"
@@ -149,11 +149,11 @@ def _face_call(state: State, value: int) -> str:
 
 def _would(state: State, answer: Roll | ask.Boon) -> str:
     assert state.trial
-    outcome, fatal = _foresee(state, answer)
+    outcome, fatal = _predict_outcome(state, answer)
     return verdict(state.trial, outcome) + (": dies" if fatal and outcome != "kill" else "")
 
 
-def _foresee(state: State, answer: Roll | ask.Boon) -> tuple[Outcome, bool]:
+def _predict_outcome(state: State, answer: Roll | ask.Boon) -> tuple[Outcome, bool]:
     """What the rules would make of this answer to the awaited die, and whether its target would die."""
     events = decide(state, answer)
     assert state.trial and not isinstance(events, Refusal)
@@ -238,7 +238,7 @@ def _attack_note(state: State, command: ask.Attack) -> str:
 
 
 def _token_choice(state: State, command: ask.Boon | ask.Flaw) -> Choice:
-    """Its note has the trait's words, which the player must cite, and its target is the side that pays."""
+    """A Boon or a Flaw as a choice. Its note is the trait's words, and its target is the side that pays."""
     if isinstance(command, ask.Boon):
         assert state.trial
         unit = state.units[state.trial.unit]
@@ -255,7 +255,7 @@ def _token_choice(state: State, command: ask.Boon | ask.Flaw) -> Choice:
 
 
 def _open_choices(state: State) -> Iterator[Choice]:
-    """Those that `legal` leaves out, because they need words or do not move play on."""
+    """The choices that `legal` leaves out, because they need words or do not move play on."""
     if state.stage:
         return
     if state.trial and state.waiting == "roll":

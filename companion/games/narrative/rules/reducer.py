@@ -31,7 +31,7 @@ def apply(state: State, event: NarrativeEvent) -> State:
     """Returns the state after one event."""
     if isinstance(event, did.Act) and not isinstance(event, did.Flawed):
         state = state.but(result=None)
-    if isinstance(event, did.Remark):
+    if isinstance(event, did.LogOnlyEvent):
         return state
     if isinstance(event, did.TokensChanged):
         return state.with_faction(event.side, tokens=state.tokens(event.side) + event.by)

@@ -31,7 +31,7 @@ def adjust(state: State, command: Adjust) -> Decision:
 
 
 def boon(state: State, command: Boon, agreed: bool = False) -> Decision:
-    """For a token, a 6 that is modified like any die."""
+    """Spends a token to answer the die with a 6, which is modified like any other."""
     if isinstance(trial := _awaited(state), Refusal):
         return trial
     unit = state.units[trial.unit]
@@ -43,7 +43,7 @@ def boon(state: State, command: Boon, agreed: bool = False) -> Decision:
 
 
 def flaw(state: State, command: Flaw, agreed: bool = False) -> Decision:
-    """For a token, a rolled success becomes a plain failure. It is judged on how things stood when the die fell."""
+    """Spends a token to turn a rolled success into a plain failure, judged as things stood when the die fell."""
     result = state.result
     if not result or result.outcome not in crunch.SUCCESSES:
         return Refusal("A Flaw can only be the very next thing after a successful die.")

@@ -188,7 +188,7 @@ class State(Struct, frozen=True):
         assert unit.area
         return next((way.to for way in reversed(self.journeys) if way.unit == unit.id and way.to), unit.area)
 
-    def inborn(self, unit: Unit) -> tuple[Trait, ...]:
+    def own_traits(self, unit: Unit) -> tuple[Trait, ...]:
         """Its own traits, and those of its faction that it has not forfeited."""
         shared = self.factions[unit.side].traits
         for trait in unit.forfeited:
@@ -198,11 +198,11 @@ class State(Struct, frozen=True):
     def traits(self, unit: Unit, *kinds: Kind) -> list[Trait]:
         """Lists the traits that apply to a unit where it stands, or only those of some kinds."""
         turf = self.areas[unit.area].traits if unit.area and unit.area in self.areas else ()
-        return [trait for trait in (*self.inborn(unit), *turf, *unit.lent) if not kinds or trait.kind in kinds]
+        return [trait for trait in (*self.own_traits(unit), *turf, *unit.lent) if not kinds or trait.kind in kinds]
 
     def advantages(self, unit: Unit) -> list[Trait]:
         """Lists the advantages that a unit could forfeit."""
-        return [trait for trait in self.inborn(unit) if trait.is_advantage]
+        return [trait for trait in self.own_traits(unit) if trait.is_advantage]
 
     def counters_on(self, unit: Unit) -> list[tuple[Counter, int]]:
         return [(counter, unit.counters[counter.name]) for counter in self.counters if counter.name in unit.counters]

@@ -36,7 +36,7 @@ def _compensation(state: State, command: Gambit) -> did.NarrativeEvent | Refusal
 
 
 def roll_off(state: State, value: int) -> Decision:
-    """A's die and then B's: the higher goes first, and a tie reopens the gambit."""
+    """Takes A's die and then B's. The higher goes first, and a tie reopens the gambit."""
     if state.gambit_die is None:
         return [did.RolledOff("A", value)]
     if value == state.gambit_die:
@@ -78,7 +78,7 @@ def next_phase(state: State) -> did.Began:
 
 
 def _trigger_hazards(builder: EventBuilder, side: Side) -> None:
-    """A side's part of the special phase opens with its Special Weaknesses and the turf events where it stands."""
+    """Sets off a side's Special Weaknesses and turf events, as its part of the special phase opens."""
     for unit in builder.state.army(side):
         for trait in builder.state.traits(unit, "special-weakness"):
             dead = builder.state.units[unit.id].dead
@@ -90,7 +90,7 @@ def _trigger_hazards(builder: EventBuilder, side: Side) -> None:
 
 
 def turf(state: State, command: Turf, agreed: bool = False) -> Decision:
-    """Once a turn, a token buys an area a new trait."""
+    """Spends a token to give an area a new trait, which a side may do once a turn."""
     if command.area not in state.areas:
         return Refusal(f"There is no area called {command.area}.")
     gained = did.TraitGained("area", command.area, command.trait)

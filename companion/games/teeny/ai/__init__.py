@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from companion.analysis.model import for_side
 from companion.engine.values import SIDES, Side, other
-from companion.games.teeny.ai.search import Choices, Commands, awaits_die, search_choices, static_value
+from companion.games.teeny.ai.search import Commands, ScoredChoices, awaits_die, search_choices, static_value
 from companion.games.teeny.rules.commands import Place
 from companion.games.teeny.rules.setup import Setup
 from companion.games.teeny.rules.state import State, start
@@ -16,7 +16,7 @@ from companion.games.teeny.rules.state import State, start
 Strength = Literal["easy", "fair", "hard"]
 
 NOTICED_SHARE: dict[Strength, float] = {"easy": 0.1, "fair": 0.35, "hard": 1.0}
-"""The share of its choices that it notices. A weaker opponent overlooks things, but does nothing without a reason."""
+"""The share of its choices that each strength considers. A weaker one overlooks moves, but never plays at random."""
 OWN_STATS = ((2, 5), (3, 4), (2, 3), (1, 6), (4, 2))
 """What it fields when stats are given at the table and it has none of the player's to match."""
 
@@ -42,7 +42,7 @@ def choose(state: State, strength: Strength, seed: int) -> Commands:
     return commands
 
 
-def _best_noticed(choices: Choices, sight: float, random: Random) -> Commands:
+def _best_noticed(choices: ScoredChoices, sight: float, random: Random) -> Commands:
     """Picks the best of a random sample of the choices. The first, which is to stay put, is always sampled."""
     noticed = [0, *(index for index in range(1, len(choices.chances)) if random.random() < sight)]
     return choices.commands(noticed[choices.chances[noticed].argmax()])
@@ -63,7 +63,7 @@ def _stats_to_field(state: State, side: Side) -> tuple[int, int]:
 
 
 MARGIN = 0.12
-"""Nine estimates in ten came this near to the games played in tests/benchmarks/review.py."""
+"""The error of an estimate: nine in ten came this near to the games played in tests/benchmarks/review.py."""
 FAIR_WITHIN = 0.05
 
 
@@ -76,7 +76,7 @@ class Balance(Struct, frozen=True):
 
 
 def estimate(setup: Setup) -> Balance | None:
-    """None if a warband's stats will only be given at the table, or in a scenario, which takes a playtest."""
+    """Estimates a matchup's balance. None if stats will only be given at the table, or in a scenario."""
     a, b = (sorted((mini.attack, mini.speed) for mini in setup.warband(side).minis or ()) for side in SIDES)
     if setup.scenario or not (a and b):
         return None

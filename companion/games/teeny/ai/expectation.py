@@ -20,7 +20,7 @@ from companion.games.teeny.rules import activations
 from companion.games.teeny.rules.state import Mini, State
 
 SHORTLIST = 5
-"""In fights. With no more than twice as many on offer, choosing among them would cost about what it saved."""
+"""How many fights have their retreats searched. Up to twice as many are all searched, as pruning would not pay."""
 
 Fight = tuple[str, str]
 """The ids of a mini and its target."""
@@ -49,7 +49,7 @@ OFF_BOARD = -1
 
 
 class _Outcome(NamedTuple):
-    """The dice have fallen, and only Dashes are left. Minis are given by their rows, and squares by their indices."""
+    """How things stand after the dice, with only Dashes left. Minis are given by row, and squares by index."""
 
     actor: int
     spent: int

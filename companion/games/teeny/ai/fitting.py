@@ -21,8 +21,8 @@ from companion.engine.values import SIDES
 from companion.games.teeny.ai.forecast import forecast
 from companion.games.teeny.ai.positions import Array, Positions, concatenate, encode_position
 from companion.games.teeny.ai.search import (
-    Choices,
     Commands,
+    ScoredChoices,
     play,
     roll_off_expectation,
     search_choices,
@@ -78,14 +78,14 @@ def self_play_samples(weights: Weights, random: Random) -> list[Sample]:
     return [first, *random.sample(later, min(len(later), POSITIONS_A_GAME - 1))]
 
 
-def _explore(choices: Choices, random: Random) -> Commands:
+def _explore(choices: ScoredChoices, random: Random) -> Commands:
     chances = choices.chances.clip(1e-6, 1 - 1e-6)
     log_odds = np.log(chances / (1 - chances))
     return choices.commands(random.choice(np.flatnonzero(log_odds >= log_odds.max() - EXPLORING_SLACK).tolist()))
 
 
 def _is_between_activations(before: State, state: State) -> bool:
-    """A roll-off counts once, however many dice it takes."""
+    """Whether a state is one to learn from. A roll-off counts once, however many dice it takes."""
     return not (state.active or state.winner or before.waiting == state.waiting == "roll-off")
 
 
@@ -136,7 +136,7 @@ def _as_weights(numbers: Array) -> Weights:
 
 
 def fit(games_by_round: Sequence[int] = GAMES_BY_ROUND) -> Iterator[tuple[Weights, float]]:
-    """The weights after each round, and their error."""
+    """Yields the weights after each round of self-play, with their error."""
     weights, random = Weights(), Random(SEED)
     for games in games_by_round:
         weights, error = gauss_newton(
@@ -156,13 +156,13 @@ if __name__ == "__main__":
 
 
 def random_warband(random: Random, size: int) -> list[tuple[int, int]]:
-    """Mostly mixed, but players also field a few stat lines several times over."""
+    """Makes up a warband: mostly of mixed stats, but sometimes with a few stat lines repeated, as players do."""
     lines = [(random.choice(ATTACKS), random.choice(SPEEDS)) for _ in range(size)]
     return lines if random.random() < 0.7 else random.choices(lines[: random.randint(1, 2)], k=size)
 
 
 def random_setup(random: Random) -> Setup:
-    """Any size, but five a side most often; mirrored or not; and now and then a house rule."""
+    """Makes up a set-up of any size, most often five a side, and now and then with a house rule."""
     size = 5 if random.random() < 0.5 else random.randint(1, MAX_MINIS)
     a = b = random_warband(random, size)
     if random.random() < 0.75:

@@ -19,7 +19,7 @@ from companion.games.teeny.rules.scenario import PLAIN, Scenario
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
 
 PAIRS_AT_ONCE = 60_000
-"""Larger batches fall out of the processor's cache."""
+"""The size of a batch, in pairs of minis. Larger batches fall out of the processor's cache."""
 TINY = 1e-9
 
 _FARTHEST = np.pad(DISTANCE.max(axis=1), (0, 1))
@@ -32,7 +32,7 @@ _FALLS = np.array(
     ],
     np.float32,
 )
-"""By the switch `six_saves`, whether it is down, and its Speed less any cover."""
+"""The chance that a hit slays a mini: by the switch `six_saves`, whether it is down, and its Speed less any cover."""
 
 
 class _Attacks(NamedTuple):
@@ -73,7 +73,7 @@ def _forecast(positions: Positions, weights: Weights, scenario: Scenario) -> Arr
 
 
 def _in_order_of_play(minis: Positions, next_impetus: Array) -> Positions:
-    """Fastest first, and within a step the sides alternate."""
+    """Sorts the minis as they will act: fastest first, and within a step the sides alternate."""
     step = (1 - minis.ready) * len(SPEEDS) + SPEEDS[-1] - minis.speed
     group = 2 * step + minis.side
     # How many of its own side, at its own step, go before it.
@@ -104,13 +104,13 @@ def _distances(queue: Positions, weights: Weights, terrain: Terrain) -> Array:
     apart = terrain.apart.take((((queue.attack - ATTACKS[0]) * width + queue.square) * width)[:, None] + queue.square)
     farthest = _FARTHEST[queue.square][:, None]
     if (unplaced := queue.square == UNPLACED).any():
-        apart = np.where(unplaced, weights.hiding * farthest, apart)
-        ambush = np.array(weights.ambush, np.float32)[unplaced.astype(int)]
-        apart = np.where(unplaced[:, None], ambush, apart)
-    same_turn, turn_before = weights.slip
+        apart = np.where(unplaced, weights.unplaced_target_distance * farthest, apart)
+        unplaced_attacker_distance = np.array(weights.unplaced_attacker_distance, np.float32)[unplaced.astype(int)]
+        apart = np.where(unplaced[:, None], unplaced_attacker_distance, apart)
+    same_turn, turn_before = weights.square_uncertainty
     ready = queue.ready.astype(np.float32)
-    slip = _earlier(queue) * (same_turn + (turn_before - same_turn) * (ready - ready[:, None]))
-    likely: Array = apart + slip * (weights.roaming * farthest - apart)
+    square_uncertainty = _earlier(queue) * (same_turn + (turn_before - same_turn) * (ready - ready[:, None]))
+    likely: Array = apart + square_uncertainty * (weights.moved_target_distance * farthest - apart)
     return likely
 
 
@@ -128,11 +128,11 @@ def _attacks(queue: Positions, worth: Array, weights: Weights, terrain: Terrain)
         falls *= 1 - queue.one_dash * np.clip(dashes - 1, 0, 1)
     falls *= queue.side[:, None] != queue.side
 
-    force = np.array(weights.force, np.float32)[:, None]
-    hits, hits_focused = (1 - (1 - _HITS[:, None]) ** force)[:, queue.ready, queue.attack - ATTACKS[0]]
+    hit_dice = np.array(weights.hit_dice, np.float32)[:, None]
+    hits, hits_focused = (1 - (1 - _HITS[:, None]) ** hit_dice)[:, queue.ready, queue.attack - ATTACKS[0]]
     focus_adds = np.clip(1 - beyond_range, 0, 1) * (standing * (hits_focused / hits - 1))[:, None]
-    priority = np.log(falls_now * worth) + (1 - has_acted) * float(np.log(weights.urgency))
-    appeal = falls * np.exp(weights.keenness * priority - weights.thrift * dashes)
+    priority = np.log(falls_now * worth) + (1 - has_acted) * float(np.log(weights.unacted_target_factor))
+    appeal = falls * np.exp(weights.target_preference * priority - weights.dash_penalty * dashes)
     return _Attacks(dashes, hits[:, None] * falls, focus_adds, appeal)
 
 
@@ -147,7 +147,7 @@ def _survival(queue: Positions, attacks: _Attacks, next_impetus: Array, weights:
     for mini, (dashes, slays, focus_adds, appeal) in enumerate(zip(*attacks, strict=True)):
         pool = np.maximum(pools[mini], 0)
         reaches = _affords(pool, dashes, spreads[mini])
-        focuses = min(weights.focusing, 1) * np.minimum(pool, 1)
+        focuses = min(weights.focus_rate, 1) * np.minimum(pool, 1)
         wants = appeal * reaches
         # A target is only chosen if it is alive, so its own life counts as whole when it is compared with the others.
         wanted = alive * wants
@@ -166,13 +166,13 @@ def _affords(pool: Array, dashes: Array, spread: Array) -> Array:
 
 
 def _chance(queue: Positions, worth: Array, survival: Array, weights: Weights) -> Array:
-    """Logistic in the log of the ratio of the sides' worth."""
+    """Side A's win chance, as a logistic function of the log of the ratio of the sides' surviving worth."""
     of_side = np.stack([1 - queue.side, queue.side]).astype(np.float32)
     now, later = ((of_side * (worth * life)).sum(axis=1) for life in (queue.alive, survival))
-    lead_now, lead_later = (np.log((a + weights.cushion) / (b + weights.cushion)) for a, b in (now, later))
+    lead_now, lead_later = (np.log((a + weights.base_worth) / (b + weights.base_worth)) for a, b in (now, later))
     a_tempo, b_tempo = _tempo(queue, of_side, survival, weights)
     lead = lead_later + weights.momentum * (lead_later - lead_now) + a_tempo - b_tempo
-    log_odds = weights.sharpness * survival.sum(axis=0) ** weights.crowding * lead
+    log_odds = weights.logistic_slope * survival.sum(axis=0) ** weights.slope_exponent * lead
     both_sides_live = now.all(axis=0)
     chance: Array = np.where(both_sides_live, 0.5 + 0.5 * np.tanh(log_odds / 2), now[0] > 0)
     return chance
@@ -186,5 +186,5 @@ def _tempo(queue: Positions, of_side: Array, survival: Array, weights: Weights) 
     in_step = of_side * (survival * (queue.speed == (waiting * queue.speed).max(axis=0)))
     to_act, acted = ((in_step * minis).sum(axis=1) for minis in (queue.ready, 1 - queue.ready))
     last_words = to_act * acted[::-1] / crowd
-    tempo: Array = (weights.spare_specials * np.sqrt(specials) + weights.last_word * last_words) / crowd
+    tempo: Array = (weights.spare_specials * np.sqrt(specials) + weights.acting_last_worth * last_words) / crowd
     return tempo

@@ -28,7 +28,7 @@ class Option(NamedTuple):
     mini: Mini
     way: tuple[str, ...]
     cost: int
-    """In specials."""
+    """How many specials it takes."""
     strike: StrikeKind | None = None
     target: Mini | None = None
     retreat: int = 0

@@ -19,7 +19,7 @@ TYPICAL_STATS = (3, 4)
 
 
 class Positions(NamedTuple):
-    """Every array has a column for each position. A side is 0 for A and 1 for B."""
+    """A batch of positions, with a column of every array for each. A side is 0 for A and 1 for B."""
 
     # A row for each mini.
     side: Array

@@ -31,14 +31,14 @@ MAX_TURNS = 60
 """A game of self-play that lasts longer is drawn."""
 
 
-class Choices(NamedTuple):
+class ScoredChoices(NamedTuple):
     """Everything that a side might do up to its next die or its `end`, each with its win chance."""
 
     side: Side
     chances: Array
-    """That side's own, after each choice."""
+    """That side's own win chance after each choice."""
     commands: Callable[[int], Commands]
-    """Spells one of them out."""
+    """Gives the commands of one choice."""
 
     @property
     def best(self) -> Commands:
@@ -46,7 +46,7 @@ class Choices(NamedTuple):
 
     @property
     def win_chance(self) -> float:
-        """Side A's, after the best of them."""
+        """Side A's win chance after the best choice."""
         return for_side(self.side, float(self.chances.max()))
 
 
@@ -130,7 +130,7 @@ def die_expectation(state: State, evaluate: ValueFunction) -> float:
 
 
 def _without_dice(state: State) -> State:
-    """A strike keeps its dice only for corrections. Without them, faces that do the same are searched once."""
+    """The state without its strike's dice, so that faces that do the same are searched once."""
     return state.but(strike=msgspec.structs.replace(state.strike, dice=())) if state.strike else state
 
 
@@ -149,11 +149,11 @@ def roll_off_expectation(state: State, weights: Weights = FITTED) -> float:
 
 
 @_cached_by_state
-def cached_choices(state: State, side: Side) -> Choices:
+def cached_choices(state: State, side: Side) -> ScoredChoices:
     return search_choices(state, side)
 
 
-def search_choices(state: State, side: Side, weights: Weights = FITTED) -> Choices:
+def search_choices(state: State, side: Side, weights: Weights = FITTED) -> ScoredChoices:
     """Evaluates every choice of the side that is to place, to act or to name a target."""
     if state.waiting == "place":
         chances, commands = _placements(state, side, weights)
@@ -162,7 +162,7 @@ def search_choices(state: State, side: Side, weights: Weights = FITTED) -> Choic
     else:
         open_to_it = [option for mini in state.may_act() for option in list_options(state, mini)]
         chances, commands = option_values(state, open_to_it, weights), lambda index: open_to_it[index].commands(state)
-    return Choices(side, chances if side == "A" else 1 - chances, commands)
+    return ScoredChoices(side, chances if side == "A" else 1 - chances, commands)
 
 
 def _placements(state: State, side: Side, weights: Weights) -> tuple[Array, Callable[[int], Commands]]:

@@ -92,6 +92,6 @@ def _wipe_out(queue: Positions, survival: Array) -> Array:
 
 
 def _above_zero(mean: Array, variance: Array) -> Array:
-    """By the logistic curve that is nearest to the normal one."""
+    """The chance that a normal variable is above zero, approximated by the nearest logistic curve."""
     chance: Array = 0.5 + 0.5 * np.tanh(0.85 * mean / np.sqrt(np.maximum(variance, MIN_VARIANCE)))
     return chance

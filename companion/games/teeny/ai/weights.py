@@ -20,45 +20,45 @@ class Weights(Struct, frozen=True):
     """The factor for Speed 6 when a natural 6 saves."""
 
     # Whom an attacker goes for.
-    keenness: float = 1.0
+    target_preference: float = 1.0
     """How strongly it prefers the best target."""
-    urgency: float = 1.2
+    unacted_target_factor: float = 1.2
     """The factor for a target that has yet to make its own attack."""
-    thrift: float = 0.7
+    dash_penalty: float = 0.7
     """How much each Dash puts it off."""
 
     # How it uses specials.
-    focusing: float = 0.8
+    focus_rate: float = 0.8
     """How often it takes a Focus that it could."""
     next_pools: tuple[float, ...] = (1.2, 3.5)
     """Next turn's specials, with impetus and without."""
     pool_spread: float = 3.3
     """How uncertain those are, in specials."""
-    force: tuple[float, ...] = (1.0, 1.5)
+    hit_dice: tuple[float, ...] = (1.0, 1.5)
     """How many hit dice an attack counts for, next turn and in this one: whoever is early now is early again later."""
 
     # How far it has to go, in squares.
-    slip: tuple[float, ...] = (0.1, 0.45)
+    square_uncertainty: tuple[float, ...] = (0.1, 0.45)
     """How little a target's square says if the target moves first: in the same turn, and in the one before."""
-    roaming: float = 1.0
+    moved_target_distance: float = 1.0
     """How far off such a target is taken to be, as a multiple of the attacker's distance from the farthest square."""
-    hiding: float = 0.8
+    unplaced_target_distance: float = 0.8
     """The same, for a target that is yet to be placed."""
-    ambush: tuple[float, ...] = (1.6, 2.4)
+    unplaced_attacker_distance: tuple[float, ...] = (1.6, 2.4)
     """The distance for an attacker that is yet to be placed, if its target is placed and if not."""
 
     # From the survivors' worth to a win chance.
-    sharpness: float = 1.0
+    logistic_slope: float = 1.0
     """Log-odds for each unit of the log of the ratio of the sides' worth."""
-    crowding: float = 0.45
+    slope_exponent: float = 0.45
     """The power of the number of minis by which that grows: among many, the dice even out."""
     momentum: float = 0.25
     """How far the change that the coming attacks make carries on beyond them."""
     spare_specials: float = 0.2
     """What specials are worth beyond the attacks that they pay for."""
-    last_word: float = 0.3
+    acting_last_worth: float = 0.3
     """What it is worth to act after an enemy of the same Speed: next turn it may act before that enemy too."""
-    cushion: float = 0.05
+    base_worth: float = 0.05
     """Worth that is added to each side, since one that is likely to be wiped out may not be."""
 
 

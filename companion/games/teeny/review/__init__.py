@@ -22,8 +22,7 @@ from companion.games.teeny.rules.state import Activation, Mini, State
 from companion.library.standings import Scorer
 from companion.report import sections as common
 from companion.report.blocks import Chapter, Grid, Row, Section, Story, Words
-from companion.report.reporter import Arrow, Reporter
-from companion.report.scenes import Condition, Piece, Scene, Terrain
+from companion.report.reporter import Arrow, Condition, Piece, Reporter, Scene, Terrain
 from companion.report.wording import counted
 
 

@@ -6,7 +6,7 @@ from math import fsum
 
 import msgspec
 
-from companion.analysis.evaluator import Evaluator, Luck, Progress, Run
+from companion.analysis.evaluator import Evaluator, LuckByDepth, Progress, Run
 from companion.analysis.model import Account, Judgement, Swing, gain_for
 from companion.engine.match import Match
 from companion.engine.values import SIDES, Side, other
@@ -22,7 +22,7 @@ from companion.report.wording import counted, listed
 
 METHOD = 3
 """Goes up when the same weights would give other figures."""
-MIN_TURN = 0.10
+MIN_TURNING_POINT = 0.10
 """A smaller swing is no turning point."""
 MIN_EDGE = 0.10
 """Over a whole match, less luck or skill than this is called even."""
@@ -39,7 +39,7 @@ class TeenyJudgement(Judgement[TeenyCommand], frozen=True):
     fates: tuple[tallies.Fate, ...]
 
 
-def judge(match: Match, report: Progress, run: Run) -> tuple[TeenyJudgement, Luck]:
+def judge(match: Match, report: Progress, run: Run) -> tuple[TeenyJudgement, LuckByDepth]:
     """Evaluates each segment of a match as a job of its own, so that the solo opponent can get a turn in between."""
     evaluated = []
     for segment in segments(match):
@@ -65,7 +65,7 @@ def _judgement(match: Match, evaluated: Sequence[EvaluatedSegment]) -> TeenyJudg
         "warband": matchup - 0.5,
         "unknown": fsum(unknown),
     }
-    left_out = f"Luck leaves out {counted(len(unknown), 'roll')} that nobody gave the table." * bool(unknown)
+    left_out = f"LuckByDepth leaves out {counted(len(unknown), 'roll')} that nobody gave the table." * bool(unknown)
     return TeenyJudgement(
         chances=(opening, *(chance for each in evaluated for chance in each.chances)),
         swings=swings,
@@ -89,7 +89,7 @@ def _turning_points(swings: Sequence[Swing]) -> tuple[Swing, ...]:
     def size(swing: Swing) -> float:
         return abs(swing.after - swing.before)
 
-    played = [swing for swing in swings if swing.kind != "agreement" and size(swing) >= MIN_TURN]
+    played = [swing for swing in swings if swing.kind != "agreement" and size(swing) >= MIN_TURNING_POINT]
     return tuple(sorted(sorted(played, key=size)[-MAX_TURNING_POINTS:], key=lambda swing: swing.start))
 
 

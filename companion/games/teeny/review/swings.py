@@ -23,7 +23,7 @@ from companion.games.teeny.rules.decide import try_commands
 from companion.games.teeny.rules.state import State
 
 NOISE = 0.04
-"""In win chance. tests/benchmarks/review.py checks that losses above it are real, by playing both choices out."""
+"""The least loss of win chance that may be a mistake. tests/benchmarks/review.py checks that larger ones are real."""
 CONFIRMATION_DEPTH = 2
 """How many more activations are searched before a choice is called a mistake."""
 
@@ -129,7 +129,7 @@ def _choices_made(segment: Segment) -> Iterator[tuple[int, Commands]]:
 
 
 def _can_be_judged(state: State, played: Sequence[TeenyCommand], reached: State) -> bool:
-    """False if today's rules would play it differently, or if the stats of other minis to place are unknown."""
+    """Whether a choice can be evaluated: today's rules play it the same way, and no stats are still unknown."""
     if try_commands(state, *played) != reached:
         return False
     first = played[0]

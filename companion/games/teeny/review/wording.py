@@ -25,7 +25,7 @@ from companion.report.wording import counted, listed
 
 
 def describe_choice(state: State, commands: Sequence[Command]) -> str:
-    """As advice would put it: "With Grik, move to d4, Dash to e5 and attack Wick"."""
+    """A choice as advice would put it: "With Grik, move to d4, Dash to e5 and attack Wick"."""
     match commands:
         case [Place(mini, to), *_]:
             return f"Place {state.minis[mini].name} on {to}"
@@ -58,11 +58,11 @@ def segment(kind: SwingKind, states: Sequence[State], entries: Sequence[Entry]) 
 
 
 def _clauses(state: State, commands: Sequence[Command], told: bool) -> Iterator[str]:
-    """Steps of one kind are run together. If `told`, the verbs are in the third person."""
+    """A clause for each command, running steps of one kind together. If `told`, verbs are in the third person."""
     s, es = ("s", "es") if told else ("", "")
 
     def called(mini: str) -> str:
-        """An imported command comes with its events, and nothing has checked whom it names."""
+        """A mini's name, or "a mini" if there is none such: nothing has checked whom an imported command names."""
         return state.minis[mini].name if mini in state.minis else "a mini"
 
     for _, run in groupby(commands, type):

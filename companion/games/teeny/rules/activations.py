@@ -33,7 +33,7 @@ _STRAIGHT_FIRST = {
     for file in FILES
     for rank in RANKS
 }
-"""So that a path goes as a hand would take it, and does not zigzag."""
+"""Each square's neighbours, straight before diagonal, so that a path goes as a hand would take it."""
 
 
 def shortest_paths(state: State, mini: Mini) -> dict[str, tuple[str, ...]]:
@@ -82,7 +82,7 @@ def special_of(scenario: Scenario, strike: StrikeKind) -> Special | None:
 
 
 def strike_name(strike: StrikeKind) -> str:
-    """As a button says it: "Attack", "Focus", "Knockdown" or "Shove"."""
+    """A strike's name as a button says it: "Attack", "Focus", "Knockdown" or "Shove"."""
     return strike.removeprefix(_HOME_MADE) if strike.startswith(_HOME_MADE) else strike.capitalize()
 
 
@@ -116,7 +116,7 @@ def rank_enemies(state: State, mini: Mini) -> list[Mini]:
 
 @cache
 def _chance_to_slay(speed: int, down: bool, six_saves: bool) -> float:
-    """Not as a fraction, which is slow to sort by."""
+    """The chance that a hit slays, as a float, since a fraction is slow to sort by."""
     return float(dice.chance_to_slay(speed, down, six_saves))
 
 

@@ -12,12 +12,12 @@ from companion.games.teeny.rules.scenario import Special
 
 
 def hits(die: int, attack: int, focus: bool) -> bool:
-    """Higher than Attack, with +1 for Focus; a natural 1 misses."""
+    """Whether a die hits: it must be higher than Attack, with +1 for Focus, and a natural 1 misses."""
     return die > 1 and die + focus > attack
 
 
 def saves(die: int, speed: int, six_saves: bool) -> bool:
-    """Higher than Speed, so Speed 6 has no save unless the house rule gives it a natural 6."""
+    """Whether a die saves: it must be higher than Speed, or a natural 6 under the house rule."""
     return die > speed or (six_saves and die == 6)
 
 

@@ -87,7 +87,7 @@ def _turn_call(state: State) -> str:
 
 
 def _step_call(state: State) -> str:
-    """It names the mini only if there is no choice."""
+    """What the caller says as a Speed step comes up. It names the mini only if there is no choice."""
     minis = state.may_act()
     return f"Speed {spell(state.step or 0)}, {_player(state)}{f': {brief(minis[0].name)}' * (len(minis) == 1)}."
 
@@ -248,7 +248,7 @@ def _face_call(state: State, die: int) -> str:
 
 
 def of_two_saves(state: State) -> str:
-    """As in ", the second of two"; empty if only one save is to be made."""
+    """Says which save is awaited, as in ", the second of two"; empty if only one is to be made."""
     which = state.strike and state.strike.which_save
     return f", the {which} of two" if which else ""
 

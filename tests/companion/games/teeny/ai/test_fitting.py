@@ -9,7 +9,7 @@ from companion.games.teeny.ai.weights import Weights
 
 
 def test_fitting_finds_the_weights_that_made_its_lessons():
-    random, truth = Random(0), structs.replace(Weights(), sharpness=1.4, speed_worth=(1.3, 1.0, 0.85, 0.7, 0.5))
+    random, truth = Random(0), structs.replace(Weights(), logistic_slope=1.4, speed_worth=(1.3, 1.0, 0.85, 0.7, 0.5))
     positions = [lesson.position for _ in range(3) for lesson in self_play_samples(Weights(), random)]
     taught = [Sample(position, forecast(position, truth)[0]) for position in positions]
     error_before = np.sqrt(np.mean([(forecast(position, Weights())[0] - chance) ** 2 for position, chance in taught]))

@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 
 from companion.engine.values import SIDES, USUAL_COLOURS, Side
 from companion.report.images.canvas import BLOOD, CARD, INK, LINE, Canvas, Point, around, legible, rounded_mask
-from companion.report.scenes import Piece
+from companion.report.reporter import Piece
 
 COLOURS = {
     "red": "#b9352f", "blue": "#2b55a8", "green": "#26773f", "yellow": "#f0cb3a", "white": "#f7f5ef",
@@ -19,7 +19,7 @@ COLOURS = {
 FACE_PIXELS = 96
 
 
-class Tokens:
+class PiecePainter:
     def __init__(self, colours: Mapping[Side, str], portraits: Mapping[str, bytes]) -> None:
         self.colours = {side: _hex(colours[side], usual) for side, usual in zip(SIDES, USUAL_COLOURS, strict=True)}
         self._faces: dict[str, Image.Image] = {}
