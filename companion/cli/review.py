@@ -5,10 +5,11 @@ import io
 import json
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
+from msgspec.structs import replace
 from tqdm import tqdm
 
 from companion.analysis import analyse
@@ -16,18 +17,12 @@ from companion.analysis.model import Analysis
 from companion.cli.files import replacing
 from companion.engine.errors import Malformed
 from companion.engine.match import Match
-from companion.engine.record import Record, imported, read_record
-from companion.report.battle_report import battle_report
+from companion.engine.record import imported, read_record
 from companion.report.document import Report
-from companion.report.exports import dice_csv, summary
-from companion.report.exports.markdown import markdown, write_markdown_zip
-from companion.report.images.card import result_card
-from companion.report.images.replay import write_replay
-from companion.store.matches import Listing
+from companion.report.exports import summary
+from companion.store import Store
 
 MAX_TEXT_WIDTH = 100
-
-Export = Callable[[Report, IO[bytes]], object]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,11 +41,14 @@ def run(arguments: argparse.Namespace) -> None:
     record = read_record(arguments.record)
     exports = _exports(arguments)
     match, entries = imported(record)
-    seconds = max((entry.seconds or 0 for entry in entries), default=0)
-    report = Report(_listing(record, match, seconds), match, _analysed(match))
-    for path, export in exports:
+    with closing(Store()) as draft:
+        listing = replace(draft.matches.listing(draft.matches.add(record, match, entries)), started=record.started)
+    report = Report(listing, match, _analysed(match))
+    for path, kind in exports:
+        from web.library.rendering import write_report  # only an export needs the page's libraries
+
         with replacing(path) as file:
-            export(report, file)
+            write_report(report, kind, file)
     if arguments.json:
         print(json.dumps(summary.as_json(report)))
         return
@@ -59,17 +57,12 @@ def run(arguments: argparse.Namespace) -> None:
     print(summary.as_text(report, min(MAX_TEXT_WIDTH, max(40, shutil.get_terminal_size().columns))))
 
 
-def _exports(arguments: argparse.Namespace) -> Sequence[tuple[Path, Export]]:
-    """The exports that were asked for, checked before the slow work begins."""
-    offered: list[tuple[Path | None, Export]] = [
-        (arguments.html, _html),
-        (arguments.markdown, lambda report, file: file.write(markdown(report).encode())),
-        (arguments.csv, lambda report, file: file.write(dice_csv(report))),
-        (arguments.report, _report_zip if arguments.report and arguments.report.suffix.lower() == ".zip" else _report),
-        (arguments.result_card, lambda report, file: file.write(result_card(report))),
-        (arguments.replay, write_replay),
-    ]
-    asked = [(path, export) for path, export in offered if path]
+def _exports(arguments: argparse.Namespace) -> list[tuple[Path, str]]:
+    """The path and the kind of each export that was asked for, checked before the slow work begins."""
+    is_zip = arguments.report and arguments.report.suffix.lower() == ".zip"
+    kinds = {"html": arguments.html, "md": arguments.markdown, "csv": arguments.csv, "png": arguments.result_card}
+    kinds |= {"gif": arguments.replay, "report.zip" if is_zip else "report.html": arguments.report}
+    asked = [(path, kind) for kind, path in kinds.items() if path]
     taken = {arguments.record.resolve()}
     for path, _ in asked:
         if path.resolve() in taken:
@@ -80,22 +73,6 @@ def _exports(arguments: argparse.Namespace) -> Sequence[tuple[Path, Export]]:
     return asked
 
 
-def _html(report: Report, file: IO[bytes]) -> None:
-    from web.library.offline import offline_page  # only HTML needs the page's libraries
-
-    file.write(offline_page(report, {}).encode())
-
-
-def _report(report: Report, file: IO[bytes]) -> None:
-    from web.library.offline import battle_report_page
-
-    file.write(battle_report_page(battle_report(report)).encode())
-
-
-def _report_zip(report: Report, file: IO[bytes]) -> None:
-    write_markdown_zip(battle_report(report), file)
-
-
 def _analysed(match: Match) -> Analysis[Any]:
     with tqdm(total=1.0, bar_format="Reviewing {bar} {percentage:3.0f}%", leave=False, delay=0.5, disable=None) as bar:
 
@@ -103,21 +80,3 @@ def _analysed(match: Match) -> Analysis[Any]:
             bar.update(fraction - bar.n)
 
         return analyse(match, progress)
-
-
-def _listing(record: Record, match: Match, seconds: float) -> Listing:
-    outline = match.outline
-    return Listing(
-        id="",
-        game=match.game.name,
-        title=record.title,
-        note=record.note,
-        started=record.started,
-        deleted=False,
-        name_a=outline.names["A"],
-        name_b=outline.names["B"],
-        turn=outline.turn,
-        winner=outline.winner,
-        revision=match.revision,
-        seconds=seconds,
-    )

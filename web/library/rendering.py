@@ -1,7 +1,7 @@
 """The parts of a review that grow with its match. They need no Flask app, so a child process can write them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -43,16 +43,28 @@ def write_export(
 ) -> None:
     """Writes one of the kinds that docs/api.md lists, or the battle report's `article` for the table's own page."""
     report, pictures = _make_report(store, match_id, analysis), Pictures(pictures_folder, quota_bytes=0)
-    shown = pictures_by_moment(report.match, pictures.revisions(match_id))
+    revisions = pictures.revisions(match_id)
+    write_report(report, kind, out, revisions, partial(pictures.get, match_id), partial(pictures.get_throw, match_id))
+
+
+def write_report(
+    report: Report,
+    kind: str,
+    out: IO[bytes],
+    revisions: Sequence[int] = (),
+    picture: Callable[[int], bytes | None] = lambda revision: None,
+    throw: Callable[[float], bytes | None] = lambda read_at: None,
+) -> None:
+    """Writes a report as one kind of file, with the camera's `picture` of any of these `revisions`."""
+    shown = pictures_by_moment(report.match, revisions)
 
     def photo(depth: int) -> bytes | None:
-        return None if (revision := shown[depth]) is None else pictures.get(match_id, revision)
+        return None if (revision := shown[depth]) is None else picture(revision)
 
     match kind:
         case "html":
-            jpegs = {revision: pictures.get(match_id, revision) for revision in set(shown) if revision is not None}
-            whole = {revision: jpeg for revision, jpeg in jpegs.items() if jpeg}
-            out.write(offline_page(report, whole, partial(pictures.get_throw, match_id)).encode())
+            jpegs = {each: jpeg for each in set(shown) if each is not None and (jpeg := picture(each))}
+            out.write(offline_page(report, jpegs, throw).encode())
         case "md":
             out.write(markdown(report).encode())
         case "csv":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct
 
@@ -16,24 +16,13 @@ from companion.games.narrative.rules.events import NarrativeEvent
 from companion.games.narrative.rules.log import tell
 from companion.games.narrative.rules.reducer import apply
 from companion.games.narrative.rules.setup import Setup
-from companion.games.narrative.rules.state import Phase, State, Unit, start
+from companion.games.narrative.rules.state import State, Unit, start
 from companion.games.narrative.rules.wording import counter_sentence
 from companion.library.standings import Scorer
 from companion.report import sections as common
 from companion.report.blocks import Block, Chapter, Grid, Highlights, Row, Section, Story, Words
 from companion.report.reporter import Condition, Piece, Reporter, Scene
 from companion.report.wording import counted, listed, signed
-
-
-class Episode(Struct):
-    """One command, in the turn (0 in set-up) and phase in which it was given."""
-
-    number: int
-    turn: int
-    phase: Phase
-    side: Side | None
-    told: list[str]
-    narration: list[str]
 
 
 class Payment(Struct, frozen=True):
@@ -51,22 +40,19 @@ class Fate(Struct, frozen=True):
     unit: str
     name: str
     side: Side
-    condition: Literal["unhurt", "injured", "maimed", "dead"]
     words: str
     """As in "Killed by Ash in turn 3"."""
     kills: int
-    revivals: int
 
 
 class BattleStory(Struct, frozen=True):
-    passages: list[Episode]
+    narration: dict[int, list[str]]
+    """The players' own words, by the depth of the moment that they are about."""
     ledger: list[Payment]
     fates: list[Fate]
 
 
 class _DeathOrRevival(Struct, frozen=True):
-    """A death or a revival."""
-
     number: int
     turn: int
     unit: str
@@ -75,35 +61,36 @@ class _DeathOrRevival(Struct, frozen=True):
 
 
 def battle_story(setup: Setup, commands: Iterable[Sequence[Any]]) -> BattleStory:
-    """Works out the story, ledger and fates. `commands` has the events of each command that stands, in order."""
+    """Works out the narration, ledger and fates. `commands` has the events of each command that stands, in order."""
     state = start(setup)
-    passages: dict[int, Episode] = {}
+    told: dict[int, list[str]] = {}
     ledger = [Payment(0, 0, side, n, "at the start", n) for side in SIDES if (n := state.tokens(side))]
-    passings: list[_DeathOrRevival] = []
+    deaths: list[_DeathOrRevival] = []
     last_roll = 0
     for number, events in enumerate(commands, 1):
-        passage = Episode(number, state.turn, state.phase, state.side, [], [])
+        words: list[str] = []
+        is_told = False
         for event in events:
             before, state = state, apply(state, event)
             ledger += _payments(number, before, state, event)
             match event:
                 case did.Narrated(text, about):
-                    passages.get(about or next(reversed(passages), 0), passage).narration.append(text)
+                    told.get(about or next(reversed(told), 0), words).append(text)
                     continue
                 case did.Rolled():
                     last_roll = number
                 case did.Flawed():
-                    passings = [each for each in passings if each.number != last_roll]
+                    deaths = [each for each in deaths if each.number != last_roll]
                 case did.ChitChanged(unit, "dead", by):
                     cause = state.result.trial.unit if state.result else None
-                    passings.append(_DeathOrRevival(number, state.turn, unit, by > 0, None if cause == unit else cause))
+                    deaths.append(_DeathOrRevival(number, state.turn, unit, by > 0, None if cause == unit else cause))
                 case did.DeadChitAdded(unit):
-                    passings.append(_DeathOrRevival(number, state.turn, unit, True, None))
-            if sentence := tell(before, event):
-                passage.told.append(sentence)
-        if passage.told or passage.narration:
-            passages[number] = passage
-    return BattleStory(list(passages.values()), ledger, [_fate(state, unit, passings) for unit in state.units.values()])
+                    deaths.append(_DeathOrRevival(number, state.turn, unit, True, None))
+            is_told = is_told or bool(tell(before, event))
+        if is_told or words:
+            told[number] = words
+    narration = {number: words for number, words in told.items() if words}
+    return BattleStory(narration, ledger, [_fate(state, unit, deaths) for unit in state.units.values()])
 
 
 def _payments(number: int, before: State, after: State, event: NarrativeEvent) -> list[Payment]:
@@ -112,26 +99,20 @@ def _payments(number: int, before: State, after: State, event: NarrativeEvent) -
     return [Payment(number, after.turn, side, by, why, after.tokens(side)) for side, by in changes.items() if by]
 
 
-def _fate(state: State, unit: Unit, passings: list[_DeathOrRevival]) -> Fate:
-    own = [each for each in passings if each.unit == unit.id]
-    kills = sum(each.died and each.by == unit.id for each in passings)
-    revivals = sum(not each.died for each in own)
-    condition: Literal["unhurt", "injured", "maimed", "dead"]
+def _fate(state: State, unit: Unit, deaths: list[_DeathOrRevival]) -> Fate:
+    own = [each for each in deaths if each.unit == unit.id]
+    kills = sum(each.died and each.by == unit.id for each in deaths)
     if unit.dead:
         killer = own[-1].by
         how = f"Killed by {state.units[killer].name}" if killer else "Died"
-        condition, words = "dead", f"{how} in turn {own[-1].turn}"
-    elif unit.maimed:
-        condition, words = "maimed", "Maimed"
-    elif unit.injury:
-        condition, words = "injured", f"{unit.injury} {'injury' if unit.injury == 1 else 'injuries'}"
+        words = f"{how} in turn {own[-1].turn}"
     else:
-        condition, words = "unhurt", "Unhurt"
+        words = "Maimed" if unit.maimed else counted(unit.injury, "injury", "injuries") if unit.injury else "Unhurt"
     if own and not unit.dead:
         words += f", back from the dead in turn {own[-1].turn}"
     if counters := _counters(unit):
         words += f"; {listed(counters)}"
-    return Fate(unit.id, unit.name, unit.side, condition, words, kills, revivals)
+    return Fate(unit.id, unit.name, unit.side, words, kills)
 
 
 def locate(state: State) -> tuple[str, str, Side | None]:
@@ -149,10 +130,6 @@ def ends_passage(state: State, following: Entry | None) -> bool:
 def is_aside(state: State, event: NarrativeEvent) -> bool:
     """Whether the story leaves an event out, so that a move is told once, when it is made."""
     return isinstance(event, did.Began | did.Narrated | did.MoveDeclared)
-
-
-def narration(match: Match) -> dict[int, list[str]]:
-    return {passage.number: passage.narration for passage in _story(match).passages if passage.narration}
 
 
 def scene(state: State) -> Scene:
@@ -199,8 +176,7 @@ def sections(match: Match, analysis: Analysis[Any], chapters: tuple[Chapter, ...
 
 
 def _story(match: Match) -> BattleStory:
-    events: list[Any] = [moment.entry.events for moment in match.moments() if moment.entry]
-    return battle_story(match.setup, events)
+    return battle_story(match.setup, [moment.entry.events for moment in match.moments() if moment.entry])
 
 
 def _setting(state: State) -> Iterator[Words]:
@@ -249,5 +225,5 @@ REPORTER: Reporter[State] = Reporter(
     is_aside=is_aside,
     sections=sections,
     scene=scene,
-    narration=narration,
+    narration=lambda match: _story(match).narration,
 )

@@ -148,3 +148,15 @@ def test_a_late_slow_goes_before_the_done_and_only_once(client, table):
     state = table.snapshot.live.match.state
     assert [answer.status_code for answer in answers] == [422, 200, 409, 422]
     assert (state.units["Ash"].area, state.tokens("A"), state.side) == ("yard", 1, "B")
+
+
+def test_a_late_slow_is_one_write_which_one_undo_takes_back(client, table):
+    commands = [{"do": "gambit", "side": "A", "take": "token"}, {"do": "move", "unit": "Ash", "to": "gate"}]
+    commands += [{"do": "done"}, {"do": "narrate", "text": "One."}, {"do": "narrate", "text": "Two."}]
+    match_id = client.post("/api/matches", json=record() | {"commands": commands}).json["id"]
+    before, slow = table.snapshot, {"do": "slow", "unit": "Ash"}
+    client.post(f"/api/narrative/battles/{match_id}/late", json={"command": slow, "revision": 5})
+    played = [moment.entry.command for moment in table.snapshot.live.match.moments()[3:]]
+    assert [getattr(each, "text", "") or type(each).__name__ for each in played] == ["Slow", "Done", "One.", "Two."]
+    assert table.snapshot.serial == before.serial + 1
+    assert table.undo(match_id).match.state == before.live.match.state

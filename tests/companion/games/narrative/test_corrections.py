@@ -82,7 +82,7 @@ def test_narration_goes_with_the_latest_command_or_any_earlier_one():
     fight.do("narrate", text="She runs.").do("narrate", text=" Horns! ", about=1).refuses(
         "narrate", "no words", text=" "
     )
-    assert [passage.narration for passage in looked_back(fight).passages] == [["Horns!"], ["She runs."]]
+    assert list(looked_back(fight).narration.values()) == [["Horns!"], ["She runs."]]
 
 
 def test_fates_leave_out_a_kill_that_was_flawed():
