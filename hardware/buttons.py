@@ -62,11 +62,11 @@ class Buttons:
     def _watch(self, button: Button, pin: int, factory: gpiozero.Factory) -> gpiozero.DigitalInputDevice:
         # gpiozero's `Button` would add a thread for each, to time holds that the keypad times already.
         wire = gpiozero.DigitalInputDevice(pin, pull_up=True, pin_factory=factory)
-        wire.when_activated = partial(self._note, button, True)
-        wire.when_deactivated = partial(self._note, button, False)
+        wire.when_activated = partial(self._queue_edge, button, True)
+        wire.when_deactivated = partial(self._queue_edge, button, False)
         return wire
 
-    def _note(self, button: Button, closed: bool, wire: gpiozero.DigitalInputDevice) -> None:
+    def _queue_edge(self, button: Button, closed: bool, wire: gpiozero.DigitalInputDevice) -> None:
         """Queues an edge. It runs on lgpio's one thread, where an exception would silence every button."""
         # By the kernel's stamp: after a hold-up both edges of a press come at once, and would pass for a spike.
         age = wire.active_time if closed else wire.inactive_time
@@ -83,13 +83,13 @@ class Buttons:
                 edge = self._edges.get(timeout=min(max(self._keypad.due - now, 0), STUCK_SECONDS))
                 if edge is None:
                     return
-                self._tell(self._keypad.edge(*edge))
+                self._dispatch(self._keypad.edge(*edge))
                 continue
             # Only up to `now`: any edge from before then would have been in the queue.
-            self._tell(self._keypad.advance(now))
+            self._dispatch(self._keypad.advance(now))
 
-    def _tell(self, meant: list[Press | DoublePress]) -> None:
-        for each in meant:
+    def _dispatch(self, presses: list[Press | DoublePress]) -> None:
+        for each in presses:
             try:
                 if isinstance(each, Press):
                     self._on_press(each)

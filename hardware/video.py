@@ -27,6 +27,16 @@ def is_video(path: Path) -> bool:
     return bool(VIDEO_SUFFIXES.fullmatch(path.suffix))
 
 
+def open_capture(source: int | str, backend: int, *parameters: int) -> cv2.VideoCapture:
+    """Opens a source in silence. OpenCV would log each retry, and FFmpeg each damaged frame and perhaps a password."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # OpenCV reads this at the first open
+    level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    try:
+        return cv2.VideoCapture(source, backend, parameters)
+    finally:
+        cv2.utils.logging.setLogLevel(level)
+
+
 class VideoFile:
     """A video that is known to open, and whose frames carry its own timestamps."""
 
@@ -77,11 +87,5 @@ class VideoFile:
                 yield seconds, frame
 
     def _open(self) -> cv2.VideoCapture:
-        # OpenCV and FFmpeg would each add complaints of their own to our one message.
-        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-        level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-        try:
-            # An absolute path cannot be mistaken for an address. More threads cost more CPU time and memory in all.
-            return cv2.VideoCapture(str(self.path.absolute()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
-        finally:
-            cv2.utils.logging.setLogLevel(level)
+        # An absolute path cannot be mistaken for an address. More threads cost more CPU time and memory in all.
+        return open_capture(str(self.path.absolute()), cv2.CAP_FFMPEG, cv2.CAP_PROP_N_THREADS, 1)

@@ -1,6 +1,5 @@
 """The cameras that OpenCV reads: webcams, MJPEG or RTSP streams such as a phone's, and a recording played live."""
 
-import os
 import re
 import sys
 import time
@@ -12,7 +11,7 @@ import numpy as np
 from companion.engine.errors import CompanionError
 from hardware.cameras.camera import FRAMES_A_SECOND, STOPPED, Camera, Frame, NoCamera
 from hardware.health import DeviceError
-from hardware.video import VideoFile
+from hardware.video import VideoFile, open_capture
 
 WEBCAM_BACKEND = {"darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_V4L2)
 WEBCAM_WIDTH_PIXELS, WEBCAM_HEIGHT_PIXELS = 1280, 960
@@ -24,9 +23,6 @@ MAX_DAMAGED_FRAMES = 5
 """How many may be damaged in a row. One now and then is usual on Wi-Fi or a busy USB bus."""
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 
-# FFmpeg would log each damaged frame, and may name an address with its password. OpenCV reads this at the first open.
-os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-
 
 def redact(address: str) -> str:
     """Cuts an address down to its scheme, host and port, since cameras take passwords in the path and query too."""
@@ -34,12 +30,7 @@ def redact(address: str) -> str:
 
 
 class _Capture(Camera):
-    def __init__(self, source: int | str, backend: int, *parameters: int) -> None:
-        level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # or each retry fills the journal
-        try:
-            self._capture = cv2.VideoCapture(source, backend, parameters)
-        finally:
-            cv2.utils.logging.setLogLevel(level)
+    _capture: cv2.VideoCapture
 
     def grab(self) -> None:
         if not self._capture.grab():
@@ -67,7 +58,7 @@ class Webcam(_Capture):
         self.name = f"the webcam {label or device}"
         if isinstance(device, Path) and not device.exists():
             raise NoCamera(f"There is no webcam at {device}.")
-        super().__init__(device if isinstance(device, int) else str(device.resolve()), WEBCAM_BACKEND)
+        self._capture = open_capture(device if isinstance(device, int) else str(device.resolve()), WEBCAM_BACKEND)
         if not self._capture.isOpened():
             raise DeviceError(
                 f"The webcam {label or device} cannot be opened. "
@@ -108,7 +99,7 @@ class Stream(_Capture):
     def __init__(self, address: str, stall_seconds: float = STALL_SECONDS) -> None:
         self.name = f"the stream at {redact(address)}"
         stall_ms = round(1000 * stall_seconds)
-        super().__init__(
+        self._capture = open_capture(
             address,
             cv2.CAP_FFMPEG,
             *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 2 * stall_ms, cv2.CAP_PROP_READ_TIMEOUT_MSEC, stall_ms),

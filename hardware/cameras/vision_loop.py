@@ -36,8 +36,8 @@ class VisionLoop:
         self._feed, self._pipeline, self._health, self._clock = feed, pipeline, health, clock
         self._alert_until = -math.inf
         self._closing = threading.Event()
-        self._lost_by: str | None = None
-        self._seen_by: str | None = None
+        self._reported_cause: str | None = None
+        self._camera_name: str | None = None
         self._failing = False
         self._thread = threading.Thread(target=self._run, name="vision", daemon=True)
         self._thread.start()
@@ -63,15 +63,18 @@ class VisionLoop:
     def _look(self) -> None:
         frame = self._feed.next_frame(LOST_SECONDS)
         if frame is not None:
-            if self._seen_by not in (None, name := self._feed.name):  # nothing known of the last one's picture holds
+            if self._camera_name not in (
+                None,
+                name := self._feed.name,
+            ):  # nothing known of the last one's picture holds
                 self._pipeline.on_lost(self._clock(), STARTING)
-            self._lost_by, self._seen_by = None, name
+            self._reported_cause, self._camera_name = None, name
             if self._pipeline.on_frame(frame, self._clock()):
                 self._alert_until = self._clock() + ALERT_SECONDS
         elif not self._closing.is_set():
             cause = self._diagnose()
-            if cause != self._lost_by:
-                self._lost_by = cause
+            if cause != self._reported_cause:
+                self._reported_cause = cause
                 self._pipeline.on_lost(self._clock(), cause)
 
     def _diagnose(self) -> str:

@@ -93,8 +93,8 @@ class Display:
     ) -> None:
         self._open_bus, self._config, self._health, self._clock = open_bus, config, health, clock
         self._screen: Screen | None = None
-        self._roused_at = clock()
-        self._news, self._closing = threading.Event(), False
+        self._woken_at = clock()
+        self._changed, self._closing = threading.Event(), False
         self.drawn = threading.Event()
         """Set once the first screen is up, or it is known that there is no OLED to put it on."""
         # The rest belongs to the thread.
@@ -116,20 +116,20 @@ class Display:
     def wake(self) -> bool:
         """Restarts the idle timer, and returns whether the OLED was blank."""
         was_blank = self._oled is not None and self._wanted_light() == "off"
-        self._roused_at = self._clock()
-        self._news.set()
+        self._woken_at = self._clock()
+        self._changed.set()
         return was_blank
 
     def close(self) -> None:
         """Switches the OLED off, which would otherwise hold its last picture for as long as it has power."""
         self._closing = True
-        self._news.set()
+        self._changed.set()
         self._thread.join(CLOSING_SECONDS)
 
     def _run(self) -> None:
         while not self._closing:
-            self._news.wait(POLL_SECONDS)
-            self._news.clear()
+            self._changed.wait(POLL_SECONDS)
+            self._changed.clear()
             if screen := self._screen:
                 self._update(screen)
                 self.drawn.set()
@@ -158,7 +158,7 @@ class Display:
             self._bus = self._open_bus()
             self._oled = open_oled(self._bus, self._config.chip, self._config.upside_down)
             self._oled.persist = True  # or luma would write to the closed bus at exit
-            self._roused_at = self._clock()
+            self._woken_at = self._clock()
 
     def _draw(self, oled: Oled, screen: Screen) -> None:
         light = self._wanted_light()
@@ -180,7 +180,7 @@ class Display:
         return images[page_at(self._clock() - since, len(images))]
 
     def _wanted_light(self) -> Light:
-        idle = self._clock() - self._roused_at
+        idle = self._clock() - self._woken_at
         return "off" if idle >= self._config.blank_seconds else "dim" if idle >= self._config.dim_seconds else "bright"
 
     def _drop(self) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from companion.engine.values import FACES
-from companion.report.blocks import Bars, Block, Faces, Grid, Highlights, Story, Words
+from companion.report.blocks import Bars, Block, Faces, Grid, Highlights, Words
 from companion.report.document import Report
 from companion.report.wording import printable
 
@@ -67,8 +67,6 @@ def _lines(block: Block, width: int) -> Iterator[str]:
         case Grid(caption, columns, rows, figures):
             yield from _wrapped(caption, width)
             yield from _aligned([columns, *(row.cells for row in rows)], figures)
-        case Story():
-            return
 
 
 def _sparkline(chances: Sequence[float], width: int) -> str:

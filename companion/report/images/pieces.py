@@ -15,7 +15,7 @@ COLOURS = {
     "red": "#b9352f", "blue": "#2b55a8", "green": "#26773f", "yellow": "#f0cb3a", "white": "#f7f5ef",
     "black": "#242424", "orange": "#ee8a2b", "purple": "#7440a3", "pink": "#f09bbd", "brown": "#74492a",
 }  # fmt: skip
-"""As the page paints them."""
+"""The colours that have names, as the page paints them."""
 FACE_PIXELS = 96
 
 

@@ -24,7 +24,7 @@ SLIDE, SLIDE_MS = (0.2, 0.5, 0.8), 70
 MOVE_MS, DIE_MS, LOSS_MS, STILL_MS = 800, 1600, 2200, 4000
 
 TimedFrame = tuple[Image.Image, int]
-"""With how many milliseconds it stays."""
+"""A picture, and how many milliseconds it stays."""
 
 
 def write_replay(report: Report, out: IO[bytes]) -> None:

@@ -52,6 +52,6 @@ def punctuate(text: str) -> str:
     return text if not text or text.rstrip("\"'”’»)").endswith((*".!?…。！？",)) else f"{text}."  # noqa: RUF001
 
 
-def counted(number: int, thing: str) -> str:
+def counted(number: int, thing: str, plural: str = "") -> str:
     """A number of things in words, as in "no tokens", "1 token" and "2 tokens"."""
-    return f"{number or 'no'} {thing}{'' if number == 1 else 's'}"
+    return f"{number or 'no'} {thing if number == 1 else plural or thing + 's'}"

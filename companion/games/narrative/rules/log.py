@@ -41,15 +41,15 @@ def aim(state: State, journey: Journey) -> str:
 
 def tell(state: State, event: NarrativeEvent) -> str | None:
     if isinstance(event, did.UnitEvent):
-        return _of_units(state, event)
+        return _tell_units(state, event)
     if isinstance(event, did.TurnEvent):
-        return _of_turn(state, event)
+        return _tell_turn(state, event)
     if isinstance(event, did.DieEvent):
-        return _of_die(state, event)
+        return _tell_die(state, event)
     if isinstance(event, did.SetUpEvent):
-        return _of_set_up(state, event)
+        return _tell_set_up(state, event)
     if isinstance(event, did.CounterEvent):
-        return _of_counters(state, event)
+        return _tell_counters(state, event)
     match event:
         case did.TokensChanged(side, by, why):
             return f"{state.name(side)} {'gains' if by > 0 else 'gives up'} {counted(abs(by), 'token')} ({why})."
@@ -68,7 +68,7 @@ def tell(state: State, event: NarrativeEvent) -> str | None:
     return event.text
 
 
-def _of_turn(state: State, event: did.TurnEvent) -> str | None:
+def _tell_turn(state: State, event: did.TurnEvent) -> str | None:
     match event:
         case did.Began(stage=stage) if stage:
             if stage == state.stage:
@@ -95,7 +95,7 @@ def _of_turn(state: State, event: did.TurnEvent) -> str | None:
     return None
 
 
-def _of_die(state: State, event: did.DieEvent) -> str | None:
+def _tell_die(state: State, event: did.DieEvent) -> str | None:
     match event:
         case did.Declared(trial):
             return f"{state.units[trial.unit].name} {purpose(state, trial)}."
@@ -123,7 +123,7 @@ def _of_die(state: State, event: did.DieEvent) -> str | None:
     return None
 
 
-def _of_units(state: State, event: did.UnitEvent) -> str:
+def _tell_units(state: State, event: did.UnitEvent) -> str:
     if isinstance(event, did.TraitGained | did.TraitLost):
         verb = "gains" if isinstance(event, did.TraitGained) else "loses"
         kind = KIND_NAMES[event.trait.kind]
@@ -152,9 +152,7 @@ def _chit(state: State, event: did.ChitChanged) -> str:
             return "dies" if gained else "lives again"
         case "injury":
             now = state.units[event.unit].injury + event.by
-            return (
-                f"is {'injured' if gained else 'healed'}, and has {now or 'no'} {'injury' if now == 1 else 'injuries'}"
-            )
+            return f"is {'injured' if gained else 'healed'}, and has {counted(now, 'injury', 'injuries')}"
         case "defense":
             return f"{'gains' if gained else 'gives up'} {counted(number, 'Defense chit')}"
         case "plus-one":
@@ -163,7 +161,7 @@ def _chit(state: State, event: did.ChitChanged) -> str:
     return f"is {'' if gained else 'no longer '}{event.chit}"
 
 
-def _of_counters(state: State, event: did.CounterEvent) -> str:
+def _tell_counters(state: State, event: did.CounterEvent) -> str:
     if isinstance(event, did.Defined):
         counter = event.counter
         return f"{counter.name} is a {'counter' if counter.stacks else 'chit'}: {counter_sentence(counter)}."
@@ -176,7 +174,7 @@ def _of_counters(state: State, event: did.CounterEvent) -> str:
     return f"{unit.name} {verb} {abs(event.by)} {event.counter}, and has {now or 'none'}."
 
 
-def _of_set_up(state: State, event: did.SetUpEvent) -> str | None:
+def _tell_set_up(state: State, event: did.SetUpEvent) -> str | None:
     match event:
         case did.Enlisted(_, _, name):
             return f"{name} joins."

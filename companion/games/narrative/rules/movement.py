@@ -16,13 +16,13 @@ def declare(state: State, command: Move | Engage, agreed: bool = False) -> Decis
     unit = state.units[command.unit]
     journey = Journey(unit.id, command.to) if isinstance(command, Move) else Journey(unit.id, target=command.target)
     if agreed:
-        return _at_once(state, unit, journey)
+        return _move_by_agreement(state, unit, journey)
     return not_now(state) or _cannot_declare(state, unit, journey) or [did.MoveDeclared(journey)]
 
 
 def _cannot_declare(state: State, unit: Unit, journey: Journey) -> Refusal | None:
     refusal = cannot_act(state, unit, "movement") or _no_move_left(state, unit)
-    return refusal or _no_step(state, unit, state.heading(unit), journey)
+    return refusal or _not_one_step(state, unit, state.heading(unit), journey)
 
 
 def withdraw_impossible(builder: EventBuilder) -> None:
@@ -32,7 +32,7 @@ def withdraw_impossible(builder: EventBuilder) -> None:
         earlier = builder.state.but(journeys=builder.state.journeys[:index])
         unit = earlier.units[journey.unit]
         if unit.slowed:  # whether it is maimed, and where its enemy is, matter only when it arrives
-            refusal = _no_step(earlier, unit, earlier.heading(unit), journey) if journey.to else None
+            refusal = _not_one_step(earlier, unit, earlier.heading(unit), journey) if journey.to else None
         else:
             refusal = _cannot_declare(earlier, unit, journey)
         if refusal:
@@ -41,7 +41,7 @@ def withdraw_impossible(builder: EventBuilder) -> None:
             index += 1
 
 
-def _at_once(state: State, unit: Unit, journey: Journey) -> Decision:
+def _move_by_agreement(state: State, unit: Unit, journey: Journey) -> Decision:
     if journey.to:
         return no_such_place(state, journey.to) or [did.Corrected(), did.Moved(unit.id, journey.to)]
     assert journey.target
@@ -60,7 +60,7 @@ def _no_move_left(state: State, unit: Unit) -> Refusal | None:
     return None
 
 
-def _no_step(state: State, unit: Unit, start: str, journey: Journey) -> Refusal | None:
+def _not_one_step(state: State, unit: Unit, start: str, journey: Journey) -> Refusal | None:
     """Why the journey is not one step from `start`."""
     if journey.target:
         target = state.units[journey.target]
@@ -133,6 +133,6 @@ def shove(state: State, command: Shove) -> Decision:
     unit = state.units[state.questions[0].unit]
     assert unit.area
     journey = Journey(unit.id, command.to, command.target)
-    if (journey.to or journey.target) and (refusal := _no_step(state, unit, unit.area, journey)):
+    if (journey.to or journey.target) and (refusal := _not_one_step(state, unit, unit.area, journey)):
         return refusal
     return [did.Answered(), *_steps(unit, journey)]

@@ -131,7 +131,7 @@ def _sum(state: State, trial: Trial) -> str:
 
 def _face(state: State, value: int) -> str:
     if state.trial:
-        return _would(state, Roll(value))
+        return _describe_outcome(state, Roll(value))
     if not state.gambit_die:
         return f"Then {state.name('B')} rolls: the higher goes first"
     return "Tie" if value == state.gambit_die else f"{state.name('B' if value > state.gambit_die else 'A')} first"
@@ -147,7 +147,7 @@ def _face_call(state: State, value: int) -> str:
     return _CALLS["kill" if fatal else outcome].format(unit=unit, target=target)
 
 
-def _would(state: State, answer: Roll | ask.Boon) -> str:
+def _describe_outcome(state: State, answer: Roll | ask.Boon) -> str:
     assert state.trial
     outcome, fatal = _predict_outcome(state, answer)
     return verdict(state.trial, outcome) + (": dies" if fatal and outcome != "kill" else "")
@@ -243,7 +243,7 @@ def _token_choice(state: State, command: ask.Boon | ask.Flaw) -> Choice:
         assert state.trial
         unit = state.units[state.trial.unit]
         trait, payer = _trait(state, unit.id, "boon", command.trait), unit.side
-        cost, outcome = crunch.stat(state, unit, "boon-cost"), _would(state, command)
+        cost, outcome = crunch.stat(state, unit, "boon-cost"), _describe_outcome(state, command)
     else:
         assert state.result
         before = state.result.before
@@ -261,7 +261,7 @@ def _open_choices(state: State) -> Iterator[Choice]:
     if state.trial and state.waiting == "roll":
         yield from _adjustments(state, state.trial)
     if state.waiting == "choice":
-        yield from _worded(state)
+        yield from _choices_needing_words(state)
     for side in SIDES:
         if not any(unit.able for unit in state.army(side)):
             why = f"{state.name(side)} has nobody able to act"
@@ -282,7 +282,7 @@ def _adjustments(state: State, trial: Trial) -> Iterator[Choice]:
         yield Choice("adjust", "+1", (ask.Adjust(1, name),), None, name, note)
 
 
-def _worded(state: State) -> Iterator[Choice]:
+def _choices_needing_words(state: State) -> Iterator[Choice]:
     for unit in state.units.values():
         boon = ask.Gambit(other(unit.side), "boon", unit.id, "A change of fortune")
         flaw = ask.Gambit(unit.side, "flaw", unit.id, "Overreach")

@@ -73,9 +73,9 @@ def counter_sentence(counter: Counter) -> str:
 
 def sentence(trait: Trait) -> str:
     """What a trait does, as in "+1 to its melee attacks"."""
-    does = phrase(trait.effect) if trait.effect else None
+    does = phrase(trait.effect) if trait.effect else ""
     if trait.effect and trait.effect.on in CRUNCHES:
-        return _capital(does or "")
+        return does[:1].upper() + does[1:]
     match trait.kind:
         case "ability":
             return f"On a success, {does or 'the players say what happens'}"
@@ -90,13 +90,10 @@ def sentence(trait: Trait) -> str:
     return "Judged by the players when a die is rolled"
 
 
-def _capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
-
-
 def phrase(effect: Effect) -> str:
     by, size, ranged = signed(effect.by), abs(effect.by), f"{effect.only} " if effect.only else ""
     more = "more" if effect.by > 0 else "fewer"
+    injuries = "injury" if size == 1 else "injuries"
     roll = f"a modified {effect.face}" if effect.face else "every roll"
     steps = f"{counted(size, 'step')} {'stronger' if effect.by > 0 else 'weaker'}"
     match effect.on:
@@ -113,9 +110,9 @@ def phrase(effect: Effect) -> str:
         case "special-table":
             return f"{roll} on its special rolls is {steps}"
         case "toughness":
-            return f"it takes {size} {more} {_injuries(size)} to kill"
+            return f"it takes {size} {more} {injuries} to kill"
         case "grit":
-            return f"its rolls ignore {size} {more} {_injuries(size)}"
+            return f"its rolls ignore {size} {more} {injuries}"
         case "finish":
             return f"when maimed, it takes a roll {size} {'higher' if effect.by > 0 else 'lower'} to kill"
         case "reach":
@@ -134,7 +131,7 @@ def phrase(effect: Effect) -> str:
         case "slowed-gain":
             return f"slowing it earns its side {counted(size, f'{more} token')}"
         case "injury":
-            return f"the target {'takes' if effect.by > 0 else 'heals'} {size} {_injuries(size)}"
+            return f"the target {'takes' if effect.by > 0 else 'heals'} {size} {injuries}"
         case "defense":
             return f"the target {'gains' if effect.by > 0 else 'loses'} {counted(size, 'Defense chit')}"
         case "maimed" | "slowed":
@@ -148,10 +145,6 @@ def phrase(effect: Effect) -> str:
         case "lend":
             return f"the target has this until the turn ends: {phrase(effect.lent)}"
     assert_never(effect.on)
-
-
-def _injuries(number: int) -> str:
-    return "injury" if number == 1 else "injuries"
 
 
 def shown(trait: Trait) -> dict[str, Any]:
