@@ -66,7 +66,7 @@ class VisionLoop:
             if self._camera_name not in (
                 None,
                 name := self._feed.name,
-            ):  # nothing known of the last one's picture holds
+            ):  # nothing known of the last picture holds
                 self._pipeline.on_lost(self._clock(), STARTING)
             self._reported_cause, self._camera_name = None, name
             if self._pipeline.on_frame(frame, self._clock()):
