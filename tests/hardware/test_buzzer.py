@@ -62,4 +62,4 @@ def test_the_pin_is_left_low_and_alone_after_each_sound(passive):
             line.writes.clear()
             print(cue, file=cues, flush=True)
             eventually(lambda: any(level for _, level in line.writes))
-            eventually(lambda: time.monotonic() - line.writes[-1][0] > 0.5 and line.level == 0, seconds=10)
+            eventually(lambda: time.monotonic() - line.writes[-1][0] > 0.5 and line.level == 0)

@@ -15,6 +15,8 @@ from hardware.health import Health
 from tests.hardware.rpicam import MODULE_3, Rpicam
 from tests.hardware.wires import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def plain(bgr):
     return np.full((48, 64, 3), bgr, np.uint8)

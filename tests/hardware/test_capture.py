@@ -16,6 +16,8 @@ from tests.hardware.streams import MjpegServer, RtspServer
 from tests.hardware.webcams import Webcams
 from tests.hardware.wires import eventually
 
+pytestmark = pytest.mark.slow
+
 RED, BLUE = (40, 40, 190), (180, 70, 40)
 both_protocols = pytest.mark.parametrize("server", [MjpegServer, RtspServer])
 

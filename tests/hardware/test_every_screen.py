@@ -8,6 +8,8 @@ from hardware.oled.drawing import pages
 from tests.hardware.eyes import read_screen
 from tests.hardware.tour import menu_screens, narrative_screens, one_of_each, teeny_screens
 
+pytestmark = pytest.mark.slow
+
 ONE_WORD, MANY_WORDS = ("Éowyn" * 20), ("Łódź Old Guard " * 7)[:100]
 NAMES = ONE_WORD, MANY_WORDS
 

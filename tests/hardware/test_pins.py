@@ -12,7 +12,7 @@ from tests.companion.cli.program import COMPANION, Program
 from tests.hardware.simulated_pi import PI_4, ZERO_2, Model, SimulatedPi, needs_lgpio, pi_5
 from tests.hardware.wires import TEN
 
-pytestmark = needs_lgpio
+pytestmark = [needs_lgpio, pytest.mark.slow]
 
 MODELS = {
     "Zero 2": ZERO_2,

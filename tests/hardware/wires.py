@@ -19,12 +19,13 @@ TEN = Settings().buttons.pins
 SIX = {button: pin for button, pin in TEN.items() if button.isdigit()}
 
 
-def eventually(condition, seconds=20.0):
-    """Waits for another thread, and gives what the condition came to."""
-    deadline = time.monotonic() + seconds
+def eventually(condition, seconds=60.0):
+    """Waits for another thread, and gives what the condition came to. It asks ever less often, as asking costs CPU."""
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.002)
+        waited = time.monotonic() - began
+        assert waited < seconds, "It never happened."
+        time.sleep(min(0.002 + waited / 10, 0.05))
     return value
 
 

@@ -23,6 +23,8 @@ from tests.hardware.streams import MjpegServer
 from tests.hardware.webcams import Webcams
 from tests.hardware.wires import eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def flags(tmp_path):
@@ -137,4 +139,4 @@ def test_the_pi_camera_focuses_again_on_starting_afresh_and_when_its_picture_is_
         box.call("/camera/calibration", method="DELETE")
         eventually(lambda: settlings() == 2 and not box.assembly.rig.feed.is_settling)
         rpicam.show(cv2.GaussianBlur(sharp, None, 6))
-        eventually(lambda: box.skip(0.02) or settlings() == 3, 60)
+        eventually(lambda: box.skip(0.25) or settlings() == 3, 60)

@@ -10,6 +10,8 @@ from tests.companion.cli.box import Box
 from tests.hardware.eyes import read_qr
 from tests.hardware.wires import Glass, eventually
 
+pytestmark = pytest.mark.slow
+
 
 def at_the_roll_off(box):
     box.shows("Welcome")

@@ -17,6 +17,8 @@ from tests.companion.cli.box import Box
 from tests.hardware.rpicam import Rpicam
 from tests.hardware.wires import eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def rpicam(tmp_path, monkeypatch):

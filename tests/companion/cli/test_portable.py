@@ -13,6 +13,8 @@ from tests.companion.cli.program import NO_DEVICES, Program, serve_flags
 from tests.hardware.streams import MjpegServer
 from tests.hardware.wires import eventually
 
+pytestmark = pytest.mark.slow
+
 WINDOWS = {"PYTHONPATH": str(Path(__file__).with_name("windows"))}
 NO_OLED = "[display]\nbus = 99\n"
 

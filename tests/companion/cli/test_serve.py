@@ -14,6 +14,8 @@ from companion.games.teeny.presets import PRESETS
 from tests.companion.cli.program import COMPANION, NO_DEVICES, Program, serve_flags
 from tests.hardware.wires import eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def flags(tmp_path):

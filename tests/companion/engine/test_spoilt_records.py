@@ -18,6 +18,7 @@ def bare(record):
     return record | {"commands": commands}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["teeny", "narrative"])
 @pytest.mark.parametrize("form", [bare, dict], ids=["bare", "with events"])
 def test_it_is_refused_and_changes_nothing_or_it_opens_and_can_be_shown(game, form):

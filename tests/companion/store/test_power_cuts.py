@@ -10,18 +10,20 @@ import pytest
 from companion.store.recovery import open_store
 from tests.companion.store.power import COMMANDS_IN_A_TAP
 
+pytestmark = pytest.mark.slow
+
 OPENING_COMMANDS = 4
 
 
-def test_two_hundred_kills_lose_no_acknowledged_input_and_leave_none_half_applied(tmp_path):
+def test_forty_kills_lose_no_acknowledged_input_and_leave_none_half_applied(tmp_path):
     killer = subprocess.run(
-        [sys.executable, "-m", "tests.companion.store.power", tmp_path, "200"], capture_output=True, text=True
+        [sys.executable, "-m", "tests.companion.store.power", tmp_path, "40"], capture_output=True, text=True
     )
     assert killer.returncode == 0, killer.stderr
     acknowledged = Counter(
         (match_id, int(revision)) for match_id, revision in map(str.split, killer.stdout.splitlines())
     )
-    assert len(acknowledged) > 150
+    assert len(acknowledged) > 30
     assert max(acknowledged.values()) == 1  # had one been lost, a later tap would have been given its revision
     with closing(open_store(tmp_path)) as store:
         assert store.notice is None

@@ -55,7 +55,7 @@ class ScratchPi:
         self.set(calls="")
         environment = {"COMPANION_ROOT": str(self.root), "STATE": str(self.state), "REAL_PYTHON": sys.executable}
         done = subprocess.run(
-            [self.clone / "hardware/pi/install.sh", *options],
+            ["env", "--default-signal=HUP", self.clone / "hardware/pi/install.sh", *options],  # even under nohup
             env=os.environ | environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -24,7 +24,7 @@ def test_each_button_lights_as_it_is_pressed_and_then_goes_back_to_the_match(ben
     with bench.doctor() as doctor:
         bench.press("1")  # before the test began, so it proves nothing
         phone = phones(serve(table, page.blueprint(doctor)), "/doctor").press("Sound the buzzer").sees("four notes")
-        eventually(lambda: bench.pins.pin(12).frequency == 1047 or bench.pins.pin(12).frequency == 2093)
+        eventually(lambda: [state.state for state in bench.pins.pin(12).states].count(0.5) >= 4)
         assert not bench.rig.buttons_borrowed
 
         phone.press("Test the buttons").sees("pin 36", "dialog")

@@ -12,7 +12,7 @@ from tests import PROJECT
 from tests.hardware.pi.scratch import BOOT_CONFIG, ScratchPi
 from tests.hardware.pi.wheels import CONSTRAINTS, INDIRECT, SYSTEMS, is_met, parse_pins, read_requirements
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the installer needs GNU tools")
+pytestmark = [pytest.mark.skipif(sys.platform != "linux", reason="the installer needs GNU tools"), pytest.mark.slow]
 
 SETTINGS = "etc/skirmish-companion/settings.toml"
 DATA = "var/lib/skirmish-companion"

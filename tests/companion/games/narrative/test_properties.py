@@ -24,6 +24,8 @@ from companion.games.narrative.rules.log import verdict
 from companion.games.narrative.rules.traits import CRUNCHES, DEEDS
 from tests.companion.games.narrative import chance
 
+pytestmark = pytest.mark.slow
+
 COMMANDS = 350
 
 

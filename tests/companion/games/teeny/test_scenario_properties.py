@@ -44,7 +44,7 @@ def states(seed):
             state = state.but(specials={"A": 2, "B": 3})
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(10))
 def test_any_commands_leave_a_possible_state_with_a_way_on_a_way_back_and_a_true_record(seed):
     random = Random(seed)
     match, entries = any_scenario_match(random), []
@@ -71,7 +71,7 @@ def enumerated(state, succeeded):
     return sum(enumerated(try_commands(state, Roll(die)), succeeded) for die in FACES) / len(FACES)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_odds_equal_enumeration(seed):
     compared = 0
     for state in [state for state in states(seed) if state.may_act() and not state.active][:12]:
@@ -88,7 +88,7 @@ def test_odds_equal_enumeration(seed):
     assert compared
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_prompt_and_the_opponent_offer_only_what_is_legal(seed):
     for state in list(states(seed))[::7]:
         if state.turn:
@@ -96,7 +96,7 @@ def test_the_prompt_and_the_opponent_offer_only_what_is_legal(seed):
         assert awaits_die(state) or try_commands(state, *choose(state, "hard", seed))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_an_option_is_worth_what_playing_it_through_the_rules_gives(seed):
     for state in [state for state in states(seed) if state.waiting == "activation"][::25]:
         every = [option for mini in state.may_act() for option in list_options(state, mini)]

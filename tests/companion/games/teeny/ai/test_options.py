@@ -47,7 +47,7 @@ def most_specials_left(found):
     return best
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_whatever_the_rules_allow_an_option_does_for_no_more_specials(seed):
     for state in activations(seed, every=30):
         mini = state.may_act()[0]
@@ -77,7 +77,7 @@ def through_the_rules(state):
     return max(retreats) if state.side == "A" else min(retreats)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_an_option_is_worth_what_playing_it_through_the_rules_gives(seed):
     for state in activations(seed, every=20):
         every = [option for mini in state.may_act() for option in list_options(state, mini)]

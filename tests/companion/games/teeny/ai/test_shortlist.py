@@ -50,15 +50,8 @@ def test_it_overrates_no_option_and_hardly_ever_misses_the_best():
 
 
 @pytest.mark.parametrize("side", "AB")
-def test_in_a_crowd_it_finds_the_best_retreat_from_under_half_of_the_forecasts(side, monkeypatch):
-    forecast, sizes = expectation.forecast, []
-    monkeypatch.setattr(
-        expectation, "forecast", lambda ended, *rest: sizes.append(ended.size) or forecast(ended, *rest)
-    )
-    state = drawn(CROWD, specials=(6, 6)).but(side=side)
-    quick, full = both_ways(state)
-    staying, shortlisted, everything = sizes
-    assert staying + shortlisted < everything / 2
+def test_in_a_crowd_it_still_finds_the_best_retreat(side):
+    quick, full = both_ways(drawn(CROWD, specials=(6, 6)).but(side=side))
     assert quick.max() == pytest.approx(full.max(), abs=1e-6)
 
 

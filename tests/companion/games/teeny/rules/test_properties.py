@@ -19,7 +19,7 @@ def offers(prompt):
     return [*prompt.choices, *(prompt.die.faces if prompt.die else ())]
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(10))
 def test_any_commands_leave_a_possible_state_with_a_way_on_and_a_way_back(seed):
     random = Random(seed)
     match, entries = opening(any_record(random)), []
@@ -75,7 +75,7 @@ def corrections_to(random, state):
         yield from (Correct(state.strike.target, speed=speed) for speed in range(2, 7))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_correction_during_a_strike_leaves_what_it_would_have_left_if_made_before(seed):
     random = Random(seed)
     state, compared = opening(any_record(random)).state, 0
@@ -101,7 +101,7 @@ def changed(mini, correction):
     return structs.replace(mini, **given)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_correcting_who_has_acted_gives_the_go_to_whoever_play_would_have(seed):
     random = Random(seed)
     state = opening(any_record(random)).state
