@@ -36,7 +36,7 @@ COMMANDS = 10_000
 SAMPLE = 300
 PHONES = 20
 MATCHES = 5_000
-ANSWER_BAR_MS, REACH_BAR_MS, LIST_BAR_MS = 10, 50, 100
+ANSWER_TARGET_MS, REACH_TARGET_MS, LIST_TARGET_MS = 10, 50, 100
 HEADERS = {"Authorization": f"Bearer {CODE}"}
 
 
@@ -157,10 +157,10 @@ def sample(connect, path, commands, revision):
     return list(zip(*rows, strict=True))
 
 
-def report(what, times_ms, bar_ms=None):
+def report(what, times_ms, target_ms=None):
     median, slow = statistics.median(times_ms), statistics.quantiles(times_ms, n=20)[-1]
-    met = bar_ms is None or median <= bar_ms
-    verdict = "baseline" if bar_ms is None else f"bar {bar_ms} ms: {'met' if met else 'MISSED'}"
+    met = target_ms is None or median <= target_ms
+    verdict = "baseline" if target_ms is None else f"target {target_ms} ms: {'met' if met else 'MISSED'}"
     print(f"  {what:<34} median {median:6.1f} ms   95th percentile {slow:6.1f} ms   {verdict}")
     return met
 
@@ -178,8 +178,8 @@ def long_match(folder, commands):
     for start, (least, answered, reached) in ((0, first), (COMMANDS - SAMPLE, last)):
         print(f"Commands {start + 1:,} to {start + SAMPLE:,}")
         report("a request that syncs one row", least)
-        yield report("the command is answered", answered, ANSWER_BAR_MS)
-        yield report(f"it has reached all {PHONES} phones", reached, REACH_BAR_MS)
+        yield report("the command is answered", answered, ANSWER_TARGET_MS)
+        yield report(f"it has reached all {PHONES} phones", reached, REACH_TARGET_MS)
 
 
 def large_library(folder, commands):
@@ -191,7 +191,7 @@ def large_library(folder, commands):
         )
     with served(folder) as connect, closing(connect()) as phone:
         for what, path in (("the library's page", "/library"), ("a search of it", "/library?q=blue")):
-            yield report(what, [timed(partial(call, phone, "GET", path)) for _ in range(20)], LIST_BAR_MS)
+            yield report(what, [timed(partial(call, phone, "GET", path)) for _ in range(20)], LIST_TARGET_MS)
 
 
 def main():

@@ -141,7 +141,7 @@ def report_delay(screens, shown):
         delays += [at - gone for at, each in shown if came < at < gone + MAX_DELAY_SECONDS and each == wanted][:1]
     print(f"The OLED showed {len(delays)} of the {len(screens)} screens that a perfect camera would have caused")
     if delays:
-        print(f"Hand gone to OLED: median {median(delays):+.2f} s, worst {max(delays):+.2f} s (bar: +0.4 s)")
+        print(f"Hand gone to OLED: median {median(delays):+.2f} s, worst {max(delays):+.2f} s (target: +0.4 s)")
 
 
 def measure_idle(setup, source, seconds):
@@ -177,7 +177,7 @@ def main():
     if arguments.idle_seconds:
         with MjpegServer(picture, rate=10) as stream:
             share = measure_idle(setup, stream.address, arguments.idle_seconds)
-        print(f"Idle, with lgpio and a stream of 10 frames a second: {share:.1%} of a core (bar: 5%)")
+        print(f"Idle, with lgpio and a stream of 10 frames a second: {share:.1%} of a core (target: 5%)")
         print(f"  with lgpio and no camera: {measure_idle(setup, 'none', arguments.idle_seconds):.1%} of a core")
     return 0 if is_right else 1
 

@@ -232,7 +232,7 @@ def main():
     parser.add_argument("word", nargs="?", default="", help="runs only the loads with this in their names")
     parser.add_argument("--cap", metavar="MB", type=int)
     arguments = parser.parse_args()
-    print(f"Bars: the table under {MAX_TABLE_MB} MB, and no press slower than {MAX_PRESS_MS} ms.")
+    print(f"Targets: the table under {MAX_TABLE_MB} MB, and no press slower than {MAX_PRESS_MS} ms.")
     loads = {what: make for what, make in LOADS.items() if arguments.word in what}
     verdicts = [measure(what, make(), arguments.cap) for what, make in loads.items()]
     return all(verdicts)

@@ -52,8 +52,11 @@ DICE_SAMPLED = 0.05
 EASY, FAIR, HARD = map(opponent, ("easy", "fair", "hard"))
 
 
-def report(what, figure, bar="", met=True):
-    print(f"  {what:<52}{figure:<44}{bar and f'bar: {bar}, ' + ('met' if met else 'NOT MET')}".rstrip(), flush=True)
+def report(what, figure, target="", met=True):
+    print(
+        f"  {what:<52}{figure:<44}{target and f'target: {target}, ' + ('met' if met else 'NOT MET')}".rstrip(),
+        flush=True,
+    )
 
 
 def share(results):
@@ -146,7 +149,7 @@ def won(side, steps):
 def strength():
     """The hard opponent's wins in 1,000 mirrored games of five a side, with the standard error."""
     sampler, luck = Random("dice"), []
-    for name, rival, bar in (
+    for name, rival, target in (
         ("random play", at_random, 0.95),
         ("greedy play", greedy, None),
         ("greedy play that uses no specials", greedy_without_specials, None),
@@ -157,7 +160,7 @@ def strength():
             for (_, before), (commands, state) in pairwise(steps):
                 if rival is greedy and isinstance(commands[0], Roll) and sampler.random() < DICE_SAMPLED:
                     luck.append(for_side(side, win_chance(state)) - for_side(side, win_chance(before)))
-        report(f"against {name}", share(results), f"{bar:.0%}" if bar else "", fmean(results) >= (bar or 0))
+        report(f"against {name}", share(results), f"{target:.0%}" if target else "", fmean(results) >= (target or 0))
     mean, error = mean_and_error(luck)
     figure = f"{mean * 100:+.2f} ± {error * 100:.2f} points, {len(luck)} dice"
     report("its luck on a die, against greedy play", figure, "0 within 2 errors", abs(mean) <= 2 * error)

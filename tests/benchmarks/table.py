@@ -164,19 +164,19 @@ def main():
         deploy(folder / "data")
 
         screen, page = map(statistics.median, zip(*(seconds_to_start(folder) for _ in range(STARTS)), strict=True))
-        print(f"Start to first screen: {screen:.2f} s (bar: 1.5 s); to the page: {page:.2f} s; medians of {STARTS}")
+        print(f"Start to first screen: {screen:.2f} s (target: 1.5 s); to the page: {page:.2f} s; medians of {STARTS}")
         print(f"  importing the libraries alone: {statistics.median(seconds_to_import() for _ in range(STARTS)):.2f} s")
 
         share, megabytes, pictures = idle(folder, "pi", arguments.idle_seconds)
-        print(f"Idle, camera running: {share:.1%} of a core (bar: 5%), {megabytes:.0f} MB, {pictures} pictures sent")
+        print(f"Idle, camera running: {share:.1%} of a core (target: 5%), {megabytes:.0f} MB, {pictures} pictures sent")
         share, megabytes, _ = idle(folder, "none", arguments.idle_seconds)
         print(f"  with no camera: {share:.1%} of a core, {megabytes:.0f} MB")
 
         waits, offered, sent = presses(folder / "data", rpicam, frames + frames[::-1], arguments.presses)
-        print(f"Press to stored and handed to the display: {milliseconds(waits)} (bar: 30 ms), of {len(waits)}")
+        print(f"Press to stored and handed to the display: {milliseconds(waits)} (target: 30 ms), of {len(waits)}")
         print(f"  the debounce and a bare commit: {milliseconds(list(bare_commits(folder, arguments.presses)))}")
         repeats = sum(one == another for one, another in pairwise(sent))
-        print(f"Screens offered: {offered}; sent: {len(sent)}; the same as the one before: {repeats} (bar: 0)")
+        print(f"Screens offered: {offered}; sent: {len(sent)}; the same as the one before: {repeats} (target: 0)")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,11 @@ from tests.web.site import Site
 
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 """The first is the same engine without a window's furniture, and takes half the time."""
+RESOLVER_RULES = [
+    f"--host-resolver-rules=MAP {TABLE_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+]
+"""Browsers trust localhost as they do HTTPS, which would hide what a phone on plain HTTP has to do without."""
 
 
 @pytest.fixture
@@ -44,9 +49,7 @@ def chromium():
     if not path:
         (pytest.fail if os.environ.get("COMPANION_NEEDS_BROWSER") else pytest.skip)("Chromium is not installed.")
     with sync_playwright() as playwright:
-        # Browsers trust localhost as they do HTTPS, which would hide what a phone on plain HTTP has to do without.
-        rules = f"--host-resolver-rules=MAP {TABLE_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        browser = playwright.chromium.launch(executable_path=path, args=[rules, "--no-proxy-server"])
+        browser = playwright.chromium.launch(executable_path=path, args=RESOLVER_RULES)
         yield browser
         browser.close()
 

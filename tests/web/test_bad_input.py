@@ -14,6 +14,8 @@ from companion.table import Table
 from tests.web.records import duel, roll, seat
 from tests.web.site import client_for
 
+pytestmark = pytest.mark.slow
+
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 
 WORDS = ["do", "mini", "to", "target", "value", "side", "allow", "revision", "commands", "events", "event", "height"]
