@@ -188,6 +188,9 @@ class Table:
         referees = self.store.referees
         with self._opening:
             with self._writing:
+                if referees.follow_replacement():
+                    self.reads_dice = self.store.documents.get("table", "reads-dice") is True
+                    self._set_live(None)
                 self._off_table, current, match_id = None, self.snapshot.live, referees.current()
                 if not match_id or (
                     current and current.id == match_id and referees.is_up_to_date(match_id, current.referee)

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from companion import jobs
 from companion.store.pictures import Pictures
 
 pytest_plugins = ["tests.web.fixtures", "tests.web.webkit"]
@@ -22,3 +23,10 @@ def pytest_itemcollected(item):
 @pytest.fixture
 def pictures(tmp_path):
     return Pictures(tmp_path / "pictures", 10**7, reserve_bytes=0)
+
+
+@pytest.fixture
+def no_child(monkeypatch):
+    """Runs each job in this process, which saves a second a time."""
+    small = {"needs_bytes": 0}
+    monkeypatch.setattr(jobs, "run", lambda job, *args, run=jobs.run, **options: run(job, *args, **options | small))

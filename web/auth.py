@@ -11,11 +11,14 @@ from werkzeug.exceptions import Forbidden, Unauthorized
 
 from companion.engine.errors import NotFound
 from companion.store.matches import Matches
+from companion.table import Table
 from web.access import Access, Role
 
 Route = TypeVar("Route", bound=Callable[..., Any])
 
 COOKIE = "table"
+CAMERA_IS_SHARED = "CAMERA_IS_SHARED"
+"""The key of the app's config that says whether the players show watchers the camera's view."""
 READING = ("GET", "HEAD", "OPTIONS")
 PUBLIC_FILES = ("app.css", "manifest.json", "icons/icon.svg", "icons/icon-180.png", "icons/icon-512.png")
 """What the join page and a home screen need. They say nothing about this table."""
@@ -64,6 +67,12 @@ def public(route: Route) -> Route:
     """Opens a route to those who have not joined."""
     route.__dict__["public"] = True
     return route
+
+
+def may_see_camera(table: Table, match_id: str) -> bool:
+    """Whether this request may have what the camera saw of a match. A watcher has the live one's only if shared."""
+    live = table.snapshot.live
+    return g.role == "player" or current_app.config.get(CAMERA_IS_SHARED, False) or not (live and live.id == match_id)
 
 
 def guard(app: Flask, access: Access, matches: Matches) -> None:

@@ -22,18 +22,6 @@ from web.exchange import DISCONNECTED
 CHUNK_BYTES = 64 * 2**10
 
 
-class ScratchFile(io.BufferedReader):
-    """A file to read, whose scratch folder is removed when it is closed."""
-
-    def __init__(self, path: Path, cleanup: ExitStack) -> None:
-        super().__init__(io.FileIO(path))
-        self._cleanup = cleanup.pop_all()
-
-    def close(self) -> None:
-        super().close()
-        self._cleanup.close()
-
-
 @contextmanager
 def spooled_body(store: Store) -> Iterator[Path]:
     """The request's body as a file."""

@@ -1,13 +1,12 @@
 """The big screen: the match as a watcher sees it, with the camera's view of the board if the players allow it."""
 
-import threading
-
-from flask import Blueprint, g, redirect, request, url_for
+from flask import Blueprint, current_app, g, redirect, request, url_for
 from werkzeug import Response
 
 from calibration.live import LiveCamera, pictures
 from companion.table import Table
 from web.app import render_table
+from web.auth import CAMERA_IS_SHARED
 from web.shell import Link, add_link, add_panel
 
 
@@ -17,11 +16,10 @@ def blueprint(table: Table, camera: LiveCamera) -> Blueprint:
     blurb = "The match, to fill a TV or a tablet on its side."
     add_link(watching, Link("Big screen", "watching.big_screen", blurb=blurb, order=15))
     add_panel(watching, "watching.html")
-    allowed = threading.Event()
 
     @watching.app_template_global()
     def camera_is_shared() -> bool:
-        return allowed.is_set()
+        return bool(current_app.config.get(CAMERA_IS_SHARED))
 
     @watching.get("")
     def big_screen() -> str:
@@ -30,14 +28,14 @@ def blueprint(table: Table, camera: LiveCamera) -> Blueprint:
 
     @watching.post("/camera")
     def share_camera() -> Response:
-        (allowed.set if request.form.get("shared") == "yes" else allowed.clear)()
+        current_app.config[CAMERA_IS_SHARED] = request.form.get("shared") == "yes"
         return redirect(url_for("joining.invite"), 303)
 
     @watching.get("/board.jpg")
     def board() -> Response:
         """Only the board, from above: the rest of the frame may show the room."""
         still = camera.still
-        if not (allowed.is_set() and still and still.board):
+        if not (camera_is_shared() and still and still.board):
             return Response(status=204)
         return Response(pictures.from_above(still.frame, still.board), mimetype="image/jpeg")
 

@@ -3,10 +3,8 @@
 import hashlib
 import shutil
 import threading
-import zipfile
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from io import BytesIO, UnsupportedOperation
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,6 +19,7 @@ from calibration.photos import as_jpeg
 from companion.engine.errors import Malformed, Refused, StorageError
 from companion.engine.parsing import check, check_format, parse_json
 from companion.engine.revisions import digest
+from companion.engine.zipping import zip_chunks
 
 FORMAT = 1
 TRUTH = "truth.json"
@@ -59,19 +58,6 @@ def open_case(folder: Path) -> Case:
         check_format(plain["format"], FORMAT, what)
     case: Case = check(plain, Case, what)
     return case
-
-
-class _Pipe(BytesIO):
-    """A buffer that cannot tell its position, which makes `zipfile` write forwards only."""
-
-    def tell(self) -> int:
-        raise UnsupportedOperation
-
-    def drain(self) -> bytes:
-        data = self.getvalue()
-        self.seek(0)
-        self.truncate()
-        return data
 
 
 class Cases:
@@ -116,14 +102,7 @@ class Cases:
 
     def pack(self) -> Iterator[bytes]:
         """Gives them all as one zip file, a case at a time. It needs no disk, as this is how a full one is emptied."""
-        pipe = _Pipe()
-        with zipfile.ZipFile(pipe, "w", strict_timestamps=False) as archive:
-            for case in self.all():
-                with self._writing:
-                    for path in sorted(case.glob("*")):  # none, if the other phone has just deleted it
-                        archive.write(path, path.relative_to(self._folder))
-                yield pipe.drain()
-        yield pipe.drain()
+        return zip_chunks((f"{case.name}/{path.name}", path) for case in self.all() for path in sorted(case.glob("*")))
 
     def clear(self) -> None:
         with self._writing:

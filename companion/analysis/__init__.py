@@ -23,7 +23,7 @@ def analyse(match: Match, progress: Progress | None = None, run: Run = _here) ->
     """Analyses a match. `progress` is told the share that is done, and searches go through `run` in short jobs."""
     report = progress or (lambda share: None)
     rolls, judged = find_rolls(match), None
-    if evaluator := evaluator_for(match.game):
+    if (evaluator := evaluator_for(match.game)) and evaluator.knows(match.setup):
         judged, luck = evaluator.judge(match, report, run)
         rolls = tuple(structs.replace(roll, luck=gain_for(roll.side, luck[roll.depth])) for roll in rolls)
     report(1.0)

@@ -25,6 +25,8 @@ class Evaluator:
     judgement_type: Any
     version: int
     """Stored reviews are made again when this changes."""
+    knows: Callable[[Any], bool] = lambda setup: True
+    """Whether its chances hold for a match with that set-up. Any other match gets none."""
 
 
 def evaluator_for(game: Game[Any]) -> Evaluator | None:

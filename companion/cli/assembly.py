@@ -118,6 +118,7 @@ class Assembly:
         self.rig = Rig(clock)
         self._lost: list[Device] = []
         self._stuck: frozenset[Button] = frozenset()
+        self._picture_trouble: str | None = None
         self._obstruction: str | None = None
         self._obstruction_due = 0.0
         self._host: str | None = None
@@ -283,7 +284,7 @@ class Assembly:
         self.panel.toast(*notices.two_at_once(presses.counted), cue="refused")
 
     def _check_devices(self) -> None:
-        """Tells the players of a stuck button or a lost camera. The log and the doctor have the rest."""
+        """Tells the players of a stuck button, a lost camera or pictures that stop. The doctor has the rest."""
         stuck, lost = self.rig.check_buttons(), self.rig.health.lost
         for button in stuck - self._stuck:
             self.panel.toast(*notices.stuck(button), cue="refused")
@@ -291,7 +292,9 @@ class Assembly:
             self.panel.toast(*notices.CAMERA_LOST)
         if "camera" in self._lost and "camera" not in lost:
             self.panel.toast(*notices.CAMERA_BACK)
-        self._lost, self._stuck = lost, stuck
+        if (trouble := self._pictures.trouble) and trouble != self._picture_trouble:
+            self.panel.toast(trouble)
+        self._lost, self._stuck, self._picture_trouble = lost, stuck, trouble
 
     def _report_obstruction(self) -> None:
         """Says once, during a match, why the board has been hidden for long."""

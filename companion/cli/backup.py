@@ -2,15 +2,13 @@
 
 import argparse
 import sys
-from contextlib import closing
 from pathlib import Path
 
 from companion.cli.files import printable, replacing
 from companion.cli.settings import INSTALLED, add_settings_argument, load_settings
 from companion.engine.errors import NotFound
 from companion.store import DATABASE
-from companion.store.backup import write_backup
-from companion.store.recovery import open_shared_store
+from companion.store.backup import back_up
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,9 +21,11 @@ def run(arguments: argparse.Namespace) -> None:
     folder = data_folder(arguments)
     if not (folder / DATABASE).exists():
         raise NotFound(f"There is no table's data in {folder}. Name its folder with --data.")
-    with closing(open_shared_store(folder)) as store, replacing(arguments.file) as out:
-        backed_up = write_backup(store, out, arguments.settings or INSTALLED)
-    print(f"{arguments.file} holds everything in {folder}. Matches: {backed_up.matches}.")
+    beside = None if arguments.file.is_char_device() or arguments.file.is_fifo() else arguments.file.resolve().parent
+    with replacing(arguments.file) as out, back_up(folder, arguments.settings or INSTALLED, beside) as made:
+        backed_up, chunks = made
+        out.writelines(chunks)
+    print(f"{arguments.file} holds everything in {folder} but its join code. Matches: {backed_up.matches}.")
     warn(backed_up.warnings)
 
 

@@ -1,21 +1,29 @@
-"""`companion restore`: adds what a backup has and the table lacks. A match may be running."""
+"""`companion restore`: adds what a backup has and the table lacks, or replaces the table. A match may be running."""
 
 import argparse
 from contextlib import closing
 
 from companion.cli import backup
-from companion.store.backup import restore
-from companion.store.recovery import open_shared_store
+from companion.cli.files import printable
+from companion.store import DATABASE, Store
+from companion.store.backup.restoring import restore
+from companion.store.database import check_not_emptied
 
-add_arguments = backup.add_arguments
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    backup.add_arguments(parser)
+    parser.add_argument(
+        "--replace", action="store_true", help="set what is there aside, and make the table what the backup holds"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
     folder = backup.data_folder(arguments)
     with arguments.file.open("rb") as file:
         folder.mkdir(parents=True, exist_ok=True)
+        check_not_emptied(folder / DATABASE)
         # SQLite takes its writes and a running table's in turn, and the table notices what has arrived.
-        with closing(open_shared_store(folder)) as store:
-            restored = restore(store, file)
-    print(restored)
+        with closing(Store(folder / DATABASE)) as store:
+            restored = restore(store, file, arguments.replace)
+    print(printable(restored.summary))
     backup.warn(restored.warnings)

@@ -27,16 +27,38 @@ MAX_IGNORED_KEYS = 20
 MIN_LOOSE_MOMENTS = 1000
 
 
+MatchId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{10,12}\Z")]
+
+
+class PlayedOn(Struct, frozen=True):
+    """What a match shares with the one that it was played on from."""
+
+    family: MatchId
+    """The id of the first match in that line."""
+    inherited: Annotated[int, Meta(ge=0, le=MAX_COMMANDS)]
+    """How many of its commands were copied."""
+
+
 class Record(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """A match as a file. Its setup and commands stay plain JSON, since only its game can validate them."""
 
     format: int
     game: str
+    id: Any = None
+    """The match's id from birth. A hand-written record may have anything here, and then has no `match_id`."""
+    played_on: PlayedOn | None = None
     title: Annotated[str, Meta(max_length=200)] = ""
     note: Text = ""
     started: Annotated[str, Meta(pattern=r"\A(\d{4}-\d\d-\d\dT[\d:.+Z-]{5,21})?\Z")] = ""
     setup: dict[str, Any]
     commands: list[Any] = []
+
+    @property
+    def match_id(self) -> str | None:
+        try:
+            return str(msgspec.convert(self.id, MatchId))
+        except msgspec.ValidationError:
+            return None
 
 
 class _Extras(Struct, frozen=True):

@@ -12,6 +12,7 @@
 | `ai`       | `choose_move(state, key)`         | the solo opponent, if the flow asks for moves       |
 | `playtest` | `play_game`, `summarise`          | playtests, if the game has an opponent              |
 | `warbands` | `cut_portraits`                   | the picture recorder, if the game keeps portraits   |
+| `shelves`  | `SHELVES`, `KINDS`, `migrate`     | restores and upgrades, if players save things in it |
 | `handouts` | `pages(colours)`                  | the printed board, if the game adds to it           |
 
 Each is imported when it is first needed, so that the OLED's first screen waits for no search code.
@@ -31,7 +32,7 @@ PACKAGES = {
 }
 """Each game's package, by the name that records store."""
 
-Part = Literal["rules", "flow", "menu", "review", "ai", "playtest", "warbands", "handouts"]
+Part = Literal["rules", "flow", "menu", "review", "ai", "playtest", "warbands", "shelves", "handouts"]
 
 
 def import_part(name: str, part: Part) -> Any:
@@ -45,10 +46,14 @@ def has_part(name: str, part: Part) -> bool:
     return find_spec(f"{PACKAGES[name]}.{part}") is not None
 
 
+def import_parts(part: Part) -> list[Any]:
+    """Imports that module of each game that has one."""
+    return [import_part(name, part) for name in PACKAGES if has_part(name, part)]
+
+
 def handouts(colours: Sequence[str]) -> list[Any]:
     """The pages that the games print after the board."""
-    games = (name for name in PACKAGES if has_part(name, "handouts"))
-    return [page for name in games for page in import_part(name, "handouts").pages(colours)]
+    return [page for part in import_parts("handouts") for page in part.pages(colours)]
 
 
 def game_named(name: str) -> Game[Any]:

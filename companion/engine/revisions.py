@@ -1,13 +1,23 @@
-"""Revisions of whatever two phones can edit, and names for whatever they can ask for twice.
+"""Ids and revisions of whatever the players make and two phones can edit.
 
-Both are a digest of content, so they need no counter, and mean the same after a restart or a restore.
+An id is random, so no two things share one, whatever they are called. A revision is a digest of content, so it needs no
+counter, and means the same after a restart or a restore.
 """
 
 import hashlib
+import secrets
+from typing import Annotated
 
 import msgspec
+from msgspec import Meta
 
 from companion.engine.errors import Stale
+
+Id = Annotated[str, Meta(pattern=r"\A[0-9a-z]{1,40}\Z")]
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
 
 
 def digest(value: object) -> str:

@@ -131,10 +131,7 @@ class Reviewer:
     def _keep(self, match_id: str, analysis: Analysis[Any]) -> bool:
         """Stores an analysis, and says whether the disk took it. That of an erased match is dropped, names and all."""
         with suppress(StorageError):
-            with self._store.database.transaction():
-                if self._store.matches.has(match_id):
-                    stored = _Stored(FORMAT, _stored_form(analysis.game)[1], analysis)
-                    self._store.documents.replace(KIND, match_id, stored)
+            self._store.documents.attach(KIND, match_id, _Stored(FORMAT, _stored_form(analysis.game)[1], analysis))
             return True
         return False
 

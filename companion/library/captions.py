@@ -40,4 +40,4 @@ def write_caption(store: Store, match_id: str, turn: int, text: str, seen: str |
         captions = read_captions(store.documents, match_id)
         check_fresh(seen, captions.get(turn, ""), text, "That caption")
         kept = {each: words for each, words in sorted((captions | {turn: text}).items()) if words}
-        store.documents.put(KIND, match_id, _Captions(FORMAT, kept))
+        store.documents.attach(KIND, match_id, _Captions(FORMAT, kept))

@@ -1,34 +1,24 @@
 """New matches out of old ones: an imported record, a rematch, playing on, and what can be read of a damaged match."""
 
 import threading
-from contextlib import suppress
 from functools import partial
 
-import msgspec
-from msgspec import Struct
+from msgspec import structs
 
-from companion.engine.errors import NotFound, Refused, StorageError
-from companion.engine.record import Record, exported, rematch
+from companion.engine.errors import NotFound, Refused
+from companion.engine.record import PlayedOn, Record, exported, rematch
 from companion.report import wording
 from companion.report.reporter import reporter_for
 from companion.store import Store
-from companion.store.documents import Documents
 from companion.store.imports import Imported, RecordSource, Reuse, add_record
 from companion.store.pictures import Pictures
 from companion.store.recovery.rescue import read_sound_part
 from companion.table import LiveMatch, Table
 
-KIND, FORMAT = "played-on", 1
 MAX_TITLE_STEM = 160
 MAX_COPIED_PICTURE_BYTES = 32 * 2**20
 
 _starting = threading.Lock()
-
-
-class _PlayedOn(Struct, frozen=True):
-    format: int
-    inherited: int
-    """How many of its revisions were played in the match that it came from."""
 
 
 def start_record(table: Table, source: RecordSource, replacing: str | None, source_id: str | None = None) -> Imported:
@@ -37,6 +27,8 @@ def start_record(table: Table, source: RecordSource, replacing: str | None, sour
         live, named = table.snapshot.live, {replacing, source_id} - {None}
         reuse: Reuse = "table" if live and named and live.id not in named else None
         added = add_record(table.store, source, reuse, partial(table.check_replacing, replacing))
+        if added.placement.tail:
+            table.reload()
         table.resume(added.listing.id, replacing)
         return added
 
@@ -55,8 +47,6 @@ def play_on(table: Table, pictures: Pictures, match_id: str, depth: int, replaci
     source = RecordSource(_copy_beginning, (match_id, depth), store.matches.estimate_memory(match_id))
     revisions = store.run_on_match(_list_revisions, match_id)[: depth + 1] if pictures.revisions(match_id) else []
     copy_id = start_record(table, source, replacing, match_id).listing.id
-    with suppress(StorageError):  # the match has begun, and a full disk is no reason to say otherwise
-        store.documents.put(KIND, copy_id, _PlayedOn(FORMAT, depth))
     _copy_pictures(pictures, match_id, revisions, copy_id)
     return copy_id
 
@@ -65,13 +55,6 @@ def recover(store: Store, match_id: str) -> str:
     """Adds a copy of an unreadable match as far as it can be read, and gives its id. The match stays as it is."""
     source = RecordSource(_copy_sound_part, (match_id,), store.matches.estimate_memory(match_id))
     return add_record(store, source, "library").listing.id
-
-
-def inherited(documents: Documents, match_id: str) -> int:
-    """How many of a match's revisions were played in another: none, unless it was played on from one."""
-    with suppress(msgspec.ValidationError):
-        return msgspec.convert(documents.get(KIND, match_id), _PlayedOn).inherited
-    return 0
 
 
 def _make_rematch(store: Store, match_id: str) -> Record:
@@ -94,7 +77,8 @@ def _copy_beginning(store: Store, match_id: str, depth: int) -> Record:
         raise Refused("The match is over by then. Step back, and play on from there.")
     chapter, _, _ = reporter_for(match.game).locate(state)
     title = f"{wording.title(store.matches.listing(match_id))[:MAX_TITLE_STEM]}, again from {chapter.lower()}"
-    return exported(match, [moment.entry for moment in moments[: depth + 1] if moment.entry], title=title)
+    record = exported(match, [moment.entry for moment in moments[: depth + 1] if moment.entry], title=title)
+    return structs.replace(record, played_on=PlayedOn(store.matches.origin(match_id).family, depth))
 
 
 def _copy_sound_part(store: Store, match_id: str) -> Record:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 from math import sqrt
 from typing import Any
 
@@ -14,18 +15,35 @@ from msgspec import Struct
 from companion import analysis
 from companion.analysis.model import DieRoll
 from companion.engine.errors import StorageError, TooLarge
-from companion.engine.match import Match
+from companion.engine.match import Match, Moment
 from companion.engine.registry import import_part
+from companion.engine.revisions import digest
 from companion.engine.values import FACES, SIDES, Side, Winner
-from companion.library import copies
 from companion.library.search import player_key
 from companion.report import wording
-from companion.report.reporter import MiniRecord
 from companion.store import Store
 from companion.store.matches import Listing, Unreadable
+from companion.store.referees import REPLACEMENT
 
-KIND, FORMAT = "match-figures", 2
+KIND, FORMAT = "match-figures", 3
 TIMEOUT_SECONDS = 1.0
+
+
+class MiniRecord(Struct, frozen=True, array_like=True):
+    """How one mini did in one match. `slew` and `died` leave out the play that another match has counted."""
+
+    stat_line: str
+    side: Side
+    slew: int
+    died: bool
+    survived: bool
+    name: str = ""
+    """Empty if the match is no part of any service record of its own."""
+    veteran: str = ""
+    """Its id in a saved warband, if it is from one."""
+    merit: int = 0
+    """How good its `feat` was, beside any other."""
+    feat: str = ""
 
 
 @dataclass(frozen=True)
@@ -34,7 +52,8 @@ class Scorer:
 
     is_person: Callable[[Any, Side], bool] = lambda setup, side: True
     """Whether a set-up calls that side after its player, and not after a faction or a colour."""
-    mini_records: Callable[[Match], Sequence[MiniRecord]] = lambda match: ()
+    mini_records: Callable[[Match, int], Sequence[MiniRecord]] = lambda match, shared: ()
+    """It is also told how many of the match's commands another match has counted."""
 
 
 class Luck(Struct, frozen=True, array_like=True):
@@ -62,11 +81,14 @@ class Figures(Struct, frozen=True):
     """All that the standings need of one match. They are only a cache: any that do not fit are worked out again."""
 
     format: int
-    revision: int
+    stamp: str
+    """A digest of how the match stood, and how each older one that shares play with it did."""
     luck: dict[Side, Luck]
     services: list[MiniRecord]
     people: list[Side]
     """The sides that are called after their players."""
+    is_repeat: bool = False
+    """Whether an older match has counted even its ending."""
 
 
 Counted = list[tuple[Listing, Figures]]
@@ -146,30 +168,41 @@ class Standings:
         finished = [listing for listing in self._store.matches.listings() if listing.winner and not listing.deleted]
         with self._counting:
             known = self._update_figures(finished, time.monotonic() + patience_seconds)
-        counted = [(listing, known[listing.id]) for listing in finished if listing.id in known]
+        counted = [(each, known[each.id]) for each in finished if each.id in known and not known[each.id].is_repeat]
         players, factions = _players(counted, people=True), _players(counted, people=False)
         return Tables(players, factions, _service_records(counted), _stat_lines(counted), len(known), len(finished))
 
     def _update_figures(self, finished: list[Listing], deadline: float) -> dict[str, Figures]:
         if self._figures is None:
             self._figures = self._stored()
-        known, opened = {}, False
-        for listing in finished:
+        known, opened, replacement = {}, False, self._store.documents.get(*REPLACEMENT)
+        for listing, *older in self._with_older_relatives(finished):
             figures = self._figures.get(listing.id)
-            if not figures or figures.revision != listing.revision:
+            stamp = digest([replacement, [(each.id, each.revision, each.seconds) for each in (listing, *older)]])
+            if not figures or figures.stamp != stamp:
                 if opened and time.monotonic() > deadline:
                     continue
                 opened = True
                 try:
-                    figures = self._store.run_on_match(_count_match, listing.id)
+                    figures = self._store.run_on_match(_count_match, listing.id, [each.id for each in older], stamp)
                 except (Unreadable, TooLarge):  # its result still counts, though not its dice or minis
-                    known[listing.id] = Figures(FORMAT, listing.revision, dict.fromkeys(SIDES, Luck()), [], [*SIDES])
+                    known[listing.id] = Figures(FORMAT, stamp, dict.fromkeys(SIDES, Luck()), [], [*SIDES])
                     continue
                 self._figures[listing.id] = figures
                 with suppress(StorageError):
-                    self._store.documents.replace(KIND, listing.id, figures)
+                    self._store.documents.attach(KIND, listing.id, figures)
             known[listing.id] = figures
         return known
+
+    def _with_older_relatives(self, finished: list[Listing]) -> list[list[Listing]]:
+        """Each match, followed by the older ones of its family. Play that they share counts in the oldest."""
+        families: dict[str, list[Listing]] = {}
+        lines = []
+        for listing in reversed(finished):
+            family = self._store.matches.origin(listing.id).family
+            families[family] = [listing, *families.get(family, [])]
+            lines.append(families[family])
+        return lines[::-1]
 
     def _stored(self) -> dict[str, Figures]:
         stored = {}
@@ -180,18 +213,27 @@ class Standings:
         return stored
 
 
-def _count_match(store: Store, match_id: str) -> Figures:
-    return compute_figures(store.matches.load(match_id), copies.inherited(store.documents, match_id))
-
-
-def compute_figures(match: Match, inherited: int) -> Figures:
-    """The dice of its `inherited` revisions count in the match that they were rolled in, and not again here."""
+def _count_match(store: Store, match_id: str, older: list[str], stamp: str) -> Figures:
+    match = store.matches.load(match_id)
     moments = match.moments()
-    rolls = [roll for roll in analysis.find_rolls(match) if moments[roll.depth].revision > inherited]
+    shared = max((_count_shared(store, match_id, moments, other_id) for other_id in older), default=0)
+    rolls = [roll for roll in analysis.find_rolls(match) if roll.depth > shared]
     luck = {side: _luck(roll for roll in rolls if roll.side == side) for side in SIDES}
     scorer: Scorer = getattr(import_part(match.game.name, "review"), "SCORER", Scorer())
     people = [side for side in SIDES if scorer.is_person(match.setup, side)]
-    return Figures(FORMAT, match.revision, luck, list(scorer.mini_records(match)), people)
+    is_repeat = match.game.outline(moments[shared].state).winner == match.outline.winner
+    return Figures(FORMAT, stamp, luck, list(scorer.mini_records(match, shared)), people, is_repeat)
+
+
+def _count_shared(store: Store, match_id: str, moments: list[Moment], other_id: str) -> int:
+    """How many of the commands that stand in two matches of a family were played only once."""
+    try:
+        pairs = zip(moments[1:], store.matches.load(other_id).moments()[1:], strict=False)
+    except Unreadable:
+        return 0
+    alike = sum(1 for _ in takewhile(lambda pair: pair[0].entry == pair[1].entry, pairs))
+    ours, theirs = store.matches.origin(match_id), store.matches.origin(other_id)
+    return alike if ours.match == theirs.match else min(alike, max(ours.inherited, theirs.inherited))
 
 
 def _luck(rolls: Iterable[DieRoll]) -> Luck:
@@ -229,7 +271,7 @@ def _service_records(counted: Counted) -> list[ServiceRecord]:
             record = records.setdefault(key, ServiceRecord(service.name, veteran=service.veteran, player=player))
             record.count(service.side, listing.winner)
             record.kills += service.slew
-            record.deaths += not service.survived
+            record.deaths += service.died
             if service.merit > record.merit:
                 record.merit, record.feat, record.feat_match = service.merit, service.feat, listing.id
     return sorted(records.values(), key=lambda record: (-record.kills, record.deaths, -record.played, record.name))

@@ -66,22 +66,6 @@ class Arrow(Struct, frozen=True):
     to: str
 
 
-class MiniRecord(Struct, frozen=True, array_like=True):
-    """How one mini did in one match, for the standings."""
-
-    stat_line: str
-    side: Side
-    slew: int
-    survived: bool
-    name: str = ""
-    """Empty if its players gave it none."""
-    veteran: str = ""
-    """Its id in a saved warband, if it is from one."""
-    merit: int = 0
-    """How good its `feat` was, beside any other."""
-    feat: str = ""
-
-
 @dataclass(frozen=True)
 class Reporter(Generic[State]):
     """How one game's matches are cut into passages, drawn and summed up."""
@@ -101,7 +85,7 @@ class Reporter(Generic[State]):
     arrows: Callable[[State, Any], Sequence[Arrow]] = lambda state, event: ()
     narration: Callable[[Match], Mapping[int, Sequence[str]]] = lambda match: {}
     """The players' own words, by the depth of the moment that they are about."""
-    portraits: Callable[[Documents, str, Any], Mapping[str, bytes]] = lambda documents, match_id, setup: {}
+    portraits: Callable[[Documents, str, Any, bool], Mapping[str, bytes]] = lambda documents, match, setup, camera: {}
     """A square JPEG for each figure of a match that has one, by the figure's id."""
 
 

@@ -16,14 +16,14 @@ MAX_MISTAKES_A_SIDE = 3
 MAX_TURNING_POINTS = 4
 
 
-def judgement_sections(judgement: Judgement[Any], names: Names, doubt: str | None = None) -> Iterator[Section]:
-    """The sections that come from the evaluator. `doubt` says why it is less sure of this match than of most."""
+def judgement_sections(judgement: Judgement[Any], names: Names) -> Iterator[Section]:
+    """The sections that come from the evaluator."""
     if not judgement.swings:
         return
     turns = Highlights(tuple(turning_point(swing, names, judgement.mistakes) for swing in judgement.turning_points))
     key = Words("Each figure is how much a side's chance of winning rose: from 50% to 60% is +10.", aside=True)
     lead: tuple[Block, ...] = (turns, key) if turns.items else (Words("No one moment changed much."),)
-    yield Section("Where it turned", (*lead, Words(doubt, aside=True)) if doubt else lead, "lead")
+    yield Section("Where it turned", lead, "lead")
     explained = "A point is one in a hundred of the chance of winning, added up here over the whole match."
     yield Section("Dice or play?", (_causes(judgement, names), Words(explained, aside=True)))
     mistakes = Highlights(tuple(_mistake(mistake, names) for mistake in worst_mistakes(judgement)))
@@ -99,8 +99,8 @@ def dice_sections(analysis: Analysis[Any], names: Names) -> Iterator[Section]:
     yield Section("Dice against expectation", tuple(blocks))
 
 
-def specials_grid(judgement: Judgement[Any], names: Names) -> Grid:
-    counts = [judgement.accounts[side].specials for side in SIDES]
+def specials_grid(counts: Sequence[Mapping[str, int]], names: Names) -> Grid:
+    """`counts` are each side's, by use."""
     rows = (Row((use.capitalize(), *(str(own[use]) for own in counts))) for use in counts[0])
     return Grid("", ("Specials", *names.values()), tuple(rows), figures=(1, 2))
 

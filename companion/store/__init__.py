@@ -13,15 +13,17 @@ from filelock import FileLock
 from companion import jobs
 from companion.engine.errors import StorageError
 from companion.jobs.child import Result
-from companion.store.database import Database
+from companion.store.database import VERSION, Database
 from companion.store.documents import Documents
 from companion.store.matches import Matches, Unreadable
+from companion.store.migrations import migrate
 from companion.store.pictures import PICTURES
 from companion.store.referees import Referees
 
 DATABASE, CASES = "companion.db", "cases"
 KEPT_FOLDERS = (PICTURES, CASES)
 """The folders beside the database that a backup holds."""
+BALLAST_BYTES = 2**20
 
 
 class Store:
@@ -29,11 +31,18 @@ class Store:
         """Opens or makes the file. With no path, nothing is kept."""
         self.database = Database(path)
         self.matches = Matches(self.database)
-        self.referees = Referees(self.database, self.matches)
+        try:
+            if self.database.version < VERSION:
+                migrate(self.database)
+            self.referees = Referees(self.database, self.matches)
+        except StorageError:
+            self.database.close(untouched=True)
+            raise
         self.documents = Documents(self.database)
         self.notice: str | None = None
         """What the players should be told about how the file was found."""
         self.on_close = ExitStack()
+        self._staging_lock = FileLock(path.with_name("staging.lock")) if path else None
 
     @property
     def folder(self) -> Path:
@@ -47,7 +56,15 @@ class Store:
 
     def lock_staging(self, blocking: bool = True) -> AbstractContextManager[object]:
         """Held by whichever thread or process is adding or erasing matches a page of rows at a time."""
-        return FileLock(f"{self.folder / 'staging.lock'}", blocking=blocking) if self.database.path else nullcontext()
+        return self._staging_lock.acquire(blocking=blocking) if self._staging_lock else nullcontext()
+
+    @contextmanager
+    def spare_room(self) -> Iterator[None]:
+        """Frees a little of the disk meanwhile, since even a deletion has to be written down."""
+        with suppress(StorageError):
+            self.database.rows("PRAGMA wal_checkpoint")  # after which the log is written over, and need not grow
+        with without_ballast(self.folder) if self.database.path else nullcontext():
+            yield
 
     def spool(self) -> IO[bytes]:
         """A nameless file for what a job writes. It stays in memory while it is small, and so works on a full disk."""
@@ -73,6 +90,18 @@ class Store:
     def close(self) -> None:
         self.database.close()
         self.on_close.close()
+
+
+@contextmanager
+def without_ballast(folder: Path) -> Iterator[None]:
+    """Removes the file that holds room in reserve, and afterwards makes as much of it again as fits."""
+    with suppress(OSError):
+        (folder / "ballast").unlink()
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            (folder / "ballast").write_bytes(bytes(BALLAST_BYTES))
 
 
 PREFIX = ".companion-scratch-"
@@ -104,7 +133,7 @@ def sweep(parent: Path) -> None:
 
 
 def _lock_of(folder: Path) -> FileLock:
-    # Not thread-local, since a download's folder is let go by whichever thread closes the response.
+    # Not thread-local, since a backup's folder is let go by whichever thread closes the response.
     return FileLock(f"{folder}.lock", blocking=False, thread_local=False)
 
 

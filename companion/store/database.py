@@ -1,5 +1,6 @@
 """The SQLite file: its schema, and transactions that are on the disk before they return."""
 
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -10,8 +11,9 @@ from typing import Any
 from companion.engine.errors import StorageError
 from companion.engine.parsing import check_format
 
-MIGRATIONS = (
-    """
+VERSION = 2
+"""The file's `user_version`. `migrations.py` brings an older file up to it."""
+SCHEMA = """
     CREATE TABLE matches (
         number INTEGER PRIMARY KEY,  -- the order of play: a Pi's wall clock cannot be trusted with it
         id TEXT NOT NULL UNIQUE,
@@ -48,9 +50,7 @@ MIGRATIONS = (
         PRIMARY KEY (match_id, height)
     );
     CREATE TABLE documents (kind TEXT NOT NULL, key TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (kind, key));
-    """,
-)
-"""The file's `user_version` is how many of these it has had. A released one never changes."""
+"""
 
 _CAUSES = {
     "SQLITE_FULL": "the disk is full",
@@ -71,6 +71,40 @@ def damage_flag(path: Path) -> Path:
     return path.with_name(f"{path.name}-damaged")
 
 
+def flag_damage(path: Path | None) -> Damaged:
+    """Tells the next start that damage has been met, and gives the error to raise."""
+    if path:
+        with suppress(OSError):
+            damage_flag(path).touch()
+    return Damaged()
+
+
+def parts_of(path: Path) -> list[Path]:
+    """The file, and whichever of its log and its index lie beside it."""
+    return [part for end in ("", "-wal", "-shm") if (part := path.with_name(path.name + end)).exists()]
+
+
+def check_not_emptied(path: Path) -> None:
+    """SQLite takes an empty file for a new one, and would delete the log beside it that may hold the last matches."""
+    sizes = [part.stat().st_size for part in parts_of(path)]
+    if sizes[0] == 0 if path.exists() else any(sizes):
+        raise Damaged(f"The database in {path.parent} has been emptied. Start the table once to set it aside.")
+
+
+def copy_database(path: Path, to: Path) -> None:
+    """Copies the file as of one instant, on a connection of its own, so that the writer never waits for it."""
+    check_not_emptied(path)
+    try:
+        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(to)) as copy:
+            source.backup(copy)
+    except sqlite3.DatabaseError as error:
+        if not error.sqlite_errorname.startswith(("SQLITE_IOERR_SHM", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
+            raise _explain(error, "The database cannot be copied", path) from error
+        # The disk has no room for the index that any reader or writer needs, so nothing is changing these.
+        for part in parts_of(path):
+            shutil.copyfile(part, to.with_name(part.name.replace(path.name, to.name)))
+
+
 class Database:
     """One connection, shared by every thread in turn."""
 
@@ -81,18 +115,22 @@ class Database:
         try:
             self._connection = self._connect()
         except sqlite3.DatabaseError as error:
-            raise self._trouble(error, f"{path} cannot be opened") from error
+            raise _explain(error, f"{path} cannot be opened", path) from error
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self.path or ":memory:", isolation_level=None, check_same_thread=False)
         try:
-            version = connection.execute("PRAGMA user_version").fetchone()[0]
-            check_format(version, len(MIGRATIONS), str(self.path), StorageError)
+            self.version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+            check_format(self.version, VERSION, str(self.path), StorageError)
+            with suppress(OSError):
+                for part in parts_of(self.path) if self.path else ():
+                    part.chmod(0o600)  # they hold the join code
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA synchronous = FULL")  # with NORMAL, a power cut can undo recent commits
             connection.execute("PRAGMA secure_delete = ON")  # or a rescue could bring back what was erased
-            for number, script in enumerate(MIGRATIONS[version:], version + 1):
-                connection.executescript(f"BEGIN; {script}; PRAGMA user_version = {number}; COMMIT;")
+            if not self.version:
+                connection.executescript(f"BEGIN; {SCHEMA}; PRAGMA user_version = {VERSION}; COMMIT;")
+                self.version = VERSION
         except BaseException:
             connection.close()
             raise
@@ -103,7 +141,7 @@ class Database:
             try:
                 return self._connection.execute(query, values).fetchall()
             except sqlite3.DatabaseError as error:
-                raise self._trouble(error, "The database cannot be read") from error
+                raise _explain(error, "The database cannot be read", self.path) from error
 
     def count_outside_writes(self) -> int:
         """A number that changes whenever another process has written to the file."""
@@ -121,23 +159,7 @@ class Database:
                     self._connection.execute("BEGIN IMMEDIATE")
                     yield self._connection
             except sqlite3.DatabaseError as error:
-                raise self._trouble(error, "Not saved") from error
-
-    def copy_to(self, path: Path) -> None:
-        """The file as of one instant. It is read on a connection of its own, so the writer never waits for it."""
-        assert self.path
-        try:
-            with closing(sqlite3.connect(self.path)) as source, closing(sqlite3.connect(path)) as copy:
-                source.backup(copy)
-        except sqlite3.DatabaseError as error:
-            raise self._trouble(error, "The database cannot be copied") from error
-
-    def damaged(self) -> Damaged:
-        """The error to raise on meeting damage, which the next start is told of."""
-        if self.path:
-            with suppress(OSError):
-                damage_flag(self.path).touch()
-        return Damaged()
+                raise _explain(error, "Not saved", self.path) from error
 
     def close(self, untouched: bool = False) -> None:
         """Closing folds the log into the file. `untouched` leaves both as they are, for a rescue."""
@@ -151,9 +173,10 @@ class Database:
                     last.execute("PRAGMA user_version")
             self._connection.close()
 
-    def _trouble(self, error: sqlite3.DatabaseError, what: str) -> StorageError:
-        name = getattr(error, "sqlite_errorname", "")
-        if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or str(error).startswith(_SIGNS_OF_DAMAGE):
-            return self.damaged()
-        cause = next((cause for code, cause in _CAUSES.items() if name.startswith(code)), str(error))
-        return StorageError(f"{what}: {cause}.", f"{cause[:1].upper()}{cause[1:]}.")
+
+def _explain(error: sqlite3.DatabaseError, what: str, path: Path | None) -> StorageError:
+    name = getattr(error, "sqlite_errorname", "")
+    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or str(error).startswith(_SIGNS_OF_DAMAGE):
+        return flag_damage(path)
+    cause = next((cause for code, cause in _CAUSES.items() if name.startswith(code)), str(error))
+    return StorageError(f"{what}: {cause}.", f"{cause[:1].upper()}{cause[1:]}.")

@@ -9,14 +9,9 @@ from typing import Any
 
 import msgspec
 
-from companion.engine.revisions import check_fresh, digest
 from companion.store.database import Database
 
 log = logging.getLogger(__name__)
-
-LINEAGE = "lineage:"
-"""With a document's kind after it, the kind of that document's lineage."""
-MAX_LINEAGE = 100
 
 
 class Documents:
@@ -30,51 +25,40 @@ class Documents:
     def get(self, kind: str, key: str) -> Any:
         """The document as plain JSON, or None if there is none that can be read."""
         rows = self._database.rows("SELECT CAST(body AS BLOB) FROM documents WHERE kind = ? AND key = ?", kind, key)
-        return _decode(kind, key, rows[0][0]) if rows else None
+        try:
+            return msgspec.json.decode(rows[0][0]) if rows else None
+        except (ValueError, RecursionError):
+            log.warning("The stored %s %r is damaged, and is passed over.", kind, key)
+            return None
 
     def all(self, kind: str) -> dict[str, Any]:
-        rows = self._database.rows("SELECT key, CAST(body AS BLOB) FROM documents WHERE kind = ? ORDER BY key", kind)
-        return {key: document for key, body in rows if (document := _decode(kind, key, body)) is not None}
+        return {key: document for key in self.keys(kind) if (document := self.get(kind, key)) is not None}
 
-    def keys(self, kind: str) -> list[str]:
-        return [key for (key,) in self._database.rows("SELECT key FROM documents WHERE kind = ? ORDER BY key", kind)]
+    def keys(self, kind: str, mentioning: str | None = None) -> list[str]:
+        """The keys of one kind, oldest first; or only of the documents that have that very string in them."""
+        query = "SELECT key FROM documents WHERE kind = ? AND (?2 IS NULL OR instr(body, ?2)) ORDER BY rowid"
+        return [key for (key,) in self._database.rows(query, kind, mentioning and as_text(mentioning))]
 
-    def put(self, kind: str, key: str, document: object, seen: str | None = None, what: str = "It") -> None:
-        """Stores a document. Raises Stale if `seen` is given, and is no longer the stored document's revision."""
-        with self._database.transaction():
-            stored = self.get(kind, key)
-            check_fresh(seen, stored, document, what)
-            if stored is not None:
-                self.extend_lineage(kind, key, stored, document)
-            self.replace(kind, key, document)
+    def matches_mentioning(self, text: str) -> list[str]:
+        """The ids of the matches whose set-ups have that very string in them."""
+        query = "SELECT match_id FROM setups WHERE instr(setup, ?)"
+        return [match_id for (match_id,) in self._database.rows(query, as_text(text))]
 
-    def replace(self, kind: str, key: str, document: object) -> None:
-        """Stores a document and notes nothing in its lineage, as suits a cache."""
+    def put(self, kind: str, key: str, document: object) -> None:
         with self._database.transaction() as sql:
-            sql.execute("REPLACE INTO documents VALUES (?, ?, ?)", (kind, key, msgspec.json.encode(document).decode()))
+            query = "INSERT INTO documents VALUES (?, ?, ?) ON CONFLICT (kind, key) DO UPDATE SET body = excluded.body"
+            sql.execute(query, (kind, key, as_text(document)))
+
+    def attach(self, kind: str, match_id: str, document: object) -> None:
+        """Stores a document of a match, unless the match has been erased while the document was being made."""
+        with self._database.transaction():
+            if self._database.rows("SELECT 1 FROM matches WHERE id = ?", match_id):
+                self.put(kind, match_id, document)
 
     def remove(self, kind: str, key: str) -> None:
         with self._database.transaction() as sql:
-            sql.execute("DELETE FROM documents WHERE kind IN (?, ?) AND key = ?", (kind, LINEAGE + kind, key))
-
-    def lineage(self, kind: str, key: str, current: object) -> list[str]:
-        """A name for each of a value's latest versions, ending with `current`'s.
-
-        Each name is a digest of its version and of the name before it. So a restore can tell which of two copies was
-        edited from the other, which a Pi's clock cannot.
-        """
-        names = self.get(LINEAGE + kind, key)
-        return names if isinstance(names, list) and names else [digest(current)]
-
-    def extend_lineage(self, kind: str, key: str, old: object, new: object) -> None:
-        if digest(old) != digest(new):
-            names = self.lineage(kind, key, old)
-            self.replace(LINEAGE + kind, key, [*names, digest((names[-1], new))][-MAX_LINEAGE:])
+            sql.execute("DELETE FROM documents WHERE kind = ? AND key = ?", (kind, key))
 
 
-def _decode(kind: str, key: str, body: bytes) -> Any:
-    try:
-        return msgspec.json.decode(body)
-    except (ValueError, RecursionError):
-        log.warning("The stored %s %r is damaged, and is passed over.", kind, key)
-        return None
+def as_text(value: object) -> str:
+    return msgspec.json.encode(value).decode()

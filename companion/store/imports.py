@@ -1,4 +1,4 @@
-"""Storing a record as a new match, in little memory and without holding up a press, however long it is.
+"""Storing a record, in little memory and without holding up a press, however long it is.
 
 A job judges the record and writes out its rows, which are then stored a page at a time.
 """
@@ -14,18 +14,18 @@ import msgspec
 from msgspec import Struct
 
 from companion import jobs
-from companion.engine.match import Entry, Match
 from companion.engine.parsing import parse_json, read_bytes
 from companion.engine.record import Record, ignored_keys, imported, parse_record
 from companion.store import Store
 from companion.store.matches import Listing
-from companion.store.staging import Write, add_match, copy_rows
+from companion.store.merging import Placement, merge_matches, place_match, place_matches, stage_matches
+from companion.store.staging import Write
 
 MEMORY_PER_BYTE = 10
 """The least that reading a record takes, as a multiple of its size."""
 
 Reuse = Literal["library", "table"] | None
-"""Where to look for a match that is the same as the record, and is to be taken in its place."""
+"""Where to look for a match that has all of the record's play, to stand for it. One that has less catches up."""
 
 _importing: WeakValueDictionary[int, Any] = WeakValueDictionary()
 """A lock for each size of record. The same record from two phones at once is thus stored once, and no other waits."""
@@ -45,25 +45,31 @@ class RecordSource(NamedTuple):
 
 
 class Imported(Struct):
-    listing: Listing
-    new: bool
+    placement: Placement
     ignored: list[str]
     """The keys of its set-up that meant nothing."""
+
+    @property
+    def listing(self) -> Listing:
+        return self.placement.listing
 
 
 def add_record(
     store: Store, source: RecordSource, reuse: Reuse = None, check: Callable[[], None] = lambda: None
 ) -> Imported:
-    """Stores a record unless it has a twin, or `check` raises first. Raises Malformed, Refused or StorageError."""
+    """Stores whatever the table lacks of a record. Raises Malformed, Refused or StorageError.
+
+    `check` may raise first, unless the record is of the match on the table.
+    """
     with _choosing_lock:
         lock = _importing.setdefault(source.needs_bytes, threading.Lock())
     needs_bytes = source.needs_bytes if store.database.path else 0
     with lock, store.spool() as rows:
         found = jobs.run(_write_rows, store, source, reuse, what="The record", needs_bytes=needs_bytes, out=rows)
-        if found.new:
+        if found.listing.id != store.referees.current():
             check()
-            rows.seek(0)
-            add_match(store, map(msgspec.json.Decoder(Write).decode, rows), found.listing)
+        rows.seek(0)
+        merge_matches(store, map(msgspec.json.Decoder(Write).decode, rows), [found.placement])
         return found
 
 
@@ -72,19 +78,26 @@ def _read_file(store: Store, path: Path) -> Record:
 
 
 def _write_rows(store: Store, source: RecordSource, reuse: Reuse, out: IO[bytes]) -> Imported:
-    """Judges a record. Unless the store has its twin, writes out the statements that store it, as lines of JSON."""
+    """Judges a record, places it, and writes out the statements that store it, as lines of JSON."""
     record = source.read(store, *source.args)
     match, entries = imported(record)
-    if twin := _find_twin(store, record, match, entries, reuse):
-        return Imported(store.matches.listing(twin), False, ignored_keys(record))
     with closing(Store()) as draft:
-        match_id = draft.matches.add(record, match, entries)
-        for write in copy_rows(draft, match_id, match_id):
+        listing = draft.matches.listing(draft.matches.add(record, match, entries, record.match_id))
+        alike = _find_alike(store, listing, reuse)
+        if record.match_id or record.started:
+            [placement] = place_matches(
+                store, draft, lambda ours: reuse == "library" or ours.revision < listing.revision or ours in alike
+            )
+        else:
+            placement = place_match(store, draft, listing, alike)
+        for write in stage_matches(store, draft, [placement]):
             out.write(msgspec.json.encode(write) + b"\n")
-        return Imported(draft.matches.listing(match_id), True, ignored_keys(record))
+    return Imported(placement, ignored_keys(record))
 
 
-def _find_twin(store: Store, record: Record, match: Match, entries: list[Entry], reuse: Reuse) -> str | None:
-    if reuse == "library":
-        return next(store.matches.find_twins(record.started, match, entries), None)
-    return store.referees.current() if reuse == "table" and store.referees.is_current(record, match, entries) else None
+def _find_alike(store: Store, listing: Listing, reuse: Reuse) -> list[Listing]:
+    """The matches that are as long as this one, the deleted last."""
+    alike = [each for each in store.matches.listings() if each.revision == listing.revision] if reuse else []
+    if reuse == "table":
+        return [each for each in alike if (each.id, each.title) == (store.referees.current(), listing.title)]
+    return sorted(alike, key=lambda each: each.deleted)

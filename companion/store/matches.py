@@ -1,7 +1,6 @@
 """Stored matches: each command with its events. Opening one applies the events and judges nothing."""
 
 import logging
-import secrets
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -14,13 +13,13 @@ from msgspec import Struct
 
 from companion.engine.errors import NotFound, StorageError
 from companion.engine.match import Entry, Match
-from companion.engine.record import FORMAT, Record, bounded, export_entry
+from companion.engine.record import FORMAT, PlayedOn, Record, bounded, export_entry
 from companion.engine.registry import game_named
-from companion.engine.revisions import check_fresh
+from companion.engine.revisions import check_fresh, new_id
 from companion.engine.signals import AiMove, Signal, Tap
 from companion.engine.values import Undo, Winner
-from companion.store.database import Database
-from companion.store.documents import Documents
+from companion.store.database import Database, flag_damage
+from companion.store.documents import Documents, as_text
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +27,9 @@ PAGE_ROWS = 250
 """How many rows are read or written at a time, since a press waits for the database meanwhile."""
 MOMENT_BYTES = 1000
 """The least memory that one moment of a match takes."""
-AMENDABLE = ("title", "note", "deleted")
+ORIGIN = "played-on"
+OLD_ID_DIGITS = 10
+"""An id of this length may not be from birth: earlier releases' records had none, and each import made another."""
 
 EntryRow = tuple[int, str, str, int, float | None]
 """An entry as it is stored: revision, command, events, joined and seconds."""
@@ -54,12 +55,24 @@ class Listing(Struct, frozen=True):
     revision: int
     seconds: float
 
+    @property
+    def name(self) -> str:
+        """Enough to know it by in a message."""
+        return str(self.title or f"{self.name_a} v {self.name_b}")[:60]
+
+
+class Origin(Struct, frozen=True):
+    """Where a match's play came from. It is stored only for a match that shares some with another."""
+
+    match: str
+    """The id that it was born with. A second version of a match is listed under another."""
+    family: str
+    inherited: int = 0
+    """As in `PlayedOn`."""
+    format: int = 2
+
 
 _LISTED = f"SELECT {', '.join(Listing.__struct_fields__)} FROM matches"
-
-
-def as_text(value: object) -> str:
-    return msgspec.json.encode(value).decode()
 
 
 class Matches:
@@ -80,6 +93,11 @@ class Matches:
 
     def has(self, match_id: str) -> bool:
         return bool(self._database.rows("SELECT 1 FROM matches WHERE id = ?", match_id))
+
+    def origin(self, match_id: str) -> Origin:
+        with suppress(msgspec.ValidationError):
+            return msgspec.convert(self._documents.get(ORIGIN, match_id), Origin)
+        return Origin(match_id, match_id)
 
     def estimate_memory(self, match_id: str) -> int:
         """The least that all of a match's moments take together, in bytes."""
@@ -114,7 +132,7 @@ class Matches:
             raise
         except Exception as error:
             if type(error) is msgspec.DecodeError:
-                raise self._database.damaged() from None
+                raise flag_damage(self._database.path) from None
             if match_id not in self.unreadable:
                 log.exception("Match %s cannot be opened", match_id)
             self.unreadable.add(match_id)
@@ -147,34 +165,33 @@ class Matches:
                 export_entry(decode(command), decode(events), bool(joined), seconds)
                 for _, command, events, joined, seconds in self.entry_rows(match_id)
             ]
-            about = {"title": listing.title, "note": listing.note, "started": listing.started}
-            setup = decode(self.setup_text(match_id))
-            return Record(format=FORMAT, game=listing.game, setup=setup, commands=commands, **about)
-
-    def find_twins(self, started: str, match: Match, entries: Sequence[Entry]) -> Iterator[str]:
-        """The ids of the stored matches that a record is a copy of, the deleted last.
-
-        One with the same date may have been played further since. With no date, only the very same play will do.
-        """
-        same = "started = ? AND revision >= ?" if started else "? = '' AND revision = ?"
-        query = f"SELECT id FROM matches WHERE game = ? AND {same} ORDER BY deleted, number DESC"
-        game = match.game
-        for (match_id,) in self._database.rows(query, game.name, started, match.revision):
-            stored = (decode_entry(game.name, row) for row in self.entry_rows(match_id))
-            with suppress(msgspec.DecodeError):
-                setup = msgspec.json.decode(self.setup_text(match_id), type=game.setup_type)
-                if setup == match.setup and all(entry == next(stored, None) for entry in entries):
-                    yield match_id
+            origin, setup = self.origin(match_id), decode(self.setup_text(match_id))
+            played_on = PlayedOn(origin.family, origin.inherited) if origin.inherited else None
+            about = {"id": origin.match, "title": listing.title, "note": listing.note, "started": listing.started}
+            return Record(
+                format=FORMAT, game=listing.game, played_on=played_on, setup=setup, commands=commands, **about
+            )
 
     def signals(self, match_id: str) -> list[Signal | Tap | AiMove]:
         """The views, presses and taps that the table heard, from which `watch` can replay a dispute."""
         rows = self._database.rows("SELECT signal FROM signals WHERE match_id = ? ORDER BY number", match_id)
         return [msgspec.json.decode(signal, type=Signal | Tap | AiMove) for (signal,) in rows]
 
-    def add(self, record: Record, match: Match, entries: Sequence[Entry]) -> str:
+    def add(self, record: Record, match: Match, entries: Sequence[Entry], match_id: str | None = None) -> str:
         """Stores an imported record as a new match, and gives its id."""
+        match_id = match_id or (new_id()[:OLD_ID_DIGITS] if record.started and not record.match_id else new_id())
+        started = record.started or datetime.now().astimezone().isoformat(timespec="seconds")
         with self._database.transaction() as sql:
-            return insert(sql, record, match, entries)
+            sql.execute(
+                "INSERT INTO matches (id, game, title, note, started, name_a, name_b, turn, revision, seconds)"
+                " VALUES (?, ?, ?, ?, ?, '', '', 0, 0, 0)",
+                (match_id, match.game.name, record.title, record.note, started),
+            )
+            sql.execute("INSERT INTO setups VALUES (?, ?)", (match_id, as_text(match.setup)))
+            append(sql, match_id, match, entries)
+            if record.played_on:
+                self._documents.put(ORIGIN, match_id, Origin(match_id, *msgspec.structs.astuple(record.played_on)))
+        return match_id
 
     def amend(
         self,
@@ -191,11 +208,10 @@ class Matches:
         """
         with self._database.transaction() as sql:
             listing = self.listing(match_id)
-            for field, wanted in zip(AMENDABLE, (title, note, deleted), strict=True):
+            for field, wanted in {"title": title, "note": note, "deleted": deleted}.items():
                 if wanted not in (None, stored := getattr(listing, field)):
                     check_fresh((seen or {}).get(field), stored, wanted, f"The {field}")
                     sql.execute(f"UPDATE matches SET {field} = ? WHERE id = ?", (wanted, match_id))
-                    self._documents.extend_lineage(field, match_id, stored, wanted)
 
 
 def decode_entry(game_name: str, row: EntryRow) -> Entry:
@@ -209,19 +225,6 @@ def _decoders(game_name: str) -> tuple[msgspec.json.Decoder[Any], msgspec.json.D
     game = game_named(game_name)
     events_type: Any = tuple[game.event_type, ...]  # type: ignore[name-defined]
     return msgspec.json.Decoder(game.command_type | Undo), msgspec.json.Decoder(events_type)
-
-
-def insert(sql: sqlite3.Connection, record: Record, match: Match, entries: Sequence[Entry]) -> str:
-    match_id = secrets.token_hex(5)
-    started = record.started or datetime.now().astimezone().isoformat(timespec="seconds")
-    sql.execute(
-        "INSERT INTO matches (id, game, title, note, started, deleted, name_a, name_b, turn, revision, seconds)"
-        " VALUES (?, ?, ?, ?, ?, 0, '', '', 0, 0, 0)",
-        (match_id, match.game.name, record.title, record.note, started),
-    )
-    sql.execute("INSERT INTO setups VALUES (?, ?)", (match_id, as_text(match.setup)))
-    append(sql, match_id, match, entries)
-    return match_id
 
 
 def append(sql: sqlite3.Connection, match_id: str, match: Match, entries: Sequence[Entry]) -> None:

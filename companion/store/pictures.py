@@ -1,12 +1,12 @@
 """The camera's pictures of each match, as `MATCH/REVISION.jpg` and `MATCH/throw-MILLISECONDS.jpg`, under a quota.
 
-They are optional: old ones are deleted to make room, and no error with them reaches the players.
+At the quota, the oldest make way. On a disk that is nearly full, new ones stop, and none is deleted.
 """
 
+import errno
 import logging
 import shutil
 import threading
-from contextlib import suppress
 from pathlib import Path
 
 log = logging.getLogger(__name__)
@@ -25,9 +25,10 @@ class Pictures:
         self._quota_bytes = quota_bytes
         self._reserve_bytes = reserve_bytes
         self._writing = threading.Lock()
-        self._bytes_by_match: dict[str, int] | None = None
-        """Least recently pictured first. None until the folder has been measured."""
-        self._failing = False
+        self._measured_for: str | None = None
+        self._used_bytes = 0
+        self.trouble: str | None = None
+        """Why the latest picture could not be kept, for the players."""
 
     def put(self, match_id: str, revision: int, jpeg: bytes) -> bool:
         """Stores the picture for a revision, and returns whether it could."""
@@ -52,13 +53,12 @@ class Pictures:
     def _store(self, match_id: str, name: str, jpeg: bytes) -> bool:
         with self._writing:
             try:
-                kept = self._put(match_id, name, jpeg)
+                kept, self.trouble = self._put(match_id, name, jpeg), None
             except OSError as error:
-                if not self._failing:
-                    log.warning("Pictures are not being kept: %s", error)
-                self._failing, self._bytes_by_match = True, None
-                return False
-            self._failing = False
+                cause = "the disk is nearly full" if error.errno == errno.ENOSPC else error.strerror or error
+                if (trouble := f"New pictures are not being kept: {cause}.") != self.trouble:
+                    log.warning("%s", trouble)
+                kept, self.trouble = False, trouble
             return kept
 
     def _load(self, match_id: str, name: str) -> bytes | None:
@@ -82,40 +82,31 @@ class Pictures:
             return False
         path = self._path(match_id, name)
         self.folder.mkdir(parents=True, exist_ok=True)
-        # A restore or an erasure changes the folder too, so it is measured again for each new match.
-        if self._bytes_by_match is None or match_id not in self._bytes_by_match:
-            self._bytes_by_match = self._measured()
-        sizes = self._bytes_by_match
-        sizes[match_id] = sizes.pop(match_id, 0) - _removed(path)
-        if not self._make_room(sizes, match_id, len(jpeg)):
-            return False
+        if shutil.disk_usage(self.folder).free < self._reserve_bytes + len(jpeg):
+            raise OSError(errno.ENOSPC, "")
+        self._used_bytes += len(jpeg)
+        # A restore or an erasure changes the folder too, so it is measured afresh before anything is deleted.
+        if match_id != self._measured_for or self._used_bytes > self._quota_bytes:
+            self._measured_for, self._used_bytes = match_id, self._make_room(path, len(jpeg))
         path.parent.mkdir(exist_ok=True)
         partial = path.with_name("partial")
         partial.write_bytes(jpeg)
         partial.replace(path)
-        sizes[match_id] += len(jpeg)
         return True
 
-    def _make_room(self, sizes: dict[str, int], match_id: str, needed: int) -> bool:
-        """Deletes whole matches' pictures, oldest first, and only then this match's earliest."""
-        over_quota = sum(sizes.values()) + needed - self._quota_bytes
-        into_reserve = self._reserve_bytes + needed - shutil.disk_usage(self.folder).free
-        excess = max(over_quota, into_reserve)
-        while excess > 0 and (oldest := next(iter(sizes))) != match_id:
-            with suppress(FileNotFoundError):
-                shutil.rmtree(self._album(oldest))
-            excess -= sizes.pop(oldest)
-        earliest = iter(self._names(match_id) if excess > 0 else ())
-        while excess > 0 and (name := next(earliest, None)) is not None:
-            freed = _removed(self._path(match_id, name))
-            sizes[match_id] -= freed
-            excess -= freed
-        return excess <= 0
-
-    def _measured(self) -> dict[str, int]:
-        albums = [path for path in self.folder.iterdir() if path.is_dir() and path.name.isalnum()]
-        albums.sort(key=lambda album: album.stat().st_mtime_ns)
-        return {album.name: sum(path.stat().st_size for path in album.glob("*.jpg")) for album in albums}
+    def _make_room(self, new: Path, needed: int) -> int:
+        """Deletes whole matches' pictures, oldest first, and only then this match's earliest. Gives what is used."""
+        sizes = {path: path.stat().st_size for path in self.folder.glob("*/*.jpg") if path != new}
+        used, own = needed + sum(sizes.values()), new.parent
+        for album in sorted({path.parent for path in sizes} - {own}, key=lambda album: album.stat().st_mtime_ns):
+            if used > self._quota_bytes:
+                used -= sum(sizes.get(path, 0) for path in album.iterdir())
+                shutil.rmtree(album)
+        for path in (self._path(own.name, name) for name in self._names(own.name)):
+            if used > self._quota_bytes and path in sizes:
+                used -= sizes[path]
+                path.unlink()
+        return used
 
     def _album(self, match_id: str) -> Path:
         if not match_id.isalnum():
@@ -128,13 +119,3 @@ class Pictures:
 
 def _throw_name(read_at: float) -> str:
     return f"throw-{round(read_at * 1000)}"
-
-
-def _removed(path: Path) -> int:
-    """Removes a file, and gives the bytes that it held."""
-    try:
-        size = path.stat().st_size
-    except FileNotFoundError:
-        return 0
-    path.unlink()
-    return size

@@ -1,6 +1,5 @@
 """Stores a referee: its match's entries, its flow state and its undo points, so that a restart loses nothing."""
 
-import sqlite3
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,16 +12,21 @@ from companion.engine.signals import AiMove, Signal, Tap
 from companion.flow.dice import Input
 from companion.flow.referee import Referee, Transition, UndoPoint
 from companion.store.database import Database
-from companion.store.matches import Matches, append, as_text, insert
+from companion.store.documents import Documents, as_text
+from companion.store.matches import Matches, append
 
 MAX_MARKS = 2000
 """How many inputs a reopened match takes back exactly. Before those, UNDO goes by the entries alone."""
+REPLACEMENT = ("table", "replacement")
+"""A new id each time that a backup replaces everything, by which a running table knows that what it holds is stale."""
 
 
 class Referees:
     def __init__(self, database: Database, matches: Matches) -> None:
         self._database = database
         self._matches = matches
+        self._documents = Documents(database)
+        self._replacement = self._documents.get(*REPLACEMENT)
 
     def current(self) -> str | None:
         """The id of the match that is on the table."""
@@ -33,21 +37,24 @@ class Referees:
 
     def start(self, record: Record, match: Match, entries: Sequence[Entry]) -> str:
         """Stores a new match as the table's, and gives its id."""
-        with self._database.transaction() as sql:
-            match_id = insert(sql, record, match, entries)
-            _set_current(sql, match_id)
+        with self._database.transaction():
+            self.resume(match_id := self._matches.add(record, match, entries))
         return match_id
 
     def resume(self, match_id: str) -> None:
         """Makes a stored match the table's, bringing it back if it was deleted."""
-        with self._database.transaction() as sql:
+        with self._database.transaction():
             self._matches.amend(match_id, deleted=False)
-            _set_current(sql, match_id)
+            self._documents.put("table", "match", match_id)
 
     def clear(self) -> None:
         """Leaves the table with no match."""
-        with self._database.transaction() as sql:
-            sql.execute("DELETE FROM documents WHERE kind = 'table' AND key = 'match'")
+        self._documents.remove("table", "match")
+
+    def follow_replacement(self) -> bool:
+        """Whether a backup has replaced everything since this was last asked. Until it is asked, nothing is kept."""
+        before, self._replacement = self._replacement, self._documents.get(*REPLACEMENT)
+        return bool(before != self._replacement)
 
     def open(self, match_id: str) -> tuple[Referee, float]:
         """Loads the referee as it was left, with the match's clock in seconds."""
@@ -79,8 +86,10 @@ class Referees:
         if not (match_id := self.current()):
             return False
         listing = self._matches.listing(match_id)
-        is_alike = (listing.title, listing.revision) == (record.title, match.revision)
-        return is_alike and match_id in self._matches.find_twins(listing.started, match, entries)
+        if (listing.game, listing.title, listing.revision) != (match.game.name, record.title, match.revision):
+            return False
+        stored, stored_entries = self._matches.open(match_id)
+        return bool(stored.setup == match.setup and stored_entries == list(entries))
 
     def keep(
         self, match_id: str, before: Referee, transition: Transition, signal: Signal | Tap | AiMove | None
@@ -89,7 +98,7 @@ class Referees:
         after = transition.referee
         added, shared = _undo_points_added(before.undo_point, after.undo_point)
         with self._database.transaction() as sql:
-            if not self.is_up_to_date(match_id, before):
+            if self._replacement != self._documents.get(*REPLACEMENT) or not self.is_up_to_date(match_id, before):
                 raise StorageError("A restore has just moved the match on.")
             if signal:
                 sql.execute("INSERT INTO signals (match_id, signal) VALUES (?, ?)", (match_id, as_text(signal)))
@@ -104,10 +113,6 @@ class Referees:
                 "INSERT INTO marks VALUES (?, ?, ?, ?)",
                 [(match_id, undo_point.height, undo_point.depth, undo_point.encode()) for undo_point in added],
             )
-
-
-def _set_current(sql: sqlite3.Connection, match_id: str) -> None:
-    sql.execute("REPLACE INTO documents VALUES ('table', 'match', ?)", (as_text(match_id),))
 
 
 def _undo_points_added(old: UndoPoint | None, new: UndoPoint | None) -> tuple[list[UndoPoint], int]:

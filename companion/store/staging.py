@@ -6,6 +6,7 @@ holds `Store.lock_staging`.
 """
 
 import shutil
+import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
@@ -15,7 +16,8 @@ from msgspec import structs
 
 from companion.engine.errors import Refused, StorageError
 from companion.store import Store
-from companion.store.matches import PAGE_ROWS, Listing, as_text
+from companion.store.documents import as_text
+from companion.store.matches import PAGE_ROWS, Listing
 from companion.store.pictures import PICTURES
 
 STAGED = "staged"
@@ -62,13 +64,15 @@ def copy_rows(source: Store, source_id: str, match_id: str, skip: dict[str, int]
             after, offset = rows[-1][0], 0
 
 
-def add_match(store: Store, writes: Iterable[Write], listing: Listing) -> None:
-    """Stages one match's rows and lists it. A single page is one transaction, and so need not wait for the lock."""
+@contextmanager
+def staged(store: Store, writes: Iterable[Write]) -> Iterator[sqlite3.Connection]:
+    """Stages rows, and gives the transaction in which to list them. A single page need not wait for the lock."""
     pages = _pages(writes)
-    first, second = next(pages), next(pages, [])
+    first, second = next(pages, []), next(pages, [])
     with staging(store) if second else store.database.transaction():
         write_in_pages(store, chain(first, second, chain.from_iterable(pages)))
-        publish(store, [listing])
+        with store.database.transaction() as sql:
+            yield sql
 
 
 def write_in_pages(store: Store, writes: Iterable[Write]) -> None:
@@ -96,11 +100,15 @@ def publish(store: Store, listings: list[Listing]) -> None:
 
 def erase(store: Store, match_id: str) -> None:
     """Removes a deleted match for good, with its pictures and documents. Raises NotFound or Refused."""
-    with staging(store), store.database.transaction() as sql:
+    with store.spare_room(), staging(store):
         if not store.matches.listing(match_id).deleted:
             raise Refused("Only a deleted match can be erased. Delete it first.")
-        sql.execute("DELETE FROM matches WHERE id = ?", (match_id,))
-        store.documents.replace(STAGED, match_id, "erasing")
+        if store.database.path:  # first, since a full disk needs their room for the rest
+            shutil.rmtree(store.folder / PICTURES / match_id, ignore_errors=True)
+        with store.database.transaction() as sql:
+            sql.execute("DELETE FROM matches WHERE id = ?", (match_id,))
+            sql.execute("DELETE FROM documents WHERE key = ?", (match_id,))
+            store.documents.put(STAGED, match_id, "erasing")
     store.matches.unreadable.discard(match_id)
     with suppress(StorageError):
         store.database.rows("PRAGMA wal_checkpoint(TRUNCATE)")  # the log still holds the match's words
@@ -108,14 +116,10 @@ def erase(store: Store, match_id: str) -> None:
 
 def purge(store: Store) -> None:
     """Removes all that belongs to staged ids."""
-    for match_id, purpose in store.documents.all(STAGED).items():
+    for match_id in store.documents.keys(STAGED):
         if not store.matches.has(match_id):
             for table in MATCH_TABLES:
                 _delete_in_pages(store, table, match_id)
-            if purpose == "erasing":
-                if store.database.path and match_id.isalnum():
-                    shutil.rmtree(store.folder / PICTURES / match_id, ignore_errors=True)
-                write_in_pages(store, [("DELETE FROM documents WHERE key = ? AND kind != ?", (match_id, STAGED))])
         store.documents.remove(STAGED, match_id)
 
 

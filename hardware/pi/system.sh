@@ -34,6 +34,9 @@ make_account() {
     mkdir -p "$ROOT$DATA"
     chmod 750 "$ROOT$DATA"
     pi chown -R "$ACCOUNT:" "$ROOT$DATA"
+    # The settings hold the hotspot's password, and perhaps a stream's.
+    pi chown "root:$ACCOUNT" "$ROOT$SETTINGS"
+    chmod 640 "$ROOT$SETTINGS"
     put "$RULE" <"$HERE/power-off.rules"
 }
 
@@ -76,7 +79,7 @@ write_first_settings() {
     local password
     password=$(head -c 512 /dev/urandom | LC_ALL=C tr -dc a-hjkmnp-z2-9) # none that look alike on the OLED
     sed -e "s|^folder = \"\"|folder = \"$DATA\"|" -e "s|^password = \"\"|password = \"${password:0:10}\"|" \
-        "$SOURCE/companion/cli/settings/settings.toml" | put "$SETTINGS"
+        "$SOURCE/companion/cli/settings/settings.toml" | put "$SETTINGS" 640
 }
 
 # A dozing radio makes each tap wait for the router's next beacon. This takes effect when the Pi next joins a network.

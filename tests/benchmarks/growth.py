@@ -26,7 +26,6 @@ from companion.games.teeny.presets import PRESETS
 from companion.jobs import Worker
 from companion.library.analyses import Reviewer
 from companion.store import Store
-from companion.store.matches import insert
 from companion.store.pictures import Pictures
 from companion.table import Table
 from tests.web.site import CODE, Site
@@ -53,9 +52,9 @@ def endless_match(count):
 def fill_library(store, commands):
     record = msgspec.structs.replace(PRESETS[0].record(), commands=commands)
     match, entries = imported(record)
-    with store.database.transaction() as sql:
+    with store.database.transaction():
         for _ in range(MATCHES):
-            insert(sql, record, match, entries)
+            store.matches.add(record, match, entries)
 
 
 def baseline(folder):

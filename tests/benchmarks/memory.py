@@ -6,7 +6,6 @@ process more than that, and a load may then be refused for want of memory.
 """
 
 import argparse
-import io
 import json
 import re
 import sys
@@ -27,13 +26,12 @@ from companion.engine.parsing import MAX_BYTES
 from companion.engine.record import MAX_COMMANDS, imported, parse_record
 from companion.games.teeny.presets import PRESETS
 from companion.store import Store
-from companion.store.backup import write_backup
-from companion.store.matches import insert
 from tests.benchmarks.growth import endless_match
 from tests.calibration.camera import frame
 from tests.calibration.reading.scenes import noisy
 from tests.companion.cli.program import NO_DEVICES, Program, serve_flags
 from tests.companion.report.matches import battle
+from tests.companion.store.conftest import backup_of
 
 MAX_TABLE_MB, MAX_PRESS_MS = 200, 50
 MATCHES, PICTURES, PICTURE_BYTES = 2000, 2000, 200_000
@@ -70,13 +68,12 @@ def large_backup():
     record = msgspec.structs.replace(PRESETS[0].record(), commands=endless_match(200))
     match, entries = imported(record)
     with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder, "companion.db"))) as store:
-        with store.database.transaction() as sql:
-            match_ids = [insert(sql, record, match, entries) for _ in range(MATCHES)]
+        with store.database.transaction():
+            match_ids = [store.matches.add(record, match, entries) for _ in range(MATCHES)]
         for match_id in match_ids[:PICTURES]:
             (album := store.folder / "pictures" / match_id).mkdir(parents=True)
             (album / "1.jpg").write_bytes(bytes(PICTURE_BYTES))
-        write_backup(store, file := io.BytesIO())
-    return file.getvalue()
+        return backup_of(store).getvalue()
 
 
 # Each load makes its input, and then gives the requests to be measured.

@@ -1,6 +1,7 @@
 """The evaluator of Teeny: how fast it is, how well it plays, and how far its figures can be trusted.
 
     python -m tests.benchmarks.review [timing] [strength] [ladder] [calibration] [mistakes] [balance] [scenarios]
+        [scenario_calibration]
 
 With no part named it runs them all, which takes about twenty-five minutes; `timing` takes under a minute. All games are
 seeded, go through the real rules, and share no seed with the games that the weights were fitted on.
@@ -32,6 +33,7 @@ from companion.games.teeny import ai
 from companion.games.teeny.ai import choose
 from companion.games.teeny.ai.fitting import random_setup
 from companion.games.teeny.ai.search import RESULTS, awaits_die, play, play_legal, win_chance
+from companion.games.teeny.playtest import play_game
 from companion.games.teeny.presets import PRESETS, matchup
 from companion.games.teeny.rules.prompt import prompt
 from companion.games.teeny.rules.setup import ATTACKS, MAX_MINIS, SPEEDS
@@ -44,6 +46,7 @@ from companion.table import Table
 from tests.companion.games.teeny.ai.measuring import BOTH_HARD, mean_and_error, without_luck
 from tests.companion.games.teeny.ai.players import at_random, greedy, greedy_without_specials, opponent
 from tests.companion.games.teeny.ai.positions import played, states_of
+from tests.companion.games.teeny.rules.chance import any_scenario_match
 
 GAMES = 1000
 LADDER_GAMES = 200
@@ -204,6 +207,21 @@ def calibration():
     report("Brier score", f"{own:.3f}; counting minis at its best, {counting:.3f}", "lower", own < counting)
 
 
+def scenario_calibration():
+    """What the evaluator would say at the opening of 30 random scenarios, beside 12 games of each. None is shown."""
+    gaps = []
+    for number in range(30):
+        random = Random(f"scenario calibration {number}")
+        setup = any_scenario_match(random).setup
+        said = fmean(win_chance(start(setup).but(side=side)) for side in SIDES)
+        gaps.append((said, fmean(RESULTS[play_game(setup, game).winner] for game in range(12))))
+    luck = fmean(won * (1 - won) / 11 for _, won in gaps)
+    error = sqrt(max(0, fmean((said - won) ** 2 for said, won in gaps) - luck))
+    wrong = sum(abs(said - won) > 0.3 for said, won in gaps)
+    report("root mean square error, less the games' own luck", f"{error * 100:.0f} points")
+    report("scenarios that it has wrong by over 30 points", f"{wrong} of {len(gaps)}")
+
+
 def mistakes():
     """Mistakes flagged in 20 matches of easy against greedy, with both choices then played out 6 times by hard."""
     flagged = defaultdict(list)
@@ -277,7 +295,10 @@ def timed_playtest(setup):
     return time.perf_counter() - began, msgspec.json.decode(printed, type=Summary)
 
 
-PARTS = {part.__name__: part for part in (timing, strength, ladder, calibration, mistakes, balance, scenarios)}
+PARTS = {
+    part.__name__: part
+    for part in (timing, strength, ladder, calibration, mistakes, balance, scenarios, scenario_calibration)
+}
 
 
 def main():

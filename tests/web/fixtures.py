@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from companion.store import Store
+from companion.store import DATABASE, Store
 from companion.table import Table
 from tests.web.phone import TABLE_NAME, Phone
 from tests.web.site import Site
@@ -22,7 +22,7 @@ RESOLVER_RULES = [
 
 @pytest.fixture
 def table(tmp_path):
-    store = Store(tmp_path / "table.sqlite")
+    store = Store(tmp_path / DATABASE)
     store.database.rows("PRAGMA synchronous = OFF")  # the store's own tests see to power cuts
     yield Table(store)
     store.close()

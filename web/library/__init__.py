@@ -1,5 +1,6 @@
 """The library's pages: every match, the players' standings, and each match's review. docs/review.md describes them."""
 
+from contextlib import nullcontext
 from typing import Annotated
 
 import msgspec
@@ -29,7 +30,7 @@ def blueprint(table: Table, reviewer: Reviewer, pictures: Pictures) -> Blueprint
     library = Blueprint("library", __name__, url_prefix="/library")
     add_link(library, Link("Library", "library.index", "bar", order=20))
     add_link(library, Link("Review", "library.review", "match"))
-    _add_browsing(library, table)
+    _add_browsing(library, table, pictures)
     reviewing.add_routes(library, table, reviewer, pictures)
     return library
 
@@ -45,7 +46,7 @@ class _Amendment(Struct, forbid_unknown_fields=True):
     """The revisions of the title and the note that the sender last saw."""
 
 
-def _add_browsing(library: Blueprint, table: Table) -> None:
+def _add_browsing(library: Blueprint, table: Table, pictures: Pictures) -> None:
     store, matches, standings = table.store, table.store.matches, Standings(table.store)
 
     @library.get("")
@@ -59,7 +60,8 @@ def _add_browsing(library: Blueprint, table: Table) -> None:
             found=search(listings, query),
             is_empty=not listings,
             games={name: game_named(name).title for name in PACKAGES},
-            notice=store.notice,
+            notice=" ".join(filter(None, (store.notice, pictures.trouble))),
+            is_second_version=lambda match_id: matches.origin(match_id).match != match_id,
             unreadable=matches.unreadable,
             on_table=live and live.id,
             just_deleted=next((each for each in listings if each.deleted and each.id == just_deleted), None),
@@ -81,24 +83,29 @@ def _add_browsing(library: Blueprint, table: Table) -> None:
         match_id, was_deleted = added.listing.id, added.listing.deleted
         if was_deleted:
             matches.amend(match_id, deleted=False)
-        news = {"brought_back": was_deleted, "ignored": added.ignored}
-        answer = {"id": match_id, "new": added.new} | {name: value for name, value in news.items() if value}
-        return json_response(answer, 201 if added.new else 200)
+        if caught_up := bool(added.placement.tail):
+            table.reload()
+        is_new, both = not added.placement.was, added.placement.both
+        news = {"brought_back": was_deleted, "caught_up": caught_up, "kept_both": both, "ignored": added.ignored}
+        answer = {"id": match_id, "new": is_new} | {name: value for name, value in news.items() if value}
+        return json_response(answer, 201 if is_new else 200)
 
     @library.patch("/<match_id>")
     def amend(match_id: str) -> Response:
         asked = json_body(_Amendment, "The change")
         title = asked.title and " ".join(asked.title.split())
         note = asked.note and asked.note.strip()
-        if asked.deleted and "replacing" in request.args:  # a script that does not ask leaves the table as it is
-            table.delete(match_id, request.args["replacing"])
-        matches.amend(match_id, title=title, note=note, deleted=asked.deleted, seen=asked.seen)
+        with store.spare_room() if asked.deleted else nullcontext():
+            if asked.deleted and "replacing" in request.args:  # a script that does not ask leaves the table as it is
+                table.delete(match_id, request.args["replacing"])
+            matches.amend(match_id, title=title, note=note, deleted=asked.deleted, seen=asked.seen)
         return Response(status=204)
 
     @library.delete("/<match_id>")
     def erase_for_good(match_id: str) -> Response:
-        if matches.listing(match_id).deleted:
-            table.delete(match_id)  # a script may have left it on the table
+        if matches.listing(match_id).deleted and store.referees.current() == match_id:  # a script left it there
+            with store.spare_room():
+                table.delete(match_id)
         erase(store, match_id)
         table.reload()
         return Response(status=204)

@@ -27,11 +27,18 @@ SEPARATOR = "<!-- findings -->"
 
 
 def write_parts(
-    store: Store, match_id: str, analysis: Analysis[Any] | None, sources: Mapping[int, str], out: IO[bytes]
+    store: Store, match_id: str, analysis: Analysis[Any] | None, sources: Mapping[int, str] | None, out: IO[bytes]
 ) -> None:
-    """Writes a line of JSON with the page's small parts, and then the findings as HTML."""
-    report = _make_report(store, match_id, analysis)
-    data = viewer_data(report, sources, lambda read_at: f"/library/{match_id}/throws/{read_at:.3f}.jpg")
+    """Writes a line of JSON with the page's small parts, and then the findings as HTML.
+
+    `sources` gives each picture's address. With None, all that the camera saw is left out.
+    """
+
+    def throw_source(read_at: float) -> str | None:
+        return None if sources is None else f"/library/{match_id}/throws/{read_at:.3f}.jpg"
+
+    report = _make_report(store, match_id, analysis, with_camera=sources is not None)
+    data = viewer_data(report, sources or {}, throw_source)
     macros: Any = TEMPLATES.get_template("library/viewer.html").module
     parts = {"heading": macros.heading(report), "summary": macros.summary(report), "stride": data["stride"]}
     out.write(f"{json.dumps(parts)}\n".encode())
@@ -39,10 +46,17 @@ def write_parts(
 
 
 def write_export(
-    store: Store, match_id: str, kind: str, analysis: Analysis[Any] | None, pictures_folder: Path, out: IO[bytes]
+    store: Store, match_id: str, kind: str, analysis: Analysis[Any] | None, pictures_folder: Path | None, out: IO[bytes]
 ) -> None:
-    """Writes one of the kinds that docs/api.md lists, or the battle report's `article` for the table's own page."""
-    report, pictures = _make_report(store, match_id, analysis), Pictures(pictures_folder, quota_bytes=0)
+    """Writes one of the kinds that docs/api.md lists, or the battle report's `article` for the table's own page.
+
+    With no `pictures_folder`, all that the camera saw is left out.
+    """
+    report = _make_report(store, match_id, analysis, with_camera=bool(pictures_folder))
+    if not pictures_folder:
+        write_report(report, kind, out)
+        return
+    pictures = Pictures(pictures_folder, quota_bytes=0)
     revisions = pictures.revisions(match_id)
     write_report(report, kind, out, revisions, partial(pictures.get, match_id), partial(pictures.get_throw, match_id))
 
@@ -82,10 +96,10 @@ def write_report(
             out.write(macros.article(battle_report(report, photo), editable=True).encode())
 
 
-def _make_report(store: Store, match_id: str, analysis: Analysis[Any] | None) -> Report:
+def _make_report(store: Store, match_id: str, analysis: Analysis[Any] | None, with_camera: bool) -> Report:
     """Builds a match's report, leaving out an analysis that the match has since moved on from."""
     listing, match = store.matches.listing(match_id), store.matches.load(match_id)
     is_current = analysis and analysis.revision == match.revision
     report = Report(listing, match, analysis) if analysis and is_current else Report.of_dice(listing, match)
-    portraits = reporter_for(match.game).portraits(store.documents, match_id, match.setup)
+    portraits = reporter_for(match.game).portraits(store.documents, match_id, match.setup, with_camera)
     return replace(report, portraits=portraits, captions=read_captions(store.documents, match_id))

@@ -24,6 +24,7 @@ from companion.report.exports import file_stem
 from companion.store.matches import Unreadable
 from companion.store.pictures import Pictures
 from companion.table import Table
+from web.auth import may_see_camera
 from web.bodies import json_body, json_response
 from web.library.offline import diagram_for
 from web.library.rendering import SEPARATOR, write_export, write_parts
@@ -80,7 +81,8 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
             return produce(store, write_inputs, match_id, extra_bytes=INPUTS_BYTES)
         has_pictures = kind in _DRAWN or (kind == "html" and pictures.revisions(match_id))
         analysis, extra_bytes = await_analysis(match_id), PICTURES_BYTES if has_pictures else 0
-        return produce(store, write_export, match_id, kind, analysis, pictures.folder, extra_bytes=extra_bytes)
+        folder = pictures.folder if may_see_camera(table, match_id) else None
+        return produce(store, write_export, match_id, kind, analysis, folder, extra_bytes=extra_bytes)
 
     @library.get("/<match_id>")
     def review(match_id: str) -> Response:
@@ -88,7 +90,9 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
         analysis = review.analysis if review else None
         sources = {n: url_for(".picture", match_id=match_id, revision=n) for n in pictures.revisions(match_id)}
         try:
-            parts = produce(store, write_parts, match_id, analysis, sources)
+            parts = produce(
+                store, write_parts, match_id, analysis, sources if may_see_camera(table, match_id) else None
+            )
         except Unreadable:
             listing = matches.listing(match_id)
             return make_response(render_template("library/unreadable.html", listing=listing, wording=wording))
@@ -115,11 +119,11 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
 
     @library.get("/<match_id>/pictures/<int:revision>.jpg")
     def picture(match_id: str, revision: int) -> Response:
-        return _picture_response(pictures.get(match_id, revision))
+        return _picture_response(pictures.get(match_id, revision) if may_see_camera(table, match_id) else None)
 
     @library.get("/<match_id>/throws/<float(max=1000000000):read_at>.jpg")
     def throw(match_id: str, read_at: float) -> Response:
-        return _picture_response(pictures.get_throw(match_id, read_at))
+        return _picture_response(pictures.get_throw(match_id, read_at) if may_see_camera(table, match_id) else None)
 
     @library.get("/<match_id>/report")
     def battle_report(match_id: str) -> Response:

@@ -2,10 +2,10 @@
 
 from flask import Blueprint
 
+from companion.games.narrative.lists.shelf import open_shelf
 from companion.games.narrative.rules import GAME
 from companion.table import Table
 from web.narrative import battles, drafts, lists, maps, traits
-from web.narrative.shelf import open_shelf
 from web.shelf import add_shelf
 from web.shell import GamePages, add_game
 

@@ -15,6 +15,7 @@ from companion.engine.values import Name, Refusal
 from companion.games.narrative.lists import read_json_list
 from companion.games.narrative.lists.battles import Entrant, army_of, battle, battlefield_of
 from companion.games.narrative.lists.formats import Army, Battlefield, List
+from companion.games.narrative.lists.shelf import index_of
 from companion.games.narrative.menu import PRESETS
 from companion.games.narrative.review import battle_story
 from companion.games.narrative.rules import object_late
@@ -25,7 +26,6 @@ from companion.store import Store
 from companion.store.shelf import Shelf
 from companion.table import Table
 from web.bodies import json_body, json_response
-from web.narrative.shelf import index_of
 from web.transfers import produce, send
 
 Wanted = TypeVar("Wanted", Army, Battlefield)

@@ -11,14 +11,14 @@ from companion.engine.errors import Malformed
 from companion.engine.parsing import check
 from companion.engine.text import CODE_PAGES
 from companion.games.narrative.lists import MAX_LIST_BYTES, ListFile, read_json_list, read_list
-from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List, written
+from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List, ListedArea, written
 from companion.games.narrative.lists.ready import READY
+from companion.games.narrative.lists.shelf import Index, index_of
 from companion.games.narrative.lists.spreadsheet import AmbiguousRepeats, Repeats, to_csv
 from companion.games.narrative.rules.setup import Area
 from companion.store.shelf import Shelf
 from web.bodies import accepts, json_response
 from web.narrative.maps import fit_picture
-from web.narrative.shelf import Index, index_of
 from web.narrative.traits import card
 from web.shelf import attachment, file_name
 
@@ -42,7 +42,9 @@ def add_routes(narrative: Blueprint, shelf: Shelf[List]) -> None:
     @narrative.get("/lists/new/<any(army, battlefield):kind>")
     def blank(kind: str) -> str:
         army = Army("New army", (Fighter("Unit 1"),))
-        return _render_editor(None, army if kind == "army" else Battlefield("New battlefield", (Area("Area 1"),)), "")
+        return _render_editor(
+            None, army if kind == "army" else Battlefield("New battlefield", (ListedArea("Area 1"),)), ""
+        )
 
     @narrative.get("/lists/<key>")
     def editor(key: str) -> str:

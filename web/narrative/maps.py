@@ -46,7 +46,7 @@ def fit_picture(jpeg: bytes) -> bytes:
 
 
 def _as_map(source: Path | bytes) -> bytes:
-    """An upright JPEG within the limits, without the place where it was taken. One that a list held stays as it is."""
+    """An upright JPEG within the limits, without the place where it was taken. A list's has lost that already."""
     from PIL import Image, ImageOps  # the server itself may never need these, or OpenCV
 
     from calibration.photos import open_photo

@@ -39,7 +39,7 @@ def blueprint(table: Table) -> Blueprint:
     def setup() -> str:
         saved = [
             {"key": key, "name": warband.name, "fielded": warband.fielded("A")}
-            for key, warband in Warbands(table.store.documents).by_name().items()
+            for key, warband in Warbands(table.store.documents).by_title().items()
         ]
         choices = {
             key: {"scenario": scenario, "rules": scenario_sentences(scenario)}

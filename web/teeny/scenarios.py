@@ -9,7 +9,6 @@ from werkzeug.wrappers import Response as Redirect
 from companion.analysis.playtests import Playtests
 from companion.engine.errors import Malformed
 from companion.engine.parsing import check, parse_json
-from companion.engine.revisions import digest
 from companion.engine.values import FACES, SIDES
 from companion.games.teeny import scenarios
 from companion.games.teeny.presets import PRESETS
@@ -51,6 +50,10 @@ def add_routes(teeny: Blueprint, table: Table) -> None:
             for key, item in shelf.browse()
         ]
 
+    @teeny.app_template_global()
+    def scenario_titles() -> dict[str, str]:
+        return scenarios.scenario_titles(table.store.documents)
+
     @teeny.get("/teeny/scenarios")
     def scenario_shelf() -> Redirect:
         return redirect(url_for("shelf.index", _anchor="scenarios"))
@@ -76,13 +79,13 @@ def add_routes(teeny: Blueprint, table: Table) -> None:
 
     @teeny.post("/api/teeny/scenarios")
     def add_scenario() -> Response:
-        item = _sent()
-        return json_response({"key": shelf.add(item), "revision": digest(item)}, 201)
+        key = shelf.add(_sent())
+        return json_response({"key": key, "revision": shelf.get_with_revision(key)[1]}, 201)
 
     @teeny.put("/api/teeny/scenarios/<key>")
     def replace_scenario(key: str) -> Response:
-        shelf.replace(key, item := _sent(), request.args.get("revision"))
-        return json_response({"key": key, "revision": digest(item)})
+        shelf.replace(key, _sent(), request.args.get("revision"))
+        return json_response({"key": key, "revision": shelf.get_with_revision(key)[1]})
 
     @teeny.delete("/api/teeny/scenarios/<key>")
     def remove_scenario(key: str) -> Response:

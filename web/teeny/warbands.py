@@ -18,6 +18,7 @@ from companion.games.teeny.warbands import MAX_WARBAND_BYTES, SavedWarband, Vete
 from companion.library.standings import Standings
 from companion.store import Store
 from companion.table import Table
+from web.auth import may_see_camera
 from web.bodies import accepts, json_response
 from web.shelf import add_shelf, attachment
 from web.transfers import spooled_body
@@ -31,17 +32,17 @@ def add_routes(teeny: Blueprint, table: Table) -> None:
     add_shelf(teeny, "teeny/shelf.html")
     _add_pages(teeny, store, warbands)
     _add_editing(teeny, table, warbands)
-    _add_portraits(teeny, store, warbands)
+    _add_portraits(teeny, table, warbands)
 
 
 def _add_pages(teeny: Blueprint, store: Store, warbands: Warbands) -> None:
     @teeny.app_template_global()
     def saved_warbands() -> dict[str, SavedWarband]:
-        return warbands.by_name()
+        return warbands.by_title()
 
     @teeny.app_template_global()
     def unreadable_warbands() -> dict[str, str]:
-        return {key: str(found) for key, found in warbands.shelf.browse() if isinstance(found, Malformed)}
+        return {key: str(found) for key, found in warbands.browse() if isinstance(found, Malformed)}
 
     @teeny.app_template_global()
     def pictured_minis() -> set[str]:
@@ -80,14 +81,14 @@ def _add_editing(teeny: Blueprint, table: Table, warbands: Warbands) -> None:
 
     @teeny.get("/api/teeny/warbands/<key>.json")
     def download_warband(key: str) -> Response:
-        warband = warbands.with_portraits(warbands.shelf.get(key))
+        warband = warbands.shared(key)
         text = msgspec.json.format(msgspec.json.encode(warband)) + b"\n"
         return attachment(text, warband.name, "json", "application/json")
 
     @teeny.get("/api/teeny/warbands/<key>.pdf")
     def print_warband(key: str) -> Response:
         """The warband as a PDF, with bases in the colours of the match on the table, since a club has one set."""
-        warband, live = warbands.with_portraits(warbands.shelf.get(key)), table.snapshot.live
+        warband, live = warbands.shared(key), table.snapshot.live
         colours = ",".join(live.match.outline.colours.values() if live else USUAL_COLOURS)
         pdf = jobs.run(_print_sheet, warband, colours, what="The sheet")
         return attachment(pdf, warband.name, "pdf", "application/pdf")
@@ -104,10 +105,13 @@ def _add_editing(teeny: Blueprint, table: Table, warbands: Warbands) -> None:
         return Response(status=204)
 
 
-def _add_portraits(teeny: Blueprint, store: Store, warbands: Warbands) -> None:
+def _add_portraits(teeny: Blueprint, table: Table, warbands: Warbands) -> None:
+    store = table.store
+
     def of_match(match_id: str) -> dict[str, bytes]:
         setup = store.matches.opening(match_id, store.matches.listing(match_id).game).setup
-        return warbands.portraits.of_match(match_id, setup) if isinstance(setup, Setup) else {}
+        with_camera = may_see_camera(table, match_id)
+        return warbands.portraits.of_match(match_id, setup, with_camera) if isinstance(setup, Setup) else {}
 
     @teeny.post("/api/teeny/portraits")
     @accepts(MAX_PHOTO_BYTES)
@@ -136,7 +140,7 @@ def _add_portraits(teeny: Blueprint, store: Store, warbands: Warbands) -> None:
 
 
 def _opened(warbands: Warbands, key: str) -> dict[str, Any]:
-    warband, revision = warbands.shelf.get_with_revision(key)
+    warband, revision = warbands.get_with_revision(key)
     return {"warband": msgspec.to_builtins(warbands.with_portraits(warband)), "revision": revision}
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from companion.cli.settings.parsing import TomlFile, parse_settings
 from companion.cli.settings.values import APPLICATION, PATH_PATTERN, Settings
+from companion.engine.errors import Refused
 
 __all__ = ["INSTALLED", "PATTERN", "Settings", "add_settings_argument", "load_settings", "resolve_source"]
 
@@ -25,6 +26,8 @@ def load_settings(path: Path | None = None) -> Settings:
     if path is None and not INSTALLED.exists():
         return Settings()
     path = path or INSTALLED
+    if path == INSTALLED and not os.access(path, os.R_OK) and path.exists():
+        raise Refused(f"{path} holds passwords, so only the table and root may read it. Run this with sudo.")
     settings = parse_settings(TomlFile(path))
     data, camera = settings.data, settings.camera
     if data.folder:

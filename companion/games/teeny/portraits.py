@@ -10,13 +10,14 @@ from typing import Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
+from companion.engine.revisions import digest
 from companion.engine.squares import FILES, PICTURE_MARGIN_SQUARES, RANKS
 from companion.engine.values import SIDES
 from companion.games.teeny.rules.setup import Setup
 from companion.games.teeny.rules.state import State
 from companion.store.documents import Documents
 
-KIND, MATCH_KIND = "portrait", "match-portraits"
+KIND, MATCH_KIND, RETIRED_KIND = "portrait", "match-portraits", "retired-portraits"
 PORTRAIT_PIXELS, PORTRAIT_QUALITY = 160, 80
 MAX_PORTRAIT_BYTES = 32 * 2**10
 CUT_SQUARES = 1.1
@@ -42,6 +43,16 @@ class _Cuts(Struct, frozen=True):
     format: Literal[1] = 1
 
 
+class _Retired(Struct, frozen=True):
+    """The portraits of a match's minis that have since left the shelf: by the mini's id there, and then by digest.
+
+    The first is shown. A restore adds any other that the mini had on another table.
+    """
+
+    veterans: dict[str, dict[str, bytes]] = {}
+    format: Literal[1] = 1
+
+
 class Portraits:
     """Each is a square JPEG of PORTRAIT_PIXELS. One that cannot be read counts as missing."""
 
@@ -63,10 +74,21 @@ class Portraits:
         else:
             self._documents.remove(KIND, veteran)
 
-    def of_match(self, match_id: str, setup: Setup) -> dict[str, bytes]:
+    def retire(self, veteran: str) -> None:
+        """Removes the portrait of a mini that is leaving the shelf. Each match that it fought in keeps a copy."""
+        if jpeg := self.get(veteran):
+            for match_id in self._documents.matches_mentioning(veteran):
+                retired = self._retired(match_id)
+                retired.setdefault(veteran, {})[digest(jpeg)] = jpeg
+                self._documents.attach(RETIRED_KIND, match_id, _Retired(retired))
+            self.put(veteran, None)
+
+    def of_match(self, match_id: str, setup: Setup, with_camera: bool) -> dict[str, bytes]:
         """By mini id, for those that have one. A saved mini's own comes before the camera's."""
-        cuts = {mini: cut.jpeg for mini, cut in self._cuts(match_id).minis.items()}
-        return cuts | {mini: jpeg for mini, veteran in veterans(setup).items() if (jpeg := self.get(veteran))}
+        cuts, retired = {mini: cut.jpeg for mini, cut in self._cuts(match_id).minis.items()}, self._retired(match_id)
+        own = {mini: next(iter(retired.get(key, {}).values()), self.get(key)) for mini, key in veterans(setup).items()}
+        faces = cuts | {mini: jpeg for mini, jpeg in own.items() if jpeg}
+        return {mini: jpeg for mini, jpeg in faces.items() if with_camera or jpeg not in cuts.values()}
 
     def cut(self, match_id: str, state: State, picture: bytes) -> dict[str, bytes]:
         """Cuts the standing minis that need it from a straightened picture which agrees with the state.
@@ -83,8 +105,11 @@ class Portraits:
         fresh = {mini: _Cut(square, _cut_square(picture, square)) for mini, square in squares.items()}
         after = _Cuts(before.minis | fresh, before.settled or state.turn > 1 or bool(state.winner))
         if after != before:
-            self._documents.replace(MATCH_KIND, match_id, after)
+            self._documents.attach(MATCH_KIND, match_id, after)
         return {mini: cut.jpeg for mini, cut in after.minis.items()} if after.settled and not before.settled else {}
+
+    def _retired(self, match_id: str) -> dict[str, dict[str, bytes]]:
+        return (self._read(RETIRED_KIND, match_id, _Retired) or _Retired()).veterans
 
     def _cuts(self, match_id: str) -> _Cuts:
         return self._read(MATCH_KIND, match_id, _Cuts) or _Cuts()

@@ -1,11 +1,13 @@
 """The scenarios that come with the companion, the shelf of the players' own, and a scenario as a file."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Self
 
 import msgspec
 
 from companion.engine.errors import Malformed
 from companion.engine.parsing import check, check_format
+from companion.engine.revisions import Id
 from companion.engine.squares import SQUARES
 from companion.games.teeny.rules.scenario import Scenario, Special, Zones
 from companion.store.documents import Documents
@@ -86,17 +88,29 @@ BUILT_IN = {
 }
 
 
-class Saved(msgspec.Struct, frozen=True):
+class Saved(msgspec.Struct, frozen=True, omit_defaults=True):
     """A scenario as it is shelved and shared."""
 
     format: int
     kind: str
     scenario: Scenario
+    id: Id | None = None
+
+    @property
+    def name(self) -> str:
+        return self.scenario.name or ""
+
+    @property
+    def members(self) -> tuple[()]:
+        return ()
+
+    def with_ids(self, own: str | None, members: Sequence[str | None]) -> Self:
+        return msgspec.structs.replace(self, id=own)
 
 
-def saved(scenario: Scenario) -> Saved:
+def saved(scenario: Scenario, own_id: str | None = None) -> Saved:
     named = scenario if scenario.name else msgspec.structs.replace(scenario, name="Unnamed scenario")
-    return Saved(FORMAT, KIND, named)
+    return Saved(FORMAT, KIND, named, own_id)
 
 
 def parse(plain: Any, what: str) -> Saved:
@@ -107,7 +121,8 @@ def parse(plain: Any, what: str) -> Saved:
         holder = keys.get("setup", keys)
         if not (isinstance(holder, dict) and (plain := holder.get("scenario")) is not None):
             raise Malformed(f"{what} holds no scenario.")
-    return saved(check(plain, Scenario, what))
+    own_id = check(keys.get("id"), Id | None, f"{what}'s id") if keys.get("kind") == KIND else None
+    return saved(check(plain, Scenario, what), own_id)
 
 
 def written(item: Saved) -> bytes:
@@ -116,6 +131,12 @@ def written(item: Saved) -> bytes:
 
 def open_shelf(documents: Documents) -> Shelf[Saved]:
     return Shelf(documents, KIND, "scenario", parse, {key: saved(scenario) for key, scenario in BUILT_IN.items()})
+
+
+def scenario_titles(documents: Documents) -> dict[str, str]:
+    """What each is called in a menu, by key."""
+    shelf = open_shelf(documents)
+    return shelf.titles({key: item.name for key, item in shelf.browse() if isinstance(item, Saved)})
 
 
 def all_scenarios(documents: Documents) -> dict[str, Scenario]:

@@ -1,13 +1,14 @@
 """Warbands that the players keep between matches, and the file in which one is shared."""
 
-from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Annotated, Any, Literal, Self
 
 from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
-from companion.engine.errors import Malformed
+from companion.engine.errors import Malformed, NotFound
 from companion.engine.parsing import check, check_format
-from companion.engine.revisions import digest
+from companion.engine.revisions import Id, digest
 from companion.engine.values import Name, Side
 from companion.games.teeny.portraits import Portraits, veterans
 from companion.games.teeny.rules.setup import MAX_MINIS, Attack, Key, Recruit, Speed, Warband
@@ -15,7 +16,8 @@ from companion.games.teeny.rules.state import State
 from companion.store.documents import Documents
 from companion.store.shelf import Shelf
 
-KIND, FORMAT = "teeny-warband", 1
+KIND, FORMAT = "teeny-warband", 2
+"""Format 2 adds the warband's own id."""
 MAX_WARBAND_BYTES = 512 * 2**10
 
 OptionalName = Annotated[str, Meta(max_length=100)]
@@ -36,6 +38,7 @@ class Veteran(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
 class SavedWarband(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     format: int = FORMAT
     kind: Literal["warband"] = "warband"
+    id: Id | None = None
     name: Name
     player: OptionalName = ""
     """Who usually plays it."""
@@ -45,6 +48,14 @@ class SavedWarband(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
         if not self.name.strip():
             raise ValueError("It needs a name")
 
+    @property
+    def members(self) -> list[tuple[str, str | None]]:
+        return [(mini.name, mini.id) for mini in self.minis]
+
+    def with_ids(self, own: str | None, members: Sequence[str | None]) -> Self:
+        minis = (structs.replace(mini, id=member) for mini, member in zip(self.minis, members, strict=True))
+        return structs.replace(self, format=FORMAT, id=own, minis=tuple(minis))
+
     def fielded(self, side: Side) -> Warband:
         """As one side of a set-up. The side is called after the player, never after the warband."""
         recruits = (
@@ -52,9 +63,6 @@ class SavedWarband(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
             for number, mini in enumerate(self.minis, 1)
         )
         return Warband(self.player.strip() or None, minis=tuple(recruits))
-
-    def with_each_mini(self, **changes: Any) -> "SavedWarband":
-        return structs.replace(self, minis=tuple(structs.replace(mini, **changes) for mini in self.minis))
 
 
 class _Heading(Struct):
@@ -73,73 +81,84 @@ def parse_warband(plain: Any, what: str = "The warband") -> SavedWarband:
     return warband
 
 
-class Warbands:
+def is_made_of_name(veteran: str | None, warband_name: str, mini_name: str) -> bool:
+    """Whether an id is one that format 1 made of a mini's name and place, and so one that any table may have made."""
+    return any(veteran == digest((warband_name, place, mini_name)) for place in range(MAX_MINIS))
+
+
+class Warbands(Shelf[SavedWarband]):
     """The shelf of warbands, kept in step with their portraits. No two minis on it share an id."""
 
     def __init__(self, documents: Documents) -> None:
-        self.shelf = Shelf(documents, KIND, "warband", parse_warband)
-        self.portraits = Portraits(documents)
-        self._documents = documents
+        super().__init__(documents, KIND, "warband", parse_warband)
+
+    @property
+    def portraits(self) -> Portraits:
+        return Portraits(self.documents)
 
     def by_name(self) -> dict[str, SavedWarband]:
         """Those that can be opened, by key, in the order of their names."""
-        return dict(sorted(self._readable(), key=lambda found: found[1].name.casefold()))
+        readable = ((key, found) for key, found in self.browse() if isinstance(found, SavedWarband))
+        return dict(sorted(readable, key=lambda found: found[1].name.casefold()))
+
+    def by_title(self) -> dict[str, SavedWarband]:
+        """As `by_name`, for a menu: namesakes are numbered."""
+        warbands = self.by_name()
+        titles = self.titles({key: warband.name for key, warband in warbands.items()})
+        return {key: structs.replace(warband, name=titles[key]) for key, warband in warbands.items()}
+
+    def shared(self, key: str) -> SavedWarband:
+        return self.with_portraits(self.get(key))
 
     def with_portraits(self, warband: SavedWarband) -> SavedWarband:
-        """A stored warband as it is shared."""
         minis = (structs.replace(mini, portrait=self.portraits.get(mini.id or "") or UNSET) for mini in warband.minis)
         return structs.replace(warband, minis=tuple(minis))
 
-    def add(self, warband: SavedWarband) -> str:
-        """Returns its key. A warband that is sent twice is stored once, and a copy's minis begin their own records."""
-        with self._documents.transaction():
-            if twin := next((key for key, stored in self._readable() if self._is_same(stored, warband)), None):
-                return twin
-            return self.shelf.add(self._file_portraits(self._with_own_ids(warband)))
+    def add(self, item: SavedWarband) -> str:
+        ids = [None if is_made_of_name(veteran, item.name, name) else veteran for name, veteran in item.members]
+        return super().add(item.with_ids(item.id, ids))
 
-    def replace(self, key: str, warband: SavedWarband, seen: str | None) -> None:
-        """Raises Stale if `seen` is given, and is no longer the warband's revision."""
-        with self._documents.transaction():
-            dropped = _ids(self.shelf.get(key))
-            warband = self._file_portraits(self._with_own_ids(warband, key))
-            self.shelf.replace(key, warband, seen)
-            for veteran in dropped - _ids(warband):
-                self.portraits.put(veteran, None)
+    def replace(self, key: str, item: SavedWarband, seen: str | None) -> None:
+        ids = [None if self._holders(veteran) - {key} else veteran for _, veteran in item.members]
+        super().replace(key, item.with_ids(key, ids), seen)
 
     def remove(self, key: str) -> None:
-        with self._documents.transaction():
-            for veteran in _ids(dict(self._readable()).get(key)):
-                self.portraits.put(veteran, None)
-            self.shelf.remove(key)
+        with self.documents.transaction():
+            self._retire(key, staying=set())
+            super().remove(key)
 
-    def _readable(self) -> Iterator[tuple[str, SavedWarband]]:
-        return ((key, found) for key, found in self.shelf.browse() if isinstance(found, SavedWarband))
+    def _holders(self, veteran: str | None) -> set[str]:
+        return set(self.documents.keys(KIND, veteran)) if veteran else set()
 
-    def _is_same(self, stored: SavedWarband, given: SavedWarband) -> bool:
-        """Whether adding `given` would add nothing."""
-        return stored.with_each_mini(id=None) == given.with_each_mini(id=None, portrait=UNSET) and all(
-            not theirs.portrait or theirs.portrait == self.portraits.get(ours.id or "")
-            for ours, theirs in zip(stored.minis, given.minis, strict=True)
-        )
+    def _is_taken(self, item: SavedWarband) -> bool:
+        return super()._is_taken(item) or any(self._holders(veteran) for _, veteran in item.members)
 
-    def _with_own_ids(self, warband: SavedWarband, key: str | None = None) -> SavedWarband:
-        """Gives an id to each mini that has none, or has another's. The same request always gets the same ids."""
-        taken = {veteran for other, stored in self._readable() if other != key for veteran in _ids(stored)}
-        minis = []
-        for number, mini in enumerate(warband.minis):
-            veteran = mini.id or digest((warband.name, number, mini.name))
-            while veteran in taken:
-                veteran = digest((veteran, warband.name))
-            taken.add(veteran)
-            minis.append(structs.replace(mini, id=veteran))
-        return structs.replace(warband, minis=tuple(minis))
+    def _absorb(self, stored: SavedWarband, item: SavedWarband, is_taken: bool) -> bool:
+        """Warbands that only look alike stay apart, since each has its own record. One gains the portraits it lacks."""
+        if (item.id or _ids(item)) and not is_taken and item.id != self._version_id(stored):
+            return False
+        faces = zip(self.with_portraits(stored).minis, item.minis, strict=True)
+        lacking = [(ours, theirs) for ours, theirs in faces if theirs.portrait and theirs.portrait != ours.portrait]
+        if any(ours.portrait or ours.id != theirs.id for ours, theirs in lacking):
+            return False
+        for ours, theirs in lacking:
+            self.portraits.put(ours.id or "", theirs.portrait or None)
+        return True
 
-    def _file_portraits(self, warband: SavedWarband) -> SavedWarband:
-        """Stores the portraits that came with a warband, and returns it without them."""
-        for mini in warband.minis:
+    def _document(self, item: SavedWarband) -> SavedWarband:
+        return structs.replace(item, minis=tuple(structs.replace(mini, portrait=UNSET) for mini in item.minis))
+
+    def _put(self, key: str, item: SavedWarband) -> None:
+        self._retire(key, staying=_ids(item))
+        for mini in item.minis:
             if mini.id and mini.portrait is not UNSET:
                 self.portraits.put(mini.id, mini.portrait)
-        return warband.with_each_mini(portrait=UNSET)
+        super()._put(key, item)
+
+    def _retire(self, key: str, staying: set[str]) -> None:
+        with suppress(Malformed, NotFound):
+            for veteran in _ids(self.get(key)) - staying:
+                self.portraits.retire(veteran)
 
 
 def cut_portraits(documents: Documents, match_id: str, state: State, picture: bytes) -> None:
@@ -153,5 +172,5 @@ def cut_portraits(documents: Documents, match_id: str, state: State, picture: by
                 portraits.put(veteran, cuts[mini])
 
 
-def _ids(warband: SavedWarband | None) -> set[str]:
-    return {mini.id for mini in warband.minis if mini.id} if warband else set()
+def _ids(warband: SavedWarband) -> set[str]:
+    return {mini.id for mini in warband.minis if mini.id}

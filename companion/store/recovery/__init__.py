@@ -8,8 +8,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from companion.engine.errors import StorageError
-from companion.store import DATABASE, Store, sweep
-from companion.store.database import Damaged, damage_flag
+from companion.store import DATABASE, Store, sweep, without_ballast
+from companion.store.database import Damaged, check_not_emptied, damage_flag
 from companion.store.matches import Unreadable
 from companion.store.recovery.rescue import rebuild
 from companion.store.staging import purge
@@ -28,7 +28,8 @@ def open_store(folder: Path) -> Store:
             # The system lets go of this lock when the process dies, however it dies.
             held.enter_context(FileLock(folder / "lock", blocking=False, thread_local=False))
             sweep(folder)
-            store = _sound_store(folder / DATABASE)
+            with without_ballast(folder):  # or a table whose disk is full could not start, to be given room
+                store = _sound_store(folder / DATABASE)
         except Timeout:
             raise StorageError(f"Another table is already running on {folder}. Stop that one first.") from None
         except OSError as error:
@@ -39,20 +40,13 @@ def open_store(folder: Path) -> Store:
     return store
 
 
-def open_shared_store(folder: Path) -> Store:
-    """The folder's store, beside any table that is running on it. It never takes an emptied file for a new one."""
-    if _emptied(folder / DATABASE):
-        raise Damaged(f"The database in {folder} has been emptied. Start the table once, and it will be set aside.")
-    return Store(folder / DATABASE)
-
-
 def _sound_store(path: Path) -> Store:
     rescuing = path.with_name("rescuing")
     if not rescuing.exists():
         try:
             return _checked(path)
         except Damaged:
-            rescuing.mkdir()
+            rescuing.mkdir(mode=0o700)
     # Each step can be taken again, so a power cut in the middle of a rescue only delays it.
     set_aside = rescuing / "rebuilt"
     if not set_aside.exists():
@@ -78,8 +72,7 @@ def _sound_store(path: Path) -> Store:
 
 
 def _checked(path: Path) -> Store:
-    if _emptied(path):
-        raise Damaged
+    check_not_emptied(path)
     if not path.exists():  # made under another name, or a power cut now would leave a file that seems emptied
         Store(new := path.with_name("new.db")).close()
         new.rename(path)
@@ -95,9 +88,3 @@ def _checked(path: Path) -> Store:
                 store.referees.open(match_id)
         on_failure.pop_all()
         return store
-
-
-def _emptied(path: Path) -> bool:
-    """SQLite takes an empty file for a new one, and would delete the log beside it that may hold the last matches."""
-    wal = path.with_name(f"{path.name}-wal")
-    return path.stat().st_size == 0 if path.exists() else wal.exists() and wal.stat().st_size > 0

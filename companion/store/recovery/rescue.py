@@ -14,6 +14,7 @@ from companion.engine.record import FORMAT, MAX_SECONDS, Record, bounded, with_p
 from companion.engine.registry import PACKAGES
 from companion.store import Store
 from companion.store.matches import Listing, Matches, append, decode_entry
+from companion.store.migrations import migrate
 from companion.store.recovery.carving import carve
 from companion.store.staging import STAGED, purge
 
@@ -38,10 +39,8 @@ class Loss(Struct, frozen=True):
     """How many of its commands are, or None if not even its set-up is."""
 
     def __str__(self) -> str:
-        listing = self.listing
-        name = str(listing.title or f"{listing.name_a} v {listing.name_b}")[:60]
         part = "none of it" if self.sound is None else f"only its first {self.sound} commands"
-        return f"The match “{name}” ({listing.id}) is damaged: {part} can be read."
+        return f"The match “{self.listing.name}” ({self.listing.id}) is damaged: {part} can be read."
 
 
 def read_sound_part(matches: Matches, listing: Listing) -> Match | None:
@@ -109,6 +108,7 @@ def rebuild(damaged: Path, path: Path) -> tuple[int, list[Loss]]:
                 sql.execute(f"DELETE FROM {table} WHERE match_id NOT IN (SELECT id FROM matches)")
             sql.execute("DELETE FROM documents WHERE NOT json_valid(body)")
         purge(store)
+        migrate(store.database)
         store.database.rows("PRAGMA synchronous = FULL")
     return len(listings) - len(losses), losses
 

@@ -2,6 +2,7 @@ import json
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from companion.engine.errors import Malformed, Refused, TooLarge
 from companion.engine.parsing import parse_json
@@ -99,7 +100,7 @@ def test_there_is_a_limit_to_a_records_commands():
 def test_a_stored_match_exports_as_it_was_imported():
     record = parse_record(export_of(duel(*LUNGE)) | {"title": "Café <b>", "started": "2026-01-02T03:04:05+00:00"})
     store, match_id = kept(record)
-    assert store.matches.record(match_id) == record
+    assert store.matches.record(match_id) == replace(record, id=match_id)
 
 
 def test_a_record_with_any_one_value_spoilt_is_refused_or_opens_but_never_crashes():

@@ -6,6 +6,10 @@ from companion.engine.record import parse_command
 from companion.engine.values import Undo
 from companion.library.copies import play_on
 from companion.library.standings import KIND, Luck, Standings
+from companion.store import Store
+from companion.store.imports import RecordSource, add_record
+from companion.store.staging import erase
+from companion.table import Table
 from tests import SAMPLES
 from tests.companion.report.matches import SKIRMISH, battle, do, rolls, shelved, skirmish
 
@@ -96,14 +100,14 @@ def test_a_match_that_ends_another_way_is_counted_again(table):
 
 
 def test_kept_figures_are_used_and_another_releases_are_worked_out_again(table):
-    sample = json.loads((SAMPLES / "match-figures-2.json").read_text())
-    older = json.loads((SAMPLES / "match-figures-1.json").read_text()) | {"services": []}
     match_id = shelved(table.store, skirmish())
-    table.store.documents.put(KIND, match_id, sample | {"luck": {"A": [9, 7, 4.5, 2.25], "B": sample["luck"]["B"]}})
-    tables = Standings(table.store).tables()
-    assert (tables.players[0].luck.made, len(tables.stat_lines)) == (7, 4)
-    for other in (older, sample | {"format": 3, "services": []}, {"format": 3, "luck": "elsewhere"}):
-        table.store.documents.put(KIND, match_id, other)
+    Standings(table.store).tables()
+    kept = table.store.documents.get(KIND, match_id)
+    table.store.documents.put(KIND, match_id, kept | {"luck": kept["luck"] | {"A": [9, 7, 4.5, 2.25]}})
+    assert Standings(table.store).tables().players[0].luck.made == 7
+    older = [json.loads((SAMPLES / f"match-figures-{number}.json").read_text()) for number in (1, 2)]
+    for other in (*older, kept | {"format": 99}):
+        table.store.documents.put(KIND, match_id, other | {"services": []})
         assert len(Standings(table.store).tables().stat_lines) == 4
 
 
@@ -129,7 +133,29 @@ def test_an_inherited_die_that_is_undone_and_rolled_again_counts(table, pictures
     assert dice_by_player(table) == {"Ann": 2 + 1, "Bo": 3}
 
 
-def test_the_first_stored_form_of_playing_on_is_read(table):
-    sample = json.loads((SAMPLES / "played-on-1.json").read_text())
-    table.store.documents.put("played-on", shelved(table.store, skirmish()), sample)
-    assert dice_by_player(table) == {"Ann": 1, "Bo": 2}
+def kills_and_dice(table):
+    tables = Standings(table.store).tables(60)
+    return sum(line.slew for line in tables.stat_lines), sum(player.luck.dice for player in tables.players)
+
+
+@pytest.mark.parametrize("source_is", ["kept", "deleted", "erased", "unfinished"])
+def test_shared_kills_and_dice_count_once_whatever_becomes_of_the_source(table, pictures, source_is):
+    source = copy = shelved(
+        table.store, skirmish(commands=[*SKIRMISH[:15], *[do("draw")] * (source_is != "unfinished")])
+    )
+    for side in "ABA":
+        copy = play_on(table, pictures, copy, 15)
+        play(table, copy, do("concede", side=side))
+    table.store.matches.amend(source, deleted=source_is in ("deleted", "erased"))
+    if source_is == "erased":
+        erase(table.store, source)
+    assert kills_and_dice(table) == (1, 2)
+
+
+def test_a_played_on_copy_shares_its_kills_on_another_table_too(table, pictures):
+    source = shelved(table.store, skirmish())
+    play(table, copy := play_on(table, pictures, source, 15), do("draw"))
+    other = Table(Store())
+    for match_id in (copy, source):
+        add_record(other.store, RecordSource(lambda _, each: table.store.matches.record(each), (match_id,), 0))
+    assert kills_and_dice(other) == kills_and_dice(table) == (2, 5)

@@ -3,14 +3,11 @@ from contextlib import closing
 
 import pytest
 
-from companion import jobs
 from companion.engine.signals import Press
-from companion.store.backup import write_backup
+from companion.store.backup import back_up
 from companion.store.recovery import open_store
 from companion.table import Table
 from tests.companion.matches import duel
-
-SMALL = {"needs_bytes": 0}
 
 
 @pytest.fixture
@@ -31,17 +28,11 @@ def new(tmp_path):
         yield store
 
 
-@pytest.fixture
-def no_child(monkeypatch):
-    """Runs each job in this process, which saves a second a time."""
-    monkeypatch.setattr(jobs, "run", lambda job, *args, run=jobs.run, **options: run(job, *args, **options | SMALL))
-
-
 def put_picture(store, match_id, revision, data):
     (album := store.folder / "pictures" / match_id).mkdir(parents=True, exist_ok=True)
     (album / f"{revision}.jpg").write_bytes(data)
 
 
-def backup_of(store):
-    write_backup(store, file := io.BytesIO())
-    return io.BytesIO(file.getvalue())
+def backup_of(store, settings=None):
+    with back_up(store.folder, settings) as (_, chunks):
+        return io.BytesIO(b"".join(chunks))

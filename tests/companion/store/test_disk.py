@@ -1,12 +1,16 @@
+import errno
 import resource
 import signal
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
+from companion.cli import main
 from companion.engine.errors import StorageError
 from companion.engine.signals import Press, View
 from companion.games.teeny.rules.commands import End
@@ -15,6 +19,8 @@ from companion.store.recovery import open_store
 from companion.table import Table
 from tests.companion.games.teeny.flow.players import rows_of
 from tests.companion.matches import duel
+from tests.web.site import client_for
+from web import library
 
 
 @contextmanager
@@ -89,3 +95,26 @@ def test_a_database_from_a_newer_release_is_refused_and_left_alone(tmp_path):
     with pytest.raises(StorageError, match="from a newer release"):
         open_store(tmp_path)
     assert (tmp_path / DATABASE).read_bytes() == before
+
+
+def test_a_match_can_be_deleted_and_erased_while_the_disk_is_full(table, pictures):
+    match_id = table.snapshot.live.id
+    for _ in range(10):  # so that the log outgrows the file, as it soon does in play
+        table.start(duel())
+    client = client_for(table, library.blueprint(table, None, pictures))
+    with full(table.store):
+        assert client.patch(f"/library/{match_id}", json={"note": "No room"}).status_code == 507
+        assert client.patch(f"/library/{match_id}", json={"deleted": True}).status_code == 204
+        assert client.delete(f"/library/{match_id}").status_code == 204
+    assert not table.store.matches.has(match_id)
+
+
+def test_a_backup_to_another_disk_needs_no_room_on_the_tables(playing, tmp_path, monkeypatch, no_child):
+    def make_folder(path, *args, mkdir=Path.mkdir, **options):
+        if playing.store.folder in path.parents:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        mkdir(path, *args, **options)
+
+    monkeypatch.setattr(Path, "mkdir", make_folder)
+    assert main(["backup", str(tmp_path / "backup.zip"), "--data", str(playing.store.folder)]) == 0
+    assert DATABASE in ZipFile(tmp_path / "backup.zip").namelist()

@@ -47,11 +47,12 @@ def test_a_quota_of_nothing_keeps_nothing(tmp_path):
     assert not (tmp_path / "pictures").exists()
 
 
-def test_pictures_give_their_room_to_records_on_a_disk_that_is_nearly_full(tmp_path):
-    Pictures(tmp_path, 10_000, reserve_bytes=0).put("old", 1, jpeg())
-    pictures = Pictures(tmp_path, 10_000, reserve_bytes=shutil.disk_usage(tmp_path).total)
-    assert not pictures.put("new", 1, jpeg())
-    assert on_disk(tmp_path) == 0
+def test_a_disk_that_is_nearly_full_stops_new_pictures_says_so_and_deletes_none(tmp_path):
+    Pictures(tmp_path, 150, reserve_bytes=0).put("old", 1, jpeg())
+    pictures = Pictures(tmp_path, 150, reserve_bytes=shutil.disk_usage(tmp_path).total)
+    assert not pictures.put("new", 1, jpeg()) and not pictures.put("old", 1, jpeg(fill=b"y"))
+    assert pictures.get("old", 1) == jpeg()
+    assert pictures.trouble == "New pictures are not being kept: the disk is nearly full."
 
 
 def test_a_disk_that_refuses_is_logged_once_and_tried_again(tmp_path, caplog):

@@ -5,11 +5,14 @@ import shutil
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 from companion.engine.record import exported, imported, read_record
 from companion.engine.signals import Press, View
+from companion.games.narrative.lists.formats import as_list
+from companion.games.narrative.lists.shelf import open_shelf
 from companion.store import DATABASE
-from companion.store.backup import restore
+from companion.store.backup.restoring import restore
 from companion.store.recovery import open_store
 from companion.table import Table
 from tests import SAMPLES
@@ -25,7 +28,7 @@ def from_the_backup(folder):
     store = open_store(folder)
     with (SAMPLES / "backup-1.zip").open("rb") as file:
         restored = restore(store, file)
-    assert (restored.files, restored.settings) == (1, True)
+    assert "pictures and cases 1," in restored.summary and "restored-settings.toml" in restored.summary
     return store
 
 
@@ -42,11 +45,11 @@ def test_format_1_opens_with_its_matches_its_lists_and_the_die_that_was_being_he
     with closing(opened(tmp_path)) as store:
         playing, teeny, narrative = store.matches.listings()
         assert (store.notice, teeny.deleted, narrative.title) == (None, True, "The mill")
-        assert store.matches.record(teeny.id) == read_record(SAMPLES / "teeny-record-1.json")
+        assert store.matches.record(teeny.id) == replace(read_record(SAMPLES / "teeny-record-1.json"), id=teeny.id)
         battle, _ = imported(read_record(SAMPLES / "narrative-record-1.json"))
         assert store.matches.open(narrative.id)[0].state == battle.state
-        army = json.loads((SAMPLES / "narrative-army-1.json").read_text())
-        assert store.documents.all("narrative-list") == {"sample": army}
+        army = as_list(json.loads((SAMPLES / "narrative-army-1.json").read_text()))
+        assert open_shelf(store.documents).get("sample").with_ids(None, [None] * len(army.units)) == army
 
         table = Table(store, lambda: 0)
         table.on_signal(View(1, rows_of({"c4": "A", "d4": "B"})))

@@ -56,7 +56,7 @@ def test_it_leaves_exactly_these_files_twice_over_and_removes_them_again(pi):
         "boot/firmware/config.txt": "644",
         "etc/modules-load.d/skirmish-companion.conf": "644",
         "etc/polkit-1/rules.d/50-skirmish-companion.rules": "644",
-        SETTINGS: "644",
+        SETTINGS: "640",
         UNIT: "644",
         WIFI_CONFIG: "644",
         "opt/skirmish-companion/current": "link",

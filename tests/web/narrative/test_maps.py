@@ -5,21 +5,22 @@ import io
 import json
 
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from companion.engine.record import parse_record
 from companion.games.narrative.lists import read_list
+from companion.games.narrative.lists.shelf import open_shelf
 from companion.games.narrative.rules.setup import MAX_PICTURE_BYTES
 from companion.store import Store
-from companion.store.backup import back_up, restore
+from companion.store.backup.restoring import restore
 from tests import SAMPLES
 from tests.companion.games.narrative.battles import crunch, record
+from tests.companion.store.conftest import backup_of
 from tests.web.narrative.players import closed, unit, write
 from tests.web.site import client_for
 from web import narrative
 from web.narrative.maps import MAX_SIDE_PIXELS
-from web.narrative.shelf import open_shelf
 
 LISTS, PICTURES = "/api/narrative/lists", "/api/narrative/pictures"
 SAMPLE = SAMPLES / "narrative-battlefield-2.json"
@@ -68,17 +69,33 @@ def test_a_list_whose_picture_is_cut_off_is_refused(client):
 def test_the_picture_goes_with_the_shared_file_the_backup_and_the_battle(client, table, tmp_path):
     field = read_list(SAMPLE.read_bytes(), "").contents
     key = client.post(LISTS, data=SAMPLE.read_bytes()).json["key"]
-    assert read_list(client.get(f"{LISTS}/{key}.json").data, "").contents == field
+    shared = read_list(client.get(f"{LISTS}/{key}.json").data, "").contents
+    assert shared.with_ids(None, [None] * len(field.areas)) == field
     assert read_list(client.get(f"{LISTS}/{key}.csv").data, "").contents.areas == field.areas
     order = {"A": {"army": "magpies"}, "B": {"army": "drowned"}, "battlefield": key}
     match = client.post("/api/narrative/battles", json=order).json["id"]
     assert client.get(f"/api/narrative/battles/{match}/picture").data == field.picture
-    back_up(table.store, tmp_path / "backup.zip")
-    with (tmp_path / "backup.zip").open("rb") as backup:
-        restore(other := Store(tmp_path / "other.db"), backup)
-    assert open_shelf(other.documents).get(key) == field
+    (tmp_path / "other").mkdir()
+    restore(other := Store(tmp_path / "other" / "other.db"), backup_of(table.store))
+    assert open_shelf(other.documents).get(key) == shared
     assert other.matches.load(match).setup.picture == field.picture
     other.close()
+
+
+def test_a_map_in_a_list_or_a_record_loses_where_it_was_taken_and_nothing_else(client):
+    exif = Image.Exif()
+    exif[ExifTags.IFD.GPSInfo], exif[ExifTags.Base.Orientation] = {ExifTags.GPS.GPSProcessingMethod: b"Home"}, 6
+    Image.effect_noise((160, 128), 50).save(photo := io.BytesIO(), "JPEG", exif=exif, xmp=b"Home", comment="Home")
+    picture = base64.b64encode(photo.getvalue() + b"a video of Home").decode()
+    key = client.post(LISTS, json={"name": "Mill", "areas": [{"id": "weir"}], "picture": picture}).json["key"]
+    plain = record()
+    plain["setup"]["picture"] = picture
+    match = client.post("/api/matches", json=plain).json["id"]
+    exported = client.get(f"/api/matches/{match}/record").json["setup"]
+    for kept in (base64.b64decode(each["picture"]) for each in (client.get(f"{LISTS}/{key}.json").json, exported)):
+        image = Image.open(io.BytesIO(kept))
+        assert (b"Home" in kept, dict(image.getexif())) == (False, {ExifTags.Base.Orientation: 6})
+        assert image.tobytes() == Image.open(photo).tobytes()
 
 
 @pytest.mark.browser

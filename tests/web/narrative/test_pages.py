@@ -7,10 +7,10 @@ from playwright.sync_api import expect
 from companion.engine.record import opening_record, parse_record
 from companion.games.narrative.lists import read_list, ready
 from companion.games.narrative.lists.battles import Entrant, battle
+from companion.games.narrative.lists.shelf import KIND
 from tests.companion.games.narrative.battles import BOON, ability, crunch, record, trait
 from tests.web.narrative.players import agree, aim, closed, order, unit, within, write
 from web import narrative
-from web.narrative.shelf import KIND
 
 pytestmark = pytest.mark.browser
 

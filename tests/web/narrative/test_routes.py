@@ -6,11 +6,12 @@ from werkzeug.http import parse_options_header
 from companion.engine.signals import Press
 from companion.games.narrative.lists.catalogue import CATALOGUE
 from companion.games.narrative.lists.ready import DROWNED
+from companion.games.narrative.lists.shelf import KIND
 from companion.games.narrative.lists.spreadsheet import to_csv
+from companion.table import Table
 from tests.companion.games.narrative.battles import BOON, crunch, record, trait
 from tests.web.site import client_for
 from web import narrative
-from web.narrative.shelf import KIND
 
 LISTS = "/api/narrative/lists"
 
@@ -67,7 +68,7 @@ def test_a_battlefield_is_saved_from_a_battle_once_its_set_up_is_over(client):
     fought = client.post("/api/matches", json=record(gate=[BOON])).json["id"]
     key = client.post(f"/api/narrative/battles/{fought}/lists/battlefield").json["key"]
     saved = client.get(f"{LISTS}/{key}.json").json
-    assert (saved["name"], saved["areas"][1]) == ("yard, gate, crypt", {"id": "gate", "traits": [BOON]})
+    assert (saved["name"], saved["areas"][1]["traits"]) == ("yard, gate, crypt", [BOON])
 
 
 def test_a_helpful_weakness_and_a_harmful_strength_are_warned_of(client):
@@ -160,3 +161,29 @@ def test_a_late_slow_is_one_write_which_one_undo_takes_back(client, table):
     assert [getattr(each, "text", "") or type(each).__name__ for each in played] == ["Slow", "Done", "One.", "Two."]
     assert table.snapshot.serial == before.serial + 1
     assert table.undo(match_id).match.state == before.live.match.state
+
+
+def test_guided_words_outlast_a_restart(client, table):
+    plain = record()
+    plain["setup"]["guide"] = ["terrain"]
+    drafts = f"/api/narrative/battles/{client.post('/api/matches', json=plain).json['id']}/drafts"
+    client.post(drafts, json=[{"topic": "terrain", "text": "A mill"}])
+    restarted = Table(table.store)
+    assert client_for(restarted, narrative.blueprint(restarted)).post(drafts, json=[]).json[0]["text"] == "A mill"
+
+
+def test_a_gang_that_is_saved_keeps_its_name_and_words_and_is_told_apart_from_its_twin(client):
+    gang = client.post(LISTS, json={"name": "Owls", "text": "Night folk.", "units": [{"name": "Hoot"}]}).json["key"]
+    order = {"A": {"army": gang, "name": "Ann"}, "B": {"army": gang}, "battlefield": "ferry"}
+    match = client.post("/api/narrative/battles", json=order).json["id"]
+
+    def save(part):
+        key = client.post(f"/api/narrative/battles/{match}/lists/{part}").json["key"]
+        return client.get(f"{LISTS}/{key}.json").json
+
+    first = save("A?as=now")
+    assert (first["name"], first["text"], save("A?as=now"), save("A")["id"]) == ("Owls", "Night folk.", first, gang)
+    assert save("battlefield")["name"] == client.get(f"{LISTS}/ferry.json").json["name"]
+    client.post(f"/api/matches/{match}/commands", json={"do": "correct", "unit": "A1", "chit": "injury", "by": 1})
+    save("A?as=now")
+    assert all("Owls, after battle 1 (2)" in client.get(page).text for page in ("/lists", "/new/narrative"))

@@ -1,14 +1,17 @@
 """Nothing is lost to the other phone, a reload or a quick thumb. In Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from companion.engine.record import parse_record
 from companion.games.narrative.lists import read_list
+from companion.games.narrative.lists.shelf import KIND
 from tests.companion.games.narrative.battles import FLAW, crunch, record
 from tests.web.narrative.players import closed, unit, within, write
 from web import narrative
-from web.narrative.shelf import KIND
+from web.narrative import drafts
 
 pytestmark = pytest.mark.browser
 
@@ -180,3 +183,79 @@ def test_an_attempt_that_is_being_typed_outlasts_the_next_phases_die(site, table
     red.roll(1)
     closed(blue.sees("Ash rolls 1", within="#log").press("We both agree")).sees("Bex attempts Pray", within="#detail")
     assert (state_of(table).phase, state_of(table).side) == ("battle", "A")
+
+
+def test_one_phone_holds_a_box_and_words_that_the_other_began_follow_whole(site, table, phones, monkeypatch):
+    guided(table, "terrain", "atmosphere")
+    red, blue = phones(site), phones(site)
+    mine, theirs = (phone.page.get_by_label("The terrain") for phone in (red, blue))
+    monkeypatch.setattr(drafts, "HOLD_SECONDS", 60)
+    blue.page.route("**/drafts?*", lambda route: route.abort())
+    theirs.press_sequentially("Barley")
+    with red.page.expect_response(lambda answer: "Crows" in (answer.request.post_data or "")):
+        mine.fill("Crows and the light")
+    blue.page.unroute("**/drafts?*")
+    blue.sees("The other player is writing: “Crows and the light”").page.reload()
+    theirs.press("End")
+    theirs.press_sequentially(" fields")
+    monkeypatch.setattr(drafts, "HOLD_SECONDS", 0)
+    mine.fill("Crows and the light going")
+    expect(mine).to_have_value(re.compile("Barley fields"))
+    monkeypatch.setattr(drafts, "HOLD_SECONDS", 60)
+    expect(theirs).to_have_value(mine.input_value())
+    mine.press("Control+End")
+    mine.press_sequentially(".")
+    expect(blue.sees("The other player is writing here.").page.get_by_label("The terrain")).not_to_be_editable()
+    blue.press("Next").sees("Atmosphere", within="h1")
+    assert state_of(table).terrain == "Crows and the light going\nBarley fields."
+
+
+def test_a_trait_and_an_area_that_are_being_written_outlast_next_on_the_other_phone(site, table, phones):
+    guided(table, "strengths", "areas", "objectives")
+    red, blue = phones(site), phones(site)
+    red.press("Add a Strength").page.get_by_label("Build your own").click()
+    write(red, "Name", "Stubborn")
+    blue.press("Next")
+    closed(red.sees("Areas", within="h1").press("Use this trait"))
+    write(red.press("Add an area"), "Name", "Mill")
+    blue.sees("Stubborn", within="#log").press("Next")
+    closed(red.sees("Objectives", within="h1").press("Add it"))
+    state = state_of(table)
+    assert (state.factions["A"].traits[-1].name, state.tokens("B"), list(state.areas)[-1]) == ("Stubborn", 1, "Mill")
+
+
+def save_in_turn(first, second):
+    first.page.get_by_role("button", name="Save", exact=True).click()
+    first.sees("Army lists", within="h1")
+    second.page.get_by_role("button", name="Save", exact=True).click()
+    second.sees("changed on another", within="#merged").page.get_by_role("button", name="Save", exact=True).click()
+    second.sees("Army lists", within="h1")
+
+
+def test_a_unit_that_one_phone_renames_takes_the_trait_that_the_other_gives_it(site, table, phones):
+    table.store.documents.put(KIND, "owls", OWLS)
+    red, blue = write(phones(site, "/lists/owls"), "Unit 1", "Screech"), phones(site, "/lists/owls")
+    save_in_turn(red, closed(within(blue, "Unit 1", "Add a trait").press("Fleet")))
+    units = table.store.documents.get(KIND, "owls")["units"]
+    assert [(each["name"], len(each.get("traits", ()))) for each in units] == [("Screech", 1), ("Pip", 0), ("Old", 0)]
+
+
+def test_an_area_keeps_its_place_when_renamed_and_goes_where_the_other_phone_moves_it(site, table, phones):
+    table.store.documents.put(
+        KIND, "mill", {"name": "Mill", "areas": [{"id": each} for each in ("Weir", "Yard", "Loft")]}
+    )
+    red, blue = write(phones(site, "/lists/mill"), "Area 1", "Race"), phones(site, "/lists/mill")
+    within(write(blue, "What it is like", "Wet"), "Area 3", "Move up").check_usable()
+    save_in_turn(blue, red)
+    areas = table.store.documents.get(KIND, "mill")["areas"]
+    assert [(each["id"], each.get("text")) for each in areas] == [("Race", "Wet"), ("Loft", None), ("Yard", None)]
+
+
+def test_a_counter_of_ones_own_asks_before_it_replaces_the_other_phones(site, table, phones):
+    table.start(parse_record(record()))
+    red, blue = (phones(site).press("Menu").press("own chits").press("New chit or counter") for _ in range(2))
+    write(red.press("Make your own"), "Name", "pinned")
+    blue.press("Pinned")
+    red.sees("Pinned is a chit", within="#log").press("Keep").sees("Replace Pinned?")
+    assert [counter.by for counter in state_of(table).counters] == [-1]
+    red.press("Replace it").sees("Pinned is a counter", within="#log")

@@ -13,12 +13,14 @@ from companion.engine.signals import View
 from companion.engine.squares import SQUARES
 from companion.games.teeny.portraits import KIND, MATCH_KIND, Portraits
 from companion.games.teeny.warbands import Warbands, parse_warband
+from companion.library.standings import Standings
 from companion.listeners.picture_recorder import PictureRecorder
-from companion.store.backup import back_up, restore
+from companion.store.backup.restoring import restore
 from companion.store.recovery import open_store
 from companion.table import Table
 from tests import SAMPLES
 from tests.companion.report.matches import SKIRMISH, TRICKY, do, skirmish
+from tests.companion.store.conftest import backup_of
 from tests.web.site import client_for
 
 API = "/api/teeny/warbands"
@@ -64,7 +66,7 @@ def test_a_save_may_be_repeated_but_never_overwrites_the_other_phones(client):
 
 def test_a_shared_file_comes_back_whole_and_a_copy_is_its_own(client, table):
     key = client.post(API, data=b"\xef\xbb\xbf" + json.dumps(SAMPLE).encode()).json["key"]
-    assert client.get(f"{API}/{key}.json").json == SAMPLE
+    assert client.get(f"{API}/{key}.json").json == SAMPLE | {"format": 2, "id": key}
     copy = opened(client, client.post(API, json=SAMPLE | {"name": "Copy"}).json["key"])["warband"]["minis"]
     assert not {mini["id"] for mini in copy} & {mini["id"] for mini in SAMPLE["minis"]}
     assert client.delete(f"{API}/{key}").status_code == 204
@@ -89,7 +91,7 @@ def test_a_portrait_stays_until_it_is_removed_and_a_stale_save_removes_none(clie
     [
         (skirmish(), "the record of a match"),
         ({"kind": "army", "name": "Cult"}, "“army”, and not a warband"),
-        (wolves(format=2), "newer release"),
+        (wolves(format=3), "newer release"),
         (wolves(name=" "), "needs a name"),
         (wolves(minis=[{"attack": 6, "speed": 4}]), "minis[0].attack"),
         (wolves(minis=[{"attack": 2, "speed": 4, "portrait": "PHN2Zy8+"}]), "portrait of mini 1"),
@@ -98,6 +100,50 @@ def test_a_portrait_stays_until_it_is_removed_and_a_stale_save_removes_none(clie
 def test_a_file_that_is_no_warband_is_refused_with_the_cause(client, sent, complaint):
     answer = client.post(API, json=sent)
     assert (answer.status_code, complaint in answer.json["error"], client.get(API).json) == (400, True, {})
+
+
+def fight(client, key, sides="A"):
+    """Plays the skirmish, in which the first mini of side A slays that of side B."""
+    record = skirmish()
+    for side in sides:
+        for mini, saved in zip(
+            record["setup"]["sides"][side]["minis"], opened(client, key)["warband"]["minis"], strict=True
+        ):
+            mini |= {"name": saved.get("name"), "veteran": saved["id"]}
+    return client.post("/api/matches", json=record).json["id"]
+
+
+def test_a_new_warband_inherits_nothing_from_a_deleted_namesake(client):
+    fight(client, key := client.post(API, json=wolves()).json["key"])
+    assert "1 battle, 1 kill" in client.get(f"/warbands/{key}").text
+    client.delete(f"{API}/{key}")
+    assert "1 battle" not in client.get(f"/warbands/{client.post(API, json=wolves()).json['key']}").text
+
+
+def test_a_script_that_sends_no_ids_keeps_each_minis_record(client):
+    fight(client, key := client.post(API, json=wolves()).json["key"])
+    client.put(f"{API}/{key}", json=wolves(name="Dire wolves", minis=wolves()["minis"][::-1]))
+    assert "1 battle, 1 kill" in client.get(f"/warbands/{key}").text
+
+
+def test_a_warband_on_both_sides_adds_nothing_to_its_record(client, table):
+    fight(client, client.post(API, json=wolves()).json["key"], "AB")
+    assert Standings(table.store).tables().minis == []
+
+
+@pytest.mark.parametrize("leave", ["DELETE", "PUT"])
+def test_a_match_keeps_the_face_of_a_mini_that_leaves_the_shelf(client, table, leave):
+    key = Warbands(table.store.documents).add(parse_warband(SAMPLE))
+    path = f"/api/matches/{fight(client, key)}/portraits"
+    before = client.get(path).json
+    client.open(f"{API}/{key}", method=leave, json=wolves(minis=[{"attack": 1, "speed": 2}]))
+    assert (list(before), client.get(path).json, table.store.documents.keys(KIND)) == (["A1"], before, [])
+
+
+def test_namesakes_are_told_apart_on_the_shelf(client):
+    for player in ("Ann", "Bo"):
+        client.post(API, json=wolves(player=player))
+    assert "Wolves (2)" in client.get("/lists").text
 
 
 class Camera:
@@ -126,7 +172,7 @@ RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
 
 def test_the_camera_cuts_a_portrait_at_deployment_and_a_saved_mini_without_one_keeps_it(client, table, pictures):
     warbands, record = Warbands(table.store.documents), skirmish(commands=[])
-    grik = warbands.shelf.get(warbands.add(parse_warband(wolves()))).minis[0].id
+    grik = warbands.get(warbands.add(parse_warband(wolves()))).minis[0].id
     record["setup"]["sides"]["A"]["minis"][0]["veteran"] = grik
     camera = Camera(table, pictures, record)
 
@@ -153,7 +199,7 @@ def test_the_first_stored_forms_of_portraits_are_read(table):
     documents.put(MATCH_KIND, "match", samples[MATCH_KIND])
     setup = table.start(parse_record(skirmish())).match.setup
     assert colour_at(Portraits(documents).get("a" * 12)) == RED
-    assert colour_at(Portraits(documents).of_match("match", setup)["B1"]) == RED
+    assert colour_at(Portraits(documents).of_match("match", setup, with_camera=True)["B1"]) == RED
 
 
 def test_a_warband_is_made_played_on_two_phones_and_found_again_after_a_restore(serve, table, phones, tmp_path):
@@ -193,9 +239,8 @@ def test_a_warband_is_made_played_on_two_phones_and_found_again_after_a_restore(
     fetched = "async (path) => (await fetch((await (await fetch(path)).json()).A1)).headers.get('Content-Type')"
     assert watcher.page.evaluate(fetched, f"/api/matches/{match_id}/portraits") == "image/jpeg"
 
-    back_up(table.store, tmp_path / "backup.zip")
-    with closing(open_store(tmp_path / "another")) as store, (tmp_path / "backup.zip").open("rb") as backup:
-        restore(store, backup)
+    with closing(open_store(tmp_path / "another")) as store:
+        restore(store, backup_of(table.store))
         later = phones(serve(Table(store)), "/lists").check_usable().press("🐺")
         later.sees("1 battle, 1 kill, 0 deaths. Slew Fitz from 2 squares away, to win the match.").check_usable()
         assert later.page.evaluate("document.querySelector('.photo img').naturalWidth") == 160

@@ -5,6 +5,9 @@ import { recall, remember } from "./remember.js";
 
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
 
+/** An id for a mini, a unit or an area that is being made, which the table keeps for good. */
+export const newId = () => Array.from(crypto.getRandomValues(new Uint8Array(12)), (n) => (n % 16).toString(16)).join("");
+
 /**
  * Keeps a page's own model. Call it once the model has its starting value: a draft kept before a reload is handed to
  * `restore` at once. Nothing is kept while the model is as it started, so an untouched form never hides newer data.

@@ -29,16 +29,18 @@ async function importRecords(files) {
     }
   }
   byId("toasts").replaceChildren();
-  const isAdded = (outcome) => outcome.new || outcome.brought_back;
-  const isPlain = (outcome) => outcome.new && !outcome.ignored;
+  const isAdded = (outcome) => outcome.new || outcome.brought_back || outcome.caught_up || outcome.kept_both;
+  const isPlain = (outcome) => outcome.new && !outcome.ignored && !outcome.kept_both;
   if (outcomes.length === 1 && isPlain(outcomes[0])) return location.assign(`/library/${outcomes[0].id}`);
   const added = outcomes.filter(isAdded).length;
   const line = (outcome) => {
     const { file, id, error, ignored } = outcome;
-    const known = outcome.brought_back ? "it had been deleted, and is back." : "it is in the library already.";
+    const here = outcome.caught_up ? "the library's match has caught up with it." : "it is in the library already.";
+    const known = outcome.brought_back ? "it had been deleted, and is back." : here;
+    const both = outcome.kept_both && ` Both versions are kept of ${outcome.kept_both.join(" and ")}.`;
     const why = error ?? h("a", { href: `/library/${id}` }, outcome.new ? "it is imported." : known);
     const keys = ignored && ` These keys of its set-up are ignored: ${ignored.join(", ")}.`;
-    return h("p", { class: error ? "notice bad" : "notice" }, h("b", {}, file.name), ": ", why, keys);
+    return h("p", { class: error ? "notice bad" : "notice" }, h("b", {}, file.name), ": ", why, both, keys);
   };
   const title = added ? `Imported ${added} of ${outcomes.length}` : "Nothing was imported";
   const dialog = sheet(title, outcomes.filter((outcome) => !isPlain(outcome)).map(line));

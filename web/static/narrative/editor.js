@@ -2,7 +2,7 @@
 
 import { get, post, request, Trouble } from "../js/api.js";
 import { byId, fill, h, show } from "../js/dom.js";
-import { keepDraft } from "../js/drafts.js";
+import { keepDraft, newId } from "../js/drafts.js";
 import { ask, attempt } from "../js/overlays.js";
 import { chooseTrait } from "./builder.js";
 import { counterList } from "./counters.js";
@@ -14,6 +14,7 @@ import { pictureControls } from "./picture.js";
 const LISTS = "/api/narrative/lists";
 /** A list with a picture is read in a child process, which a Pi is slow to start. */
 const SAVING = { patience: 60_000 };
+const DEPLOYMENT = "Unless you deploy by hand, the first side starts in the first area, and the second side in the last.";
 const form = byId("editor");
 const { key } = form.dataset;
 let opened = JSON.parse(form.dataset.opened);
@@ -91,8 +92,9 @@ function unusedName(stem) {
 }
 
 function member(each, index) {
-  const twin = () => ({ ...structuredClone(each), [nameField]: unusedName(each[nameField] ?? noun), squares: undefined, at: undefined });
+  const twin = () => ({ ...structuredClone(each), [nameField]: unusedName(each[nameField] ?? noun), uid: newId(), squares: undefined, at: undefined });
   const [list, add] = traitsOf(each);
+  const move = (by) => edit(() => members.splice(index + by, 0, ...members.splice(index, 1)));
   return h(
     "section",
     { class: "card stack", "aria-label": `${noun} ${index + 1}` },
@@ -104,6 +106,8 @@ function member(each, index) {
       "div",
       { class: "choices" },
       add,
+      !isArmy && index > 0 && button("Move up", () => move(-1), { "data-key": `up ${each.uid}` }),
+      !isArmy && index < members.length - 1 && button("Move down", () => move(1), { "data-key": `down ${each.uid}` }),
       button("Copy", () => edit(() => members.splice(index + 1, 0, twin()))),
       members.length > 1 && button("Remove", () => edit(() => members.splice(index, 1)), { class: "danger" }),
     ),
@@ -117,9 +121,9 @@ function draw() {
     line("Name", draft, "name", true),
     isArmy
       ? [lines("Who they are", draft, "text"), h("section", { class: "card stack" }, h("h2", {}, "The whole faction"), traitsOf(draft), ownCounters())]
-      : [lines("Terrain", draft, "terrain"), lines("Atmosphere", draft, "atmosphere")],
+      : [lines("Terrain", draft, "terrain"), lines("Atmosphere", draft, "atmosphere"), h("p", { class: "muted small" }, DEPLOYMENT)],
     members.map(member),
-    button(isArmy ? "Add a unit" : "Add an area", () => edit(() => members.push({ [nameField]: unusedName(noun), traits: [] }))),
+    button(isArmy ? "Add a unit" : "Add an area", () => edit(() => members.push({ uid: newId(), [nameField]: unusedName(noun), traits: [] }))),
     !isArmy && [pictureControls(draft, edit), button("Paint the areas for the camera", paint)],
   );
 }
@@ -166,7 +170,7 @@ form.addEventListener("submit", (event) => {
 for (const each of document.querySelectorAll("[data-share]")) {
   each.addEventListener("click", () => form.reportValidity() && attempt(() => share(each.dataset.share)));
 }
-byId("copy")?.addEventListener("click", () => form.reportValidity() && saveNew({ name: `${draft.name.slice(0, 90)} (copy)` }));
+byId("copy")?.addEventListener("click", () => form.reportValidity() && saveNew({ id: undefined, name: `${draft.name.slice(0, 90)} (copy)` }));
 byId("delete")?.addEventListener("click", async () => {
   const sure = await ask("Delete this list?", "Battles that used it are kept. This cannot be undone.", ["Delete it", true]);
   if (sure) thenGo(() => request("DELETE", `${LISTS}/${key}`).then(() => "/lists"));

@@ -30,15 +30,16 @@ export function mergeLists(base, mine, theirs) {
 
   /** @type {(was: List[], own: List[], other: List[]) => List[]} */
   function mergeItems(was, own, other) {
-    const [merged, unmatched] = [[...own], [...other]];
-    const ownUnmatched = [...own];
-    for (const item of was) {
-      const [kept, theirItem] = [takeNamesake(ownUnmatched, item), takeNamesake(unmatched, item)];
-      if (kept && theirItem) merged[merged.indexOf(kept)] = "trait" in item ? pick(item, kept, theirItem) : mergeFields(item, kept, theirItem);
-      else if (kept && same(kept, item)) merged.splice(merged.indexOf(kept), 1);
-      else if (theirItem && !same(theirItem, item)) merged.push(theirItem);
+    const [before, ours, others] = [was, own, other].map(byIdentity);
+    /** @type {Map<string, List>} */
+    const merged = new Map();
+    for (const key of new Set([...ours.keys(), ...others.keys()])) {
+      const [item, kept, theirItem] = [before.get(key), ours.get(key), others.get(key)];
+      const only = /** @type {List} */ (kept ?? theirItem);
+      if (kept && theirItem) merged.set(key, "trait" in kept ? pick(item ?? {}, kept, theirItem) : mergeFields(item ?? {}, kept, theirItem));
+      else if (!same(only, item)) merged.set(key, only); // an edit outlasts a removal
     }
-    return [...merged, ...unmatched];
+    return mergeOrders(...[before, ours, others].map((items) => [...items.keys()].filter((key) => merged.has(key)))).map((key) => merged.get(key) ?? {});
   }
 
   /** @type {(was: List, own: List, other: List) => List} A trait is taken whole, so that its words still fit it. */
@@ -52,14 +53,25 @@ export function mergeLists(base, mine, theirs) {
 }
 
 /**
- * Removes and gives the first of `items` that has the name of `item`.
+ * Units and areas are known by their `uid`, whatever they are renamed. Traits and counters are known by their names.
  *
  * @param {List[]} items
- * @param {List} item
  */
-function takeNamesake(items, item) {
-  const index = items.findIndex((each) => (each.name ?? each.id) === (item.name ?? item.id));
-  return index < 0 ? undefined : items.splice(index, 1)[0];
+function byIdentity(items) {
+  const namesakesBefore = (/** @type {number} */ index) => items.slice(0, index).filter(({ name }) => name === items[index].name).length;
+  return new Map(items.map((item, index) => [String(item.uid ?? `${namesakesBefore(index)} ${item.name}`), item]));
+}
+
+/**
+ * Takes the order of whichever phone changed it. What only the other phone has goes after the item that it followed.
+ *
+ * @param {string[][]} orders As it was, on this phone, and on the other.
+ */
+function mergeOrders(...[was, own, other]) {
+  const isUnmoved = same(own.filter((key) => was.includes(key)), was.filter((key) => own.includes(key)));
+  const [merged, rest] = isUnmoved ? [[...other], own] : [[...own], other];
+  rest.forEach((key, index) => merged.includes(key) || merged.splice(merged.indexOf(rest[index - 1]) + 1, 0, key));
+  return merged;
 }
 
 /** @type {(one: unknown, another: unknown) => boolean} Keys may be in any order, and an empty value is none. */

@@ -1,27 +1,32 @@
 // @ts-check
 // The guided set-up's text boxes. What is typed in one is shown on every phone, and is kept when its step ends.
+// One phone holds a box while it writes. Words that the other began at the same moment are added after the holder's.
 
 import { post, Trouble } from "../js/api.js";
-import { h } from "../js/dom.js";
+import { h, show } from "../js/dom.js";
+import { keepDraft, newId } from "../js/drafts.js";
 import { playing } from "../js/match.js";
 import { textArea } from "./parts.js";
 
 const EXCHANGE_MS = 400;
 /** Words typed after their step has ended go into the log, so they are sent only at a pause. */
 const PAUSE_MS = 1500;
+const PHONE = newId();
 
-/** @typedef {{ topic: string, side: string | null, text: string }} Draft */
+/** @typedef {{ topic: string, side: string | null, text: string, held: boolean }} Draft */
 /**
  * @typedef {object} Box
  * @property {HTMLElement} element
  * @property {Text} caption
  * @property {HTMLTextAreaElement} input
+ * @property {HTMLElement} note Says that the other phone is writing.
  * @property {string} label
  * @property {string} topic
  * @property {string | null} side
  * @property {string} stage The step that it belongs to.
  * @property {string} stored What the match has for it.
  * @property {string} shared What this phone last sent or received for it.
+ * @property {string | null} theirs The holder's words, while this phone's are waiting to follow them.
  * @property {number} typedAt
  */
 
@@ -53,8 +58,11 @@ export function wordsBox({ topic, side = null, label, stored, placeholder }) {
   if (!box) {
     const input = textArea(stored, { rows: 3, placeholder, "data-key": key });
     const caption = new Text();
-    const element = h("div", { class: "for-players" }, h("label", { class: "field" }, caption, input));
-    const made = { element, caption, input, label, topic, side, stored, stage: stage ?? "", shared: stored, typedAt: 0 };
+    const note = h("p", { class: "notice small", role: "status", hidden: true });
+    const element = h("div", { class: "for-players stack" }, h("label", { class: "field" }, caption, input), note);
+    const made = { element, caption, input, note, label, topic, side, stored, stage: stage ?? "", shared: stored, theirs: null, typedAt: 0 };
+    const unshared = () => (input.value === made.shared ? null : [made.shared, input.value]);
+    keepDraft(`words ${matchId} ${key}`, unshared, (kept) => kept && ([made.shared, input.value] = kept));
     input.addEventListener("input", () => (made.typedAt = Date.now()));
     boxes.set(key, (box = made));
   }
@@ -74,10 +82,14 @@ export function unfinishedBox() {
 
 /** Gives the words of the current step, from either phone, as commands to go before its `done`. */
 export async function typedCommands() {
-  const changed = () => [...boxes.values()].filter((box) => box.stage === stage && box.input.value.trim() !== box.stored);
+  const changed = () => [...boxes.values()].filter((box) => box.stage === stage && wordsOf(box) !== box.stored);
   if ([...boxes.values()].some((box) => box.stage === stage)) await exchange(true);
-  return changed().map(({ input, side }) => ({ do: "describe", text: input.value.trim(), side }));
+  return changed().map((box) => ({ do: "describe", text: wordsOf(box), side: box.side }));
 }
+
+const wordsOf = (/** @type {Box} */ box) => (box.theirs ?? box.input.value).trim();
+const draftOf = (/** @type {Box} */ { topic, side, input, shared }) => ({ topic, side, text: input.value, base: shared });
+const draftsPath = () => `/api/narrative/battles/${matchId}/drafts?phone=${PHONE}`;
 
 /**
  * Sends what has been typed here and takes what has been typed elsewhere, after any exchange that is on its way.
@@ -86,13 +98,11 @@ export async function typedCommands() {
  */
 function exchange(everything) {
   return (exchanging = exchanging.then(async () => {
-    const sending = unsent(everything).map((box) => ({ box, text: box.input.value }));
-    const typed = sending.map(({ box: { topic, side }, text }) => ({ topic, side, text }));
+    const sending = new Map(unsent(everything).map((box) => [box, draftOf(box)]));
     busy = true;
     try {
-      const drafts = await post(`/api/narrative/battles/${matchId}/drafts`, typed);
-      for (const { box, text } of sending) box.shared = text;
-      for (const box of boxes.values()) receive(box, drafts);
+      const drafts = await post(draftsPath(), [...sending.values()]);
+      for (const box of boxes.values()) receive(box, drafts, sending.get(box)?.text);
     } catch (error) {
       if (!(error instanceof Trouble)) throw error; // the words stay in their box, and go with the next exchange
     } finally {
@@ -110,11 +120,36 @@ function unsent(everything) {
 /**
  * @param {Box} box
  * @param {Draft[]} drafts
+ * @param {string} [sent] What this exchange sent for the box.
  */
-function receive(box, drafts) {
-  const draft = drafts.find(({ topic, side }) => topic === box.topic && side === box.side);
-  if (!draft) box.shared = box.stored; // if the table has restarted, what is in the box is then sent again
-  else if (box.input.value === box.shared && draft.text !== box.shared) box.input.value = box.shared = draft.text;
+function receive(box, drafts, sent) {
+  const { input } = box;
+  const { text = box.stored, held = false } = drafts.find(({ topic, side }) => topic === box.topic && side === box.side) ?? {};
+  if (text === sent || text === input.value) box.shared = text;
+  const hasOwnWords = input.value !== box.shared;
+  box.theirs = held && hasOwnWords ? text : null;
+  if (box.theirs === null && text !== box.shared) {
+    input.value = hasOwnWords ? joinWords(text, input.value, box.shared).slice(0, input.maxLength) : text;
+    box.shared = text;
+  }
+  input.readOnly = held && !hasOwnWords;
+  const words = held ? `The other player is writing${hasOwnWords ? `: “${text}”. Your words will follow theirs.` : " here."}` : "";
+  if (box.note.textContent !== words) show(box.note, words);
+}
+
+/**
+ * The other phone's words, and on a line of their own whatever this phone has written since `base`.
+ *
+ * @param {string} theirs
+ * @param {string} own
+ * @param {string} base
+ */
+function joinWords(theirs, own, base) {
+  if (own.startsWith(theirs)) return own;
+  const [words, earlier] = [own, base].map((text) => text.split(/(\s+)/));
+  const firstNew = words.findIndex((word, index) => word !== earlier[index]);
+  const added = firstNew < 0 ? "" : words.slice(firstNew).join("").trim();
+  return theirs.includes(added) ? theirs : `${theirs}\n${added}`;
 }
 
 setInterval(() => {
@@ -124,6 +159,6 @@ setInterval(() => {
 
 // The page may be going, so this cannot wait its turn.
 addEventListener("pagehide", () => {
-  const typed = unsent(true).map(({ topic, side, input }) => ({ topic, side, text: input.value }));
-  if (typed.length) fetch(`/api/narrative/battles/${matchId}/drafts`, { method: "POST", body: JSON.stringify(typed), keepalive: true }).catch(() => {});
+  const typed = unsent(true).map(draftOf);
+  if (typed.length) fetch(draftsPath(), { method: "POST", body: JSON.stringify(typed), keepalive: true }).catch(() => {});
 });

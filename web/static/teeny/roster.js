@@ -3,7 +3,7 @@
 
 import { post, request, Trouble } from "../js/api.js";
 import { byId, fill, h } from "../js/dom.js";
-import { keepDraft } from "../js/drafts.js";
+import { keepDraft, newId } from "../js/drafts.js";
 import { ask, attempt } from "../js/overlays.js";
 import { LIMITS } from "./limits.js";
 
@@ -33,7 +33,6 @@ const portraitUrls = new Map();
 let isSaving = false;
 
 const isEdited = () => JSON.stringify(warband) !== JSON.stringify(saved.warband);
-const newId = () => Array.from(crypto.getRandomValues(new Uint8Array(12)), (n) => (n % 16).toString(16)).join("");
 
 function draw() {
   control("name").value = warband.name;
@@ -222,7 +221,7 @@ control("add").addEventListener("click", () => {
 });
 byId("copy")?.addEventListener("click", () => form.reportValidity() && storeAndGo(copy));
 byId("delete")?.addEventListener("click", async () => {
-  if (!(await ask("Delete this warband?", "Its photos go too. Its matches stay.", ["Delete it", true]))) return;
+  if (!(await ask("Delete this warband?", "Its matches stay, with its minis’ faces in them.", ["Delete it", true]))) return;
   const gone = (/** @type {Trouble} */ error) => (error.status === 404 ? null : Promise.reject(error));
   storeAndGo(() => request("DELETE", `${WARBANDS}/${key}`).catch(gone).then(() => "/lists"), String);
 });

@@ -4,11 +4,11 @@ import textwrap
 from collections.abc import Mapping
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from companion.engine.errors import Refused
 from companion.engine.values import SIDES, Side, other
-from companion.games.narrative.lists.formats import Army, Battlefield, Fighter
+from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, ListedArea
 from companion.games.narrative.lists.ready import READY
 from companion.games.narrative.rules.counters import MAX_COUNTERS, MAX_HELD, Counter, find_counter
 from companion.games.narrative.rules.setup import MAX_BATTLES, STAGES, Force, Recruit, Setup, Sides, Stage, Switches
@@ -38,12 +38,11 @@ def battle(
     guide = _guide([entrant.army for entrant in entrants.values()], field, guided)
     ends: dict[Side, str] = {"A": field.areas[0].id, "B": field.areas[-1].id} if field and not guide else {}
     forces = [_force(side, entrants[side], entrants[other(side)], ends.get(side)) for side in SIDES]
-    if forces[0].name and forces[0].name == forces[1].name:
-        forces[1] = replace(forces[1], name=f"Rival {forces[0].name}"[:100])
     switches = switches or Switches(map="large" if field and field.is_large else "small")
-    ground = (field.terrain, field.atmosphere) if field else ("", "")
-    areas, picture = (field.areas, field.picture) if field else ((), b"")
-    return Setup(Sides(*forces), areas, switches, *ground, guide, free, counters, picture)
+    if not field:
+        return Setup(Sides(*forces), (), switches, "", "", guide, free, counters)
+    areas, ground = tuple(area.fielded() for area in field.areas), (field.terrain, field.atmosphere)
+    return Setup(Sides(*forces), areas, switches, *ground, guide, free, counters, field.picture, field.name)
 
 
 def _pool_counters(entrants: Mapping[Side, Entrant]) -> tuple[Mapping[Side, Entrant], tuple[Counter, ...]]:
@@ -99,7 +98,7 @@ def _force(side: Side, entrant: Entrant, opponent: Entrant, area: str | None) ->
     units, fallen = (tuple(recruit for dead, recruit in recruits if dead == wanted) for wanted in (False, True))
     name = entrant.name or army.name
     force = Force(name, entrant.colour, tokens, army.traits, units, fallen=fallen, battles=army.battles)
-    return replace(force, named_for_list=not entrant.name)
+    return replace(force, named_for_list=not entrant.name, army=army.name, text=army.text)
 
 
 def is_person(setup: Setup, side: Side) -> bool:
@@ -115,7 +114,9 @@ def army_of(setup: Setup, state: State, side: Side, fought: bool = False) -> Arm
     fallen = (replace(enlist(recruit, side, force), dead=True) for recruit in force.fallen)
     units = tuple(_fighter(state, unit) for unit in (*state.army(side), *fallen))
     battles = min(MAX_BATTLES, force.battles + fought)
-    return Army(state.name(side), units, state.factions[side].traits, counters=state.counters, battles=battles)
+    faction = state.factions[side]
+    name = force.army if force.army and not force.named_for_list else faction.name
+    return Army(name, units, faction.traits, force.text, state.counters, battles)
 
 
 def _fighter(state: State, unit: Unit) -> Fighter:
@@ -127,4 +128,5 @@ def _fighter(state: State, unit: Unit) -> Fighter:
 
 def battlefield_of(setup: Setup, state: State) -> Battlefield:
     name = textwrap.shorten(state.terrain, 40, placeholder="…").rstrip(".") or ", ".join(state.areas)[:40]
-    return Battlefield(name, tuple(state.areas.values()), state.terrain, state.atmosphere, setup.picture)
+    areas = tuple(ListedArea(*astuple(area)) for area in state.areas.values())
+    return Battlefield(setup.battlefield or name, areas, state.terrain, state.atmosphere, setup.picture)

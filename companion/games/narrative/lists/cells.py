@@ -19,6 +19,10 @@ MAX_ROWS = 5000
 """The most rows that are read, which is over twice what the largest list needs."""
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 _NOTHING = ("-", "–", "—", "n/a", "na", "none", "null", "#n/a")
+_EVERYONE = ("all", "all units", "everyone", "faction", "*")
+_TOTALS = ("total", "totals")
+EVERYONE = ...
+"""As a cell to write, it stands for the whole faction."""
 _WHOLE_NUMBER = re.compile(r"([+-]?) ?(\d{1,6})(?:[.,]0{1,2})?")
 
 
@@ -29,13 +33,23 @@ class Row:
     cells: Mapping[str, str]
     places: Mapping[str, str]
     """Where each column is, as in "C (kind)"."""
+    quoted: frozenset[str]
+    """The columns whose cells began with an apostrophe, and so mean only what they spell."""
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
 
     def given(self, column: str) -> str:
         """The cell, unless it only says that there is nothing in it."""
-        return "" if self[column].casefold() in _NOTHING else self[column]
+        return "" if self[column].casefold() in _NOTHING and column not in self.quoted else self[column]
+
+    def means_everyone(self, column: str) -> bool:
+        return self[column].casefold() in _EVERYONE and column not in self.quoted
+
+    @property
+    def is_total(self) -> bool:
+        first = next(filter(self.cells.get, self.cells), "")
+        return not self.given("trait") and folded(self[first]) in _TOTALS and first not in self.quoted
 
     def mistake(self, column: str, problem: str) -> Malformed:
         place = self.places.get(column, f"“{column}”, which is missing")
@@ -75,25 +89,29 @@ def read_rows(text: str, headings: Mapping[str, str], keys: tuple[str, ...]) -> 
     """Returns the rows below the header, and the headings that mean nothing here."""
     if not (sheet := read_csv(text, headings, keys)):
         raise Malformed(f"No row names the columns. The header needs a column called {' or '.join(keys)}.")
-    rows = [
-        Row(number, {column: _unescaped(cell) for column, cell in cells.items()}, sheet.places)
-        for number, cells in islice(sheet.rows, MAX_ROWS + 1)
-    ]
+    rows = []
+    for number, cells in islice(sheet.rows, MAX_ROWS + 1):
+        quoted = {column: cell[1:] for column, cell in cells.items() if cell.startswith("'") and _is_risky(cell[1:])}
+        rows.append(Row(number, {**cells, **quoted}, sheet.places, frozenset(quoted)))
     if len(rows) > MAX_ROWS:
         raise TooLarge(f"A list has at most {MAX_ROWS:,} rows.")
     return rows, sheet.unknown
 
 
-def _unescaped(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell
+def _is_risky(words: str) -> bool:
+    """Whether a player's words would pass for a formula, or for one of the words that mean something in a list."""
+    is_keyword = words.strip().casefold() in (*_NOTHING, *_EVERYONE) or folded(words) in _TOTALS
+    return is_keyword or words.startswith(_FORMULA_STARTS)
+
+
+def _written(cell: object) -> object:
+    return "All" if cell is EVERYONE else f"'{cell}" if isinstance(cell, str) and _is_risky(cell) else cell
 
 
 def write_rows(columns: Iterable[str], rows: Iterable[Mapping[str, object]]) -> bytes:
-    """CSV that a spreadsheet opens as UTF-8, and in which no player's words can pass for a formula."""
+    """CSV that a spreadsheet opens as UTF-8, and in which no player's words can pass for anything else."""
     out = io.StringIO()
     writer = csv.DictWriter(out, list(columns), extrasaction="ignore")
     writer.writeheader()
-    for row in rows:
-        risky = {name: cell for name, cell in row.items() if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS)}
-        writer.writerow({**row, **{name: f"'{cell}" for name, cell in risky.items()}})
+    writer.writerows({name: _written(cell) for name, cell in row.items()} for row in rows)
     return out.getvalue().encode("utf-8-sig")

@@ -1,12 +1,15 @@
 """An army list and a battlefield, as they are stored and shared. docs/narrative-reference.md gives the formats."""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated, Any, Self
 
 import msgspec
 from msgspec import Meta, Struct, field, structs
 
 from companion.engine.errors import Malformed
+from companion.engine.jpeg import strip_metadata
 from companion.engine.parsing import check, check_format
+from companion.engine.revisions import Id
 from companion.engine.values import Name, Text
 from companion.games.narrative.lists.catalogue import ready_trait
 from companion.games.narrative.rules.counters import Counters, Held, counters_problem
@@ -23,8 +26,8 @@ from companion.games.narrative.rules.setup import (
 )
 from companion.games.narrative.rules.traits import Trait, Traits
 
-FORMAT = 2
-"""It adds what battles leave on an army, and a battlefield's picture. A list with neither is written in format 1."""
+FORMAT = 3
+"""Format 2 added what battles leave on an army, and a battlefield's picture. Format 3 adds the ids."""
 
 
 class Fighter(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -35,17 +38,27 @@ class Fighter(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     dead: bool = False
     counters: Held = {}
     forfeited: Forfeited = ()
+    uid: Id | None = None
 
     @property
     def is_fresh(self) -> bool:
         """Whether no battle has left anything on it."""
-        return self == Fighter(self.name, self.traits)
+        return self == Fighter(self.name, self.traits, uid=self.uid)
+
+
+class ListedArea(Area, frozen=True):
+    uid: Id | None = None
+    """It stays the same when the area is renamed, which changes its `id`."""
+
+    def fielded(self) -> Area:
+        return Area(self.id, self.traits, self.text, self.region, self.squares, self.at)
 
 
 class _List(Struct, frozen=True, kw_only=True, tag_field="kind", omit_defaults=True, forbid_unknown_fields=True):
     """Format 1 writes its fields even when they are empty. A default that comes from a lambda is never omitted."""
 
     format: int = 0
+    id: Id | None = None
 
 
 class Army(_List, frozen=True, tag="army"):
@@ -59,8 +72,20 @@ class Army(_List, frozen=True, tag="army"):
     def __post_init__(self) -> None:
         if problem := counters_problem(self.counters, ((unit.name, unit.counters) for unit in self.units)):
             raise ValueError(problem)
-        is_fresh = not (self.counters or self.battles) and all(unit.is_fresh for unit in self.units)
-        structs.force_setattr(self, "format", 1 if is_fresh else FORMAT)
+        structs.force_setattr(self, "format", FORMAT if self.id else 1 if self.is_fresh else 2)
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether it has nothing that only a campaign gives."""
+        return not (self.counters or self.battles) and all(unit.is_fresh for unit in self.units)
+
+    @property
+    def members(self) -> list[tuple[str, str | None]]:
+        return [(unit.name, unit.uid) for unit in self.units]
+
+    def with_ids(self, own: str | None, members: Sequence[str | None]) -> Self:
+        units = (structs.replace(unit, uid=uid) for unit, uid in zip(self.units, members, strict=True))
+        return structs.replace(self, id=own, units=tuple(units))
 
     @property
     def living(self) -> list[Fighter]:
@@ -84,7 +109,7 @@ class Army(_List, frozen=True, tag="army"):
 
 class Battlefield(_List, frozen=True, tag="battlefield"):
     name: Name
-    areas: Annotated[tuple[Area, ...], Meta(min_length=1, max_length=MAX_AREAS)]
+    areas: Annotated[tuple[ListedArea, ...], Meta(min_length=1, max_length=MAX_AREAS)]
     terrain: Text = field(default_factory=lambda: "")
     atmosphere: Text = field(default_factory=lambda: "")
     picture: Picture = b""
@@ -92,7 +117,20 @@ class Battlefield(_List, frozen=True, tag="battlefield"):
     def __post_init__(self) -> None:
         if problem := map_problem(self.areas) or picture_problem(self.picture):
             raise ValueError(problem)
-        structs.force_setattr(self, "format", FORMAT if self.picture or any(area.at for area in self.areas) else 1)
+        structs.force_setattr(self, "picture", strip_metadata(self.picture))
+        structs.force_setattr(self, "format", FORMAT if self.id else 2 if self.is_mapped else 1)
+
+    @property
+    def is_mapped(self) -> bool:
+        return bool(self.picture or any(area.at for area in self.areas))
+
+    @property
+    def members(self) -> list[tuple[str, str | None]]:
+        return [(area.id, area.uid) for area in self.areas]
+
+    def with_ids(self, own: str | None, members: Sequence[str | None]) -> Self:
+        areas = (structs.replace(area, uid=uid) for area, uid in zip(self.areas, members, strict=True))
+        return structs.replace(self, id=own, areas=tuple(areas))
 
     @property
     def is_large(self) -> bool:

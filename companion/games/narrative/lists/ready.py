@@ -1,8 +1,7 @@
 """The factions and battlefields that come with the companion."""
 
 from companion.games.narrative.lists.catalogue import ready_trait
-from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List
-from companion.games.narrative.rules.setup import Area
+from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List, ListedArea
 from companion.games.narrative.rules.traits import Trait
 
 
@@ -16,8 +15,8 @@ def _unit(name: str, *traits: str | Trait) -> Fighter:
     return Fighter(name, _traits(*traits))
 
 
-def _area(name: str, text: str, *traits: str | Trait, region: str | None = None) -> Area:
-    return Area(name, _traits(*traits), text, region)
+def _area(name: str, text: str, *traits: str | Trait, region: str | None = None) -> ListedArea:
+    return ListedArea(name, _traits(*traits), text, region)
 
 
 # Each faction owes 3, so any two of them start with the same tokens.

@@ -10,10 +10,10 @@ import msgspec
 from companion.engine.errors import Malformed
 from companion.engine.text import folded
 from companion.games.narrative.lists.catalogue import CATALOGUE, ready_trait
-from companion.games.narrative.lists.cells import Row, read_rows, suggestion, write_rows
-from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List
+from companion.games.narrative.lists.cells import EVERYONE, Row, read_rows, suggestion, write_rows
+from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List, ListedArea
 from companion.games.narrative.rules.counters import MAX_COUNTERS, MAX_HELD, ROLLS, Counter, Rolls, find_counter
-from companion.games.narrative.rules.setup import MAX_AREAS, MAX_BATTLES, MAX_UNITS, Area, map_problem
+from companion.games.narrative.rules.setup import MAX_AREAS, MAX_BATTLES, MAX_UNITS, map_problem
 from companion.games.narrative.rules.traits import (
     BY_FACE,
     BY_RANGE,
@@ -58,7 +58,6 @@ _HEADINGS = {column: column for column in _COLUMNS} | {
     }.items()
     for spelling in spellings
 }
-_EVERYONE = ("all", "all units", "everyone", "faction", "*")
 _KINDS: dict[str, Kind] = {kind: kind for kind in KINDS} | {name: kind for kind, name in KIND_NAMES.items()}
 _KINDS |= {"Crunch Strength": "strength", "Crunch Weakness": "weakness", "turf event": "special-weakness"}
 _CRUNCHES: dict[str, Crunch] = {on: on for on in CRUNCHES}
@@ -90,14 +89,10 @@ class _Holder:
 def from_csv(text: str, fallback_name: str, repeats: Repeats | None = None) -> tuple[List, list[str]]:
     """The list, and the headings of the columns that were passed over."""
     rows, unknown = read_rows(text, _HEADINGS, ("unit", "area"))
-    if not (rows := [row for row in rows if not _is_total(row)]):
+    if not (rows := [row for row in rows if not row.is_total]):
         raise Malformed("There are no rows below the header.")
     name = fallback_name[:_NAME]
     return _army(rows, name, repeats) if "unit" in rows[0].places else _battlefield(rows, name), unknown
-
-
-def _is_total(row: Row) -> bool:
-    return not row.given("trait") and folded(next(filter(None, row.cells.values()))) in ("total", "totals")
 
 
 def _army(rows: list[Row], fallback_name: str, repeats: Repeats | None) -> Army:
@@ -161,7 +156,7 @@ def _counter(row: Row, name: str) -> Counter:
 
 def _battlefield(rows: list[Row], fallback_name: str) -> Battlefield:
     everywhere, holders = _holders(rows, "area", "traits")
-    areas: list[Area] = []
+    areas: list[ListedArea] = []
     for holder in holders:
         squares = tuple(re.findall(r"[^\s,;]+", _first(holder.rows, "squares").lower()))
         region = _one(holder.rows, "region", _NAME) or None
@@ -169,7 +164,7 @@ def _battlefield(rows: list[Row], fallback_name: str) -> Battlefield:
             holder.take(row)
         x, y = (_number(holder.rows, column, 100) for column in _PICTURE_COLUMNS)
         at = None if x is None or y is None else (x, y)
-        areas.append(Area(holder.name, holder.traits, _first(holder.rows, "about"), region, squares, at))
+        areas.append(ListedArea(holder.name, holder.traits, _first(holder.rows, "about"), region, squares, at))
         if len(areas) > MAX_AREAS:
             raise holder.rows[0].mistake("area", f"a battlefield has at most {MAX_AREAS} areas.")
         if problem := map_problem(tuple(areas)):
@@ -186,7 +181,7 @@ def _holders(rows: list[Row], column: str, repeats: Repeats | None) -> tuple[_Ho
     holders: list[_Holder] = []
     for row in rows:
         name = row.text(column, _NAME)
-        if name.casefold() in _EVERYONE:
+        if row.means_everyone(column):
             current = everyone
         elif name:
             namesakes = [holder for holder in holders if holder.name.casefold() == name.casefold()]
@@ -272,20 +267,20 @@ def _effect(row: Row) -> Effect | None:
 
 def to_csv(saved: List) -> bytes:
     if isinstance(saved, Army):
-        rows = _rows({"unit": "All"}, {"faction": saved.name, "about": saved.text}, saved.traits)
+        rows = _rows({"unit": EVERYONE}, {"faction": saved.name, "about": saved.text}, saved.traits)
         rows[0] |= {"battles": saved.battles}
-        rows += [{"unit": "All", **_counter_cells(counter)} for counter in saved.counters]
+        rows += [{"unit": EVERYONE, **_counter_cells(counter)} for counter in saved.counters]
         for number, unit in enumerate(saved.units):
             repeats = any(each.name.casefold() == unit.name.casefold() for each in saved.units[:number])
             rows += _unit_rows(unit, repeats)
-        return write_rows(_ARMY_COLUMNS + (_CAMPAIGN_COLUMNS if saved.format > 1 else ()), rows)
+        return write_rows(_ARMY_COLUMNS + (() if saved.is_fresh else _CAMPAIGN_COLUMNS), rows)
     rows = []
     for area in saved.areas:
         about = {"about": area.text, "region": area.region, "squares": " ".join(area.squares)}
         place = dict(zip(_PICTURE_COLUMNS, map(str, area.at or ()), strict=False))
         rows += _rows({"area": area.id}, about | place, area.traits)
     rows[0] |= {"battlefield": saved.name, "terrain": saved.terrain, "atmosphere": saved.atmosphere}
-    return write_rows(_FIELD_COLUMNS + (_PICTURE_COLUMNS if saved.format > 1 else ()), rows)
+    return write_rows(_FIELD_COLUMNS + (_PICTURE_COLUMNS if saved.is_mapped else ()), rows)
 
 
 def _unit_rows(unit: Fighter, repeats: bool) -> list[dict[str, object]]:
@@ -302,7 +297,7 @@ def _counter_cells(counter: Counter) -> dict[str, object]:
     return msgspec.structs.asdict(counter) | {"counter": counter.name, "stacks": "yes" if counter.stacks else "no"}
 
 
-def _rows(every: dict[str, str], first: dict[str, str | None], traits: tuple[Trait, ...]) -> list[dict[str, object]]:
+def _rows(every: dict[str, object], first: dict[str, str | None], traits: tuple[Trait, ...]) -> list[dict[str, object]]:
     rows: list[dict[str, object]] = [{**every, **_cells(trait)} for trait in traits] or [dict(every)]
     rows[0] |= first
     return rows

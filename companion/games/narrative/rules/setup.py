@@ -4,8 +4,9 @@ import collections
 from collections.abc import Iterable
 from typing import Annotated, Literal, get_args
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
+from companion.engine.jpeg import strip_metadata
 from companion.engine.squares import SQUARES
 from companion.engine.values import Name, Side, Text
 from companion.games.narrative.rules.counters import MAX_HELD, Counters, Held, counters_problem
@@ -59,6 +60,10 @@ class Force(Struct, frozen=True, omit_defaults=True):
     """How many it has fought before this one."""
     named_for_list: bool = False
     """Whether `name` is its army's, since its player gave none."""
+    army: Name | None = None
+    """The name of the list that it came from."""
+    text: Text = ""
+    """What that list says of it."""
 
 
 class Sides(Struct, frozen=True):
@@ -101,8 +106,11 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     """Whether the companion only keeps count, and referees nothing."""
     counters: Counters = ()
     picture: Picture = b""
+    battlefield: Name | None = None
+    """The name of the list that its areas came from."""
 
     def __post_init__(self) -> None:
+        structs.force_setattr(self, "picture", strip_metadata(self.picture))
         units = (*self.sides.A.units, *self.sides.B.units)
         if twice := repeated(unit.id for unit in units):
             raise ValueError(f"Two units have the id {twice}")

@@ -4,12 +4,13 @@ from collections import Counter
 from random import Random
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from companion.analysis.model import for_side
 from companion.engine.values import SIDES, Side, other
 from companion.games.teeny.ai.search import Commands, ScoredChoices, awaits_die, search_choices, static_value
 from companion.games.teeny.rules.commands import Place
+from companion.games.teeny.rules.scenario import Scenario
 from companion.games.teeny.rules.setup import Setup
 from companion.games.teeny.rules.state import State, start
 
@@ -91,17 +92,6 @@ def estimate(setup: Setup) -> Balance | None:
     return Balance(chance, MARGIN, False, f"{setup.name(favoured)} is favoured, and should win {how_often}.")
 
 
-def caveat(setup: Setup) -> str | None:
-    """Says why win chances are less sure in this match than in the plain game; None if they are not."""
-    if not (scenario := setup.scenario):
-        return None
-    doubts = {
-        "only guesses at points and losses beyond the next turn": scenario.turns,
-        "sees a home-made special only in the activation in hand": scenario.specials,
-        "overlooks the zones of minis that are yet to be placed": scenario.zones,
-        "does not foresee a mini's making for cover": scenario.cover,
-    }
-    found = [doubt for doubt, applies in doubts.items() if applies]
-    *others, last = ["was fitted to the plain game", *found]
-    listed = f"{', '.join(others)}, and {last}" if others else last
-    return f"Win chances are less sure in a scenario: the evaluator {listed}."
+def is_plain(setup: Setup) -> bool:
+    """Whether it is the game that the evaluator was fitted to. In a scenario, its chances can point the wrong way."""
+    return not setup.scenario or structs.replace(setup.scenario, name=None, about="") == Scenario()

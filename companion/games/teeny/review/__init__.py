@@ -8,12 +8,12 @@ from companion.analysis.model import Analysis
 from companion.engine.match import Entry, Match
 from companion.engine.record import Record, exported
 from companion.engine.values import SIDES, Side
-from companion.games.teeny.ai import caveat
+from companion.games.teeny.ai import is_plain
 from companion.games.teeny.portraits import Portraits
 from companion.games.teeny.review.judgement import EVALUATOR as EVALUATOR
 from companion.games.teeny.review.judgement import TeenyJudgement
 from companion.games.teeny.review.service import is_person, mini_records
-from companion.games.teeny.review.tallies import Fate
+from companion.games.teeny.review.tallies import Fate, count_specials, event_history, fates
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.events import TeenyEvent
 from companion.games.teeny.rules.scenario_words import scenario_sentences
@@ -21,9 +21,14 @@ from companion.games.teeny.rules.setup import Recruit, Sides, Warband
 from companion.games.teeny.rules.state import Activation, Mini, State
 from companion.library.standings import Scorer
 from companion.report import sections as common
-from companion.report.blocks import Chapter, Grid, Row, Section, Story, Words
+from companion.report.blocks import Chapter, Grid, Highlights, Row, Section, Story, Words
 from companion.report.reporter import Arrow, Condition, Piece, Reporter, Scene, Terrain
 from companion.report.wording import counted
+
+NO_CHANCES = (
+    "A scenario gets no win chances and no mistakes, since the evaluator knows only the plain game."
+    " A playtest says which side it favours."
+)
 
 
 def locate(state: State) -> tuple[str, str, Side | None]:
@@ -89,25 +94,31 @@ def scene(state: State) -> Scene:
 def sections(match: Match, analysis: Analysis[TeenyJudgement], chapters: tuple[Chapter, ...]) -> Iterator[Section]:
     names = match.outline.names
     if judgement := analysis.judgement:
-        yield from common.judgement_sections(judgement, names, caveat(match.setup))
+        yield from common.judgement_sections(judgement, names)
+    elif not is_plain(match.setup):
+        dice = common.decisive_dice(match, analysis, [passage for chapter in chapters for passage in chapter.passages])
+        why = Words(NO_CHANCES, aside=True)
+        yield Section("Where it turned", (Highlights(tuple(dice)), why) if dice else (why,), "lead")
     if scenario := match.state.setup.scenario:
         told = (scenario.name, scenario.about, " ".join(scenario_sentences(scenario)))
         yield Section("The scenario", tuple(Words(text) for text in told if text), "scene")
     yield from common.dice_sections(analysis, names)
-    if judgement:
-        yield Section("Specials", (common.specials_grid(judgement, names),))
-        yield Section("Each mini's fate", tuple(_fates(judgement, match.state, side) for side in SIDES), "cast")
+    if judgement or not is_plain(match.setup):
+        history = event_history(match)
+        yield Section("Specials", (common.specials_grid([count_specials(history, side) for side in SIDES], names),))
+        all_fates = fates(history, match.state)
+        yield Section("Each mini's fate", tuple(_fates(all_fates, match.state, side) for side in SIDES), "cast")
     yield Section("Move by move", (Story(chapters, folded=True),))
 
 
-def _fates(judgement: TeenyJudgement, state: State, side: Side) -> Grid:
+def _fates(all_fates: Sequence[Fate], state: State, side: Side) -> Grid:
     def row(fate: Fate) -> Row:
         mini = state.minis[fate.mini]
         return Row(
             (f"{mini.name} (A{mini.attack}\N{NO-BREAK SPACE}S{mini.speed})", fate.words), side, fate.depth, mini.id
         )
 
-    own = (fate for fate in judgement.fates if fate.side == side and fate.attack)
+    own = (fate for fate in all_fates if fate.side == side and fate.attack)
     return Grid(state.name(side), ("Mini", "Fate"), tuple(map(row, own)))
 
 
@@ -139,5 +150,5 @@ REPORTER: Reporter[State] = Reporter(
     scene=scene,
     acting_side=lambda state: state.actor.side if state.active else None,
     arrows=arrows,
-    portraits=lambda documents, match_id, setup: Portraits(documents).of_match(match_id, setup),
+    portraits=lambda documents, match_id, setup, camera: Portraits(documents).of_match(match_id, setup, camera),
 )

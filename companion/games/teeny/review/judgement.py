@@ -10,7 +10,7 @@ from companion.analysis.evaluator import Evaluator, LuckByDepth, Progress, Run
 from companion.analysis.model import Account, Judgement, Swing, gain_for
 from companion.engine.match import Match
 from companion.engine.values import SIDES, Side, other
-from companion.games.teeny.ai import caveat
+from companion.games.teeny.ai import is_plain
 from companion.games.teeny.ai.search import win_chance
 from companion.games.teeny.ai.weights import FITTED
 from companion.games.teeny.review import tallies
@@ -20,7 +20,7 @@ from companion.games.teeny.rules.state import State
 from companion.report.sections import MAX_TURNING_POINTS
 from companion.report.wording import counted, listed
 
-METHOD = 3
+METHOD = 4
 """Goes up when the same weights would give other figures."""
 MIN_TURNING_POINT = 0.10
 """A smaller swing is no turning point."""
@@ -65,7 +65,7 @@ def _judgement(match: Match, evaluated: Sequence[EvaluatedSegment]) -> TeenyJudg
         "warband": matchup - 0.5,
         "unknown": fsum(unknown),
     }
-    left_out = f"LuckByDepth leaves out {counted(len(unknown), 'roll')} that nobody gave the table." * bool(unknown)
+    left_out = f"Luck leaves out {counted(len(unknown), 'roll')} that nobody gave the table." * bool(unknown)
     return TeenyJudgement(
         chances=(opening, *(chance for each in evaluated for chance in each.chances)),
         swings=swings,
@@ -75,7 +75,7 @@ def _judgement(match: Match, evaluated: Sequence[EvaluatedSegment]) -> TeenyJudg
         fates=tallies.fates(history, match.state),
         noise=NOISE,
         verdict=_verdict(match.state, edges) if any(each.losses for each in evaluated) else NOT_BEGUN,
-        caveat=" ".join(filter(None, [CAVEAT, caveat(match.setup), left_out])),
+        caveat=" ".join(filter(None, [CAVEAT, left_out])),
     )
 
 
@@ -108,7 +108,7 @@ def _verdict(state: State, edges: dict[str, float]) -> str:
     won, helped, hindered = _ending(state), advantages(state.winner), advantages(other(state.winner))
     if not helped:
         return f"{won}, with little to choose between the sides."
-    how = f"{won}{',' * state.out_of_turns} mostly on {helped[0]}"
+    how = f"{won} mostly on {helped[0]}"
     return (
         f"{how}, though {state.name(other(state.winner))} had the edge from {hindered[0]}." if hindered else f"{how}."
     )
@@ -118,12 +118,7 @@ def _ending(state: State) -> str:
     if state.winner is None or state.winner == "draw":
         return "A draw" if state.winner else ""
     name, loser = state.name(state.winner), other(state.winner)
-    if state.called_off:
-        return f"{state.name(loser)} conceded"
-    if not state.out_of_turns:
-        return f"{name} won"
-    own, theirs = state.points_of(state.winner), state.points_of(loser)
-    return f"{name} won by {counted(own, 'point')} to {theirs}" if own > theirs else f"{name} won on minis left"
+    return f"{state.name(loser)} conceded" if state.called_off else f"{name} won"
 
 
-EVALUATOR = Evaluator(judge, TeenyJudgement, zlib.crc32(msgspec.json.encode((METHOD, FITTED))))
+EVALUATOR = Evaluator(judge, TeenyJudgement, zlib.crc32(msgspec.json.encode((METHOD, FITTED))), is_plain)

@@ -1,5 +1,6 @@
 """What each mini did in one match, for its service record."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from companion.engine.match import Match
@@ -10,7 +11,7 @@ from companion.games.teeny.review.tallies import Fate, event_history, fates
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.setup import Setup
 from companion.games.teeny.rules.state import State
-from companion.report.reporter import MiniRecord
+from companion.library.standings import MiniRecord
 
 # One more kill outranks anything else that a mini can do. Among equals, the winning blow and then the longest shot.
 KILL_MERIT, WINNING_BLOW_MERIT, SAVE_MERIT, SURVIVAL_MERIT = 100, 10, 2, 1
@@ -22,21 +23,25 @@ def is_person(setup: Setup, side: Side) -> bool:
     return setup.given_name(side).casefold() not in unnamed and not (setup.solo and setup.solo.side == side)
 
 
-def mini_records(match: Match) -> list[MiniRecord]:
+def mini_records(match: Match, shared: int) -> list[MiniRecord]:
+    """A saved mini that stands on both sides is only sparring, which is no part of its record."""
     end: State = match.state
     history = event_history(match)
     # The state at each mini's death, in the order in which they fell.
     deaths = {item.event.mini: item.before for item in history if isinstance(item.event, did.Slain)}
     saved = veterans(end.setup)
     named = {mini.id: mini.name for side in SIDES for mini in end.setup.warband(side).minis or () if mini.name}
+    all_fates, fielded = fates(history, end), Counter(saved.values())
+    fallen = {fate.mini for fate in all_fates if fate.slain and (fate.depth or 0) > shared}
     records = []
-    for fate in fates(history, end):
+    for fate in all_fates:
         mini = end.minis[fate.mini]
         if mini.attack:
             merit, feat = max(_feats(fate, deaths, end), default=(0, ""))
-            name = named.get(mini.id, mini.name if mini.id in saved else "")
-            kills, veteran = len(fate.slew), saved.get(mini.id, "")
-            records.append(MiniRecord(mini.stats, mini.side, kills, not mini.slain, name, veteran, merit, feat))
+            veteran = saved.get(mini.id, "")
+            name = "" if fielded[veteran] > 1 else named.get(mini.id, mini.name if veteran else "")
+            tally = len(fallen.intersection(fate.slew)), mini.id in fallen, not mini.slain
+            records.append(MiniRecord(mini.stats, mini.side, *tally, name, veteran, merit, feat))
     return records
 
 

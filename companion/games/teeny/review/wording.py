@@ -17,11 +17,10 @@ from companion.games.teeny.rules.commands import (
     Place,
     Stand,
     Target,
-    UseSpecial,
 )
 from companion.games.teeny.rules.describe import tell
 from companion.games.teeny.rules.state import State
-from companion.report.wording import counted, listed
+from companion.report.wording import listed
 
 
 def describe_choice(state: State, commands: Sequence[Command]) -> str:
@@ -35,7 +34,7 @@ def describe_choice(state: State, commands: Sequence[Command]) -> str:
             return listed([f"Land the hit on {state.minis[mini].name}", *_clauses(state, rest, told=False)])
         case [End(mini)]:
             return f"Stay on {state.minis[mini].at}" if state.active else f"Pass with {state.minis[mini].name}"
-        case [Move(mini) | Dash(mini) | Stand(mini) | Attack(mini) | Knockdown(mini) | UseSpecial(mini), *_]:
+        case [Move(mini) | Dash(mini) | Stand(mini) | Attack(mini) | Knockdown(mini), *_]:
             return f"With {state.minis[mini].name}, {listed(list(_clauses(state, commands, told=False)))}"
     raise ValueError(f"No choice starts like {commands}")
 
@@ -52,9 +51,7 @@ def segment(kind: SwingKind, states: Sequence[State], entries: Sequence[Entry]) 
         return " ".join(_told(first, events))
     deeds = listed(list(_clauses(first, [entry.command for entry in entries], told=True)))
     outcome = _outcome(first, events)
-    told = f"{actor.name} {deeds}. {outcome}".strip() if deeds else outcome or f"{actor.name} is done."
-    scores = (event for event in events if isinstance(event, did.Scored))
-    return " ".join([told, *(f"{first.name(e.side)} scores {counted(e.points, 'point')}." for e in scores)])
+    return f"{actor.name} {deeds}. {outcome}".strip() if deeds else outcome or f"{actor.name} is done."
 
 
 def _clauses(state: State, commands: Sequence[Command], told: bool) -> Iterator[str]:
@@ -77,8 +74,6 @@ def _clauses(state: State, commands: Sequence[Command], told: bool) -> Iterator[
                 yield f"attack{s}{f' {called(target)}' if target else ''}{' with Focus' * focus}"
             case Knockdown(_, target):
                 yield f"{'tries' if told else 'try'} to knock down {called(target)}"
-            case UseSpecial(_, name, target):
-                yield f"use{s} {name} on {called(target)}"
 
 
 def _outcome(state: State, events: Sequence[Event]) -> str:
@@ -89,11 +84,9 @@ def _outcome(state: State, events: Sequence[Event]) -> str:
             case did.RolledToHit(die, hit):
                 struck = f"{f'A {die}' if die else 'It'} {'hits' if hit else 'misses'}"
                 outcome = f"{struck}."
-            case did.RolledKnockdown(die, worked) | did.RolledSpecial(die, worked):
+            case did.RolledKnockdown(die, worked):
                 struck = f"{f'A {die}' if die else 'It'} {'works' if worked else 'fails'}"
                 outcome = f"{struck}."
-            case did.Pushed() | did.Felled() | did.Raised() | did.Swapped():
-                outcome = f"{outcome} {tell(state, event)}".strip()
             case did.Struck(mini):
                 target = state.minis[mini].name
             case did.RolledToSave(die, saved=True):

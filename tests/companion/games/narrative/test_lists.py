@@ -8,7 +8,7 @@ import pytest
 from companion.engine.errors import Malformed, TooLarge
 from companion.games.narrative.lists import read_list
 from companion.games.narrative.lists.catalogue import CATALOGUE, ready_trait
-from companion.games.narrative.lists.formats import Army, Fighter, written
+from companion.games.narrative.lists.formats import Army, Fighter, as_list, written
 from companion.games.narrative.lists.ready import READY
 from companion.games.narrative.lists.spreadsheet import AmbiguousRepeats, to_csv
 from companion.games.narrative.rules.traits import Effect, Trait
@@ -154,7 +154,7 @@ def test_a_mistake_is_named_by_row_and_column(right, wrong, message):
         (b"PK\x03\x04\x14\x00", "choose CSV"),
         (b"unit,trait\n", "no rows"),
         (b'{"name": "x", "units": [}', "line 1, column 25"),
-        (b'{"format": 3, "name": "x"}', "newer release"),
+        (b'{"format": 4, "name": "x"}', "newer release"),
         (b'{"format": 1, "game": "narrative"}', "record of a match"),
         (b'{"name": "x", "units": [{"name": "y", "traits": ["Wings"]}]}', "'Wings', which is not a ready trait"),
         (b'{"name": "x", "units": [{"name": "y", "traits": [{"name": "z", "kind": "perk"}]}]}', r"units\[0\].traits"),
@@ -209,3 +209,12 @@ def test_the_references_examples_are_lists():
     typed, sheet = map(read, re.findall(r"```(?:json|csv)\n(.*?)```", reference, re.DOTALL)[1:])
     assert [trait.name for trait in typed.units[0].traits] == ["Short bow", "Day-blind"]
     assert (sheet.name, sheet.traits, [len(unit.traits) for unit in sheet.units]) == ("Owls", typed.traits, [3, 0])
+
+
+@pytest.mark.parametrize("word", ["Everyone", "All", "*", "Total", "None", "N/A", "-", "'Everyone", "'Twas"])
+def test_words_that_mean_something_in_a_spreadsheet_come_back_as_they_were_written(word):
+    trait = {"name": word, "kind": "flaw", "text": word}
+    army = {"name": word, "text": word, "units": [{"name": word}, {"name": "Pip", "traits": [trait]}]}
+    field = {"name": word, "areas": [{"id": "Weir"}, {"id": word, "region": word}]}
+    for saved in map(as_list, (army, field)):
+        assert read_list(to_csv(saved), "").contents == saved

@@ -6,7 +6,9 @@ from companion.analysis.model import Analysis
 from companion.engine.match import Match
 from companion.engine.values import Concede, Roll, Undo
 from companion.games.teeny.presets import PRESETS, matchup
+from companion.games.teeny.review import REPORTER
 from companion.games.teeny.review.judgement import TeenyJudgement
+from companion.games.teeny.review.tallies import count_specials, event_history
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.commands import (
     Attack,
@@ -184,19 +186,17 @@ def test_a_go_out_of_turn_is_told_as_its_own_sides():
     assert (passage.side, passage.start) == ("B", 4)
 
 
-def test_a_scenario_is_followed_to_a_win_on_points():
+def test_a_scenario_is_told_with_no_win_chance_luck_or_mistake():
     specials = (Special("Shove", "enemy", 1, 3, "push"), Special("Switch", "enemy", 2, 1, "swap"))
     setup = msgspec.structs.replace(DUEL, scenario=Scenario(objectives=("c3",), turns=1, specials=specials))
     shove, switch = UseSpecial("A1", "Shove", "B1"), UseSpecial("B1", "Switch", "A1")
     match = match_of(*FACE_TO_FACE, shove, Roll(3), End("A1"), switch, End("B1"), setup=setup)
-    judged = analyse(match).judgement
-    assert [swing.words for swing in judged.swings[-2:]] == [
-        "Red 1 uses Shove on Blue 1. A 3 works. Blue 1 is pushed to e3.",
-        "Blue 1 uses Switch on Red 1. Blue 1 and Red 1 change squares. Blue scores 1 point.",
-    ]
-    assert judged.verdict.startswith("Blue won by 1 point to 0")
-    assert "less sure in a scenario" in judged.caveat
-    assert judged.accounts["B"].specials == {
+    analysis = analyse(match)
+    assert (analysis.judgement, {roll.luck for roll in analysis.rolls}) == (None, {None})
+    told = {section.heading: section for section in REPORTER.sections(match, analysis, ())}
+    assert list(told)[:2] == ["Where it turned", "The scenario"] and "Each mini's fate" in told
+    assert "no win chances" in told["Where it turned"].blocks[-1].text
+    assert count_specials(event_history(match), "B") == {
         "rolled": 4,
         "focus": 0,
         "knockdown": 0,

@@ -106,9 +106,9 @@ def test_an_option_is_worth_what_playing_it_through_the_rules_gives(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_match_can_be_reviewed(seed):
+def test_no_scenario_is_given_a_win_chance(seed):
     random = Random(seed)
     match = any_scenario_match(random)
     while not match.state.winner and match.now.depth < 50:
         match = match.play(random.choice(legal_commands(match.state)))
-    assert all(0 <= chance <= 1 for chance in analyse(match).judgement.chances)
+    assert analyse(match).judgement is None

@@ -1,5 +1,6 @@
 import io
 import threading
+import tomllib
 import zipfile
 from contextlib import closing
 
@@ -7,14 +8,19 @@ import pytest
 
 from companion.cli import main
 from companion.engine.errors import Malformed
+from companion.engine.record import parse_record
 from companion.games.teeny.rules.commands import Correct, End
 from companion.store import DATABASE
-from companion.store.backup import restore
+from companion.store.backup.restoring import restore
 from companion.store.recovery import open_store
+from companion.store.staging import erase
 from companion.table import Table
+from tests.companion.matches import duel, kept
+from tests.companion.report.matches import skirmish
 from tests.companion.store.conftest import backup_of
 from tests.web.site import client_for
 from web import backup
+from web.access import Access
 
 
 def zipped(files):
@@ -63,7 +69,7 @@ def test_restoring_never_takes_a_match_or_a_list_back(playing, no_child):
     playing.submit(match_id, [End("A1")])
     playing.store.documents.put("list", "mine", {"name": "Newer"})
     restored = restore(playing.store, earlier)
-    assert (restored.matches, restored.already_here, restored.documents_kept) == (0, 1, 1)
+    assert "matches 0" in restored.summary and "already here: 1" in restored.summary
     assert playing.store.matches.listing(match_id).revision == 5
     assert playing.store.documents.get("list", "mine") == {"name": "Newer"}
 
@@ -90,13 +96,48 @@ def test_only_pictures_and_cases_are_unpacked(playing, new, tmp_path, no_child):
         for name in ("pictures/../../stray", "../stray", "stray"):
             archive.writestr(name, "x")
     file.seek(0)
-    assert restore(new, file).files == 1
+    assert "pictures and cases 1," in restore(new, file).summary
     assert not list(tmp_path.rglob("stray"))
 
 
 def test_a_backup_is_not_for_strangers(playing):
     client = client_for(playing, backup.blueprint(playing))
     assert client.get("/api/backup", headers={"Authorization": ""}).status_code == 401
+
+
+SETTINGS = """
+[camera]
+source = "rtsp://admin:hunter#2@cam.local:8554/live?token=hunter3"  # was http://me:hunter1@old/video
+[hotspot]
+name = "Skirmish"
+"Password" = '''hunter4'''
+# password = "hunter\\"5"
+"""
+
+
+def test_a_backup_holds_no_password_code_or_secret(playing, tmp_path, no_child):
+    Access(playing.store.documents).change("OPENSESAME")
+    secret = playing.store.documents.get("table", "access")["secret"]
+    (settings := tmp_path / "settings.toml").write_text(SETTINGS)
+    with zipfile.ZipFile(backup_of(playing.store, settings)) as archive:
+        everything = b"".join(map(archive.read, archive.namelist())).decode(errors="replace")
+        left = tomllib.loads(archive.read("settings.toml").decode())
+    assert [word for word in ("hunter", "OPENSESAME", secret) if word in everything] == []
+    assert left["hotspot"] == {"name": "Skirmish", "Password": ""}
+    assert left["camera"] == {"source": "rtsp://cam.local:8554"}
+
+
+def test_the_files_that_hold_the_join_code_are_their_owners_alone(playing):
+    assert [path.stat().st_mode & 0o777 for path in playing.store.folder.glob(f"{DATABASE}*")] == [0o600] * 3
+
+
+def test_nothing_that_is_made_of_a_match_outlasts_its_erasure(playing, no_child):
+    store, match_id = kept(parse_record(skirmish("Erasmus")), playing.store)
+    store.matches.amend(match_id, deleted=True)
+    erase(store, match_id)
+    store.documents.attach("captions", match_id, {"turns": {"1": "Erasmus"}})
+    files = [path.read_bytes() for path in store.folder.glob(f"{DATABASE}*")]
+    assert b"Erasmus" not in b"".join([*files, zipfile.ZipFile(backup_of(store)).read(DATABASE)])
 
 
 @pytest.mark.browser
@@ -106,8 +147,25 @@ def test_a_phone_saves_a_backup_and_restores_it_to_another_table(playing, new, s
         phone.page.get_by_role("link", name="Save a backup").click()
     download.value.save_as(tmp_path / "saved.zip")
     other = Table(new)
-    phone = phones(serve(other, backup.blueprint(other)), "/backup")
-    phone.page.set_input_files("#file", tmp_path / "saved.zip")
+    ours = other.start(duel()).id
+    site = serve(other, backup.blueprint(other))
+    phone, at_the_table = phones(site, "/backup"), phones(site)
+
+    def choose(button):
+        with phone.page.expect_file_chooser() as chooser:
+            phone.press(button)
+        chooser.value.set_files(tmp_path / "saved.zip")
+
+    def holds(*match_ids):
+        assert [listing.id for listing in new.matches.listings()] == list(match_ids)
+        at_the_table.page.wait_for_selector(f'[data-match="{match_ids[-1]}"]', state="attached")
+
+    choose("Replace with a backup")
+    phone.sees("exactly what the backup does").sees("Bring it back").check_usable()
+    holds(theirs := playing.snapshot.live.id)
+    with phone.page.expect_response("**/set-aside/*.zip"):
+        phone.press("Bring it back")
+    holds(ours)
+    choose("Add from a backup")
     phone.sees("Restored: matches 1")
-    phone.check_usable()
-    assert new.matches.has(playing.snapshot.live.id)
+    holds(theirs, ours)

@@ -8,8 +8,12 @@ from companion.cli import main
 from companion.engine.errors import Malformed, StorageError
 from companion.engine.match import Match
 from companion.engine.signals import Tick
+from companion.engine.values import Draw
 from companion.games.teeny.rules.commands import End, Move
-from companion.store.backup import merging, restore
+from companion.library.captions import read_captions, write_caption
+from companion.library.standings import Standings
+from companion.store import merging
+from companion.store.backup.restoring import restore
 from companion.table import Table
 from tests.companion.matches import duel, kept
 from tests.companion.store.conftest import backup_of, put_picture
@@ -26,6 +30,10 @@ def match_id(playing, new):
     return playing.snapshot.live.id
 
 
+def add(store, other_table):
+    return restore(store, backup_of(other_table.store)).summary
+
+
 def pictures_in(store):
     return {(path.parent.name, path.stem): path.read_bytes() for path in store.folder.glob("pictures/*/*")}
 
@@ -39,7 +47,7 @@ def change_a_letter(store, match_id, revision):
 def test_a_match_that_went_further_in_the_backup_catches_up_once(playing, new, match_id):
     playing.submit(match_id, [End("A1")])
     put_picture(playing.store, match_id, 5, b"later")
-    assert [restore(new, backup_of(playing.store)).continued for _ in range(2)] == [1, 0]
+    assert ["caught up: 1" in add(new, playing) for _ in range(2)] == [True, False]
     assert new.matches.listings() == playing.store.matches.listings()
     assert new.matches.record(match_id) == playing.store.matches.record(match_id)
     assert pictures_in(new) == pictures_in(playing.store)
@@ -49,9 +57,9 @@ def test_a_match_that_went_another_way_comes_back_beside_ours_once_with_its_own_
     playing.submit(match_id, [End("A1")])
     put_picture(playing.store, match_id, 5, b"theirs")
     Table(new).submit(match_id, [Move("A1", "c2")])
-    assert [restore(new, backup_of(playing.store)).matches for _ in range(2)] == [1, 0]
+    assert ["Both versions are kept of the match itself" in add(new, playing) for _ in range(2)] == [True, False]
     theirs, ours = new.matches.listings()
-    assert (theirs.title, ours.id, new.referees.current()) == ("(from a backup)", match_id, match_id)
+    assert (new.matches.record(theirs.id).id, ours.id, new.referees.current()) == (match_id,) * 3
     assert pictures_in(new) == {
         (ours.id, "4"): b"a picture",
         (theirs.id, "4"): b"a picture",
@@ -59,30 +67,42 @@ def test_a_match_that_went_another_way_comes_back_beside_ours_once_with_its_own_
     }
 
 
-def test_the_later_title_and_note_win_whichever_side_has_them(playing, new, match_id):
-    playing.store.matches.amend(match_id, title="First", note="Early")
-    restore(new, older := backup_of(playing.store))
-    playing.store.matches.amend(match_id, title="Second")
-    new.matches.amend(match_id, note="Late")
-    older.seek(0)
-    for each in (backup_of(playing.store), older):
-        restore(new, each)
-        listing = new.matches.listing(match_id)
-        assert (listing.title, listing.note) == ("Second", "Late")
+def test_an_empty_note_and_a_lacking_caption_are_filled_in(playing, new, match_id):
+    playing.store.matches.amend(match_id, title="The weir", note="Theirs")
+    write_caption(playing.store, match_id, 0, "Set out")
+    write_caption(new, match_id, 1, "Ours")
+    assert "Both" not in add(new, playing)
+    listing = new.matches.listing(match_id)
+    assert (listing.title, listing.note) == ("The weir", "Theirs")
+    assert read_captions(new.documents, match_id) == {0: "Set out", 1: "Ours"}
 
 
-def test_notes_written_on_both_tables_are_both_kept_once(playing, new, match_id):
-    playing.store.matches.amend(match_id, note="Theirs")
-    new.matches.amend(match_id, note="Ours")
+def test_words_and_pictures_that_differ_are_both_kept_once_and_named(playing, new, match_id):
+    for store, words in ((playing.store, "Theirs"), (new, "Ours")):
+        store.matches.amend(match_id, title=words, note=f"{words}.")
+        write_caption(store, match_id, 1, words)
+        put_picture(store, match_id, 4, words.encode())
+    assert "Both versions are kept of the title, the note, a caption, a picture, in “Ours”." in add(new, playing)
+    assert "Both" not in add(new, playing)
+    assert new.matches.listing(match_id).note == "Ours.\n\nTheirs.\n\nAlso titled: Theirs"
+    assert read_captions(new.documents, match_id) == {1: "Ours\n\nTheirs"}
+    assert sorted(pictures_in(new).values()) == [b"Ours", b"Theirs"]
+
+
+def test_notes_too_long_to_join_are_kept_in_two_versions_that_count_as_one_match(playing, new, match_id):
+    playing.submit(match_id, [Draw()])
+    add(new, playing)
+    for store, letter in ((playing.store, "t"), (new, "o")):
+        store.matches.amend(match_id, note=letter * 1500)
     for _ in range(2):
-        restore(new, backup_of(playing.store))
-    assert new.matches.listing(match_id).note == "Ours\n\nIts note in a backup: Theirs"
+        add(new, playing)
+    assert [listing.note for listing in new.matches.listings()] == ["t" * 1500, "o" * 1500]
+    assert [faction.played for faction in Standings(new).tables().factions] == [1, 1]
 
 
-def test_a_list_that_was_edited_later_in_the_backup_replaces_ours(playing, new, match_id):
-    playing.store.documents.put("list", "mine", {"name": "Newer"})
-    restore(new, backup_of(playing.store))
-    assert new.documents.get("list", "mine") == {"name": "Newer"}
+def test_a_deleted_match_stays_deleted_and_is_named(playing, new, match_id):
+    new.matches.amend(match_id, deleted=True)
+    assert "“Red v Blue” stays among the deleted matches." in add(new, playing)
 
 
 def test_the_live_match_is_back_on_the_table_at_once_and_as_far_as_it_got(playing, new):
@@ -105,7 +125,7 @@ def test_a_running_table_notices_a_restore_from_the_command_line(playing, new, t
 
 def test_a_match_in_play_that_the_backup_knows_nothing_of_stays_on_the_table(playing, new):
     ours = Table(new).start(duel()).id
-    assert restore(new, backup_of(playing.store)).matches == 1
+    assert "matches 1," in add(new, playing)
     assert new.referees.current() == ours
 
 
@@ -149,4 +169,4 @@ def test_damage_since_the_last_backup_is_warned_of_on_the_phone(playing):
 def test_matches_that_are_already_here_are_not_replayed(playing, new, match_id, monkeypatch):
     file, replayed = backup_of(playing.store), []
     monkeypatch.setattr(Match, "begin", lambda *arguments: replayed.append(arguments))
-    assert (restore(new, file).already_here, replayed) == (1, [])
+    assert ("already here: 1" in restore(new, file).summary, replayed) == (True, [])

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import structs
 
-from companion.games.teeny.ai import caveat, choose, estimate
+from companion.games.teeny.ai import choose, estimate, is_plain
 from companion.games.teeny.ai.search import play_legal, static_value
 from companion.games.teeny.presets import PRESETS
 from companion.games.teeny.rules.commands import UseSpecial
@@ -46,9 +46,9 @@ def test_cover_is_worth_something():
     assert static_value(within(state, cover=["f1"])) > static_value(state)
 
 
-def test_it_says_where_it_is_less_sure_and_estimates_no_matchup():
+def test_it_knows_a_scenario_from_the_plain_game_and_estimates_no_matchup():
     plain = PRESETS[0].setup
     well = structs.replace(plain, scenario=BUILT_IN["the-well"])
-    assert caveat(plain) is None
-    assert "home-made special" in caveat(well)
+    named = structs.replace(plain, scenario=Scenario("Tuesday"))
+    assert [is_plain(setup) for setup in (plain, named, well)] == [True, True, False]
     assert estimate(well) is None

@@ -1,6 +1,6 @@
 """The table's army lists and battlefields: those that came with it, and those that the players have saved."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from companion.engine.errors import Malformed
 from companion.games.narrative.lists.formats import Army, List, as_list
@@ -45,6 +45,8 @@ def index_of(shelf: Shelf[List]) -> Index:
         else:
             (index.armies if isinstance(saved, Army) else index.fields).append(_summarise(key, saved))
     for summaries in (index.armies, index.fields):
+        titles = shelf.titles({each.key: each.title for each in summaries})
+        summaries[:] = (structs.replace(each, title=titles[each.key]) for each in summaries)
         summaries.sort(key=lambda each: (True, "") if each.key in READY else (False, each.name.casefold()))
     return index
 
