@@ -48,6 +48,7 @@ def test_accents_and_other_alphabets_are_drawn_however_they_were_typed():
     assert read(Screen(name, (name, "Жук"))) == [["Éowyn Łódź", "Éowyn Łódź", "Жук"]]
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=40, database=None, deadline=None)
 @given(st.lists(st.lists(st.text("abgjABQ14+", min_size=1, max_size=40), max_size=8).map(" ".join), max_size=7))
 def test_however_long_the_lines_no_letter_is_lost(lines):
@@ -59,6 +60,7 @@ def test_a_fifth_row_makes_the_type_smaller_rather_than_turning_a_page():
     assert read(Screen("Five", tuple("abcde"))) == [["Five", *"abcde"]]
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=60, database=None, deadline=None)
 @given(st.text(max_size=120), st.text(max_size=120))
 def test_any_text_at_all_can_be_drawn(headline, line):

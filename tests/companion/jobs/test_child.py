@@ -13,6 +13,8 @@ from companion.engine.parsing import parse_json
 from companion.jobs import child
 from tests.hardware.wires import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def whereabouts():
     return os.getpid(), psutil.Process().nice()

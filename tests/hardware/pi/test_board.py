@@ -28,6 +28,7 @@ def patches(sheet, bgr):
     return stats[1:][stats[1:, 4] > 10_000, :4] / PIXELS_A_MM
 
 
+@pytest.mark.slow
 @needs_poppler
 def test_it_is_true_to_size_and_clear_of_the_edges_of_a4_and_letter(tmp_path):
     sheet = printed(tmp_path, "#ff0000,#0000ff")
@@ -93,6 +94,7 @@ def test_cards_strips_and_a_crib_follow_the_board_clear_of_the_edges(tmp_path):
     assert "Speed 2 3 4 5 6 Saves on 3+ 4+ 5+ 6+ never" in words_on(pdf, 3)
 
 
+@pytest.mark.slow
 @needs_poppler
 def test_a_warbands_card_has_whatever_of_its_names_can_be_printed(table):
     names = ["Łucja Волк", "<b>(Ω)\\", "狼 🐺 Grik", "זאב", "W" * 100]

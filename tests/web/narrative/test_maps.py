@@ -48,6 +48,7 @@ def prepared(client, data):
     return Image.open(io.BytesIO(jpeg))
 
 
+@pytest.mark.slow
 def test_a_large_noisy_photo_is_turned_upright_and_made_small(client):
     exif = Image.Exif()
     exif[0x0112] = 6
@@ -55,10 +56,12 @@ def test_a_large_noisy_photo_is_turned_upright_and_made_small(client):
     assert (image.width < image.height <= MAX_SIDE_PIXELS, dict(image.getexif())) == (True, {})
 
 
+@pytest.mark.slow
 def test_a_drawing_with_no_background_lies_on_white(client):
     assert prepared(client, encoded(Image.new("RGBA", (300, 200)))).getpixel((5, 5)) == (255, 255, 255)
 
 
+@pytest.mark.slow
 def test_a_list_whose_picture_is_cut_off_is_refused(client):
     plain = json.loads(SAMPLE.read_bytes())
     answer = client.post(LISTS, json=plain | {"picture": plain["picture"][:400]})
@@ -66,6 +69,7 @@ def test_a_list_whose_picture_is_cut_off_is_refused(client):
     assert answer.json["error"] == "The map's picture cannot be used. The photo is cut off or damaged."
 
 
+@pytest.mark.slow
 def test_the_picture_goes_with_the_shared_file_the_backup_and_the_battle(client, table, tmp_path):
     field = read_list(SAMPLE.read_bytes(), "").contents
     key = client.post(LISTS, data=SAMPLE.read_bytes()).json["key"]

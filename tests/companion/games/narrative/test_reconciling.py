@@ -133,6 +133,7 @@ def only_asks(state, command):
     return isinstance(command, ask.Attack | ask.Special | ask.Attempt | ask.Resist | ask.Move | ask.Engage)
 
 
+@pytest.mark.slow
 def test_a_correction_after_a_declaration_asks_what_it_would_have_asked_before_it():
     followed = Counter()
     for seed, switches in enumerate(chance.EVERY_SWITCH):

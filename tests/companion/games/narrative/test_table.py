@@ -260,6 +260,7 @@ def test_a_proposal_outlasts_a_restart_and_a_lost_camera_jams_nothing(tmp_path):
     players.table.store.close()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", PRESETS, ids=lambda preset: preset.name)
 def test_a_ready_battle_can_be_played_by_buttons_alone(preset):
     lot, players = random.Random(1), Players(preset.record())

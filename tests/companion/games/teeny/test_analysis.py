@@ -43,6 +43,7 @@ def match_of(*commands, setup=DUEL):
     return match
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_any_match_is_covered_by_swings_that_add_up(seed):
     match = unruly_match(seed, length=70, setup=NO_STATS if seed % 4 == 0 else None)

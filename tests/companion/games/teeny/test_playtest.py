@@ -83,6 +83,7 @@ def test_the_narrative_game_cannot_be_playtested(capsys):
     assert "cannot be playtested" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_in_the_background_it_can_be_asked_twice_stopped_replaced_and_carried_on():
     playtests, setup, another = Playtests("teeny", games=6), setup_of(), setup_of(b=[(1, 2)])
     key = playtests.start(setup).id

@@ -23,6 +23,8 @@ from companion.games.teeny.rules.decide import legal_commands, try_commands
 from tests.companion.games.teeny.ai.test_options import through_the_rules
 from tests.companion.games.teeny.rules.chance import any_command, any_scenario_match
 
+pytestmark = pytest.mark.slow
+
 
 def any_scenario_command(random, state):
     mini, target = random.choices(list(state.minis), k=2)

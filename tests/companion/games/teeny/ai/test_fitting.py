@@ -1,11 +1,14 @@
 from random import Random
 
 import numpy as np
+import pytest
 from msgspec import structs
 
 from companion.games.teeny.ai.fitting import Sample, fit, gauss_newton, self_play_samples
 from companion.games.teeny.ai.forecast import forecast
 from companion.games.teeny.ai.weights import Weights
+
+pytestmark = pytest.mark.slow
 
 
 def test_fitting_finds_the_weights_that_made_its_lessons():

@@ -47,6 +47,7 @@ def most_specials_left(found):
     return best
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_whatever_the_rules_allow_an_option_does_for_no_more_specials(seed):
     for state in activations(seed, every=30):

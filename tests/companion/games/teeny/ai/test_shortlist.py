@@ -38,6 +38,7 @@ def crowded_states():
                 yield state
 
 
+@pytest.mark.slow
 def test_it_overrates_no_option_and_hardly_ever_misses_the_best():
     losses = []
     for state in crowded_states():

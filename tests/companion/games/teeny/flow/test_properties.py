@@ -14,6 +14,8 @@ from companion.games.teeny.rules import GAME
 from tests.companion.games.teeny.flow.players import Players
 from tests.companion.games.teeny.rules.chance import any_command, any_record
 
+pytestmark = pytest.mark.slow
+
 BUTTONS = [*"123456", "OK", "OK", "OK", "NEXT", "SPECIAL", "UNDO"]
 
 
