@@ -12,7 +12,7 @@ from companion.engine.parsing import MAX_BYTES, check
 from companion.engine.record import parse_command
 from companion.engine.values import Undo
 from companion.library import copies
-from companion.store.imports import RecordSource
+from companion.library.imports import RecordSource
 from companion.table import InPlay, LiveMatch, Table
 from web.bodies import accepts, json_body, json_response
 from web.events import log_page

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from companion.engine.errors import StorageError
-from companion.store import scratch_folder
+from companion.jobs.scratch import scratch_folder
 
 
 @contextmanager

@@ -7,10 +7,10 @@ from msgspec import structs
 
 from companion.engine.errors import NotFound, Refused
 from companion.engine.record import PlayedOn, Record, exported, rematch
+from companion.library.imports import Imported, RecordSource, Reuse, add_record
 from companion.report import wording
 from companion.report.reporter import reporter_for
 from companion.store import Store
-from companion.store.imports import Imported, RecordSource, Reuse, add_record
 from companion.store.pictures import Pictures
 from companion.store.recovery.rescue import read_sound_part
 from companion.table import LiveMatch, Table

@@ -1,7 +1,5 @@
 """Everything that the table keeps, in one SQLite file."""
 
-import secrets
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
@@ -13,6 +11,7 @@ from filelock import FileLock
 from companion import jobs
 from companion.engine.errors import StorageError
 from companion.jobs.child import Result
+from companion.jobs.scratch import scratch_folder
 from companion.store.database import VERSION, Database
 from companion.store.documents import Documents
 from companion.store.matches import Matches, Unreadable
@@ -102,42 +101,3 @@ def without_ballast(folder: Path) -> Iterator[None]:
     finally:
         with suppress(OSError):
             (folder / "ballast").write_bytes(bytes(BALLAST_BYTES))
-
-
-PREFIX = ".companion-scratch-"
-
-
-@contextmanager
-def scratch_folder(parent: Path, failure: str) -> Iterator[Path]:
-    """An empty folder in `parent`, removed afterwards. An OSError meanwhile becomes "`failure`: its cause."."""
-    sweep(parent)
-    folder = parent / f"{PREFIX}{secrets.token_hex(4)}"
-    try:
-        with ExitStack() as stack:
-            parent.stat()  # the lock would make a folder that is missing
-            stack.callback(_remove, folder)
-            stack.enter_context(_lock_of(folder))
-            folder.mkdir(mode=0o700)
-            yield folder
-    except OSError as error:
-        raise StorageError(f"{failure}: {error.strerror or error}.") from error
-
-
-def sweep(parent: Path) -> None:
-    """Removes the scratch folders in `parent` that no running process is using."""
-    for folder in parent.glob(PREFIX + "?" * 8):
-        with suppress(OSError):  # a Timeout is one: the folder is in use
-            with _lock_of(folder):
-                pass
-            _remove(folder)
-
-
-def _lock_of(folder: Path) -> FileLock:
-    # Not thread-local, since a backup's folder is let go by whichever thread closes the response.
-    return FileLock(f"{folder}.lock", blocking=False, thread_local=False)
-
-
-def _remove(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-    with suppress(OSError):
-        Path(f"{folder}.lock").unlink()

@@ -100,18 +100,18 @@ def publish(store: Store, listings: list[Listing]) -> None:
 
 def erase(store: Store, match_id: str) -> None:
     """Removes a deleted match for good, with its pictures and documents. Raises NotFound or Refused."""
-    with store.spare_room(), staging(store):
-        if not store.matches.listing(match_id).deleted:
-            raise Refused("Only a deleted match can be erased. Delete it first.")
+    if not store.matches.listing(match_id).deleted:
+        raise Refused("Only a deleted match can be erased. Delete it first.")
+    with store.spare_room():
         if store.database.path:  # first, since a full disk needs their room for the rest
             shutil.rmtree(store.folder / PICTURES / match_id, ignore_errors=True)
-        with store.database.transaction() as sql:
+        with staging(store), store.database.transaction() as sql:
             sql.execute("DELETE FROM matches WHERE id = ?", (match_id,))
             sql.execute("DELETE FROM documents WHERE key = ?", (match_id,))
             store.documents.put(STAGED, match_id, "erasing")
+        with suppress(StorageError):
+            store.database.rows("PRAGMA wal_checkpoint(TRUNCATE)")  # the log still holds the match's words
     store.matches.unreadable.discard(match_id)
-    with suppress(StorageError):
-        store.database.rows("PRAGMA wal_checkpoint(TRUNCATE)")  # the log still holds the match's words
 
 
 def purge(store: Store) -> None:

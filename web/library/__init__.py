@@ -13,10 +13,10 @@ from companion.engine.registry import PACKAGES, game_named
 from companion.engine.values import Text
 from companion.library import copies
 from companion.library.analyses import Reviewer
+from companion.library.imports import RecordSource, add_record
 from companion.library.search import Query, search
 from companion.library.standings import Standings
 from companion.report import wording
-from companion.store.imports import RecordSource, add_record
 from companion.store.pictures import Pictures
 from companion.store.staging import erase
 from companion.table import Table

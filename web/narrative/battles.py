@@ -22,8 +22,8 @@ from companion.games.narrative.rules import object_late
 from companion.games.narrative.rules.commands import Flaw, Slow
 from companion.games.narrative.rules.setup import Setup, Switches
 from companion.games.narrative.rules.state import as_side
+from companion.library.shelf import Shelf
 from companion.store import Store
-from companion.store.shelf import Shelf
 from companion.table import Table
 from web.bodies import json_body, json_response
 from web.transfers import produce, send

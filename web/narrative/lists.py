@@ -16,7 +16,7 @@ from companion.games.narrative.lists.ready import READY
 from companion.games.narrative.lists.shelf import Index, index_of
 from companion.games.narrative.lists.spreadsheet import AmbiguousRepeats, Repeats, to_csv
 from companion.games.narrative.rules.setup import Area
-from companion.store.shelf import Shelf
+from companion.library.shelf import Shelf
 from web.bodies import accepts, json_response
 from web.narrative.maps import fit_picture
 from web.narrative.traits import card

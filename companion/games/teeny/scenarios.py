@@ -10,8 +10,8 @@ from companion.engine.parsing import check, check_format
 from companion.engine.revisions import Id
 from companion.engine.squares import SQUARES
 from companion.games.teeny.rules.scenario import Scenario, Special, Zones
+from companion.library.shelf import Shelf
 from companion.store.documents import Documents
-from companion.store.shelf import Shelf
 
 FORMAT = 1
 KIND = "teeny-scenario"

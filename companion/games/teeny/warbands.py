@@ -13,8 +13,8 @@ from companion.engine.values import Name, Side
 from companion.games.teeny.portraits import Portraits, veterans
 from companion.games.teeny.rules.setup import MAX_MINIS, Attack, Key, Recruit, Speed, Warband
 from companion.games.teeny.rules.state import State
+from companion.library.shelf import Shelf
 from companion.store.documents import Documents
-from companion.store.shelf import Shelf
 
 KIND, FORMAT = "teeny-warband", 2
 """Format 2 adds the warband's own id."""

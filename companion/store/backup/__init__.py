@@ -14,7 +14,8 @@ from companion import jobs
 from companion.engine.passwords import strip_passwords
 from companion.engine.zipping import zip_chunks
 from companion.jobs.child import spare_bytes
-from companion.store import DATABASE, KEPT_FOLDERS, Store, scratch_folder
+from companion.jobs.scratch import scratch_folder
+from companion.store import DATABASE, KEPT_FOLDERS, Store
 from companion.store.database import Damaged, copy_database, parts_of
 from companion.store.recovery.rescue import Loss, is_sound, read_sound_part, rebuild
 from companion.store.staging import purge

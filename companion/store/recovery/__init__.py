@@ -8,7 +8,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from companion.engine.errors import StorageError
-from companion.store import DATABASE, Store, sweep, without_ballast
+from companion.jobs.scratch import sweep
+from companion.store import DATABASE, Store, without_ballast
 from companion.store.database import Damaged, check_not_emptied, damage_flag
 from companion.store.matches import Unreadable
 from companion.store.recovery.rescue import rebuild

@@ -5,9 +5,9 @@ import pytest
 from companion.engine.record import parse_command
 from companion.engine.values import Undo
 from companion.library.copies import play_on
+from companion.library.imports import RecordSource, add_record
 from companion.library.standings import KIND, Luck, Standings
 from companion.store import Store
-from companion.store.imports import RecordSource, add_record
 from companion.store.staging import erase
 from companion.table import Table
 from tests import SAMPLES

@@ -113,7 +113,7 @@ def test_a_press_does_not_wait_for_an_old_match_to_open(playing, monkeypatch, us
 
 def test_what_a_killed_job_left_is_cleared_at_the_next_start_but_not_what_is_in_use(tmp_path):
     killed = (
-        "import os, pathlib, sys; from companion.store import scratch_folder\n"
+        "import os, pathlib, sys; from companion.jobs.scratch import scratch_folder\n"
         "with scratch_folder(pathlib.Path(sys.argv[1]), '') as folder: (folder / 'left').touch(); os._exit(1)"
     )
     with closing(open_store(tmp_path)) as store, store.scratch() as in_use:

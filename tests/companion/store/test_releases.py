@@ -16,11 +16,11 @@ import pytest
 
 from companion.games.teeny.warbands import Warbands, parse_warband
 from companion.library.captions import read_captions
+from companion.library.imports import RecordSource, add_record
 from companion.library.standings import Standings
 from companion.store import DATABASE
 from companion.store.backup import kept_files
 from companion.store.backup.restoring import restore
-from companion.store.imports import RecordSource, add_record
 from companion.store.recovery import open_store
 from companion.table import Table
 from tests import SAMPLES

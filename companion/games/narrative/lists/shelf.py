@@ -5,8 +5,8 @@ from msgspec import Struct, structs
 from companion.engine.errors import Malformed
 from companion.games.narrative.lists.formats import Army, List, as_list
 from companion.games.narrative.lists.ready import READY
+from companion.library.shelf import Shelf
 from companion.store.documents import Documents
-from companion.store.shelf import Shelf
 
 KIND = "narrative-list"
 MAX_BLURB_CHARACTERS = 200
