@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from companion.engine.screen import Cue, Screen
 from companion.engine.signals import Button
 from hardware.health import Health
-from hardware.oled.display import Display
+from hardware.oled import Display
 
 if TYPE_CHECKING:  # the first screen does not wait for gpiozero or OpenCV
     from hardware.buttons import Buttons

@@ -8,7 +8,7 @@ from flask import Response, current_app, request
 from msgspec import Meta
 from werkzeug.wsgi import LimitedStream
 
-from companion.engine.errors import TooLarge
+from companion.engine.errors import NotFound, TooLarge
 from companion.engine.parsing import check, parse_json
 from web.auth import Route
 
@@ -46,6 +46,14 @@ def json_body(schema: Any = Any, what: str = "The request") -> Any:
 def json_response(value: object, status: int = 200) -> Response:
     """A JSON response. Unlike Flask's own, this takes Structs and keeps the order of keys."""
     return Response(msgspec.json.encode(value), status, mimetype="application/json")
+
+
+def jpeg_response(jpeg: bytes | None, cache_seconds: int = 0) -> Response:
+    """A picture, which the phone may keep for so long. Raises NotFound if there is none."""
+    if not jpeg:
+        raise NotFound("There is no such picture.")
+    headers = {"Cache-Control": f"private, max-age={cache_seconds}"} if cache_seconds else {}
+    return Response(jpeg, mimetype="image/jpeg", headers=headers)
 
 
 class _ChunkedBody(LimitedStream):

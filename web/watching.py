@@ -7,6 +7,7 @@ from calibration.live import LiveCamera, pictures
 from companion.table import Table
 from web.app import render_table
 from web.auth import CAMERA_IS_SHARED
+from web.bodies import jpeg_response
 from web.shell import Link, add_link, add_panel
 
 
@@ -37,6 +38,6 @@ def blueprint(table: Table, camera: LiveCamera) -> Blueprint:
         still = camera.still
         if not (camera_is_shared() and still and still.board):
             return Response(status=204)
-        return Response(pictures.from_above(still.frame, still.board), mimetype="image/jpeg")
+        return jpeg_response(pictures.from_above(still.frame, still.board))
 
     return watching

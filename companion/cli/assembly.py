@@ -26,11 +26,10 @@ from companion.store.pictures import PICTURES
 from companion.store.recovery import open_store
 from companion.table import Table
 from hardware.health import Device, DeviceError
-from hardware.host import HOTSPOT_ADDRESS, Systemd, address_for_phones, power_off, tune_malloc
+from hardware.host import HOTSPOT_ADDRESS, Systemd, address_for_phones, is_a_pi, open_pins, power_off, tune_malloc
 from hardware.keypad import DoublePress
-from hardware.oled.display import Bus, Display, DisplayConfig, open_bus
+from hardware.oled import Bus, Display, DisplayConfig, open_bus
 from hardware.oled.drawing import as_png
-from hardware.pins import is_a_pi, open_pins
 from hardware.rig import Rig
 
 if TYPE_CHECKING:

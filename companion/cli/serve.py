@@ -14,7 +14,7 @@ from companion.cli.settings import INSTALLED, Settings, add_settings_argument, l
 from companion.engine.errors import CompanionError
 from companion.panel import notices
 from hardware.host import Systemd
-from hardware.oled.display import leave_showing
+from hardware.oled import leave_showing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

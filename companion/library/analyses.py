@@ -9,8 +9,7 @@ from typing import Any, Generic, NamedTuple
 import msgspec
 from msgspec import Struct
 
-from companion.analysis import analyse
-from companion.analysis.evaluator import evaluator_for
+from companion.analysis import analyse, evaluator_for
 from companion.analysis.model import Analysis, GameJudgement
 from companion.engine.errors import CompanionError, StorageError
 from companion.engine.registry import game_named
@@ -32,7 +31,7 @@ log = logging.getLogger(__name__)
 
 
 class Review(Struct, frozen=True):
-    """How far a match's review has got. It ends with an analysis, or with trouble."""
+    """How far a match's analysis has got. It ends with the analysis, or with trouble."""
 
     progress: float = 0.0
     analysis: Analysis[Any] | None = None
@@ -52,7 +51,7 @@ class _UnderWay(NamedTuple):
 
 
 class Reviewer:
-    """Reviews take turns in the worker, so a short one finishes while a long one goes on."""
+    """Analyses take turns in the worker, so a short one finishes while a long one goes on."""
 
     def __init__(self, store: Store, worker: Worker) -> None:
         self._store = store
@@ -63,7 +62,7 @@ class Reviewer:
         self._unkept: dict[tuple[str, int], tuple[float, Review]] = {}
 
     def review(self, match_id: str) -> Review:
-        """The review of the match as it now stands, starting one if need be. It never waits for one."""
+        """How far the analysis of the match as it now stands has got. It starts one if need be, and never waits."""
         with self._lock:
             if match_id in self._under_way:
                 return Review(self._under_way[match_id].job.progress)
@@ -98,7 +97,7 @@ class Reviewer:
         return kept.analysis if current else None
 
     def close(self) -> None:
-        """Cancels the reviews that are under way."""
+        """Cancels the analyses that are under way."""
         with self._lock:
             self._closed, under_way = True, list(self._under_way.values())
         for each in under_way:

@@ -11,7 +11,7 @@ from companion.engine.errors import NotFound
 from companion.engine.signals import Button
 from hardware.doctor.machine import NOT_A_PI, Machine
 from hardware.health import Contact, DeviceError, Finding
-from hardware.oled.display import BUS_ERRORS, NO_ANSWER, NO_OPERATION, Bus, open_bus
+from hardware.oled import BUS_ERRORS, NO_ANSWER, NO_OPERATION, Bus, open_bus
 from hardware.rig import Rig
 
 OLED_ADDRESSES = (0x3C, 0x3D)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hardware.health import Finding
-from hardware.pins import MODEL
+from hardware.host import MODEL
 
 NOT_A_PI = "This is not a Raspberry Pi."
 FAST_I2C_HERTZ = 400_000

@@ -45,7 +45,7 @@ PLAY_EACH_LINE = """
 import sys
 from hardware.buzzer import Buzzer
 from hardware.health import Health
-from hardware.pins import open_pins
+from hardware.host import open_pins
 
 buzzer = Buzzer(12, open_pins(), Health(), passive={passive})
 for cue in sys.stdin:

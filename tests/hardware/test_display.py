@@ -7,7 +7,7 @@ from PIL import Image
 
 from companion.engine.screen import Screen
 from hardware.health import Health
-from hardware.oled.display import NO_ANSWER, Display, DisplayConfig, leave_showing, open_bus
+from hardware.oled import NO_ANSWER, Display, DisplayConfig, leave_showing, open_bus
 from tests.hardware.eyes import read_screen
 from tests.hardware.wires import Clock, Glass, eventually
 

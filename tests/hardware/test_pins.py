@@ -24,7 +24,7 @@ MODELS = {
 PRINT_PRESSES = f"""
 from hardware.buttons import Buttons
 from hardware.health import DeviceError
-from hardware.pins import open_pins
+from hardware.host import open_pins
 try:
     buttons = Buttons({TEN}, open_pins(), lambda press: print(press.button))
 except DeviceError as error:

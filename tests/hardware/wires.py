@@ -12,7 +12,7 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 from PIL import Image
 
 from companion.cli.settings import Settings
-from hardware.oled.display import open_bus
+from hardware.oled import open_bus
 
 COMMANDS, PIXELS = 0x00, 0x40
 TEN = Settings().buttons.pins

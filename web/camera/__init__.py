@@ -11,9 +11,9 @@ from companion.engine.errors import Refused
 from companion.engine.signals import View
 from companion.engine.values import Name, Side
 from companion.table import Table
-from web.bodies import json_body, json_response
+from web.bodies import jpeg_response, json_body, json_response
 from web.camera import dice, stills
-from web.camera.stills import Corners, as_shares, jpeg_response, sides_of
+from web.camera.stills import Corners, as_shares, sides_of
 from web.shell import Link, add_link
 
 Visibility = Literal["none", "searching", "hidden", "clear"]

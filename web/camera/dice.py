@@ -12,8 +12,7 @@ from calibration.live import LiveCamera, pictures
 from calibration.live.dice import dice_advice, find_dice
 from companion.engine.errors import NotFound
 from companion.table import Table
-from web.bodies import json_body, json_response
-from web.camera.stills import jpeg_response
+from web.bodies import jpeg_response, json_body, json_response
 
 MAX_THROWS = 2
 """How many throws are kept, each with a frame. A player may still be correcting the one before the last."""

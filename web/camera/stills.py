@@ -18,7 +18,7 @@ from companion.engine.errors import NotFound
 from companion.engine.squares import Rows
 from companion.engine.values import SIDES
 from companion.table import LiveMatch, Table
-from web.bodies import CheckedRows, accepts, json_body, json_response
+from web.bodies import CheckedRows, accepts, jpeg_response, json_body, json_response
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 """A fraction of a picture's width or height, so that the page need not know its size."""
@@ -33,10 +33,6 @@ def as_shares(frame: Frame, board: Board | None) -> list[list[float]] | None:
         return None
     shares: list[list[float]] = np.clip((np.array(board.corners) + 0.5) / frame.shape[1::-1], 0, 1).round(4).tolist()
     return shares
-
-
-def jpeg_response(picture: bytes) -> Response:
-    return Response(picture, mimetype="image/jpeg")
 
 
 def match_on_board(table: Table) -> LiveMatch | None:

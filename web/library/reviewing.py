@@ -10,9 +10,9 @@ from flask import Blueprint, Response, make_response, render_template, request, 
 from markupsafe import Markup
 from msgspec import Struct
 
-from companion.analysis.evaluator import evaluator_for
+from companion.analysis import evaluator_for
 from companion.analysis.model import Analysis
-from companion.engine.errors import NotFound, Stale
+from companion.engine.errors import Stale
 from companion.engine.registry import game_named
 from companion.engine.revisions import digest
 from companion.engine.values import Text
@@ -25,7 +25,7 @@ from companion.store.matches import Unreadable
 from companion.store.pictures import Pictures
 from companion.table import Table
 from web.auth import may_see_camera
-from web.bodies import json_body, json_response
+from web.bodies import jpeg_response, json_body, json_response
 from web.library.offline import diagram_for
 from web.library.rendering import SEPARATOR, write_export, write_parts
 from web.library.viewer import STYLESHEETS
@@ -33,6 +33,8 @@ from web.transfers import CHUNK_BYTES, has_hung_up, produce, send, write_inputs,
 
 MAX_EXPORT_WAIT_SECONDS = 30
 """How long an export waits for the evaluator, before it goes without."""
+PICTURE_CACHE_SECONDS = 60
+"""Brief, since a better picture of the same moment may yet take its place."""
 _TYPES = {
     "html": "text/html",
     "md": "text/markdown",
@@ -119,11 +121,15 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
 
     @library.get("/<match_id>/pictures/<int:revision>.jpg")
     def picture(match_id: str, revision: int) -> Response:
-        return _picture_response(pictures.get(match_id, revision) if may_see_camera(table, match_id) else None)
+        return jpeg_response(
+            pictures.get(match_id, revision) if may_see_camera(table, match_id) else None, PICTURE_CACHE_SECONDS
+        )
 
     @library.get("/<match_id>/throws/<float(max=1000000000):read_at>.jpg")
     def throw(match_id: str, read_at: float) -> Response:
-        return _picture_response(pictures.get_throw(match_id, read_at) if may_see_camera(table, match_id) else None)
+        return jpeg_response(
+            pictures.get_throw(match_id, read_at) if may_see_camera(table, match_id) else None, PICTURE_CACHE_SECONDS
+        )
 
     @library.get("/<match_id>/report")
     def battle_report(match_id: str) -> Response:
@@ -155,13 +161,6 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
             raise Stale("The match has moved on since this page was opened. Reload it, and choose the moment again.")
         copy_id = copies.play_on(table, pictures, match_id, asked.depth, request.args.get("replacing"))
         return json_response({"id": copy_id}, 201)
-
-
-def _picture_response(jpeg: bytes | None) -> Response:
-    if not jpeg:
-        raise NotFound("There is no such picture.")
-    # Briefly, since a better picture of the same moment may yet take its place.
-    return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=60"})
 
 
 def _under_way(review: Review | None) -> bool:

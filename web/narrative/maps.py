@@ -6,10 +6,10 @@ from pathlib import Path
 from flask import Blueprint, Response, request
 
 from companion import jobs
-from companion.engine.errors import Malformed, NotFound
+from companion.engine.errors import Malformed
 from companion.games.narrative.rules.setup import MAX_PICTURE_BYTES
 from companion.table import Table
-from web.bodies import accepts, json_response
+from web.bodies import accepts, jpeg_response, json_response
 from web.narrative.battles import find_battle
 from web.transfers import spooled_body
 
@@ -29,9 +29,7 @@ def add_routes(narrative: Blueprint, table: Table) -> None:
 
     @narrative.get("/api/narrative/battles/<match_id>/picture")
     def picture(match_id: str) -> Response:
-        if not (jpeg := find_battle(table, match_id).setup.picture):
-            raise NotFound("That battlefield has no picture.")
-        response = Response(jpeg, mimetype="image/jpeg")
+        response = jpeg_response(find_battle(table, match_id).setup.picture)
         response.add_etag()
         response.make_conditional(request)
         return response

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, render_template, request, url_for
 from msgspec import structs
 
 from companion import jobs
-from companion.engine.errors import CompanionError, Malformed, NotFound
+from companion.engine.errors import CompanionError, Malformed
 from companion.engine.parsing import parse_json
 from companion.engine.revisions import digest
 from companion.engine.values import USUAL_COLOURS
@@ -19,7 +19,7 @@ from companion.library.standings import Standings
 from companion.store import Store
 from companion.table import Table
 from web.auth import may_see_camera
-from web.bodies import accepts, json_response
+from web.bodies import accepts, jpeg_response, json_response
 from web.shelf import add_shelf, attachment
 from web.transfers import spooled_body
 
@@ -122,7 +122,7 @@ def _add_portraits(teeny: Blueprint, table: Table, warbands: Warbands) -> None:
 
     @teeny.get("/api/teeny/portraits/<veteran>.jpg")
     def portrait(veteran: str) -> Response:
-        return _jpeg_response(warbands.portraits.get(veteran))
+        return jpeg_response(warbands.portraits.get(veteran))
 
     @teeny.get("/api/matches/<match_id>/portraits")
     def match_portraits(match_id: str) -> Response:
@@ -134,20 +134,13 @@ def _add_portraits(teeny: Blueprint, table: Table, warbands: Warbands) -> None:
 
     @teeny.get("/api/matches/<match_id>/portraits/<name>.jpg")
     def match_portrait(match_id: str, name: str) -> Response:
-        response = _jpeg_response(next((jpeg for jpeg in of_match(match_id).values() if digest(jpeg) == name), None))
-        response.headers["Cache-Control"] = "private, max-age=86400"  # its address names its content
-        return response
+        found = next((jpeg for jpeg in of_match(match_id).values() if digest(jpeg) == name), None)
+        return jpeg_response(found, cache_seconds=86400)  # its address names its content
 
 
 def _opened(warbands: Warbands, key: str) -> dict[str, Any]:
     warband, revision = warbands.get_with_revision(key)
     return {"warband": msgspec.to_builtins(warbands.with_portraits(warband)), "revision": revision}
-
-
-def _jpeg_response(jpeg: bytes | None) -> Response:
-    if not jpeg:
-        raise NotFound("There is no such portrait.")
-    return Response(jpeg, mimetype="image/jpeg")
 
 
 def _sent_warband() -> SavedWarband:

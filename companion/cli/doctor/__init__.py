@@ -26,7 +26,7 @@ from hardware.cameras.feed import Feed
 from hardware.doctor.machine import Machine
 from hardware.health import Contact, DeviceError, Finding
 from hardware.host import address_for_phones
-from hardware.oled.display import Display
+from hardware.oled import Display
 from hardware.rig import Rig
 
 USUAL_WAIT_SECONDS = 20

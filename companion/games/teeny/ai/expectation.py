@@ -13,8 +13,15 @@ from companion.engine.squares import SQUARES
 from companion.engine.values import SIDES
 from companion.games.teeny.ai.forecast import forecast
 from companion.games.teeny.ai.options import Option, can_stand
-from companion.games.teeny.ai.positions import INDEX, Array, Positions, encode_position, living_minis
-from companion.games.teeny.ai.terrain import DISTANCE, terrain_of
+from companion.games.teeny.ai.positions import (
+    DISTANCE,
+    INDEX,
+    Array,
+    Positions,
+    encode_position,
+    living_minis,
+    terrain_of,
+)
 from companion.games.teeny.ai.weights import Weights
 from companion.games.teeny.rules import activations
 from companion.games.teeny.rules.state import Mini, State

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.engine.values import FACES
-from companion.games.teeny.ai.positions import UNPLACED, Array, Positions, concatenate
-from companion.games.teeny.ai.terrain import DISTANCE, Terrain, terrain_of
+from companion.games.teeny.ai.positions import DISTANCE, UNPLACED, Array, Positions, Terrain, concatenate, terrain_of
 from companion.games.teeny.ai.turn_limit import chance_at_limit
 from companion.games.teeny.ai.weights import FITTED, Weights
 from companion.games.teeny.rules import dice

@@ -6,8 +6,7 @@ built-in scenarios and variants of them. `fitting` leaves them alone.
 
 import numpy as np
 
-from companion.games.teeny.ai.positions import Array, Positions
-from companion.games.teeny.ai.terrain import Terrain
+from companion.games.teeny.ai.positions import Array, Positions, Terrain
 from companion.games.teeny.rules.state import ACTIONS
 
 TAKING = 0.55

@@ -6,7 +6,7 @@ from math import fsum
 
 import msgspec
 
-from companion.analysis.evaluator import Evaluator, LuckByDepth, Progress, Run
+from companion.analysis import Evaluator, LuckByDepth, Progress, Run
 from companion.analysis.model import Account, Judgement, Swing, gain_for
 from companion.engine.match import Match
 from companion.engine.values import SIDES, Side, other
