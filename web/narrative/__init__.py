@@ -5,7 +5,7 @@ from flask import Blueprint
 from companion.games.narrative.lists.shelf import open_shelf
 from companion.games.narrative.rules import GAME
 from companion.table import Table
-from web.narrative import battles, drafts, lists, maps, traits
+from web.narrative import battles, drafts, lists, maps
 from web.shelf import add_shelf
 from web.shell import GamePages, add_game
 
@@ -18,5 +18,5 @@ def blueprint(table: Table) -> Blueprint:
     drafts.add_routes(narrative, table)
     lists.add_routes(narrative, shelf)
     maps.add_routes(narrative, table)
-    traits.add_routes(narrative, table)
+    lists.add_trait_routes(narrative, table)
     return narrative

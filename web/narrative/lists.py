@@ -1,25 +1,32 @@
-"""Army lists and battlefields: the shelf, the editor, and files in and out."""
+"""Army lists and battlefields: the editor with its trait builder, and files in and out."""
 
 from collections.abc import Callable, Container
 from typing import Any, TypeVar
 
 import msgspec
 from flask import Blueprint, Response, render_template, request
+from msgspec import Struct
 
 from companion import jobs
 from companion.engine.errors import Malformed
 from companion.engine.parsing import check
 from companion.engine.text import CODE_PAGES
+from companion.engine.values import Name, Side
 from companion.games.narrative.lists import MAX_LIST_BYTES, ListFile, read_json_list, read_list
+from companion.games.narrative.lists.catalogue import CATALOGUE
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List, ListedArea, written
 from companion.games.narrative.lists.ready import READY
 from companion.games.narrative.lists.shelf import Index, index_of
 from companion.games.narrative.lists.spreadsheet import AmbiguousRepeats, Repeats, to_csv
+from companion.games.narrative.rules.guide import advantages_at_stake
 from companion.games.narrative.rules.setup import Area
+from companion.games.narrative.rules.state import State
+from companion.games.narrative.rules.traits import Trait, warn_of
+from companion.games.narrative.rules.wording import menus, shown
 from companion.library.shelf import Shelf
-from web.bodies import accepts, json_response
+from companion.table import Table
+from web.bodies import accepts, json_body, json_response
 from web.narrative.maps import fit_picture
-from web.narrative.traits import card
 from web.shelf import attachment, file_name
 
 Read = TypeVar("Read")
@@ -138,3 +145,33 @@ def _with_cards(saved: List) -> dict[str, Any]:
     if isinstance(saved, Army):
         return plain(saved) | {"units": [plain(unit) for unit in saved.units]}
     return dict(msgspec.to_builtins(saved), areas=[plain(area) for area in saved.areas])
+
+
+class _TraitDraft(Struct, frozen=True):
+    """A trait, and whom it is meant for: a `unit` or `side` on the table, or whoever holds the traits `beside`."""
+
+    trait: Trait
+    unit: Name | None = None
+    side: Side | None = None
+    beside: tuple[Trait, ...] = ()
+
+
+def card(trait: Trait) -> dict[str, Any]:
+    """A trait in words, together with the trait itself."""
+    return shown(trait) | {"trait": msgspec.to_builtins(trait)}
+
+
+def add_trait_routes(narrative: Blueprint, table: Table) -> None:
+    @narrative.get("/api/narrative/traits")
+    def trait_menus() -> Response:
+        return json_response(menus() | {"catalogue": [card(trait) for trait in CATALOGUE]})
+
+    @narrative.post("/api/narrative/traits")
+    @accepts(2**20)
+    def read_back() -> Response:
+        draft: _TraitDraft = json_body(_TraitDraft, "The trait")
+        others, live = list(draft.beside), table.snapshot.live
+        if live and isinstance(state := live.match.state, State):
+            others += advantages_at_stake(state, "side", draft.side) if draft.side else []
+            others += advantages_at_stake(state, "unit", draft.unit) if draft.unit and draft.unit in state.units else []
+        return json_response(card(draft.trait) | {"warning": warn_of(draft.trait, others)})

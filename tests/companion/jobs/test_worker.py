@@ -13,6 +13,8 @@ from companion.jobs.child import NICENESS
 from tests.companion.jobs.test_child import wait_for_ever
 from tests.hardware.wires import eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def worker():
