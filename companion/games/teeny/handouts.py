@@ -3,24 +3,26 @@
 Lengths are in millimetres, and each page is drawn from the top down.
 """
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from importlib.resources import files
 from io import BytesIO
 
+from PIL import Image
 from reportlab.lib.colors import HexColor
 from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
+from companion.engine import fonts
+from companion.engine.fonts import BOLD, PLAIN
 from companion.engine.squares import FILES, RANKS
 from companion.games.teeny.rules import dice
 from companion.games.teeny.rules.setup import ATTACKS, MAX_MINIS, SPEEDS
 from companion.games.teeny.warbands import SavedWarband, Veteran
 
-PLAIN, BOLD = "DejaVuSansCondensed", "DejaVuSansCondensed-Bold"
+PICTURED_PX = 96
+"""The size of letters that are printed as a picture: about 600 dots to the inch."""
 INK, RULE = "#222222", "#999999"
 INCH_MM = 25.4
 WIDTH_MM, TOP_MM = len(FILES) * INCH_MM, 265.0
@@ -63,16 +65,14 @@ CRIB = {
 def pages(colours: Sequence[str], warband: SavedWarband | None = None) -> list[Callable[[Canvas], None]]:
     """The cut-outs and the crib, in the sides' `colours` as `#rrggbb`. The first card is filled in with `warband`."""
     for name in (PLAIN, BOLD):
-        _load_font(name)
+        _register_font(name)
     return [partial(_draw_cutouts, colours=colours, warband=warband), _draw_crib]
 
 
 @cache
-def _load_font(name: str) -> TTFont:
+def _register_font(name: str) -> None:
     """Registers one of the companion's fonts, since a PDF's own know only Western European letters."""
-    font = TTFont(name, str(files("companion.report") / "images" / "fonts" / f"{name}.ttf"))
-    pdfmetrics.registerFont(font)
-    return font
+    pdfmetrics.registerFont(TTFont(name, str(fonts.FOLDER / name)))
 
 
 def _draw_cutouts(sheet: Canvas, colours: Sequence[str], warband: SavedWarband | None) -> None:
@@ -180,21 +180,24 @@ def _write(
     centred: bool = False,
     ink: str = INK,
 ) -> None:
-    sheet.setFillColor(ink)
-    sheet.setFont(font, size)
-    (sheet.drawCentredString if centred else sheet.drawString)(x, y, text)
+    """Writes drawable text. ReportLab neither joins letters nor sets them from the right, so those are a picture."""
+    if fonts.is_simple(text, font):
+        sheet.setFillColor(ink)
+        sheet.setFont(font, size)
+        (sheet.drawCentredString if centred else sheet.drawString)(x, y, text)
+        return
+    mask, pixel = fonts.render(text, PICTURED_PX, font), size / PICTURED_PX
+    picture = Image.new("RGBA", mask.size, ink)
+    picture.putalpha(mask)
+    width, height = mask.width * pixel, mask.height * pixel
+    bottom = y - height + fonts.baseline(PICTURED_PX) * pixel
+    sheet.drawImage(ImageReader(picture), x - width / 2 if centred else x, bottom, width, height, mask="auto")
 
 
 def _fitted(name: str, width: float, font: str = PLAIN, size: float = 3.2) -> str:
-    """As much of a name as fits. What the font lacks, or would set backwards, is left out, and so left for a pen."""
-    glyphs = _load_font(font).face.charToGlyph
-    letters = (
-        letter
-        for letter in unicodedata.normalize("NFC", " ".join(name.split()))
-        if glyphs.get(ord(letter)) and letter.isprintable() and unicodedata.bidirectional(letter) not in ("R", "AL")
-    )
-    text = kept = "".join(letters).strip()
-    while pdfmetrics.stringWidth(text, font, size) > width:
+    """As much of a name as fits."""
+    text = kept = fonts.drawable(name)
+    while fonts.measure(text, PICTURED_PX, font) * size / PICTURED_PX > width:
         kept = kept[:-1]
         text = f"{kept}…"
     return text

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from math import cos, dist, pi, sin
 
 from companion.engine.squares import FILES, RANKS, SQUARES
-from companion.report.images.canvas import BLOOD, BRASS, CARD, INK, Canvas, Point, around, fitted, font
+from companion.report.images.canvas import BLOOD, BRASS, CARD, INK, Canvas, Point, around, fitted, text_width
 from companion.report.images.pieces import PiecePainter
 from companion.report.reporter import Piece, Scene, Terrain
 
@@ -101,6 +101,6 @@ def _arrow(canvas: Canvas, start: Point, end: Point, colour: str) -> None:
 
 def _ribbon(canvas: Canvas, at: Point, text: str, size: int, ink: str, ground: str) -> None:
     if line := fitted(text, size, SQUARE - 10, True):
-        across, down = font(size, True).getlength(line) / 2 + 4, size / 2 + 2
+        across, down = text_width(line, size, True) / 2 + 4, size / 2 + 2
         canvas.box((at[0] - across, at[1] - down, at[0] + across, at[1] + down), ground, 5)
         canvas.text(at, line, size, SQUARE, ink, bold=True, anchor="mm")

@@ -2,13 +2,12 @@
 
 import io
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache, partial
 from math import ceil, floor
-from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
-from companion.report.wording import printable
+from companion.engine import fonts
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -17,7 +16,6 @@ Box = tuple[float, float, float, float]
 PAPER, CARD, SUNKEN, LINE, INK, MUTED = "#f5efe3", "#fffcf5", "#eae2d1", "#d9cfba", "#26241f", "#625b4d"
 BRASS, BLOOD = "#d9a62e", "#a3281f"
 LINE_SPACING = 1.3
-_FONTS = Path(__file__).parent / "fonts"
 _OVERSAMPLING = 3
 """Pillow's shapes have jagged edges, so each is drawn as a larger mask and reduced."""
 
@@ -25,7 +23,6 @@ _OVERSAMPLING = 3
 class Canvas:
     def __init__(self, width: int, height: int, colour: str = PAPER) -> None:
         self.image = Image.new("RGB", (width, height), colour)
-        self._draw = ImageDraw.Draw(self.image)
 
     def box(self, box: Box, colour: str, radius: float = 0) -> None:
         left, top, right, bottom = map(round, box)
@@ -42,15 +39,22 @@ class Canvas:
     def text(
         self, at: Point, text: str, size: int, room: float, colour: str = INK, *, bold: bool = False, anchor: str = "lm"
     ) -> float:
-        """Writes one line, cut short if it is wider than `room`, and gives its width. `anchor` is Pillow's."""
+        """Writes one line, cut short if it is wider than `room`, and gives its width.
+
+        `anchor` is as in Pillow: `l`, `m` or `r` across, and then `m` for the middle or `s` for the baseline.
+        """
         line = fitted(text, size, room, bold)
-        self._draw.text(at, line, colour, font(size, bold), anchor)
-        return font(size, bold).getlength(line)
+        font, width = fonts.BOLD if bold else fonts.PLAIN, text_width(line, size, bold)
+        ascent, descent = fonts.load_font(font, size).getmetrics()
+        left = at[0] - width * {"l": 0, "m": 0.5, "r": 1}[anchor[0]]
+        baseline = at[1] + {"s": 0, "m": (ascent - descent) / 2}[anchor[1]]
+        self.image.paste(colour, (round(left), round(baseline) - fonts.baseline(size)), fonts.render(line, size, font))
+        return width
 
     def paragraph(self, box: Box, text: str, size: int, colour: str = INK) -> None:
         """Writes as many lines as the box holds, the last one cut short."""
         left, top, right, bottom = box
-        words, spacing = legible(text).split(), size * LINE_SPACING
+        words, spacing = fonts.drawable(text).split(), size * LINE_SPACING
         lines = int((bottom - top) // spacing)
         for number in range(lines):
             count = len(words) if number == lines - 1 else _words_within(words, size, right - left)
@@ -87,15 +91,14 @@ def rounded_mask(width: int, height: int, radius: float) -> Image.Image:
     return mask.reduce(_OVERSAMPLING)
 
 
-@cache
-def font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(_FONTS / f"DejaVuSansCondensed{'-Bold' * bold}.ttf", size)
+def text_width(text: str, size: int, bold: bool = False) -> float:
+    return fonts.measure(text, size, fonts.BOLD if bold else fonts.PLAIN)
 
 
 @lru_cache(maxsize=512)
 def fitted(text: str, size: int, room: float, bold: bool = False) -> str:
     """The text as one line no wider than `room`, ending in an ellipsis if it had to be cut."""
-    line, measure = legible(text), font(size, bold).getlength
+    line, measure = fonts.drawable(text), partial(text_width, size=size, bold=bold)
     if measure(line) <= room:
         return line
     line = line[: int(4 * room / size)]  # no letter is narrower than a quarter of the size
@@ -104,22 +107,9 @@ def fitted(text: str, size: int, room: float, bold: bool = False) -> str:
     return f"{line.rstrip()}…"
 
 
-def legible(text: str) -> str:
-    """Drops the emoji that the font lacks. A letter that it lacks is kept, and drawn as a box."""
-    return printable("".join(letter for letter in text if letter.isalnum() or _has_glyph(letter)))
-
-
-@cache
-def _has_glyph(letter: str) -> bool:
-    def drawn(text: str) -> bytes:
-        return bytes(font(20).getmask(text))
-
-    return letter.isascii() or drawn(letter) != drawn("\U0010ffff")
-
-
 def _words_within(words: Sequence[str], size: int, room: float) -> int:
     """How many of the words go on the next line: at least one."""
     count = 1
-    while count < len(words) and font(size).getlength(" ".join(words[: count + 1])) <= room:
+    while count < len(words) and text_width(" ".join(words[: count + 1]), size) <= room:
         count += 1
     return count

@@ -9,7 +9,7 @@ from companion.engine.values import SIDES, Side
 from companion.report import wording
 from companion.report.blocks import Highlights
 from companion.report.document import Report
-from companion.report.images.canvas import BRASS, CARD, INK, LINE, MUTED, Box, Canvas, Point, font
+from companion.report.images.canvas import BRASS, CARD, INK, LINE, MUTED, Box, Canvas, Point, text_width
 from companion.report.images.diagram import Painter
 from companion.report.reporter import Scene
 
@@ -54,9 +54,9 @@ def _headline(canvas: Canvas, painter: Painter, report: Report) -> None:
         canvas.text(at, "A draw" if winner else "Still in play", 56, ROOM, bold=True, anchor="ls")
         return
     name = painter.names[winner]
-    size = next((size for size in (56, 46) if font(size, True).getlength(f"{name} wins") <= ROOM), 36)
-    width = canvas.text(at, name, size, ROOM - font(size, True).getlength(" wins"), bold=True, anchor="ls")
-    canvas.text((MARGIN + width + font(size, True).getlength(" "), at[1]), "wins", size, ROOM, bold=True, anchor="ls")
+    size = next((size for size in (56, 46) if text_width(f"{name} wins", size, True) <= ROOM), 36)
+    width = canvas.text(at, name, size, ROOM - text_width(" wins", size, True), bold=True, anchor="ls")
+    canvas.text((MARGIN + width + text_width(" ", size, True), at[1]), "wins", size, ROOM, bold=True, anchor="ls")
 
 
 def _graph(canvas: Canvas, painter: Painter, judgement: Judgement[object], box: Box) -> None:

@@ -6,10 +6,11 @@ from math import ceil
 from msgspec import structs
 from PIL import Image
 
+from companion.engine.fonts import drawable
 from companion.engine.values import SIDES
 from companion.report.document import Report
 from companion.report.images.board import SPAN, centre, draw_board
-from companion.report.images.canvas import BLOOD, BRASS, CARD, INK, MUTED, SUNKEN, Box, Canvas, Point, legible
+from companion.report.images.canvas import BLOOD, BRASS, CARD, INK, MUTED, SUNKEN, Box, Canvas, Point
 from companion.report.images.pieces import PiecePainter
 from companion.report.reporter import Arrow, Piece, Scene
 
@@ -23,7 +24,7 @@ class Painter:
     def __init__(self, report: Report) -> None:
         outline = report.match.outline
         self.pieces = PiecePainter(outline.colours, report.portraits)
-        self.names = {side: legible(outline.names[side]) or f"Side {side}" for side in SIDES}
+        self.names = {side: drawable(outline.names[side]) or f"Side {side}" for side in SIDES}
         names = {*outline.names.values(), *(piece.name for piece in report.scene(report.match.now.depth).pieces)}
         self._long_names = sorted((name for name in names if len(name) > MAX_NAME_LETTERS), key=len, reverse=True)
 

@@ -7,8 +7,9 @@ from contextlib import suppress
 
 from PIL import Image, ImageOps
 
+from companion.engine.fonts import drawable
 from companion.engine.values import SIDES, USUAL_COLOURS, Side
-from companion.report.images.canvas import BLOOD, CARD, INK, LINE, Canvas, Point, around, legible, rounded_mask
+from companion.report.images.canvas import BLOOD, CARD, INK, LINE, Canvas, Point, around, rounded_mask
 from companion.report.reporter import Piece
 
 COLOURS = {
@@ -61,7 +62,7 @@ def _radius(side: Side, half: float) -> float:
 
 
 def _initials(name: str) -> str:
-    words = re.findall(r"[^\W_]+", legible(name))
+    words = re.findall(r"[^\W_]+", drawable(name))
     return "".join(word[0] for word in words[:1] + words[1:][-1:]).upper()
 
 

@@ -10,7 +10,7 @@ from companion.report.battle_report import MAX_TURNS, battle_report
 from companion.report.document import Report
 from companion.report.exports.markdown import markdown
 from companion.report.images.board import centre
-from companion.report.images.canvas import BRASS, PAPER, Canvas, legible
+from companion.report.images.canvas import BRASS, PAPER, Canvas
 from companion.report.images.diagram import BAR
 from companion.report.images.pieces import COLOURS
 from companion.report.images.replay import MAX_SHOTS, SLIDE, write_replay
@@ -125,5 +125,8 @@ def test_text_keeps_to_its_place(text):
     assert (left >= 48, right <= 252, bottom <= 110) == (True, True, True)
 
 
-def test_an_emoji_that_the_font_lacks_is_left_out_and_every_letter_is_kept():
-    assert legible("Żółć 🐉 Борис ♥") == "Żółć Борис ♥"
+def test_two_japanese_names_are_two_different_pictures():
+    first, second = Canvas(100, 40), Canvas(100, 40)
+    first.text((0, 20), "山田", 20, 100)
+    second.text((0, 20), "花子", 20, 100)
+    assert first.image != second.image

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from companion.cli import main
+from companion.games.teeny import handouts
 from tests.web.site import client_for
 
 PIXELS_A_MM = 10
@@ -96,14 +97,24 @@ def test_cards_strips_and_a_crib_follow_the_board_clear_of_the_edges(tmp_path):
 
 @pytest.mark.slow
 @needs_poppler
-def test_a_warbands_card_has_whatever_of_its_names_can_be_printed(table):
-    names = ["Łucja Волк", "<b>(Ω)\\", "狼 🐺 Grik", "זאב", "W" * 100]
+def test_a_warbands_card_has_its_names_in_any_script(table, tmp_path):
+    names = ["Łucja Волк", "<b>(Ω)\\", "山田", "花子", "זאב", "W" * 100]
     minis = [{"name": name, "attack": 2, "speed": 4} for name in names]
     client = client_for(table)
     key = client.post("/api/teeny/warbands", json={"name": "狼", "minis": minis}).json["key"]
-    words = words_on(client.get(f"/api/teeny/warbands/{key}.pdf").data, 2)
-    assert "1 Łucja Волк 2 3+ 4 5+ 2 <b>(Ω)\\ 2 3+ 4 5+ 3 Grik 2 3+ 4 5+ 4 2 3+ 4 5+ 5 WWW" in words
-    assert "W… 2 3+" in words
+    pdf = client.get(f"/api/teeny/warbands/{key}.pdf").data
+    assert "1 Łucja Волк 2 3+ 4 5+ 2 <b>(Ω)\\ 2 3+ 4 5+" in words_on(pdf, 2)
+    assert "W… 2 3+" in words_on(pdf, 2)
+
+    command = ["pdftoppm", "-r", "127", "-gray", "-f", "2", "-singlefile", "-", "page"]
+    subprocess.run(command, input=pdf, cwd=tmp_path, check=True)
+    page = cv2.imread(str(tmp_path / "page.pgm"), cv2.IMREAD_GRAYSCALE) < 128
+    first_row, left = 279.4 - handouts.TOP_MM + handouts.HEAD_MM, (210 - handouts.WIDTH_MM) / 2 + handouts.NAME_LEFT_MM
+    rows = [
+        page[round(5 * (first_row + row * handouts.ROW_MM + 1)) :, round(5 * left) :][:35, :100] for row in range(7)
+    ]
+    assert [row.any() for row in rows] == [True] * 6 + [False]
+    assert not np.array_equal(rows[2], rows[3])
 
 
 @pytest.mark.parametrize(
