@@ -3,6 +3,7 @@
 import argparse
 import logging
 import signal
+import sys
 import threading
 from pathlib import Path
 
@@ -36,6 +37,11 @@ def run(arguments: argparse.Namespace) -> None:
         file = arguments.settings or (INSTALLED if INSTALLED.exists() else None)
         with Assembly(settings, Drivers.of(settings), code=arguments.code, settings_file=file) as assembly:
             print(f"The table is at {assembly.link} (join code {assembly.access.code}).", flush=True)
+            if sys.stdout.isatty():
+                import segno  # the first screen does not wait for it
+
+                segno.make_qr(assembly.link).terminal(compact=True, border=2)
+                print('Scan this with a phone on the same Wi-Fi, and tap "Follow my board". Ctrl-C stops the table.')
             assembly.run(stop, systemd)
     except CompanionError as error:
         if systemd.watching and (oled := display_config(settings)):  # the OLED is all that a Pi's owner can see
