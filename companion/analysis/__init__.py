@@ -58,6 +58,8 @@ def analyse(match: Match, progress: Progress | None = None, run: Run = _here) ->
 
 
 UNUSUAL_SIGMAS = 2
+MIN_DICE_FOR_LUCK = 30
+"""Five of each face. With fewer, how a player's dice fell says nothing about their luck."""
 
 
 def find_rolls(match: Match) -> tuple[DieRoll, ...]:

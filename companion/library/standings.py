@@ -71,7 +71,9 @@ class Luck(Struct, frozen=True, array_like=True):
 
     @property
     def verdict(self) -> str:
-        """Nobody is called lucky or unlucky for a run that fair dice often give."""
+        """Empty until there are dice enough. Nobody is called lucky or unlucky for a run that fair dice often give."""
+        if self.dice < analysis.MIN_DICE_FOR_LUCK:
+            return ""
         if abs(self.made - self.expected) <= analysis.UNUSUAL_SIGMAS * sqrt(self.variance):
             return "Ordinary luck"
         return "Lucky" if self.made > self.expected else "Unlucky"

@@ -70,8 +70,6 @@ class Arrow(Struct, frozen=True):
 class Reporter(Generic[State]):
     """How one game's matches are cut into passages, drawn and summed up."""
 
-    step_name: str
-    """The players' word for one large step through a match."""
     locate: Callable[[State], tuple[str, str, Side | None]]
     """The chapter and the part of it that a state is in, and whose go it is."""
     ends_passage: Callable[[State, Entry | None], bool]

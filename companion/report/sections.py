@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from companion.analysis import MIN_DICE_FOR_LUCK
 from companion.analysis.model import Analysis, Judgement, Mistake, Swing
 from companion.engine.match import Match
 from companion.engine.values import SIDES, Side
@@ -85,7 +86,7 @@ def describe_swing(swing: Swing, names: Names, mistakes: Sequence[Mistake[Any]])
 
 
 def dice_sections(analysis: Analysis[Any], names: Names) -> Iterator[Section]:
-    if not analysis.rolls:
+    if all(sum(own.faces) < MIN_DICE_FOR_LUCK for own in analysis.dice.values()):
         return
     rolled = {side: own for side, own in analysis.dice.items() if any(own.faces)}
     blocks: list[Block] = [Faces(side, names[side], own.faces, own.words) for side, own in rolled.items()]

@@ -54,9 +54,10 @@ class Phone:
             self.errors.append(message.text)
 
     def press(self, name):
-        """The button or link whose name has these words in it, in the open sheet if there is one."""
+        """The button, link or fold whose name has these words in it, in the open sheet if there is one."""
         within = self.page.locator("body:not(:has(dialog[open])), dialog[open]").last
         named = within.get_by_role("button", name=name).or_(within.get_by_role("link", name=name))
+        named = named.or_(within.locator("summary", has_text=name))
         named.and_(self.page.locator(":not([data-square])")).first.click()
         return self._loaded()
 

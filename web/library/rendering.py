@@ -40,7 +40,7 @@ def write_parts(
     report = _make_report(store, match_id, analysis, with_camera=sources is not None)
     data = viewer_data(report, sources or {}, throw_source)
     macros: Any = TEMPLATES.get_template("library/viewer.html").module
-    parts = {"heading": macros.heading(report), "summary": macros.summary(report), "stride": data["stride"]}
+    parts = {"heading": macros.heading(report), "summary": macros.summary(report)}
     out.write(f"{json.dumps(parts)}\n".encode())
     out.write(macros.findings(report, data).encode())
 

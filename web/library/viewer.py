@@ -11,7 +11,6 @@ from companion.engine.values import SIDES, Roll
 from companion.listeners.picture_recorder import pictures_by_moment
 from companion.report import stepping, wording
 from companion.report.document import Report
-from companion.report.reporter import reporter_for
 from companion.report.sections import describe_swing, worst_mistakes
 
 STYLESHEETS = ("teeny/board.css", "library/library.css", "library/review.css")
@@ -26,7 +25,6 @@ def viewer_data(report: Report, sources: Mapping[int, str], throw_source: Callab
         "revision": match.revision,
         "names": dict(match.outline.names),
         "colours": dict(match.outline.colours),
-        "stride": reporter_for(match.game).step_name,
         "opening": report.opening,
         "steps": stepping.steps(match),
         "passages": report.passages,

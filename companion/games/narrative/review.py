@@ -219,7 +219,6 @@ def rematch(match: Match) -> Record:
 
 SCORER = Scorer(is_person)
 REPORTER: Reporter[State] = Reporter(
-    step_name="Action",
     locate=locate,
     ends_passage=ends_passage,
     is_aside=is_aside,

@@ -71,6 +71,10 @@ def test_only_an_unusual_run_is_called_luck():
     ]
 
 
+def test_nothing_is_said_of_luck_until_there_are_thirty_dice():
+    assert [Luck(dice, dice, dice / 2, dice / 4).verdict for dice in (29, 30)] == ["", "Lucky"]
+
+
 def test_each_stat_line_has_its_kills_survivals_and_wins(table):
     shelved(table.store, skirmish())
     shelved(table.store, skirmish(commands=[*SKIRMISH[:12], do("concede", side="A")]))

@@ -51,6 +51,15 @@ def test_a_phone_that_is_put_down_names_the_silent_buttons_and_lets_them_go(benc
         phone.sees("Not heard: 4 (pin 16).")
 
 
+@pytest.mark.browser
+def test_what_was_skipped_has_no_row_and_its_reason_is_folded_away(bench, table, serve, phones):
+    bench.set("buzzer", kind="none")
+    with bench.doctor() as doctor:
+        phone = phones(serve(table, page.blueprint(doctor)), "/doctor").sees("Disk", "#findings")
+        assert "Buzzer" not in phone.page.inner_text("main")
+        phone.press("What was not checked").sees("Buzzer: The settings", "#skipped").check_usable()
+
+
 def test_a_watcher_can_neither_look_nor_take_the_buttons(bench, table):
     access = Access(table.store.documents)
     with bench.doctor() as doctor:

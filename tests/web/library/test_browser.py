@@ -40,9 +40,9 @@ def test_a_match_is_stepped_through_by_buttons_keys_scrubber_and_links(site, pho
     page.keyboard.press("ArrowLeft")
     expect(at(phone, 7).page.locator("#diagram .mini")).to_have_count(4)
 
-    page.get_by_label("Step by").select_option("Input")
-    at(phone.press("Step forward"), 9)  # one tap moved and attacked
-    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Shift+ArrowRight")
+    at(phone, 9)  # one tap moved and attacked
+    page.keyboard.press("Shift+ArrowRight")
     expect(page).to_have_url(re.compile("#10$"))
     page.reload()
     at(phone, 10).sees("a hit", "#moment")
@@ -205,7 +205,7 @@ def test_a_minis_name_and_face_are_in_its_review_and_its_report(site, phones, ta
 def test_a_watcher_is_offered_nothing_that_changes_a_match(site, phones, table):
     match_id = shelved(table.store, skirmish(commands=SKIRMISH[:7]))
     phone = phones(site, f"/library/{match_id}", code=site.access.watch_key)
-    at(phone, 4).press("Options").sees("Markdown")
+    at(phone, 4).press("Options").sees("Result card")
     for name in ("Resume", "Rematch", "Rename", "Delete", "Play on"):
         expect(phone.page.get_by_role("button", name=name)).to_have_count(0)
 

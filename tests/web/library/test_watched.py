@@ -59,7 +59,7 @@ def test_a_watched_match_is_stepped_through_with_its_pictures_even_once_the_serv
             live = stepped_through(phone.page)
             jpegs = {src: site.open("GET", src).read() for _, src in live}
             with phone.page.expect_download() as download:
-                phone.check_usable().press("Options").press("Web page")
+                phone.check_usable().press("Options").press("Other files").press("Review as a web page")
             download.value.save_as(tmp_path / "match.html")
 
     requests = []

@@ -6,7 +6,7 @@ import { attempt, toast } from "../js/overlays.js";
 import { COLOURS } from "../js/sides.js";
 import { testButtons } from "./buttons.js";
 
-const VERDICTS = { ok: ["Fine", "good"], note: ["Worth a look", "warn"], fault: ["Fault", "bad"], skipped: ["Skipped", ""] };
+const VERDICTS = { ok: ["Fine", "good"], note: ["Worth a look", "warn"], fault: ["Fault", "bad"] };
 const TESTS = { Buttons: ["Test the buttons", testButtons], Buzzer: ["Sound the buzzer", soundBuzzer] };
 
 async function soundBuzzer() {
@@ -18,12 +18,12 @@ const withCode = (text) => text.split("`").map((piece, index) => (index % 2 ? h(
 
 function item({ part, verdict, found, remedy }) {
   const [word, tone] = VERDICTS[verdict];
-  const [label, onclick] = (verdict !== "skipped" && TESTS[part]) || [];
+  const [label, onclick] = TESTS[part] ?? [];
   return h(
     "li",
     { class: "stack", "data-part": part },
     h("div", { class: "row spread" }, h("h2", {}, part), h("span", { class: `chit ${tone}` }, word)),
-    h("p", { class: verdict === "skipped" && "muted" }, found),
+    h("p", {}, found),
     remedy && h("p", { class: verdict === "ok" ? "small muted" : `small notice ${tone}` }, withCode(remedy)),
     label && h("button", { onclick }, label),
   );
@@ -41,8 +41,11 @@ async function check() {
   } catch (error) {
     return summarise(error.message, "bad");
   }
-  show(byId("findings"), findings.map(item));
-  const parts = (verdict) => findings.filter((each) => each.verdict === verdict).map((each) => each.part);
+  const those = (verdict) => findings.filter((each) => each.verdict === verdict);
+  const parts = (verdict) => those(verdict).map((each) => each.part);
+  show(byId("findings"), findings.filter((each) => each.verdict !== "skipped").map(item));
+  const reasons = those("skipped").map(({ part, found }) => h("p", {}, h("b", {}, part), ": ", found));
+  show(byId("skipped"), reasons.length > 0 && [h("summary", {}, "What was not checked"), reasons]);
   if (parts("fault").length) summarise(`To mend: ${parts("fault").join(", ")}.`, "bad");
   else if (parts("note").length) summarise(`Worth a look: ${parts("note").join(", ")}.`, "warn");
   else summarise("Nothing is wrong.", "good");

@@ -15,7 +15,7 @@ export class Viewer {
   #timeline;
   #diagram;
   #onMoment;
-  #graph = new Graph(byId("graph"), (depth) => this.#scrub(depth));
+  #graph = new Graph(byId("graph"), (depth) => this.#scrub(depth, "passage"));
   #photo = h("img", { alt: "", onerror: () => this.#showPicture() });
   #addressing;
 
@@ -56,7 +56,7 @@ export class Viewer {
   }
 
   #listen() {
-    byId("scrubber").addEventListener("input", ({ target }) => this.#scrub(target.valueAsNumber));
+    byId("scrubber").addEventListener("input", ({ target }) => this.#scrub(target.valueAsNumber, "input"));
     byId("graph").addEventListener("click", () => byId("views").scrollIntoView({ block: "nearest" }));
     byId("photo").addEventListener("click", () => this.#enlargePicture());
     addEventListener("hashchange", () => this.#follow(location.hash) && this.#reveal());
@@ -64,7 +64,7 @@ export class Viewer {
     document.addEventListener("click", (event) => {
       const button = event.target.closest("[data-step]");
       const link = event.target.closest('a[href^="#"]');
-      if (button) this.#step(button.dataset.step, byId("stride").value);
+      if (button) this.#step(button.dataset.step, "passage");
       if (!link || event.ctrlKey || event.metaKey || !this.#follow(link.hash)) return;
       event.preventDefault();
       this.#address();
@@ -76,7 +76,7 @@ export class Viewer {
     const typing = event.target.closest("dialog, textarea, input:not([type=range])");
     if (typing || event.altKey || event.ctrlKey || event.metaKey || !(event.key in KEYS)) return;
     event.preventDefault();
-    this.#step(KEYS[event.key], event.shiftKey ? "input" : byId("stride").value);
+    this.#step(KEYS[event.key], event.shiftKey ? "input" : "passage");
   }
 
   #step(name, stride) {
@@ -87,8 +87,8 @@ export class Viewer {
     this.#reveal();
   }
 
-  #scrub(depth) {
-    this.#show(this.#timeline.nearest(depth, byId("stride").value));
+  #scrub(depth, stride) {
+    this.#show(this.#timeline.nearest(depth, stride));
     this.#address();
   }
 

@@ -142,7 +142,6 @@ def rematch(match: Match) -> Record:
 
 SCORER = Scorer(is_person, mini_records)
 REPORTER: Reporter[State] = Reporter(
-    step_name="Activation",
     locate=locate,
     ends_passage=ends_passage,
     is_aside=is_aside,

@@ -3,7 +3,6 @@ from companion.report.blocks import Section, Story
 from companion.report.reporter import Reporter
 
 REPORTER = Reporter(
-    step_name="roll",
     locate=lambda state: ("The race", "", state.side),
     ends_passage=lambda state, following: True,
     is_aside=lambda state, event: False,

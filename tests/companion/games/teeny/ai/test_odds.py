@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from companion import analysis
-from companion.analysis.model import DieRoll, Tally
+from companion.analysis.model import Analysis, DieRoll, Tally
 from companion.engine.record import Record, imported
 from companion.engine.values import FACES, Roll, Undo
 from companion.games.teeny.ai.search import _without_dice
@@ -14,6 +14,7 @@ from companion.games.teeny.rules import GAME, dice
 from companion.games.teeny.rules.commands import Attack, Knockdown
 from companion.games.teeny.rules.scenario import KNOCKDOWN
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
+from companion.report.sections import dice_sections
 from tests.companion.games.teeny.ai.players import greedy
 from tests.companion.games.teeny.ai.positions import drawn, played
 
@@ -133,3 +134,10 @@ def test_dice_are_tallied_against_expectation():
     assert dice.tallies == (Tally("Miss", 0, 2.0), Tally("Hit", 3, 1.0))
     assert dice.words == "4 dice averaging 5.8 against an expected 3.5: unusually high."
     assert analysis.summarise_dice([], "A").mean is None
+
+
+@pytest.mark.parametrize(("count", "headings"), [(29, []), (30, ["Dice against expectation"])])
+def test_a_review_compares_the_dice_with_fair_ones_only_once_a_side_has_rolled_thirty(count, headings):
+    rolls = (DieRoll(1, 1, "A", "for specials", "", 6, tuple("123456")),) * count
+    found = Analysis("teeny", count, rolls, {side: analysis.summarise_dice(rolls, side) for side in "AB"}, None)
+    assert [section.heading for section in dice_sections(found, {"A": "Ann", "B": "Bo"})] == headings
