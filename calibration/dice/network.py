@@ -1,4 +1,4 @@
-"""Runs the dice network: a small convolutional detector that `training/` fits to rendered scenes."""
+"""Runs the dice network: a small convolutional detector that `training.dice` fits to rendered scenes."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -15,7 +15,7 @@ from calibration.board import Frame
 MODEL = Path(__file__).with_name("dice.onnx")
 STRIDE_PX = 8
 USUAL_SIDE_PX = 23
-"""The middle of the sizes that it was trained on, which run from 15 to 34 pixels."""
+"""The middle of the sizes that it was trained on, which run from 15 to 35 pixels."""
 CONTEXT_CELLS = 3
 """How far round a cell the picture must reach, for a die there to be seen whole."""
 BAND_CELLS = 20

@@ -7,30 +7,26 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from calibration.board import Frame
+from calibration.board import Frame, Point
 from calibration.dice.network import CONTEXT_CELLS, STRIDE_PX, USUAL_SIDE_PX, predict, scan
 
-SMALLEST_LEVEL_PX, LEVEL_RATIO = 36.0, 1.6
-"""The size of die that the pyramid's finest level suits, and the step to the next. Each reads 0.65 to 1.5 times it."""
-MIN_CANDIDATE_CHANCE, MIN_DIE_CHANCE, MIN_SURE_CHANCE = 0.25, 0.5, 0.75
+MIN_DIE_PX = 35
+"""The smallest top face that is read reliably, and the size that the pyramid's finest level suits."""
+LEVEL_RATIO = 1.6
+"""From one level of the pyramid to the next. Each reads dice from 0.65 to 1.5 times the size that it suits."""
+MIN_DIE_CHANCE, MIN_SURE_CHANCE = 0.4, 0.75
 MIN_GAP_SIDES = 0.75
 """Two top faces are a side apart, less what a slant takes off. Nearer candidates are the same die."""
-MIN_MARGIN_SIDES = 0.4
-"""A face whose centre is nearer than this to the frame's edge may have pips beyond it."""
-MAX_SIDE_FRAMES = 0.8
-"""A larger face shows no outline, and may be only a table with coins on it for pips."""
-VIEWS = 8
-VIEW_SIDES_PX = (22, 27)
-
-Region = tuple[int, int, int, int]
-"""Left, top, width and height, as `cv2.boundingRect` gives them."""
+VIEWS = ((-14, 23), (0, 29), (14, 26))
+"""Each one's turn in degrees, and the die's side in it in pixels. None is turned far, because from a propped phone a
+side is as large as the top, and only being lower in the picture tells it apart."""
 
 
 class Die(NamedTuple):
     """A die's top face, in the frame's pixels."""
 
     value: int
-    at: tuple[float, float]
+    at: Point
     side_px: float
     confidence: float
     """The chance of this value, from 0 to 1, averaged over the views."""
@@ -45,38 +41,28 @@ class Die(NamedTuple):
         return f"{self.value}{'' if self.sure else '?'}"
 
 
-def read_dice(frame: Frame, side_px: float | None = None, region: Region | None = None) -> list[Die]:
-    """The dice in a BGR frame, from left to right.
-
-    A caller that knows a die's `side_px` to within a third pays for one scale. With a `region`, only that is searched,
-    so it should hold each die whole.
-    """
-    left, top, width, height = region or (0, 0, frame.shape[1], frame.shape[0])
-    part = frame[max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]
-    levels = [side_px] if side_px else _levels(min(part.shape[:2]))
-    found = (die for level in levels for die in _detect(part, level, (max(left, 0), max(top, 0))))
+def read_dice(frame: Frame, quarters: int = 0) -> list[Die]:
+    """The dice in a BGR frame, from left to right. So many quarter turns anticlockwise must stand the frame upright."""
+    upright = np.ascontiguousarray(np.rot90(frame, quarters))
     # Until it is verified, a large candidate must not hide the small ones within it: it may be their tray.
-    dice = _suppress((die for candidate in _suppress(found, min) if (die := _verify(frame, candidate))), max)
+    verified = [die for candidate in _suppress(_detect(upright), min) if (die := _verify(upright, candidate))]
+    dice = _suppress((die for die in verified if not any(_holds(die, other) for other in verified)), max)
+    height, width = upright.shape[:2]
+    for _ in range(quarters % 4):
+        dice, height, width = [die._replace(at=(height - 1 - die.at[1], die.at[0])) for die in dice], width, height
     return sorted(dice, key=lambda die: die.at)
 
 
-def _levels(max_side_px: float) -> Iterator[float]:
-    side_px = SMALLEST_LEVEL_PX
-    while side_px <= max_side_px:
-        yield side_px
-        side_px *= LEVEL_RATIO
-
-
-def _detect(part: Frame, side_px: float, origin: tuple[int, int]) -> Iterator[Die]:
-    """A candidate for each cell that may hold a die of about this size. Its confidence is that it is a die at all."""
-    scale = USUAL_SIDE_PX / side_px
-    if min(part.shape[:2]) * scale < STRIDE_PX:
-        return
-    chances, centres, sides_px = scan(_resized(part, scale))
-    found = 1 - chances[..., 0] >= MIN_CANDIDATE_CHANCE
-    for chance, centre, side in zip(chances[found], centres[found], sides_px[found], strict=True):
-        x, y = ((centre + 0.5) / scale - 0.5 + origin).tolist()
-        yield Die(int(chance[1:].argmax()) + 1, (x, y), float(side / scale), float(1 - chance[0]))
+def _detect(frame: Frame) -> Iterator[Die]:
+    """A candidate for each cell of each level that may hold a die. Its confidence is that it is a die at all."""
+    scale = USUAL_SIDE_PX / MIN_DIE_PX
+    while min(frame.shape[:2]) * scale >= USUAL_SIDE_PX:
+        chances, centres, sides_px = scan(_resize(frame, scale))
+        found = 1 - chances[..., 0] >= MIN_DIE_CHANCE
+        for chance, centre, side in zip(chances[found], centres[found], sides_px[found], strict=True):
+            x, y = ((centre + 0.5) / scale - 0.5).tolist()
+            yield Die(int(chance[1:].argmax()) + 1, (x, y), float(side / scale), float(1 - chance[0]))
+        scale /= LEVEL_RATIO
 
 
 def _suppress(dice: Iterable[Die], side_of_pair: Callable[[float, float], float]) -> list[Die]:
@@ -88,34 +74,34 @@ def _suppress(dice: Iterable[Die], side_of_pair: Callable[[float, float], float]
     return kept
 
 
+def _holds(tray: Die, die: Die) -> bool:
+    """Whether what looks like a face has a real die for a pip."""
+    return die.sure and die.side_px < tray.side_px / 2 and dist(die.at, tray.at) < MIN_GAP_SIDES * tray.side_px
+
+
 def _verify(frame: Frame, candidate: Die) -> Die | None:
     """Reads a candidate centred, turned and mirrored. A true face reads alike every way, and a chance likeness not."""
     (x, y), (height, width) = candidate.at, frame.shape[:2]
-    if candidate.side_px > MAX_SIDE_FRAMES * min(height, width):
-        return None
-    middle = np.s_[:, CONTEXT_CELLS, CONTEXT_CELLS]
-    chances = predict(_views(frame, candidate)).chances[middle].mean(axis=0)
+    chances = predict(_take_views(frame, candidate)).chances[:, CONTEXT_CELLS, CONTEXT_CELLS].mean(axis=0)
     if 1 - chances[0] < MIN_DIE_CHANCE:
         return None
     value = int(chances[1:].argmax()) + 1
-    whole = min(x, y, width - x, height - y) >= MIN_MARGIN_SIDES * candidate.side_px
-    return candidate._replace(value=value, confidence=float(chances[value]) * (1 if whole else MIN_DIE_CHANCE))
+    is_cut = min(x, y, width - x, height - y) < candidate.side_px / 2  # there may be pips beyond the frame's edge
+    return candidate._replace(value=value, confidence=min(float(chances[value]), MIN_DIE_CHANCE if is_cut else 1))
 
 
-def _views(frame: Frame, die: Die) -> list[Frame]:
-    reach = round(2 * die.side_px)
-    scale = max(VIEW_SIDES_PX) / die.side_px
-    patch = _resized(cv2.getRectSubPix(frame, (2 * reach + 1, 2 * reach + 1), die.at), scale)
-    centre, middle = (reach + 0.5) * scale - 0.5, CONTEXT_CELLS * STRIDE_PX
+def _take_views(frame: Frame, die: Die) -> list[Frame]:
+    reach, middle = round(2 * die.side_px), CONTEXT_CELLS * STRIDE_PX
+    patch = cv2.getRectSubPix(frame, (2 * reach + 1, 2 * reach + 1), die.at)
     views = []
-    for n in range(VIEWS):
-        zoom = VIEW_SIDES_PX[n // 2 % 2] / max(VIEW_SIDES_PX)
-        warp = np.asarray(cv2.getRotationMatrix2D((centre, centre), 360 * n / VIEWS, zoom), np.float64)
+    for degrees, side_px in VIEWS:
+        scale = side_px / die.side_px
+        centre = (reach + 0.5) * scale - 0.5
+        warp = np.asarray(cv2.getRotationMatrix2D((centre, centre), degrees, 1), np.float64)
         warp[:, 2] += middle - centre
-        view = cv2.warpAffine(patch, warp, (2 * middle + 1, 2 * middle + 1), flags=cv2.INTER_CUBIC)
-        views.append(cv2.flip(view, 1) if n >= VIEWS / 2 else view)
-    return views
+        views.append(cv2.warpAffine(_resize(patch, scale), warp, (2 * middle + 1,) * 2, flags=cv2.INTER_CUBIC))
+    return views + [cv2.flip(view, 1) for view in views]
 
 
-def _resized(picture: Frame, scale: float) -> Frame:
+def _resize(picture: Frame, scale: float) -> Frame:
     return cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)

@@ -14,7 +14,6 @@ from calibration.dice.throws import ThrowWatcher
 from calibration.live import advice
 from calibration.live.calibration import DOCUMENT, Calibration, Documents, Names, load_calibration, take_landmark
 from calibration.live.cases import Cases
-from calibration.live.dice import estimate_die_px
 from calibration.live.still import Rows, Still, board_within
 from calibration.watching import Watcher
 from companion.engine.errors import Malformed, Refused, Stale, StorageError
@@ -87,7 +86,7 @@ class LiveCamera:
     def observe_dice(self, seconds: float) -> Tumble | Throw | None:
         """Returns what is new about dice in the frame that was last observed, if anything."""
         still = self.still
-        return self.throws.see(still.frame, seconds, estimate_die_px(self.calibration.board)) if still else None
+        return self.throws.see(still.frame, seconds, self.calibration.board) if still else None
 
     def on_lost(self, seconds: float, cause: str | None = None) -> Blind:
         """The camera has stopped. When it is back, the board is checked as at the start."""

@@ -1,7 +1,8 @@
-"""The dice network beside a geometric reader: `python -m tests.benchmarks.dice FOLDER...`.
+"""The dice network, on new renders or beside a geometric reader: `python -m tests.benchmarks.dice [FOLDER...]`.
 
-Each folder holds photos and a `truth.json` of the form `{"photos": {"1.jpg": {"dice": [2, 5]}}}`. A photo is right if
-its sure dice are the true ones, and a sure die is wrong if no true one is left to match it.
+With no folder, it reads one scene of each of 600 tables that it was not trained on, and says how often each confidence
+is borne out. Otherwise each folder holds photos and a `truth.json` of the form `{"photos": {"1.jpg": {"dice": [2,
+5]}}}`. A photo is right if its sure dice are the true ones, and a sure die is wrong if no true one is left to match it.
 
 The baseline finds round spots, dark or light, fits them to the 3×3 lattice of a face, and checks that the face is plain
 and ends in an edge. Its thresholds were tuned on the photos that it is reported on, which favours it.
@@ -12,6 +13,7 @@ import sys
 import time
 from collections import Counter
 from itertools import combinations
+from math import dist
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +23,11 @@ import numpy as np
 from calibration.dice import read_dice
 from calibration.photos import load_photo
 from training.dice.cube import PIPS
+from training.dice.scenes import render_scenes
 
+UNSEEN_SEEDS = range(2_000_000, 2_000_600)
+ZOOM = 2
+"""Brings a scene's dice to 30 to 70 pixels, as a camera sees them."""
 GREY_STEP, MIN_LEVELS = 10, 3
 """A pip is a round spot at this many thresholds, this far apart."""
 MIN_PIP_PX, MAX_PIP_PX = 2.2, 30
@@ -137,6 +143,29 @@ def mark(folder, read):
     return marks
 
 
+def mark_scene(scene, read):
+    """Counts its dice, those read surely and rightly, and the sure readings that are wrong or of no die at all."""
+    marks = Counter(dice=len(scene.labels))
+    for die in read(cv2.resize(scene.picture, None, fx=ZOOM, fy=ZOOM, interpolation=cv2.INTER_CUBIC)):
+        at = np.divide(die.at, ZOOM)
+        near = [each.value for each in scene.labels if dist(at, (each.x, each.y)) < each.side_px / 2]
+        if near or die.side_px > 25:  # dice that are too small to be labelled are not held against it
+            verdict = "right" if die.value in near else "wrong"
+            marks.update([(min(int(10 * die.confidence), 9), verdict), *[verdict] * die.sure])
+    return marks
+
+
+def report_unseen():
+    marks = {False: Counter(), True: Counter()}
+    for scene in (next(render_scenes(seed)) for seed in UNSEEN_SEEDS):
+        marks[scene.is_upright] += mark_scene(scene, read_dice)
+    for name, each in zip(("Tilted up to 33°", "Tilted up to 60°"), marks.values(), strict=True):
+        print(f"{name}: of {each['dice']} dice, {each['right']} surely right and {each['wrong']} surely wrong")
+    both = sum(marks.values(), Counter())
+    for tenth in range(5, 10):
+        print(f"Confidence from 0.{tenth}: {both[tenth, 'right']} right, {both[tenth, 'wrong']} wrong")
+
+
 def show(title, row):
     cells = (
         f"{marks['right']}/{marks['photos']} right, {marks['wrong']}/{marks['dice']} wrong, "
@@ -147,7 +176,6 @@ def show(title, row):
 
 
 def main(folders):
-    cv2.setNumThreads(1)
     print(f"{'photos, dice, CPU each':24}", *(f"{name:>40}" for name in READERS))
     rows = []
     for folder in folders:
@@ -157,4 +185,8 @@ def main(folders):
 
 
 if __name__ == "__main__":
-    main([Path(word) for word in sys.argv[1:]] or sys.exit(__doc__))
+    cv2.setNumThreads(1)
+    if sys.argv[1:]:
+        main([Path(word) for word in sys.argv[1:]])
+    else:
+        report_unseen()

@@ -1,5 +1,7 @@
 """Dice at the live table: the switch, the set-up advice, a throw's picture, and saving one that was misread."""
 
+import math
+
 import pytest
 from playwright.sync_api import expect
 
@@ -56,6 +58,13 @@ def test_it_says_when_dice_are_too_small_or_have_no_room(board_px, die_px, advic
     still = Still(frame(), scene().colours, Board.from_corners([(10, 10), (far, 10), (far, far), (10, far)], 6))
     for dice in ([], [Die(3, (700, 300), die_px, 1)]):
         assert [word for word in ("small", "room") if word in " ".join(dice_advice(still, dice))] == advice
+
+
+@pytest.mark.parametrize(("elevation_deg", "is_too_low"), [(65, False), (45, True)])
+def test_it_says_when_the_camera_is_too_low_to_read_dice(elevation_deg, is_too_low):
+    near = 100 + 400 * math.sin(math.radians(elevation_deg))
+    board = Board.from_corners([(50, 100), (390, 100), (450, near), (-10, near)])
+    assert any("too low" in each for each in dice_advice(Still(frame(), scene().colours, board), [])) == is_too_low
 
 
 @pytest.mark.browser

@@ -1,6 +1,7 @@
 """Dice in one picture. All are rendered, from seeds that the network was not trained on."""
 
 import json
+from collections import Counter
 from dataclasses import replace
 from math import dist
 
@@ -10,19 +11,20 @@ import pytest
 
 from calibration.dice import read_dice
 from companion.cli import main
+from tests.benchmarks.dice import mark_scene
 from tests.calibration.camera import POSITION, frame, scene
 from tests.calibration.reading.scenes import noisy
+from training.dice.clutter import add_coin, add_counter, add_figure, add_tray
 from training.dice.cube import Make, render_die
-from training.dice.hard_scenes import add_figure, add_struck_coin, render_hard_scene
-from training.dice.scenes import paste, render_scene
-from training.dice.surfaces import add_coin, add_mini, fill, noise, oval
+from training.dice.scenes import paste, render_scenes
+from training.dice.surfaces import fill, noise, oval
 
 UNSEEN_SEED = 10**6
 FELT = (0.05, 0.2, 0.04)
 
 
 def make(body, pip):
-    return Make(np.float32(body), np.float32(pip), None, 0, 0.2, 0.5, 0.2, (), 1.55, 0.15, 0.3)
+    return Make(np.float32(body), np.float32(pip))
 
 
 WHITE = make((0.8, 0.8, 0.8), (0.02, 0.02, 0.02))
@@ -30,6 +32,7 @@ MAKES = {
     "white": WHITE,
     "black": make((0.02, 0.02, 0.02), (0.8, 0.8, 0.8)),
     "large red one": replace(WHITE, ace_radius=0.4, red_faces=(1, 4)),
+    "small pips": replace(WHITE, pip_radius=0.11, ace_radius=0.11),
     "wooden": replace(make((0.2, 0.4, 0.6), (0.02, 0.02, 0.02)), vein=np.float32((0.14, 0.28, 0.45))),
     "marbled": replace(make((0.5, 0.12, 0.02), (0.8, 0.8, 0.8)), vein=np.float32((0.6, 0.3, 0.2))),
     "translucent": replace(make((0.02, 0.02, 0.5), (0.8, 0.8, 0.8)), translucency=0.6),
@@ -49,7 +52,7 @@ def tray(dice, kind=WHITE, side_px=40, size=360, tilt_deg=15):
     random = np.random.default_rng(UNSEEN_SEED)
     picture = felt(size, random)
     for (x, y), value in dice.items():
-        paste(picture, render_die(kind, value, side_px, np.radians(tilt_deg), random), x, y)
+        paste(picture, render_die(kind, value, side_px, np.radians(tilt_deg), 0, random), x, y)
     return developed(picture)
 
 
@@ -70,8 +73,27 @@ def test_a_die_of_any_size_is_one_die(side_px):
     assert labels(read_dice(tray({(180, 180): 5}, side_px=side_px))) == ["5"]
 
 
-def test_side_faces_are_not_counted():
-    assert labels(read_dice(tray({(70, 90): 1, (180, 250): 2, (290, 90): 3}, tilt_deg=30))) == ["1", "2", "3"]
+@pytest.mark.parametrize("kind", ["white", "black"])
+def test_the_top_is_read_and_not_a_side(kind):
+    dice = {(10 + 48 * value, 80 + 150 * (value % 2)): value for value in range(1, 7)}
+    assert labels(read_dice(tray(dice, MAKES[kind], side_px=46, tilt_deg=30))) == list("123456")
+
+
+@pytest.mark.parametrize("quarters", range(4))
+def test_a_frame_on_its_side_is_answered_in_its_own_pixels(quarters):
+    upright, marks = tray({(90, 60): 5}, tilt_deg=48)[:200], np.zeros((200, 360))
+    marks[60, 90] = 1
+    [die], [(y, x)] = read_dice(np.rot90(upright, -quarters), quarters), np.argwhere(np.rot90(marks, -quarters))
+    assert die.label == "5" and dist(die.at, (x, y)) < 6
+
+
+def test_a_tray_with_one_die_in_it_is_not_a_one():
+    random = np.random.default_rng(UNSEEN_SEED)
+    picture = np.full((560, 560, 3), 0.03, np.float32)
+    fill(picture, oval(np.array([280, 280]), 150, 1.2, 0.1, 0.02), np.float32((0.05, 0.1, 0.25)))
+    fill(picture, oval(np.array([280, 280]), 135, 1.2, 0.1, 0.02), np.float32(FELT))
+    paste(picture, render_die(MAKES["small pips"], 3, 40, 0.3, 0, random), 285, 275)
+    assert labels(read_dice(developed(picture))) == ["3"]
 
 
 def test_dice_that_touch_are_read_apart():
@@ -83,21 +105,13 @@ def test_a_die_cut_by_the_edge_is_never_sure(x):
     assert not any(die.sure for die in read_dice(tray({(x, 60): 4, (x, 180): 2, (x, 300): 6})))
 
 
-def test_a_region_is_searched_alone_and_answers_in_the_frames_pixels():
-    picture = tray({(50, 50): 3, (300, 250): 4})
-    [die] = read_dice(picture, side_px=45, region=(240, 190, 500, 120))
-    assert die.label == "4" and dist(die.at, (300, 250)) < 6
-    assert labels(read_dice(picture, region=(-40, -40, 150, 150))) == ["3"]
+@pytest.mark.parametrize("shape", [(0, 0), (3, 200), (34, 34)])
+def test_a_picture_with_no_room_for_a_die_has_none(shape):
+    assert read_dice(np.zeros((*shape, 3), np.uint8)) == []
 
 
-@pytest.mark.parametrize("region", [(400, 0, 50, 50), (-90, -90, 50, 50), (50, 50, 0, 0), (50, 50, 3, 200)])
-@pytest.mark.parametrize("side_px", [None, 40])
-def test_a_region_with_no_room_for_a_die_has_none(region, side_px):
-    assert read_dice(tray({(50, 50): 3}), side_px, region) == []
-
-
-@pytest.mark.parametrize("add", [add_coin, add_struck_coin, add_mini, add_figure])
-def test_coins_bases_and_minis_are_not_dice(add):
+@pytest.mark.parametrize("add", [add_coin, add_counter, add_figure, add_tray])
+def test_coins_counters_minis_and_trays_are_not_dice(add):
     random = np.random.default_rng(UNSEEN_SEED)
     picture = felt(360, random)
     for x, y in np.ndindex(4, 4):
@@ -118,16 +132,11 @@ def test_a_die_among_minis_is_read_from_a_renderer_that_it_never_saw():
     assert [die.value for die in read_dice(picture) if die.sure] == [3]
 
 
-@pytest.mark.parametrize("render", [render_scene, render_hard_scene])
-def test_in_clutter_and_bad_light_a_die_is_unread_rather_than_wrong(render):
-    dice = right = wrong = 0
-    for seed in range(UNSEEN_SEED, UNSEEN_SEED + 25):
-        picture, truth = render(seed)
-        dice += len(truth)
-        for die in read_dice(picture, side_px=23):
-            true = any(each.value == die.value and dist(die.at, (each.x, each.y)) < 8 for each in truth)
-            right, wrong = right + (die.sure and true), wrong + (die.sure and not true)
-    assert right >= 0.5 * dice > 0 and wrong <= 0.02 * dice
+@pytest.mark.slow
+def test_in_clutter_and_bad_light_a_die_is_unread_rather_than_wrong():
+    scenes = (next(render_scenes(UNSEEN_SEED + n)) for n in range(40))
+    marks = sum((mark_scene(each, read_dice) for each in scenes if not each.is_upright), Counter())
+    assert marks["right"] >= 0.5 * marks["dice"] > 0 and marks["wrong"] <= 0.02 * marks["dice"], marks
 
 
 def test_the_command_answers_in_the_files_pixels_and_goes_on_past_a_bad_file(tmp_path, capsys):
