@@ -79,7 +79,7 @@ class ThrowWatcher:
         """Whether something is moving in view, so that no frame should be missed."""
         self._foreground: Foreground | None = None
         self._frame: Frame = np.zeros((0, 0, 3), np.uint8)
-        self._previous = self._frame
+        self._previous: Frame = self._frame
         self._board: Board | None = None
         self._tracks: list[Track] = []
         self._tumbling_since: float | None = None
