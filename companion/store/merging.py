@@ -14,7 +14,7 @@ from companion.engine.errors import Stale
 from companion.engine.revisions import new_id
 from companion.store import Store
 from companion.store.matches import OLD_ID_DIGITS, ORIGIN, Listing, Origin, Unreadable
-from companion.store.staging import MATCH_TABLES, Write, copy_rows, publish, staged
+from companion.store.staging import MATCH_TABLES, STAGED, Write, copy_rows, publish, staged
 
 MAX_LETTERS = 2000
 """Of a note or a caption."""
@@ -101,6 +101,7 @@ def merge_matches(store: Store, writes: Iterable[Write], placements: list[Placem
                 if table in ("holds", "marks"):  # what was held in mind is of an earlier moment
                     sql.execute(f"DELETE FROM {table} WHERE match_id = ?", (match_id,))
                 sql.execute(f"UPDATE {table} SET match_id = ? WHERE match_id = ?", (match_id, each.tail))
+            store.documents.remove(STAGED, each.tail or match_id)
             if each.origin not in (None, Origin(match_id, match_id)):
                 store.documents.put(ORIGIN, match_id, each.origin)
         publish(store, [each.listing for each in changed])

@@ -95,7 +95,6 @@ def publish(store: Store, listings: list[Listing]) -> None:
             f" ON CONFLICT (id) DO UPDATE SET {updates}",
             (rows,),
         )
-        sql.execute("DELETE FROM documents WHERE kind = ? AND key IN (SELECT id FROM matches)", (STAGED,))
 
 
 def erase(store: Store, match_id: str) -> None:

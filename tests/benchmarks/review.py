@@ -14,7 +14,7 @@ import sys
 import time
 from collections import defaultdict
 from contextlib import closing
-from itertools import count, pairwise
+from itertools import count, islice, pairwise
 from math import sqrt
 from pathlib import Path
 from random import Random
@@ -208,18 +208,19 @@ def calibration():
 
 
 def scenario_calibration():
-    """What the evaluator would say at the opening of 30 random scenarios, beside 12 games of each. None is shown."""
-    gaps = []
-    for number in range(30):
-        random = Random(f"scenario calibration {number}")
-        setup = any_scenario_match(random).setup
-        said = fmean(win_chance(start(setup).but(side=side)) for side in SIDES)
-        gaps.append((said, fmean(RESULTS[play_game(setup, game).winner] for game in range(12))))
-    luck = fmean(won * (1 - won) / 11 for _, won in gaps)
-    error = sqrt(max(0, fmean((said - won) ** 2 for said, won in gaps) - luck))
-    wrong = sum(abs(said - won) > 0.3 for said, won in gaps)
-    report("root mean square error, less the games' own luck", f"{error * 100:.0f} points")
-    report("scenarios that it has wrong by over 30 points", f"{wrong} of {len(gaps)}")
+    """What the evaluator would say at the opening of random scenarios, beside 12 games of each. It is never shown."""
+    for kind, is_even in (("any warbands", False), ("as many minis a side", True)):
+        random = Random(f"scenario calibration, {kind}")
+        setups = (any_scenario_match(random).setup for _ in count())
+        pairs = []
+        for setup in islice((each for each in setups if not is_even or len(each.ids("A")) == len(each.ids("B"))), 60):
+            said = fmean(win_chance(start(setup).but(side=side)) for side in SIDES)
+            pairs.append((said, fmean(RESULTS[play_game(setup, game).winner] for game in range(12))))
+        luck = fmean(won * (1 - won) / 11 for _, won in pairs)
+        error = sqrt(max(0, fmean((said - won) ** 2 for said, won in pairs) - luck))
+        said, won = max(pairs, key=lambda pair: abs(pair[0] - pair[1]))
+        report(f"{kind}: RMS error, less the games' luck", f"{error * 100:.0f} points")
+        report(f"  the worst of {len(pairs)}", f"said {said:.0%}, won {won:.0%}")
 
 
 def mistakes():

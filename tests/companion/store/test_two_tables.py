@@ -15,7 +15,7 @@ from companion.library.standings import Standings
 from companion.store.backup import CACHES, PRIVATE, kept_files
 from companion.store.pictures import PICTURES, Pictures
 from companion.store.recovery import open_store
-from companion.store.staging import MATCH_TABLES
+from companion.store.staging import MATCH_TABLES, STAGED
 from companion.table import Table
 from tests.companion.report.matches import SKIRMISH, do, skirmish
 from tests.web.site import client_for
@@ -144,6 +144,7 @@ class Club:
         assert sum(each.played for each in tables.players) == 2 * len({self.ending(each) for each in finished})
         minis = [mini["id"] for each in self.store.documents.all("teeny-warband").values() for mini in each["minis"]]
         assert len(minis) == len(set(minis))
+        assert self.store.documents.keys(STAGED) == []
 
     def ending(self, match_id):
         return self.store.matches.load(match_id).now.entry
@@ -176,7 +177,7 @@ def replace(club, file, everything):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 14, 41])
 def test_whatever_two_tables_do(seed, tmp_path, no_child):
     random, serial, files, backups = Random(seed), count(), [], []
     edits = [Club.start, Club.play_on, Club.photograph, Club.delete_match, Club.delete_item]
