@@ -3,8 +3,10 @@
 import asyncio
 import secrets
 import threading
-from collections.abc import AsyncGenerator, Callable
-from contextlib import suppress
+import time
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import dropwhile, islice
 from typing import Any
 
@@ -110,7 +112,26 @@ def _shown(live: LiveMatch) -> MatchUpdate:
 
 def blueprint(table: Table, access: Access) -> Blueprint:
     routes = Blueprint("events", __name__, url_prefix="/api/table")
-    updates = UpdateEncoder()
+    updates, changes = UpdateEncoder(), _Changes(table)
+
+    async def stream(watch_key: str) -> AsyncGenerator[bytes, None]:
+        """Runs on the server's event loop, and sleeps until the table changes or a heartbeat is due."""
+        ends, serial = time.monotonic() + MAX_STREAM_SECONDS, -1
+        with changes.listen() as changed:
+            while time.monotonic() < ends:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(HEARTBEAT_SECONDS):
+                        await changed.wait()
+                changed.clear()
+                snapshot = table.snapshot
+                if access.watch_key != watch_key:  # the code has changed
+                    break
+                if snapshot.serial > serial:
+                    serial = snapshot.serial
+                    yield b"data: " + updates.encoded(snapshot) + b"\n\n"
+                else:
+                    yield b"event: beat\ndata:\n\n"  # a script cannot see a comment, and the page listens for silence
+        yield b"event: again\ndata:\n\n"
 
     @routes.get("")
     def poll() -> Response:
@@ -121,32 +142,36 @@ def blueprint(table: Table, access: Access) -> Blueprint:
 
     @routes.get("/events")
     def events() -> Response:
-        key = access.watch_key
         if request.method == "GET":
-            request.environ[STREAMED_BODY] = _stream(table, updates, is_allowed=lambda: access.watch_key == key)
+            request.environ[STREAMED_BODY] = stream(access.watch_key)
         return Response(iter(()), mimetype="text/event-stream")  # an iterator, so that it states no length
 
     return routes
 
 
-async def _stream(table: Table, updates: UpdateEncoder, is_allowed: Callable[[], bool]) -> AsyncGenerator[bytes, None]:
-    """Runs on the server's event loop, and sleeps until the table changes or a heartbeat is due."""
-    loop, changed, serial = asyncio.get_running_loop(), asyncio.Event(), -1
-    ends = loop.time() + MAX_STREAM_SECONDS
-    changed.set()
-    with table.subscribed(lambda: loop.call_soon_threadsafe(changed.set)):
-        while loop.time() < ends:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(HEARTBEAT_SECONDS):
-                    await changed.wait()
-                await asyncio.sleep(GIVE_WAY_SECONDS)
-            changed.clear()
-            snapshot = table.snapshot
-            if not is_allowed():
-                break
-            if snapshot.serial > serial:
-                serial = snapshot.serial
-                yield b"data: " + updates.encoded(snapshot) + b"\n\n"
-            else:
-                yield b"event: beat\ndata:\n\n"  # a script cannot see a comment, and the page listens for silence
-    yield b"event: again\ndata:\n\n"
+class _Changes:
+    """Wakes every stream when the table changes. The writer pays for one call, however many phones are listening."""
+
+    def __init__(self, table: Table) -> None:
+        self._table, self._subscription = table, ExitStack()
+        self._listeners: set[asyncio.Event] = set()
+
+    @contextmanager
+    def listen(self) -> Iterator[asyncio.Event]:
+        """Gives an event that is set now, and again at each change. Use it only on the server's loop."""
+        if not self._listeners:
+            loop = asyncio.get_running_loop()
+            wake_soon = partial(loop.call_soon_threadsafe, loop.call_later, GIVE_WAY_SECONDS, self._wake)
+            self._subscription.enter_context(self._table.subscribed(wake_soon))
+        self._listeners.add(changed := asyncio.Event())
+        changed.set()
+        try:
+            yield changed
+        finally:
+            self._listeners.remove(changed)
+            if not self._listeners:
+                self._subscription.close()
+
+    def _wake(self) -> None:
+        for changed in self._listeners:
+            changed.set()

@@ -23,6 +23,7 @@ def test_a_hundred_phones_each_hear_of_a_command_and_hold_no_thread(serve, table
         streams = [stack.enter_context(site.open("GET", EVENTS)) for _ in range(100)]
         assert [next_update(stream)["match"]["revision"] for stream in streams] == [4] * 100
         assert threading.active_count() < threads + 20
+        assert len(table._subscribers) == 1
         site.call("POST", f"/api/matches/{match_id}/commands", {"do": "draw"})
         assert [next_update(stream)["match"]["outline"]["winner"] for stream in streams] == ["draw"] * 100
 
