@@ -1,6 +1,7 @@
 """Backup and restore from the phone."""
 
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -31,7 +32,7 @@ class _Outcome(Struct):
     error: str | None = None
 
 
-def blueprint(table: Table, settings: Path | None = None) -> Blueprint:
+def blueprint(table: Table, read_settings: Callable[[], str] = str) -> Blueprint:
     """A backup holds deleted matches and every picture, so none of this is for watchers."""
     pages, store, latest = Blueprint("backup", __name__), table.store, _Outcome()
     blurb = "Keep a copy of every match, or bring one back."
@@ -59,7 +60,7 @@ def blueprint(table: Table, settings: Path | None = None) -> Blueprint:
         nonlocal latest
         cleanup = ExitStack()
         try:
-            backed_up, chunks = cleanup.enter_context(back_up(store.folder, settings))
+            backed_up, chunks = cleanup.enter_context(back_up(store.folder, read_settings))
         except CompanionError as error:
             latest = _Outcome(latest.serial + 1, error=str(error))
             raise

@@ -46,10 +46,7 @@ class LiveCamera:
         self._why_lost = NO_CAMERA
         self._unusable: str | None = None
         """What is wrong with the saved calibration, which is left as it is until the players change something."""
-        try:
-            self.calibration = load_calibration(documents)
-        except Malformed as error:
-            self.calibration, self._unusable = Calibration(), str(error)
+        self._load_calibration()
         self._expected: tuple[Names, Rows | None] = self.calibration.names, None
         self._pinned = False
         """Whether corners that were placed by hand are known to fit the picture."""
@@ -165,6 +162,24 @@ class LiveCamera:
                 self._change(structs.replace(self.calibration, mirrored=mirrored, board=None, landmark=None))
                 self.still = self.still and Still(cv2.flip(self.still.frame, 1), self.still.colours)
 
+    def reload(self) -> None:
+        """Takes up the stored calibration, for when a backup has replaced it."""
+        with self._lock:
+            self._load_calibration()
+            self._pinned, self.revision = False, self.revision + 1
+            self._watcher = self._new_watcher()
+
+    def _load_calibration(self) -> None:
+        self._stored = self._documents.get(*DOCUMENT)
+        try:
+            self.calibration, self._unusable = load_calibration(self._documents), None
+        except Malformed as error:
+            self.calibration, self._unusable = Calibration(), str(error)
+
+    def _store(self, calibration: Calibration) -> None:
+        self._documents.put(*DOCUMENT, calibration)
+        self._stored = self._documents.get(*DOCUMENT)
+
     def _adapt_to(self, frame: Frame) -> None:
         """A new match's colours, another camera, or a picture that bears out the saved corners needs a new watcher."""
         calibration, (height, width) = self.calibration, frame.shape[:2]
@@ -179,7 +194,7 @@ class LiveCamera:
 
     def _change(self, calibration: Calibration, pinned: bool = False) -> None:
         """Stores and applies a player's adjustment. Raises StorageError."""
-        self._documents.put(*DOCUMENT, calibration)
+        self._store(calibration)
         self.calibration, self._unusable, self._pinned = calibration, None, pinned
         self.revision += 1
         self._watcher = self._new_watcher()
@@ -190,8 +205,10 @@ class LiveCamera:
             return
         self.calibration = calibration
         try:
-            if not self._unusable:
-                self._documents.put(*DOCUMENT, calibration)
+            if self._documents.get(*DOCUMENT) != self._stored:  # a restore has just brought another
+                self.reload()
+            elif not self._unusable:
+                self._store(calibration)
         except StorageError as error:
             log.warning("The calibration was not saved. %s", error)
 

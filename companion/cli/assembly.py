@@ -17,13 +17,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, Self, TypeVar
 
-from companion.cli.settings import Settings
+from companion.cli.settings import Settings, read_without_passwords
 from companion.engine.signals import Button, Press, Tick
 from companion.panel import Panel, notices
 from companion.panel.notices import Hotspot, Invitation
 from companion.store import CASES
 from companion.store.pictures import PICTURES
 from companion.store.recovery import open_store
+from companion.store.referees import REPLACEMENT
 from companion.table import Table
 from hardware.health import Device, DeviceError
 from hardware.host import HOTSPOT_ADDRESS, Systemd, address_for_phones, is_a_pi, open_pins, power_off, tune_malloc
@@ -158,6 +159,7 @@ class Assembly:
                     self._update_address()
                 if time.monotonic() >= tick_due:
                     tick_due = time.monotonic() + TICK_SECONDS
+                    self._follow_replacement()
                     self._check_devices()
                     self._report_obstruction()
                     self.table.on_signal(Tick(self._clock()))
@@ -224,6 +226,7 @@ class Assembly:
 
         cv2.setNumThreads(1)  # the other cores are for the buttons, the page and the review
         data, documents, rig = self._settings.data, self.table.store.documents, self.rig
+        self._replacement = documents.get(*REPLACEMENT)
         self._camera = LiveCamera(documents, data.path / CASES)
         self._selector = None
         if self._settings.camera.source != "none":
@@ -255,7 +258,7 @@ class Assembly:
             library.blueprint(self.table, self._reviewer, self._pictures),
             camera.blueprint(self._camera, self.table, self._selector),
             panel.blueprint(self.panel, self._on_page_press, as_png, self._recording),
-            backup.blueprint(self.table, self._settings_file),
+            backup.blueprint(self.table, partial(read_without_passwords, self._settings_file)),
             doctor.blueprint(build_doctor(self._settings, self.rig)),
         ]
 
@@ -281,6 +284,14 @@ class Assembly:
     def _on_double_press(self, presses: DoublePress) -> None:
         self.rig.wake()
         self.panel.toast(*notices.two_at_once(presses.counted), cue="refused")
+
+    def _follow_replacement(self) -> None:
+        """Sets the camera up as a backup had it, once that backup has replaced everything."""
+        before, self._replacement = self._replacement, self.table.store.documents.get(*REPLACEMENT)
+        if self._replacement != before:
+            self._camera.reload()
+            if self._selector:
+                self._selector.reload()
 
     def _check_devices(self) -> None:
         """Tells the players of a stuck button, a lost camera or pictures that stop. The doctor has the rest."""

@@ -2,10 +2,11 @@
 
 import argparse
 import sys
+from functools import partial
 from pathlib import Path
 
 from companion.cli.files import printable, replacing
-from companion.cli.settings import INSTALLED, add_settings_argument, load_settings
+from companion.cli.settings import INSTALLED, add_settings_argument, load_settings, read_without_passwords
 from companion.engine.errors import NotFound
 from companion.store import DATABASE
 from companion.store.backup import back_up
@@ -22,8 +23,8 @@ def run(arguments: argparse.Namespace) -> None:
     if not (folder / DATABASE).exists():
         raise NotFound(f"There is no table's data in {folder}. Name its folder with --data.")
     beside = None if arguments.file.is_char_device() or arguments.file.is_fifo() else arguments.file.resolve().parent
-    with replacing(arguments.file) as out, back_up(folder, arguments.settings or INSTALLED, beside) as made:
-        backed_up, chunks = made
+    read_settings = partial(read_without_passwords, arguments.settings or INSTALLED)
+    with replacing(arguments.file) as out, back_up(folder, read_settings, beside) as (backed_up, chunks):
         out.writelines(chunks)
     print(f"{arguments.file} holds everything in {folder} but its join code. Matches: {backed_up.matches}.")
     warn(backed_up.warnings)

@@ -55,6 +55,13 @@ class CameraSelector:
             self.chosen = camera
             self.feed.reopen()
 
+    def reload(self) -> None:
+        """Takes up the stored choice, for when a backup has replaced it."""
+        with self._lock:
+            if (camera := self._load_choice()) != self.chosen:
+                self.chosen = camera
+                self.feed.reopen()
+
     def settle(self) -> None:
         self.feed.settle()
 

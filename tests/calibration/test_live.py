@@ -38,6 +38,13 @@ def test_a1_is_kept_when_the_camera_comes_back_at_another_size(camera):
     assert camera.shows(cv2.resize(frame(), (1280, 960))) == TURNED
 
 
+def test_a_calibration_that_a_restore_brings_is_taken_up_and_not_written_over(camera, switch_on):
+    (other := switch_on()).shows(frame())
+    other.eye.turn()
+    camera.shows(frame())
+    assert camera.shows(frame()) == switch_on().shows(frame()) == TURNED
+
+
 def test_starting_afresh_forgets_a1_for_good(camera, switch_on):
     camera.shows(frame())
     camera.eye.turn()

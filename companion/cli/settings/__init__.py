@@ -11,10 +11,23 @@ from companion.cli.settings.parsing import TomlFile, parse_settings
 from companion.cli.settings.values import APPLICATION, PATH_PATTERN, Settings
 from companion.engine.errors import Refused
 
-__all__ = ["INSTALLED", "PATTERN", "Settings", "add_settings_argument", "load_settings", "resolve_source"]
+__all__ = [
+    "INSTALLED",
+    "PATTERN",
+    "Settings",
+    "add_settings_argument",
+    "load_settings",
+    "read_without_passwords",
+    "resolve_source",
+]
 
 PATTERN = Path(__file__).with_name("settings.toml")
 INSTALLED = Path("/etc", APPLICATION, "settings.toml")
+
+_STRING = "|".join((r'""".*?"{3,5}', r"'''.*?'{3,5}", r'"(?:\\.|[^"\\\n])*"', r"'[^'\n]*'"))
+_SETTING = re.compile(rf"""(?P<key>password|source)["']?\s*=\s*(?P<value>{_STRING})""", re.IGNORECASE | re.DOTALL)
+_STREAM = re.compile(r"""["'\s]*(\w+://)(?:[^/?]*@)?([^/?#@"']*)[^@]*""")
+_IN_A_COMMENT = re.compile(r"""://(?:\S*@)?([^\s/?#"']*)[^\s"']*""")
 
 
 def add_settings_argument(parser: ArgumentParser) -> None:
@@ -42,3 +55,23 @@ def resolve_source(source: str, folder: Path) -> str:
 
 def _resolve_path(path: str, folder: Path) -> str:
     return str(folder.absolute() / os.path.expanduser(path))  # noqa: PTH111 (Path's raises on ~nobody)
+
+
+def read_without_passwords(path: Path | None) -> str:
+    """A settings file as a backup holds it, with its comments and its layout. It is empty if there is no file.
+
+    Of a stream's address it keeps only the host, since any other part may hold a password. It reads the text and not
+    the parsed settings, since an old password is often left in a comment.
+    """
+    settings = path.read_text("utf-8") if path and path.exists() else ""
+    stripped = _SETTING.sub(lambda found: found[0].removesuffix(found["value"]) + _strip(*found.groups()), settings)
+    return _IN_A_COMMENT.sub(r"://\1", stripped)
+
+
+def _strip(key: str, value: str) -> str:
+    if key.lower() == "password":
+        return '""'
+    if "://" not in value:
+        return value
+    stream = _STREAM.fullmatch(value)
+    return f'"{stream[1]}{stream[2]}"' if stream else '"auto"'

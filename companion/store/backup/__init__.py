@@ -1,10 +1,9 @@
 """Everything that the table keeps, but for its secrets, as one zip file. Making one never holds up a match."""
 
 import os
-import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -40,7 +39,7 @@ class BackedUp(Struct):
 
 @contextmanager
 def back_up(
-    folder: Path, settings: Path | None = None, beside: Path | None = None
+    folder: Path, read_settings: Callable[[], str] = str, beside: Path | None = None
 ) -> Iterator[tuple[BackedUp, Iterator[bytes]]]:
     """Gives a backup of a data folder, a piece at a time. It writes nothing there unless the disk has room.
 
@@ -53,10 +52,10 @@ def back_up(
         backed_up = jobs.run(_copy_and_verify, folder, scratch, what="The backup")
         (scratch / MANIFEST).write_text(f'{{"format":{FORMAT}}}')
         try:
-            if settings and settings.exists():
-                (scratch / SETTINGS).write_text(strip_passwords(settings.read_text("utf-8")), "utf-8")
+            if settings := read_settings():
+                (scratch / SETTINGS).write_text(settings, "utf-8")
         except (OSError, UnicodeError):
-            backed_up.warnings.append(f"{settings} cannot be read, and is left out.")
+            backed_up.warnings.append("The settings cannot be read, and are left out.")
         files = [(name, scratch / name) for name in (MANIFEST, DATABASE, SETTINGS)]
         yield backed_up, zip_chunks([*files, *kept_files(folder).items()])
 
@@ -113,28 +112,3 @@ def _copy_and_verify(folder: Path, scratch: Path) -> BackedUp:
         copy.database.rows("VACUUM INTO ?", str(scratch / DATABASE))  # which leaves no trace of a deleted row
     path.unlink()
     return BackedUp(len(listings), shorten(warnings), verified)
-
-
-_STRING = "|".join((r'""".*?"{3,5}', r"'''.*?'{3,5}", r'"(?:\\.|[^"\\\n])*"', r"'[^'\n]*'"))
-_SETTING = re.compile(rf"""(?P<key>password|source)["']?\s*=\s*(?P<value>{_STRING})""", re.IGNORECASE | re.DOTALL)
-_STREAM = re.compile(r"""["'\s]*(\w+://)(?:[^/?]*@)?([^/?#@"']*)[^@]*""")
-_IN_A_COMMENT = re.compile(r"""://(?:\S*@)?([^\s/?#"']*)[^\s"']*""")
-
-
-def strip_passwords(settings: str) -> str:
-    """Takes the passwords out of a settings file, and leaves its comments and its layout as they are.
-
-    Of a stream's address it keeps only the host, since any other part may hold a password. It reads the text and not
-    the parsed settings, since an old password is often left in a comment.
-    """
-    stripped = _SETTING.sub(lambda found: found[0].removesuffix(found["value"]) + _strip(*found.groups()), settings)
-    return _IN_A_COMMENT.sub(r"://\1", stripped)
-
-
-def _strip(key: str, value: str) -> str:
-    if key.lower() == "password":
-        return '""'
-    if "://" not in value:
-        return value
-    stream = _STREAM.fullmatch(value)
-    return f'"{stream[1]}{stream[2]}"' if stream else '"auto"'

@@ -4,6 +4,7 @@ import resource
 import subprocess
 import zipfile
 from io import BytesIO
+from operator import itemgetter
 
 import cv2
 import msgspec
@@ -15,6 +16,7 @@ from companion.cli.camera_selector import DOCUMENT
 from companion.cli.settings import values
 from companion.games.teeny.presets import PRESETS
 from companion.store.recovery import open_store
+from hardware.cameras import BY_NAME
 from tests.calibration.camera import EMPTY, POSITION, TURNED, covered, frame
 from tests.companion.cli.box import Box
 from tests.companion.cli.program import COMPANION, NO_DEVICES, Program, serve_flags
@@ -95,6 +97,17 @@ def test_a_streams_password_is_on_no_page_and_in_no_log(flags, webcams, stream):
     for words in map(str, told):
         assert stream.host in words
         assert "hunter2" not in words
+
+
+def test_a_running_table_that_is_replaced_takes_up_the_backups_camera_and_calibration(tmp_path, no_child):
+    with Box(tmp_path, camera=values.Camera(source := str(tmp_path / "unplugged"))) as box:
+        documents = box.assembly.table.store.documents
+        documents.put(*DOCUMENT, {"camera": f"{BY_NAME}Spare", "instead_of": source})
+        box.call("/camera/mirror", {"mirrored": True})
+        backup = box.call("/api/backup")
+        box.call("/camera/mirror", {"mirrored": False})
+        box.call("/api/backup?mode=replace", backup)
+        eventually(lambda: itemgetter("mirrored", "camera")(box.call("/camera/status")) == (True, f"{BY_NAME}Spare"))
 
 
 def test_a_source_that_is_mistyped_is_refused_without_its_password():

@@ -3,6 +3,7 @@ from contextlib import closing
 
 import pytest
 
+from companion.cli.settings import read_without_passwords
 from companion.engine.signals import Press
 from companion.store.backup import back_up
 from companion.store.recovery import open_store
@@ -34,5 +35,5 @@ def put_picture(store, match_id, revision, data):
 
 
 def backup_of(store, settings=None):
-    with back_up(store.folder, settings) as (_, chunks):
+    with back_up(store.folder, lambda: read_without_passwords(settings)) as (_, chunks):
         return io.BytesIO(b"".join(chunks))
