@@ -28,7 +28,8 @@
 static int is_device(const char *path) { return STARTS(path, "/dev/gpiochip") || STARTS(path, "/dev/i2c-"); }
 
 static const char *redirect(const char *path, char buffer[PATH_MAX]) {
-    if (!is_device(path) && !STARTS(path, "/proc/device-tree/") && strcmp(path, "/dev") != 0) return path;
+    int is_of_pi = STARTS(path, "/proc/device-tree/") || strcmp(path, "/proc/meminfo") == 0 || strcmp(path, "/dev") == 0;
+    if (!is_device(path) && !is_of_pi) return path;
     snprintf(buffer, PATH_MAX, "%s%s", getenv("SIMULATED_PI"), path);
     return buffer;
 }

@@ -91,6 +91,7 @@ class SimulatedPi(ExitStack):
         self.root = Path(self.enter_context(tempfile.TemporaryDirectory()))  # a socket's path must be short
         self._write("proc/device-tree/model", f"{self.model.name}\0".encode())
         self._write("proc/device-tree/system/linux,revision", self.model.revision.to_bytes(4))
+        (self.root / "proc/meminfo").symlink_to("/proc/meminfo")
         # On a Pi the menu offers to shut down, which must never reach this computer's own systemctl.
         self._write("bin/systemctl", f'#!/bin/sh\necho "$@" >> {self.root}/systemctl.log\n'.encode()).chmod(0o755)
         source, library = Path(__file__).with_suffix(".c"), self.root / "simulated_pi.so"
@@ -120,6 +121,13 @@ class SimulatedPi(ExitStack):
         process = self.enter_context(subprocess.Popen([sys.executable, "-uc", script], env=environment, **pipes))
         self.callback(process.kill)
         return process
+
+    def set_free_memory(self, megabytes):
+        """From now on the kernel says that this much is available, in place of what this computer has."""
+        sizes = dict.fromkeys(("Buffers", "Cached", "Shmem", "Active", "Inactive"), 0)
+        sizes |= {"MemTotal": 2**19} | dict.fromkeys(("MemFree", "MemAvailable"), max(1, round(megabytes * 2**10)))
+        text = "".join(f"{name}: {kilobytes} kB\n" for name, kilobytes in sizes.items())
+        self._write("proc/meminfo.new", text.encode()).replace(self.root / "proc/meminfo")
 
     def set_button(self, button, down):
         """Sends one edge, once the process is listening for it."""
