@@ -129,6 +129,8 @@ HOTSPOT_ADDRESS = "10.42.0.1"
 """The address that NetworkManager gives the Pi when the Pi makes a network of its own."""
 EVERY_ADDRESS = ("0.0.0.0", "::")
 LIKELIEST_FIRST = ("wl", "eth", "en", "usb")
+UNASSIGNED_ADDRESS = "192.0.2.1"
+"""No network has it (RFC 5737), so only the default route leads there."""
 
 
 def address_for_phones(listening_on: str, adapters: Iterable[ifaddr.Adapter] | None = None) -> str | None:
@@ -141,7 +143,20 @@ def address_for_phones(listening_on: str, adapters: Iterable[ifaddr.Adapter] | N
         for ip in adapter.ips
         if isinstance(ip.ip, str) and not (IPv4Address(ip.ip).is_loopback or IPv4Address(ip.ip).is_link_local)
     ]
-    return min(found)[1] if found else None
+    if not found:
+        return None
+    rank, address = min(found)
+    if rank == len(LIKELIEST_FIRST) and len(found) > 1:  # Windows names its adapters by GUIDs, WSL's among them
+        return _find_routed_address() or address
+    return address
+
+
+def _find_routed_address() -> str | None:
+    """This machine's address on its default route. Connecting a UDP socket only looks the route up: nothing is sent."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect((UNASSIGNED_ADDRESS, 9))
+        return str(probe.getsockname()[0])
+    return None
 
 
 def _rank(name: str) -> int:

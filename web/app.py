@@ -1,6 +1,7 @@
 """The Flask app: its own few pages, its errors as a status and one sentence, and the blueprints that it is handed."""
 
 import errno
+import mimetypes
 from collections.abc import Iterable
 from importlib import import_module
 from importlib.util import find_spec
@@ -17,6 +18,10 @@ from web.access import Access, TooManyGuesses
 from web.auth import guard
 from web.bodies import json_response, limit_body
 from web.shell import Link, add_link, get_shell
+
+# Python asks the Windows registry, where a script can be plain text. A browser would then refuse to run it.
+for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+    mimetypes.add_type(kind, suffix)
 
 
 def create_app(table: Table, access: Access, blueprints: Iterable[Blueprint] = ()) -> Flask:

@@ -1,9 +1,14 @@
 """The cameras that OpenCV reads: webcams, MJPEG or RTSP streams such as a phone's, and a recording played live."""
 
 import re
+import ssl
 import sys
 import time
+from http.client import HTTPException
 from pathlib import Path
+from urllib import request
+from urllib.error import HTTPError
+from urllib.parse import unquote, urlsplit
 
 import cv2
 import numpy as np
@@ -64,17 +69,23 @@ class Webcam(_Capture):
                 f"The webcam {label or device} cannot be opened. "
                 "It may be unplugged, in use by another program, or closed to this user."
             )
+        self._is_directshow = WEBCAM_BACKEND == cv2.CAP_DSHOW
         # Each is only a wish: the driver gives the nearest that it has.
         self._capture.set(cv2.CAP_PROP_FOURCC, MJPG)
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, WEBCAM_WIDTH_PIXELS)
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WEBCAM_HEIGHT_PIXELS)
         self._capture.set(cv2.CAP_PROP_FPS, FRAMES_A_SECOND)
+        if self._is_directshow:  # it has reopened the device for the size and the rate, and forgotten the format
+            self._capture.set(cv2.CAP_PROP_FOURCC, MJPG)
+        self._grabbed: Frame | None = None
         self._settling_seconds = settling_seconds
         self._hold_at: float | None = None
         self.settle()
 
     def grab(self) -> None:
         super().grab()
+        if self._is_directshow:  # its grab returns at once, and only its retrieve waits for a frame
+            self._grabbed = super()._decode()
         if self._hold_at is not None and time.monotonic() >= self._hold_at:
             self._set_automatic(False)
             self._hold_at = None
@@ -87,10 +98,14 @@ class Webcam(_Capture):
         self._set_automatic(True)  # the webcam would remember, and the next program would find it out of focus
         super().close()
 
+    def _decode(self) -> Frame | None:
+        return self._grabbed if self._is_directshow else super()._decode()
+
     def _set_automatic(self, automatic: bool) -> None:
         # OpenCV refuses a bool where it wants a number.
         self.can_focus = self._capture.set(cv2.CAP_PROP_AUTOFOCUS, float(automatic))
-        self._capture.set(cv2.CAP_PROP_AUTO_WB, float(automatic))
+        if not self._is_directshow:  # it would write the factory's white balance, not hold the one that it found
+            self._capture.set(cv2.CAP_PROP_AUTO_WB, float(automatic))
 
 
 class Stream(_Capture):
@@ -106,9 +121,7 @@ class Stream(_Capture):
             *(cv2.CAP_PROP_N_THREADS, 1),  # each further thread would hold back one frame
         )
         if not self._capture.isOpened():
-            raise DeviceError(
-                f"No video comes from {redact(address)}. Check that it is streaming, and its address and password."
-            )
+            raise DeviceError(f"No video comes from {redact(address)}. {_diagnose(address, stall_seconds)}")
         # JPEGs stand alone, so they are grabbed undecoded, and those that nobody looks at cost next to nothing.
         self._is_raw = self._capture.get(cv2.CAP_PROP_FOURCC) == MJPG and self._capture.set(cv2.CAP_PROP_FORMAT, -1)
 
@@ -118,6 +131,30 @@ class Stream(_Capture):
             return data
         frame = cv2.imdecode(data, cv2.IMREAD_COLOR)
         return None if frame is None else np.asarray(frame, np.uint8)
+
+
+def _diagnose(address: str, timeout_seconds: float) -> str:
+    """Asks a stream that would not open why, since OpenCV does not say."""
+    parts, unknown = urlsplit(address), "Check that it is streaming, and its address and password."
+    if parts.scheme not in ("http", "https"):
+        return unknown
+    bare = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    logins = request.HTTPPasswordMgrWithDefaultRealm()
+    logins.add_password(None, bare, unquote(parts.username or ""), unquote(parts.password or ""))
+    handlers = request.ProxyHandler({}), request.HTTPBasicAuthHandler(logins), request.HTTPDigestAuthHandler(logins)
+    wrong_path = "There is no stream at that address. A camera app's usually ends in /video."
+    try:
+        with request.build_opener(*handlers).open(bare, timeout=timeout_seconds) as answer:
+            return wrong_path if answer.headers.get_content_maintype() == "text" else "What it sends is not video."
+    except HTTPError as error:
+        error.close()
+        return {401: "It refuses the name or the password.", 404: wrong_path}.get(error.code, unknown)
+    except OSError as error:
+        if isinstance(getattr(error, "reason", None), ssl.SSLCertVerificationError):
+            return "Its certificate is not trusted. Use the app's http:// address instead."
+        return "Nothing answers there. Check that it is streaming, and its address."
+    except (HTTPException, ValueError):
+        return unknown
 
 
 def _within_limit(frame: Frame) -> Frame:

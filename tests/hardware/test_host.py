@@ -68,6 +68,12 @@ def test_phones_are_given_the_wifi_address_before_any_other():
     assert address_for_phones("192.168.2.9", adapters(**others, wlan0="192.168.1.23")) == "192.168.2.9"
 
 
+def test_on_windows_whose_adapters_have_no_telling_names_phones_are_given_the_default_routes_address(monkeypatch):
+    monkeypatch.setattr("hardware.host._find_routed_address", lambda: "192.168.1.23")
+    named_by_guids = adapters(**{"{1A-WSL}": "172.20.0.1", "{9F-WIFI}": "192.168.1.23"})
+    assert address_for_phones("0.0.0.0", named_by_guids) == "192.168.1.23"
+
+
 def test_there_is_no_address_until_a_network_gives_one():
     assert address_for_phones("0.0.0.0", adapters(lo="127.0.0.1", eth0="169.254.3.4", wlan0=("fe80::1", 0, 3))) is None
 

@@ -3,6 +3,7 @@ import { byId, h, show } from "./js/dom.js";
 import { ask, attempt } from "./js/overlays.js";
 
 const POLL_MS = 500;
+const UNCONFIRMED = "Look for it in your downloads. If your browser is holding it back, choose Keep there.";
 
 const SET_ASIDE = "/api/backup/set-aside";
 /** A table with many pictures takes minutes to set aside on a Pi. */
@@ -26,8 +27,8 @@ save.addEventListener("click", async () => {
     } while (latest.serial === Number(save.dataset.serial));
     save.dataset.serial = latest.serial;
     const { matches, warnings, error } = latest;
-    const words = error ?? [`The backup is made. Matches: ${matches}.`, ...warnings].join(" ");
-    say(words, error ? "bad" : warnings.length ? "warn" : "good", saved);
+    const words = error ?? [`Matches in the backup: ${matches}.`, ...warnings, UNCONFIRMED].join(" ");
+    say(words, error ? "bad" : warnings.length ? "warn" : "", saved);
   } catch (trouble) {
     say(trouble.message, "bad", saved);
   }

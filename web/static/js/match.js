@@ -222,8 +222,9 @@ byId("call-aloud").checked = canSpeak && recall("caller", false);
 byId("call-aloud").addEventListener("change", ({ target }) => (remember("caller", target.checked), callAfresh(), stayAwake()));
 // A page that has just loaded may neither speak nor play until it is tapped.
 if (byId("call-aloud").checked) {
-  addEventListener("click", callAfresh, { once: true });
+  // An iPhone makes no click of a tap unless an element inside the body is listening for one.
+  document.querySelector("main").addEventListener("click", callAfresh, { once: true });
   if (!navigator.userActivation?.hasBeenActive) toast("Tap anywhere, and this phone will call the game.");
 }
-addEventListener("click", stayAwake);
+document.querySelector("main").addEventListener("click", stayAwake);
 document.addEventListener("visibilitychange", stayAwake);
