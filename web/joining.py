@@ -1,10 +1,11 @@
 """Joining the table, inviting others to it, and changing its code."""
 
+import re
 import threading
 from datetime import timedelta
 
 import segno
-from flask import Blueprint, g, make_response, redirect, render_template, request, url_for
+from flask import Blueprint, current_app, g, make_response, redirect, render_template, request, url_for
 from markupsafe import Markup
 from werkzeug import Response
 from werkzeug.exceptions import TooManyRequests
@@ -18,6 +19,8 @@ COOKIE_LIFE = timedelta(days=365)
 MIN_CODE_LENGTH = 4
 MAX_JOINING = 4
 """How many join forms are read at once. Anyone may send one, and a slow one holds one of the server's threads."""
+ADDRESS_FOR_PHONES = "ADDRESS_FOR_PHONES"
+"""The key of the app's config that has the table's IP address and port, such as "10.42.0.1:8080", if it has one."""
 
 
 def blueprint(access: Access) -> Blueprint:
@@ -26,6 +29,12 @@ def blueprint(access: Access) -> Blueprint:
     add_link(joining, Link("Invite", "joining.invite", blurb=blurb, order=10, players_only=True))
 
     readers = threading.BoundedSemaphore(MAX_JOINING)
+
+    joining.add_app_template_global(_qr, "qr")
+
+    @joining.app_template_global()
+    def join_link(role: Role = "player") -> str:
+        return access.link(f"http://{_find_shareable_address()}", role)
 
     def read_typed_code() -> str:
         if not readers.acquire(blocking=False):
@@ -59,8 +68,7 @@ def blueprint(access: Access) -> Blueprint:
 
     @joining.get("/invite")
     def invite() -> str:
-        play, watch = access.link(request.host_url), access.link(request.host_url, "watcher")
-        return render_template("invite.html", code=access.code, play=play, watch=watch, qr=_qr)
+        return render_template("invite.html", code=access.code)
 
     @joining.post("/invite")
     def change_code() -> Response:
@@ -73,9 +81,15 @@ def blueprint(access: Access) -> Blueprint:
     return joining
 
 
+def _find_shareable_address() -> str:
+    """The address by which this page was reached, if any phone could use it too. Not all can look up `.local`."""
+    is_shareable = re.fullmatch(r"(?!127\.)[\d.:]+", request.host) and not request.is_secure
+    return request.host if is_shareable else current_app.config.get(ADDRESS_FOR_PHONES) or request.host
+
+
 def _next_page() -> str:
     """The page that was asked for before joining, if it is one of the table's own."""
-    path = request.form.get("onward", "") if request.method == "POST" else ""
+    path = (request.form if request.method == "POST" else request.args).get("onward", "")
     own = path.startswith("/") and path.isprintable() and not path.startswith(("//", "/\\", "/j/", "/join"))
     return path if own else url_for("home.table_page")
 

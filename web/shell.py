@@ -8,8 +8,8 @@ from flask.sansio.app import App
 
 from companion.engine.game import Game
 
-Place = Literal["bar", "more", "match"]
-"""Where a link is shown: the bar on every page, the More page, or a match's menu, which adds `match_id`."""
+Place = Literal["bar", "home", "more", "match"]
+"""Where a link is shown: the bar on every page, a clear table, the More page, or a match's menu (with `match_id`)."""
 
 
 @dataclass(frozen=True)

@@ -118,15 +118,15 @@ class LiveCamera:
             raise Refused(self._why_lost)
         return still
 
-    def turn(self, revision: int | None = None) -> None:
-        """Moves a1 to the next corner anticlockwise, which turns the straightened board clockwise.
+    def turn(self, revision: int | None = None, quarters: int = 1) -> None:
+        """Moves a1 by so many corners anticlockwise, which turns the straightened board clockwise.
 
         Raises Stale if `revision` is given and is not the latest, so that two players who both ask turn it once.
         """
         with self._lock:
             if revision not in (None, self.revision):
-                raise Stale("The camera has just been adjusted. Look again before you turn a1.")
-            still = self.freeze().turned(1)
+                raise Stale("The camera has just been adjusted. Look at its picture again.")
+            still = self.freeze().turned(quarters)
             if not still.board:
                 raise Refused("There is no board to turn yet.")
             landmark = take_landmark(still.frame, still.board) if self._pinned else None

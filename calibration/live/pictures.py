@@ -14,6 +14,7 @@ from calibration.photos import as_jpeg
 
 PREVIEW_PIXELS = 720
 WHOLE_PIXELS = 1280
+THUMBNAIL_PIXELS = 144
 SQUARE_PIXELS = 128
 MARGIN_SQUARES = 0.7
 """Room for the names of the files and ranks."""
@@ -29,6 +30,13 @@ def preview(still: Still) -> bytes:
 
 def whole(still: Still, pixels: int = WHOLE_PIXELS) -> bytes:
     return as_jpeg(shrunk(still.frame, pixels / max(still.frame.shape)), quality=75)
+
+
+def thumbnail(still: Still) -> bytes:
+    """The board from above, or else the whole frame, small enough to ask for all through a match."""
+    if not still.board:
+        return whole(still, THUMBNAIL_PIXELS)
+    return as_jpeg(still.board.straighten(still.frame, THUMBNAIL_PIXELS // still.board.grid), quality=75)
 
 
 def with_dice(frame: Frame, dice: Sequence[Die]) -> bytes:

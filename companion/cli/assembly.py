@@ -240,11 +240,15 @@ class Assembly:
     def _serve_page(self) -> None:
         from web.access import Access
         from web.app import create_app
+        from web.certificate import CERTIFICATE, Certificate
         from web.server import Server
 
         page = self._settings.page
         self.access = Access(self.table.store.documents, self._code)
-        self.server = self._keep(Server(create_app(self.table, self.access, self._blueprints()), page.host, page.port))
+        self._certificate = Certificate(self._settings.data.path / CERTIFICATE)
+        self.app = create_app(self.table, self.access, self._blueprints())
+        tls = self._certificate.context if self._selector else None
+        self.server = self._keep(Server(self.app, page.host, page.port, tls))
         self.server.start()
         self._update_address()
 
@@ -256,7 +260,7 @@ class Assembly:
             *game_blueprints(self.table),
             watching.blueprint(self.table, self._camera),
             library.blueprint(self.table, self._reviewer, self._pictures),
-            camera.blueprint(self._camera, self.table, self._selector),
+            camera.blueprint(self._camera, self.table, self._selector, self._certificate),
             panel.blueprint(self.panel, self._on_page_press, as_png, self._recording),
             backup.blueprint(self.table, partial(read_without_passwords, self._settings_file)),
             doctor.blueprint(build_doctor(self._settings, self.rig)),
@@ -317,7 +321,10 @@ class Assembly:
             self.panel.toast(cause)
 
     def _update_address(self) -> None:
+        from web.joining import ADDRESS_FOR_PHONES
+
         self._host = address_for_phones(self._settings.page.host)
+        self.app.config[ADDRESS_FOR_PHONES] = self._host and f"{self._host}:{self.server.port}"
         self.panel.invitation = self._invitation(self._host) if self._host else None
 
     def _invitation(self, host: str) -> Invitation:

@@ -91,7 +91,7 @@ def reads(phone, words):
 def test_the_preview_shows_the_reading_and_turning_moves_a1(phones, site, camera, dark):
     with filming(camera, frame()):
         phone = phones(site, "/more", dark=dark).press("Camera").sees("Board in view").sees("Learned from its bases")
-        reads(phone, "b6 Blue; c5 Blue; c3 Red").check_usable().press("Turn a1")
+        reads(phone, "b6 Blue; c5 Blue; c3 Red").check_usable().press("Where we sit").press("by file f")
         reads(phone, "b6 Red; a5 Red; f5 Blue")
     assert camera.shows(frame()) == TURNED
 
@@ -110,10 +110,10 @@ def test_corners_are_dragged_where_no_board_is_found(phones, site, camera):
 def test_a_colour_is_shown_by_tapping_a_base(phones, site, camera):
     picture = scene("yellow,blue").draw(scene("yellow,blue").mini("c3", "A", offset=(0, 0), heading=0))
     camera.shows(picture)
-    phone = phones(site, "/camera").press("Show a base of Red").tap("c3")
+    phone = phones(site, "/camera").press("Point to a base of Red").tap("c3")
     side = phone.page.locator("canvas").bounding_box()["width"]
     phone.page.locator("canvas").click(position={"x": 0.73 * side, "y": 0.42 * side})
-    phone.check_usable().press("Use it").sees("As you showed it")
+    phone.check_usable().press("Use it").sees("As you pointed it out")
     assert camera.shows(picture)[3] == "..A..."
     assert camera.eye.calibration.shown["red"].green > 120
 
@@ -148,9 +148,9 @@ def test_a1_turns_once_when_both_phones_ask_at_once(phones, site, camera):
     ann, bo = (phones(site, "/camera").sees("Board in view") for _ in range(2))
     bo.page.route("**/camera/status", lambda request: request.abort())
     bo.sees("not answering")
-    ann.press("Turn a1")
+    ann.press("Where we sit").press("by file f")
     reads(ann, "b6 Red; a5 Red")
-    bo.press("Turn a1").sees("has just been adjusted")
+    bo.press("Where we sit").press("by file f").sees("has just been adjusted")
     assert camera.shows(frame()) == TURNED
 
 

@@ -18,8 +18,10 @@ class _Server(ThreadingTCPServer):
     allow_reuse_address = daemon_threads = True
     scheme = handler = None
 
-    def __init__(self, frame, login=None, rate=50):
+    def __init__(self, frame, login=None, rate=50, tls=None):
         super().__init__(("127.0.0.1", 0), self.handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.host = f"127.0.0.1:{self.server_address[1]}"
         self.address = f"{self.scheme}://{f'{login}@' if login else ''}{self.host}/video"
         self.authorization = login and f"Basic {b64encode(login.encode()).decode()}"
@@ -65,6 +67,7 @@ class _Handler(StreamRequestHandler):
             while request := self.rfile.readline().decode().split():
                 lines = iter(lambda: self.rfile.readline().decode().strip(), "")
                 headers = dict(line.split(": ", 1) for line in lines)
+                self.path = request[1]
                 self.answer(request[0], headers, headers.get("Authorization") == self.server.authorization)
 
     def write_head(self, *lines):
@@ -75,6 +78,10 @@ class _Http(_Handler):
     def answer(self, method, headers, allowed):
         if not allowed:
             self.write_head("HTTP/1.0 401 Unauthorized", 'WWW-Authenticate: Basic realm="camera"', "Content-Length: 0")
+            return
+        if self.path != "/video":
+            self.write_head("HTTP/1.0 200 OK", "Content-Type: text/html", "Content-Length: 4")
+            self.wfile.write(b"<h1>")
             return
         self.write_head("HTTP/1.0 200 OK", "Content-Type: multipart/x-mixed-replace; boundary=frame")
         for jpeg in self.server.jpegs():

@@ -1,13 +1,16 @@
 """Webcams and streams, through the real OpenCV."""
 
+import ssl
 import time
 from contextlib import closing
 from threading import Timer
 
+import cv2
 import numpy as np
 import pytest
+import trustme
 
-from hardware.cameras import find_webcams, open_camera
+from hardware.cameras import capture, find_webcams, open_camera
 from hardware.cameras.camera import STOPPED, NoCamera
 from hardware.cameras.capture import Stream, Webcam, redact
 from hardware.cameras.feed import Feed
@@ -111,8 +114,47 @@ def test_a_stream_that_goes_silent_is_given_up(server):
 def test_a_wrong_password_is_reported_and_shown_nowhere(server, capfd):
     with server(plain(RED), login="ann:hunter2") as phone, pytest.raises(DeviceError) as refusal:
         open_camera(phone.address.replace("hunter2", "hunter3"))
-    assert str(refusal.value).startswith(f"No video comes from {phone.scheme}://{phone.host}. Check")
+    assert str(refusal.value).startswith(f"No video comes from {phone.scheme}://{phone.host}. ")
+    assert ("password" in str(refusal.value), "hunter" in str(refusal.value)) == (True, False)
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_stream_that_lacks_its_path_or_has_its_own_certificate_does_not_blame_the_password():
+    with MjpegServer(plain(RED), login="ann:hunter2") as phone, pytest.raises(DeviceError, match="ends in /video"):
+        open_camera(phone.address.removesuffix("video"))
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    trustme.CA().issue_cert("127.0.0.1").configure_cert(tls)
+    with MjpegServer(plain(RED), tls=tls) as phone, pytest.raises(DeviceError, match="certificate is not trusted"):
+        open_camera(phone.address.replace("http", "https"))
+
+
+class DirectShow:
+    """What OpenCV's Windows backend does, by its source: there is none to run here."""
+
+    def __init__(self):
+        self.properties, self.frames_waited_for = {}, 0
+        self.isOpened = self.grab = self.release = lambda: True
+
+    def set(self, name, value):
+        if name in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FPS):
+            self.properties.pop(cv2.CAP_PROP_FOURCC, None)
+        self.properties[name] = value
+
+    def retrieve(self):
+        self.frames_waited_for += 1
+        return True, plain(RED)
+
+
+def test_on_windows_each_grab_waits_for_one_frame_the_format_holds_and_the_white_balance_is_left(monkeypatch):
+    device = DirectShow()
+    monkeypatch.setattr(capture, "WEBCAM_BACKEND", cv2.CAP_DSHOW)
+    monkeypatch.setattr(capture, "open_capture", lambda *_: device)
+    camera = Webcam(0, settling_seconds=0)
+    camera.grab()
+    camera.grab()
+    assert is_plain(camera.retrieve(), RED)
+    assert (device.frames_waited_for, device.properties[cv2.CAP_PROP_FOURCC]) == (2, capture.MJPG)
+    assert cv2.CAP_PROP_AUTO_WB not in device.properties
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from tests import SAMPLES
 from tests.web.records import duel, seat
 from tests.web.site import CODE, app_for
 from web.access import FREE_GUESSES, GUESS_SECONDS, Access, GuessLimiter, TooManyGuesses
+from web.joining import ADDRESS_FOR_PHONES
 
 BEARER = {"Authorization": f"Bearer {CODE}"}
 DRAW = {"do": "draw"}
@@ -88,6 +89,15 @@ def test_a_player_who_follows_the_watch_link_stays_a_player(app, access):
     player = joined(app)
     player.get(f"/j/{access.watch_key}")
     assert player.get("/invite").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("host", "shared"),
+    [("pi.local:8080", "10.0.0.7:8080"), ("localhost:8080", "10.0.0.7:8080"), ("10.42.0.1:8080", "10.42.0.1:8080")],
+)
+def test_an_invitation_has_an_address_that_any_phone_can_reach(app, host, shared):
+    app.config[ADDRESS_FOR_PHONES] = "10.0.0.7:8080"
+    assert f'"http://{shared}/j/{CODE}"' in app.test_client().get("/invite", headers=BEARER | {"Host": host}).text
 
 
 def test_changing_the_code_turns_away_everyone_but_the_phone_that_changed_it(app, access):

@@ -3,6 +3,8 @@
 import errno
 import json
 import socket
+import subprocess
+import sys
 import tempfile
 import threading
 from contextlib import ExitStack, closing
@@ -149,8 +151,9 @@ def test_join_forms_that_never_arrive_leave_threads_for_the_players(site):
             assert answer_on(connection)[0] == 200
 
 
-def test_the_oldest_idle_connection_makes_room_for_a_new_one(site, monkeypatch):
+def test_the_oldest_idle_connection_makes_room_for_a_new_one(serve, table, monkeypatch):
     monkeypatch.setattr(server, "MAX_CONNECTIONS", 3)
+    site = serve(table)
     with ExitStack() as stack:
         idle = [stack.enter_context(socket.create_connection(("127.0.0.1", site.port), timeout=10)) for _ in range(3)]
         assert site.call("GET", "/api/table")[0] == 200
@@ -193,3 +196,17 @@ def test_stopping_waits_for_no_export_that_waits_for_the_evaluator(serve, table,
 def test_a_port_that_is_taken_is_named(site, table):
     with pytest.raises(CompanionError, match=f"port {site.port}: address already in use"):
         server.Server(app_for(table), "127.0.0.1", site.port)
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this machine has no IPv6")
+def test_serving_on_every_ipv6_address_serves_the_ipv4_one_that_phones_are_given(table):
+    with closing(server.Server(app_for(table), "::", 0)) as served:
+        served.start()
+        with send_head(served, "GET /api/table", BEARER) as connection:
+            assert answer_on(connection)[0] == 200
+
+
+@pytest.mark.slow
+def test_scripts_are_served_as_scripts_whatever_the_windows_registry_calls_them():
+    script = "import mimetypes as m; m.add_type('text/plain', '.js'); import web.app; print(m.guess_type('a.js')[0])"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "text/javascript\n"

@@ -31,7 +31,7 @@ def whole(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def app(whole):
-    return whole.server._app
+    return whole.app
 
 
 def client_with(app, code):

@@ -1,9 +1,9 @@
-"""The camera's page: calibration, dice, photos from a phone, and readings that were wrong."""
+"""The camera's pages: the guide to setting it up, calibration, dice, photos, and readings that were wrong."""
 
-from typing import Literal, Protocol
+from typing import Annotated, Literal, Protocol
 
 from flask import Blueprint, Response, render_template, request
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from calibration.colours import parse_colour
 from calibration.live import LiveCamera, pictures
@@ -12,9 +12,10 @@ from companion.engine.signals import View
 from companion.engine.values import Name, Side
 from companion.table import Table
 from web.bodies import jpeg_response, json_body, json_response
-from web.camera import dice, stills
+from web.camera import dice, guide, phones, stills
 from web.camera.stills import Corners, as_shares, sides_of
-from web.shell import Link, add_link
+from web.certificate import Certificate
+from web.shell import Link, add_link, add_panel
 
 Visibility = Literal["none", "searching", "hidden", "clear"]
 
@@ -26,6 +27,7 @@ class _Paint(Struct):
 
 class _Turn(Struct):
     revision: int | None = None
+    quarters: Annotated[int, Meta(ge=1, le=3)] = 1
 
 
 class _Source(Struct):
@@ -36,7 +38,7 @@ class _Mirror(Struct):
     mirrored: bool
 
 
-class Selector(Protocol):
+class Selector(phones.Phones, Protocol):
     """The cameras that the table could use, each known by an id."""
 
     chosen: str
@@ -46,7 +48,9 @@ class Selector(Protocol):
     def settle(self) -> None: ...
 
 
-def blueprint(camera: LiveCamera, table: Table, selector: Selector | None = None) -> Blueprint:
+def blueprint(
+    camera: LiveCamera, table: Table, selector: Selector | None = None, certificate: Certificate | None = None
+) -> Blueprint:
     """The camera's pages, which are for players only, since the camera may see more of the room than the board.
 
     With no `selector`, the settings have switched the camera off, and the page cannot switch one on.
@@ -56,6 +60,10 @@ def blueprint(camera: LiveCamera, table: Table, selector: Selector | None = None
     add_link(pages, Link("Camera and photos", "camera.page", blurb=blurb, order=20, players_only=True))
     pages.register_blueprint(stills.blueprint(camera, table))
     pages.register_blueprint(dice.blueprint(camera, table))
+    if selector and certificate:
+        add_panel(pages, "camera/status.html")
+        pages.register_blueprint(guide.blueprint(camera, table))
+        pages.register_blueprint(phones.blueprint(selector, certificate))
 
     @pages.get("")
     def page() -> str:
@@ -86,6 +94,10 @@ def blueprint(camera: LiveCamera, table: Table, selector: Selector | None = None
         is_whole = "whole" in request.args
         return jpeg_response(pictures.whole(still, pictures.PREVIEW_PIXELS) if is_whole else pictures.preview(still))
 
+    @pages.get("/thumbnail.jpg")
+    def thumbnail() -> Response:
+        return jpeg_response(pictures.thumbnail(still)) if (still := camera.still) else Response(status=204)
+
     @pages.get("/sources")
     def sources() -> Response:
         found = selector.find() if selector else {}
@@ -105,7 +117,8 @@ def blueprint(camera: LiveCamera, table: Table, selector: Selector | None = None
 
     @pages.post("/turn")
     def turn() -> Response:
-        camera.turn(json_body(_Turn, "The turn").revision if request.get_data() else None)
+        asked = json_body(_Turn, "The turn") if request.get_data() else _Turn()
+        camera.turn(asked.revision, asked.quarters)
         return status()
 
     @pages.post("/corners")

@@ -3,9 +3,10 @@
 import { Trouble, get, post, request } from "../js/api.js";
 import { byId, fill, h } from "../js/dom.js";
 import { ask, attempt, toast } from "../js/overlays.js";
+import { refreshPicture, repeat } from "../js/polling.js";
 import { SIDES, paintSides } from "../js/sides.js";
+import { askForCorners, askWhereTheySit } from "./adjusting.js";
 import { checkPhoto, correctReading } from "./checking.js";
-import { placeCorners } from "./corners.js";
 import { followDice } from "./dice.js";
 import { pickPaint } from "./paint.js";
 import { cameraChooser } from "./sources.js";
@@ -23,7 +24,7 @@ const SIGHTS = {
 const SOURCES = {
   named: "Put one of its bases on the board.",
   learned: "Learned from its bases.",
-  shown: "As you showed it.",
+  shown: "As you pointed it out.",
 };
 
 let status;
@@ -55,7 +56,7 @@ function draw(news) {
   whenChanged("sides", [words, !rows], (box) => fill(box, SIDES.map(sideRow)));
   byId("live").hidden = byId("dice").hidden = byId("afresh").hidden = sight === "none";
   byId("photo").classList.toggle("primary", sight === "none");
-  byId("turn").disabled = byId("wrong").disabled = !rows;
+  byId("seat").disabled = byId("wrong").disabled = !rows;
   byId("preview").alt = `What the camera sees. ${rows ? spoken(rows, sides) : "No board."}`;
   byId("cases").hidden = !cases;
   byId("case-count").textContent = `${cases} saved.`;
@@ -67,51 +68,35 @@ function sideRow(side) {
     const colour = await pickPaint(await post("/camera/stills"), status.sides, side);
     if (colour) draw(await post("/camera/paint", { side, colour }));
   };
-  const button = { "aria-label": `Show a base of ${name}`, disabled: !status.rows, onclick: () => attempt(showBase) };
+  const button = { "aria-label": `Point to a base of ${name}`, disabled: !status.rows, onclick: () => attempt(showBase) };
   return h(
     "div",
     { class: "row" },
     h("span", { class: "mark swatch", "data-side": side }),
     h("span", { class: "grow" }, h("b", {}, name), h("small", {}, SOURCES[source])),
-    h("button", button, "Show"),
+    h("button", button, "Point to a base"),
   );
 }
 
-async function showPreview() {
-  const response = await fetch("/camera/preview.jpg", { signal: AbortSignal.timeout(8000) }).catch(() => null);
-  const picture = response?.status === 200 && (await response.blob().catch(() => null));
-  if (!picture) return;
-  const [preview, last] = [byId("preview"), byId("preview").src];
-  preview.src = URL.createObjectURL(picture);
-  await preview.decode().catch(() => null);
-  URL.revokeObjectURL(last);
-}
-
-/** One request at a time, and none while nobody is looking, since each costs the Pi a drawing. */
 async function follow() {
+  if (document.querySelector("dialog[open]")) return;
   try {
-    if (document.hidden || document.querySelector("dialog[open]")) return;
     draw(await get("/camera/status"));
-    if (status.sight !== "none") await showPreview().then(followDice);
+    if (status.sight !== "none") await refreshPicture(byId("preview"), "/camera/preview.jpg").then(followDice);
   } catch (error) {
     if (!(error instanceof Trouble)) throw error;
     drawSight("offline");
-  } finally {
-    setTimeout(follow, PAUSE_MS);
   }
 }
 
 const on = (id, task) => byId(id).addEventListener("click", () => attempt(task));
 
-on("turn", async () => draw(await post("/camera/turn", { revision: status.revision })));
-on("corners", async () => {
-  const still = await post("/camera/stills");
-  placeCorners(still, status.corners, async (corners) => draw(await post("/camera/corners", { corners })));
-});
+on("seat", () => askWhereTheySit(status, draw));
+on("corners", () => askForCorners(status, draw));
 on("wrong", async () => correctReading(await post("/camera/stills")));
 on("photo", () => byId("photo-file").click());
 on("afresh", async () => {
-  if (!(await ask("Start afresh?", "The corners, a1 and the colours are forgotten, and the camera focuses again.", ["Forget them", true]))) return;
+  if (!(await ask("Start afresh?", "The corners, where you sit and the colours are forgotten, and the camera focuses again.", ["Forget them", true]))) return;
   draw(await request("DELETE", "/camera/calibration"));
   toast("Looking at the table afresh.");
 });
@@ -130,4 +115,4 @@ byId("photo-file").addEventListener("change", async ({ target }) => {
   target.value = ""; // so that the same file can be chosen again
 });
 
-follow();
+repeat(follow, PAUSE_MS);

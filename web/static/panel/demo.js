@@ -3,7 +3,8 @@
 import { post } from "../js/api.js";
 import { byId } from "../js/dom.js";
 import { attempt } from "../js/overlays.js";
-import { followOled, repeat } from "./oled.js";
+import { repeat } from "../js/polling.js";
+import { followOled } from "./oled.js";
 
 const FRAME_MS = 120;
 const view = byId("camera-view");

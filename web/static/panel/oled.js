@@ -2,6 +2,7 @@
 
 import { get } from "../js/api.js";
 import { byId, show } from "../js/dom.js";
+import { repeat } from "../js/polling.js";
 
 const GLANCE_MS = 300;
 
@@ -10,14 +11,6 @@ export function showScreen({ headline, lines, picture }) {
   if (byId("oled").getAttribute("src") === picture) return;
   byId("oled").src = picture;
   byId("oled-words").textContent = [headline, ...lines].join("\n");
-}
-
-/** Does something again and again while the page is in sight, never twice at once. */
-export async function repeat(task, pause) {
-  for (;;) {
-    if (!document.hidden) await task();
-    await new Promise((resolve) => setTimeout(resolve, pause));
-  }
 }
 
 export function followOled() {
