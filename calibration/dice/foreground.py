@@ -26,7 +26,7 @@ MAX_SHADOW, DEEP_SHADOW = 130, 55
 MIN_BLOB_CELLS = 8
 MIN_ARM_DICE = 4.5
 """The length from which a blob is an arm."""
-SETTLE_SECONDS = 1.5
+SETTLE_SECONDS = 2.0
 """Whatever has nothing move near it for this long becomes background: a bumped board, a lamp's light, an idle arm."""
 
 _TONES = np.round(100 * np.log(np.arange(256) + 10)).astype(np.int16)

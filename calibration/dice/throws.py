@@ -14,7 +14,7 @@ import numpy as np
 
 from calibration.board import Board, Frame, Point
 from calibration.colours import Colour
-from calibration.dice.foreground import Blob, Foreground
+from calibration.dice.foreground import SETTLE_SECONDS, Blob, Foreground
 from calibration.dice.reader import Die, read_dice
 from calibration.dice.tracks import MIN_SAME_CORRELATION, Track, correlate, cut_face, follow, measure_body
 from calibration.dice.viewpoint import count_quarters, estimate_die_px
@@ -23,8 +23,6 @@ from companion.engine.signals import MAX_TUMBLE_SECONDS, Throw, ThrownDie, Tumbl
 
 BUSY_SECONDS, IDLE_SECONDS = 0.06, 0.15
 """The least between thumbnails while something moves, and while nothing does. Any closer, a slow die seems still."""
-QUIET_SECONDS = 2.0
-"""After this long without motion, no hand is about."""
 TOGETHER_SECONDS = 0.6
 """Dice that are first seen within this time left the hand together. It is also how long a rolling one may be hidden."""
 PATIENCE_SECONDS = 0.3
@@ -96,7 +94,7 @@ class ThrowWatcher:
         if seconds < self._seconds + BUSY_SECONDS:
             return None
         # An idle camera's frames may be so far apart that a whole roll passes between two.
-        was_idle = seconds - self._seconds > 1.5 * IDLE_SECONDS and seconds - self._stirred_at >= QUIET_SECONDS
+        was_idle = seconds - self._seconds > 1.5 * IDLE_SECONDS and seconds - self._stirred_at >= SETTLE_SECONDS
         self._seconds, self._board, self._previous, self._frame = seconds, board, self._frame, frame
         if not (foreground := self._foreground) or self._previous.shape != frame.shape:
             self._foreground, self._tracks, self._read_px = Foreground(frame), [], None

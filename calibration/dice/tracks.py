@@ -26,8 +26,8 @@ MAX_BLOB_SIDES = 2.4
 MAX_SIGHTINGS = 12
 MIN_SAME_CORRELATION = 0.85
 """Two pictures that correlate as well as this show the same thing, the same way round."""
-MAX_HUE_CHANGE, MAX_SHADE_CHANGE = 20, 70
-"""How far a die's tones may differ from themselves as it rolls through the light."""
+MAX_SHADE_CHANGE = 70
+"""How much lighter or darker a die may turn as it rolls through the light. It keeps its hue."""
 
 
 class Sighting(NamedTuple):
@@ -130,7 +130,7 @@ def _shows_die(sighting: Sighting, die: Die, frame: Frame) -> bool:
     now = to_tones(cv2.getRectSubPix(frame, sighting.picture.shape[:2], sighting.blob.centre))
     difference = then - to_tones(measure_body(cut_face(frame, die))[None, None])
     shade = difference.mean(axis=0)
-    body = (np.abs(shade) < MAX_SHADE_CHANGE) & (np.abs(difference - shade).max(axis=0) < MAX_HUE_CHANGE)
+    body = (np.abs(shade) < MAX_SHADE_CHANGE) & (np.abs(difference - shade).max(axis=0) <= MIN_CHANGE)
     body &= np.abs(then - now).max(axis=0) > MIN_CHANGE
     border = np.concatenate([body[0], body[-1], body[:, 0], body[:, -1]])
     is_small = sighting.blob.size <= MAX_BLOB_SIDES * die.side_px and border.mean() < 0.05

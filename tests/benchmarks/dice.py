@@ -1,8 +1,10 @@
 """The dice network, on new renders or beside a geometric reader: `python -m tests.benchmarks.dice [FOLDER...]`.
 
 With no folder, it reads one scene of each of 600 tables that it was not trained on, and says how often each confidence
-is borne out. Otherwise each folder holds photos and a `truth.json` of the form `{"photos": {"1.jpg": {"dice": [2,
-5]}}}`. A photo is right if its sure dice are the true ones, and a sure die is wrong if no true one is left to match it.
+is borne out.
+
+Each folder holds photos and a `truth.json` of the form `{"photos": {"1.jpg": {"dice": [2, 5]}}}`. A photo is right if
+its sure dice are the true ones, and a sure die is wrong if no true one is left to match it.
 
 The baseline finds round spots, dark or light, fits them to the 3×3 lattice of a face, and checks that the face is plain
 and ends in an edge. Its thresholds were tuned on the photos that it is reported on, which favours it.
