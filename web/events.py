@@ -98,7 +98,7 @@ def _shown(live: LiveMatch) -> MatchUpdate:
         game=match.game.name,
         revision=match.revision,
         height=referee.height,
-        can_undo=bool(match.now.depth or referee.height or referee.queue),
+        can_undo=bool(match.now.depth or referee.height or referee.gate.inputs),
         outline=match.outline,
         state=match.game.describe(match.state),
         prompt=live.prompt,

@@ -21,6 +21,8 @@ class Outline(Struct, frozen=True):
     colours: Mapping[Side, str]
     turn: int
     winner: Winner | None
+    alike: bool = False
+    """Whether the sides' bases look the same, so that `colours` are only those that the sides are drawn in."""
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def arrange(state: State, rows: Sequence[str], chosen: Mapping[str, Choice]) -> 
     # Whatever stands on a blocked square is scenery.
     seen = {square: letter for square, letter in letters(rows).items() if square not in state.scenario.blocked}
     arrivals = [arrival for side in SIDES for arrival in _arrivals(state, side, seen, chosen)]
-    places = {mini.id: mini.square for mini in state.minis.values() if _has_stayed(mini, seen)}
+    places = {mini.id: mini.square for mini in state.minis.values() if _has_stayed(mini, seen, chosen)}
     places |= {arrival.mini.id: arrival.square for arrival in arrivals}
     changes = tuple(filter(None, (_change(state, mini, places.get(mini.id), seen) for mini in state.minis.values())))
     for arrival in arrivals:
@@ -65,8 +65,9 @@ def arrange(state: State, rows: Sequence[str], chosen: Mapping[str, Choice]) -> 
     return Arrangement(tuple(arrivals), changes, tuple(commands))
 
 
-def _has_stayed(mini: Mini, seen: Mapping[str, str]) -> bool:
-    return seen.get(mini.at or "", "").upper() == mini.side
+def _has_stayed(mini: Mini, seen: Mapping[str, str], chosen: Mapping[str, Choice]) -> bool:
+    square = mini.at or ""
+    return seen.get(square, "").upper() == mini.side and chosen.get(square, Choice()).mini in (None, mini.id)
 
 
 def _arrivals(state: State, side: Side, seen: Mapping[str, str], chosen: Mapping[str, Choice]) -> list[Arrival]:
@@ -75,8 +76,9 @@ def _arrivals(state: State, side: Side, seen: Mapping[str, str], chosen: Mapping
     held = [square for square, letter in seen.items() if letter.upper() == side]
     if len(held) > len(own):
         raise Refused(f"The photo shows {len(held)} minis for {state.name(side)}, who has only {len(own)}.")
-    squares = [square for square in held if all(mini.at != square for mini in own)]
-    free = sorted((mini for mini in own if not _has_stayed(mini, seen)), key=lambda mini: (not mini.at, mini.slain))
+    stayed = {mini.at for mini in own if _has_stayed(mini, seen, chosen)}
+    squares = [square for square in held if square not in stayed]
+    free = sorted((mini for mini in own if mini.at not in stayed), key=lambda mini: (not mini.at, mini.slain))
 
     def cost(mini: Mini, square: str) -> int:
         wished = chosen.get(square, Choice()).mini == mini.id

@@ -1,6 +1,6 @@
 """What a player of Teeny can ask for."""
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from companion.engine.values import Command, Concede, Draw, Name, Roll, Side
 
@@ -82,8 +82,22 @@ class UnknownRollOff(Command, frozen=True, tag="unknown-roll-off"):
     impetus: Side
 
 
+class Identity(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A mini, and the name under which the record has had its figure."""
+
+    mini: Name
+    taken_for: Name
+    acted: bool = False
+
+
+class Identify(Command, frozen=True, tag="identify"):
+    """Shares out some minis' names afresh among the same figures. Nothing on the board changes."""
+
+    minis: tuple[Identity, ...]
+
+
 class Correct(Command, frozen=True, tag="correct"):
-    """What both players agree on: something about a `mini`, a `side`'s specials or points, or a command to `allow`."""
+    """What both players agree on: something about a `mini` or a `side`, whose `go` it is, or a command to `allow`."""
 
     mini: Name | None = None
     at: Name | None = None
@@ -95,8 +109,12 @@ class Correct(Command, frozen=True, tag="correct"):
     speed: int | None = None
     side: Side | None = None
     specials: int | None = None
-    allow: Place | Act | Target | None = None
+    allow: Place | Act | Target | Roll | None = None
+    """A hit die or a save that is allowed succeeds, whatever it shows."""
     points: int | None = None
+    go: Name | None = None
 
 
-TeenyCommand = Place | Act | Target | OutOfTurn | UnknownRoll | UnknownRollOff | Correct | Roll | Concede | Draw
+TeenyCommand = (
+    Place | Act | Target | OutOfTurn | UnknownRoll | UnknownRollOff | Identify | Correct | Roll | Concede | Draw
+)

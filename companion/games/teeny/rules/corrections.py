@@ -2,11 +2,21 @@
 
 from msgspec import structs
 
-from companion.engine.values import SIDES, Refusal, Side, other
+from companion.engine.values import FACES, SIDES, Refusal, Roll, Side, other
 from companion.games.teeny.rules import dice, play
 from companion.games.teeny.rules import events as did
-from companion.games.teeny.rules.commands import Attack, Correct, Knockdown, Place, StrikeCommand, Target, UseSpecial
+from companion.games.teeny.rules.commands import (
+    Attack,
+    Correct,
+    Identify,
+    Knockdown,
+    Place,
+    StrikeCommand,
+    Target,
+    UseSpecial,
+)
 from companion.games.teeny.rules.events import TeenyEvent, apply_all
+from companion.games.teeny.rules.invariants import check_invariants
 from companion.games.teeny.rules.legality import why_illegal
 from companion.games.teeny.rules.play import Decision
 from companion.games.teeny.rules.state import MAX_POINTS, MAX_SPECIALS, Mini, State, Strike
@@ -18,6 +28,8 @@ def correct(state: State, command: Correct) -> Decision:
     given = {name for name, value in structs.asdict(command).items() if value is not None}
     if command.allow and given == {"allow"}:
         return _allow(state, command)
+    if command.go and given == {"go"}:
+        return _give_go(state, command.go)
     if command.side and command.specials is not None and given == {"side", "specials"}:
         return _set_specials(state, command.side, command.specials)
     if command.side and command.points is not None and given == {"side", "points"}:
@@ -31,12 +43,49 @@ def correct(state: State, command: Correct) -> Decision:
     return events if isinstance(events, Refusal) else [*events, *_resume_play(state, apply_all(state, *events))]
 
 
+def identify(state: State, command: Identify) -> Decision:
+    """The names must change hands among themselves, and leave play able to go on as it was."""
+    names = [each.mini for each in command.minis]
+    if stranger := next((name for name in names if name not in state.minis), None):
+        return play.unknown(stranger)
+    if not names or len(set(names)) < len(names) or set(names) != {each.taken_for for each in command.minis}:
+        return Refusal("Each of those minis must be taken for one of the others.")
+    if state.winner or (state.strike and state.strike.target in names):
+        return play.not_now(state)
+    events: list[TeenyEvent] = [did.Identified(command.minis)]
+    changes_sides = any(state.minis[each.mini].side != state.minis[each.taken_for].side for each in command.minis)
+    if changes_sides and state.waiting == "place" and state.side:
+        events += play.next_to_place(apply_all(state, *events), other(state.side))
+    fault = check_invariants(apply_all(state, *events))
+    return Refusal(fault) if fault else events
+
+
+def _give_go(state: State, name: str) -> Decision:
+    """All who come before the mini in the turn's order have then gone, and the rest have not."""
+    if name not in state.minis:
+        return play.unknown(name)
+    if state.step is None or state.winner:
+        return play.not_now(state)
+    if not (mini := state.minis[name]).at:
+        return Refusal(f"{name} has been slain.")
+    order = play.turn_order(state)
+    gone = {each.id for each in order[: order.index(mini)]}
+    events: list[TeenyEvent] = [did.Ended(state.active.mini)] if state.active else []
+    for each in apply_all(state, *events).minis.values():
+        if each.at and each.acted != (each.id in gone):
+            events.append(_corrected(structs.replace(each, acted=not each.acted)))
+    return [*events, did.Awaited(mini.side, mini.speed)]
+
+
 def _allow(state: State, command: Correct) -> Decision:
     assert command.allow
     if isinstance(command.allow, Place):
         events = play.place(state, command.allow, agreed=True)
     elif isinstance(command.allow, Target):
         events = play.name_target(state, command.allow, agreed=True)
+    elif isinstance(command.allow, Roll):
+        die = command.allow.value
+        events = play.settle_die(state, True, die) if die in FACES else play.roll(state, die)
     else:
         events = play.act(state, command.allow, agreed=True)
     return events if isinstance(events, Refusal) else [did.Allowed(), *events]
@@ -152,7 +201,8 @@ def rejudge_strike(before: State, corrected: State) -> list[TeenyEvent]:
         return [did.StrikeWithdrawn()]
     if not strike.dice or (hit_die := strike.dice[0]) is None:
         return []
-    if not dice.hits(hit_die, corrected.actor.attack, corrected.activation(corrected.actor).focused):
+    focused = corrected.activation(corrected.actor).focused
+    if corrected.actor.attack != before.actor.attack and not dice.hits(hit_die, corrected.actor.attack, focused):
         return [did.Overturned("hit", hit_die)]
     return _rejudge_saves(strike, corrected) if strike.waiting == "save" else []
 

@@ -10,6 +10,7 @@ from companion.games.teeny.rules.commands import (
     Correct,
     Dash,
     End,
+    Identify,
     Knockdown,
     Move,
     OutOfTurn,
@@ -21,7 +22,7 @@ from companion.games.teeny.rules.commands import (
     UnknownRollOff,
     UseSpecial,
 )
-from companion.games.teeny.rules.corrections import correct
+from companion.games.teeny.rules.corrections import correct, identify
 from companion.games.teeny.rules.events import Won, apply_all
 from companion.games.teeny.rules.play import Decision
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
@@ -36,13 +37,15 @@ def decide(state: State, command: TeenyCommand) -> Decision:
         case Roll(die):
             return play.roll(state, die)
         case UnknownRoll(succeeded):
-            return play.roll_unknown(state, succeeded)
+            return play.settle_die(state, succeeded)
         case UnknownRollOff(impetus):
             return play.roll_off_unknown(state, impetus)
         case OutOfTurn(mini):
             return play.activate_out_of_turn(state, mini)
         case Target():
             return play.name_target(state, command)
+        case Identify():
+            return identify(state, command)
         case Correct():
             return correct(state, command)
         case Concede() | Draw() if state.winner:

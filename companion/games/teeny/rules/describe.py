@@ -54,7 +54,7 @@ def describe_scenario(scenario: Scenario) -> dict[str, Any]:
 
 def outline(state: State) -> Outline:
     names, colours = {side: state.name(side) for side in SIDES}, {side: state.setup.colour(side) for side in SIDES}
-    return Outline(names, colours, state.turn, state.winner)
+    return Outline(names, colours, state.turn, state.winner, state.setup.alike)
 
 
 def tell(state: State, event: TeenyEvent) -> str | None:
@@ -128,6 +128,10 @@ def tell(state: State, event: TeenyEvent) -> str | None:
             return "Both players allow it:"
         case did.MiniCorrected():
             return f"Corrected: {called(event.mini)} {_changes(state.minis[event.mini], event)}."
+        case did.Identified(identities):
+            renamed = [each for each in identities if each.mini != each.taken_for]
+            found = (f"{called(each.mini)} is {_whereabouts(state.minis[each.taken_for])}" for each in renamed)
+            return f"It turns out that {', '.join(found)}." if renamed else None
         case did.SpecialsCorrected(side, count):
             return f"Corrected: {state.name(side)} has {specials(count)}."
         case did.StrikeDropped():
@@ -152,6 +156,10 @@ def tell_move(state: State, steps: Sequence[did.Moved | did.Dashed]) -> str:
     verb = "moves" if not dashes else "Dashes" if dashes == len(steps) else "moves and Dashes"
     cost = f", for {specials(dashes)}" if dashes > 1 else ""
     return f"{state.minis[steps[0].mini].name} {verb} to {steps[-1].to}{cost}."
+
+
+def _whereabouts(mini: Mini) -> str:
+    return f"on {mini.at}" if mini.at else "slain" if mini.slain else "still to be placed"
 
 
 def _changes(mini: Mini, to: did.MiniCorrected) -> str:

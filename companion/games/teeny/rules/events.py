@@ -5,6 +5,7 @@ from typing import Any, Literal, assert_never
 from msgspec import structs
 
 from companion.engine.values import SIDES, Event, Side, Winner
+from companion.games.teeny.rules.commands import Identity
 from companion.games.teeny.rules.state import ACTIONS, MAX_SPECIALS, Activation, State, Strike
 
 
@@ -174,6 +175,12 @@ class MiniCorrected(Event, frozen=True, tag="mini-corrected"):
     speed: int
 
 
+class Identified(Event, frozen=True, tag="identified"):
+    """Each of these minis takes the square and the condition of the one that it was taken for."""
+
+    minis: tuple[Identity, ...]
+
+
 class SpecialsCorrected(Event, frozen=True, tag="specials-corrected"):
     side: Side
     specials: int
@@ -212,7 +219,7 @@ class Reopened(Event, frozen=True, tag="reopened"):
 TeenyEvent = (
     Placed | Awaited | TurnBegan | RolledOff | Tied | TookImpetus | Activated | Moved | Dashed | StoodUp | Attacked
     | TriedKnockdown | RolledToHit | Struck | RolledToSave | RolledKnockdown | Slain | Ended | Won | Allowed
-    | PoolsUnknown | WentOutOfTurn
+    | PoolsUnknown | WentOutOfTurn | Identified
     | TriedSpecial | RolledSpecial | Pushed | Felled | Raised | Swapped | Scored | TurnsRanOut | PointsCorrected
     | MiniCorrected | SpecialsCorrected | StrikeDropped | StrikeWithdrawn | Overturned | SavesRecounted | Reopened
 )  # fmt: skip
@@ -275,6 +282,8 @@ def apply(state: State, event: TeenyEvent) -> State:
         case MiniCorrected():
             stats = structs.asdict(event)
             return state.with_mini(stats.pop("mini"), **stats)
+        case Identified(identities):
+            return _identify(state, identities)
         case StrikeDropped() | Overturned():
             return state.but(strike=None)
         case StrikeWithdrawn():
@@ -307,6 +316,16 @@ def apply_all(state: State, *events: TeenyEvent) -> State:
     for event in events:
         state = apply(state, event)
     return state
+
+
+def _identify(state: State, identities: tuple[Identity, ...]) -> State:
+    minis = dict(state.minis)
+    for each in identities:
+        mini, figure = state.minis[each.mini], state.minis[each.taken_for]
+        if not state.setup.warband(mini.side).minis:  # stats that were typed at the table were the figure's own
+            mini = structs.replace(mini, attack=figure.attack, speed=figure.speed)
+        minis[mini.id] = structs.replace(mini, at=figure.at, down=figure.down, slain=figure.slain, acted=each.acted)
+    return state.but(minis=minis)
 
 
 def _spend(state: State, actions: int = 0, specials: int = 0, **done: Any) -> State:

@@ -158,17 +158,17 @@ def roll(state: State, die: int) -> Decision:
     return not_now(state)
 
 
-def roll_unknown(state: State, succeeded: bool) -> Decision:
-    """Answers a strike's die with its outcome alone."""
+def settle_die(state: State, succeeded: bool, die: int | None = None) -> Decision:
+    """Answers a strike's die with its outcome, if nobody gave the die or the players have ruled on it."""
     match state.waiting:
         case "hit":
             assert state.strike
             lands = succeeded and state.strike.target
-            return [did.RolledToHit(None, succeeded), *(land_hit(state, state.target) if lands else [])]
+            return [did.RolledToHit(die, succeeded), *(land_hit(state, state.target) if lands else [])]
         case "save":
-            return [did.RolledToSave(None, succeeded), *([] if succeeded else slay(state, state.target))]
+            return [did.RolledToSave(die, succeeded), *([] if succeeded else slay(state, state.target))]
         case "knockdown" | "special":
-            return _settle_special(state, None, succeeded)
+            return _settle_special(state, die, succeeded)
     return not_now(state)
 
 
@@ -313,6 +313,16 @@ def due_to_act(state: State) -> Awaited | None:
     gone = [mini.side for mini in state.minis.values() if mini.acted and mini.speed == step]
     ready = [side for side in SIDES if state.ready(side, step)]
     return Awaited(min(ready, key=lambda side: (gone.count(side), side != state.impetus)), step)
+
+
+def turn_order(state: State) -> list[Mini]:
+    """The living minis in the order of their goes this turn. Team-mates of one Speed go in warband order."""
+
+    def rank(mini: Mini) -> tuple[int, int, bool]:
+        peers = [each for each in state.on_board(mini.side) if each.speed == mini.speed]
+        return -mini.speed, peers.index(mini), mini.side != state.impetus
+
+    return sorted((mini for mini in state.minis.values() if mini.at), key=rank)
 
 
 def victory(state: State) -> list[TeenyEvent]:

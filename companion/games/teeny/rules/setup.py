@@ -12,10 +12,13 @@ from companion.games.teeny.rules.scenario import Scenario
 ATTACKS = range(1, 6)
 SPEEDS = range(2, 7)
 MAX_MINIS = MAX_BASES_A_SIDE
+MAX_LOOKS = 8
 
 Attack = Annotated[int, Meta(ge=ATTACKS[0], le=ATTACKS[-1])]
 Speed = Annotated[int, Meta(ge=SPEEDS[0], le=SPEEDS[-1])]
 Key = Annotated[str, Meta(pattern=r"\A[0-9a-f]{12}\Z")]
+Look = Annotated[tuple[Annotated[int, Meta(ge=-1000, le=1000)], ...], Meta(min_length=1, max_length=256)]
+Looks = Annotated[tuple[Look, ...], Meta(max_length=MAX_LOOKS)]
 
 
 class Recruit(Struct, frozen=True, omit_defaults=True):
@@ -25,6 +28,8 @@ class Recruit(Struct, frozen=True, omit_defaults=True):
     name: Annotated[str, Meta(max_length=100)] | None = None
     veteran: Key | None = None
     """Which mini of a saved warband this is. It links the match to that mini's portrait and service record."""
+    looks: Looks = ()
+    """What its figure looked like in a line-up, by which the camera can name it as it is placed."""
 
 
 class Warband(Struct, frozen=True, omit_defaults=True):
@@ -75,15 +80,24 @@ class Setup(Struct, frozen=True, omit_defaults=True):
         warband = self.warband(side)
         return [mini.id for mini in warband.minis or ()] or [f"{side}{n + 1}" for n in range(warband.size)]
 
+    @property
+    def alike(self) -> bool:
+        """Whether the sides' bases look the same. Sides with neither colours nor names are Red and Blue."""
+        a, b = self.sides.A, self.sides.B
+        if a.colour and b.colour:
+            return a.colour.casefold() == b.colour.casefold()
+        return not (a.colour or b.colour) and bool(a.name or b.name)
+
     def colour(self, side: Side) -> str:
-        return self.warband(side).colour or USUAL_COLOURS[SIDES.index(side)]
+        """That of the side's bases. If the bases are alike, it is only the colour that the side is drawn in."""
+        return USUAL_COLOURS[SIDES.index(side)] if self.alike else self._given_colour(side)
 
     def name(self, side: Side) -> str:
         return rival_name(self.given_name("B"), self.given_name("A")) if side == "B" else self.given_name("A")
 
     def given_name(self, side: Side) -> str:
         """The name that the players gave, or else the colour. Both sides may have been given the same."""
-        return self.warband(side).name or self.colour(side).capitalize()
+        return self.warband(side).name or self._given_colour(side).capitalize()
 
     def mini_names(self) -> dict[str, str]:
         """What each mini is called all match, by id: `Grik`, or its colour and number, `Red 3`, if it has no name.
@@ -106,5 +120,8 @@ class Setup(Struct, frozen=True, omit_defaults=True):
         }
 
     def _colour_word(self, side: Side) -> str:
-        colour = self.colour(side).capitalize()
-        return colour if colour.isalpha() and colour != self.colour(other(side)).capitalize() else f"Side {side}"
+        colour, theirs = (self._given_colour(each).capitalize() for each in (side, other(side)))
+        return colour if colour.isalpha() and colour != theirs else f"Side {side}"
+
+    def _given_colour(self, side: Side) -> str:
+        return self.warband(side).colour or USUAL_COLOURS[SIDES.index(side)]
