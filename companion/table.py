@@ -298,8 +298,7 @@ class Table:
         signal = structs.replace(signal, seconds=live.match_seconds(signal.seconds))
         transition = judged[1] if judged and judged[0] is before else before.on_signal(signal)
         after = transition.referee
-        was, now = ((each.flow_state, each.queue, each.asking, each.dice) for each in (before, after))
-        if was != now or transition.entries or transition.cue:
+        if (before.flow_state, before.gate) != (after.flow_state, after.gate) or transition.entries or transition.cue:
             self._store(live, transition, None if isinstance(signal, Tick) else signal)
 
     def _store(self, live: LiveMatch, transition: Transition, signal: Signal | Tap | AiMove | None = None) -> LiveMatch:

@@ -11,6 +11,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import json, structs
+
 from companion.cli.files import printable, replacing
 from companion.engine.errors import CompanionError, Malformed
 from companion.engine.match import Match
@@ -21,7 +23,7 @@ from companion.listeners.picture_recorder import PictureRecorder
 from companion.store import CASES, Store
 from companion.store.pictures import PICTURES, Pictures
 from companion.store.recovery import open_store
-from companion.table import Table
+from companion.table import LiveMatch, Table
 
 if TYPE_CHECKING:
     from hardware.video import VideoFile
@@ -36,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--taps", type=Path, metavar="JSONL", help="with views, a table's export of its phones' taps")
     parser.add_argument("--out", type=Path, required=True, metavar="RECORD", help="where to write the match")
+    parser.add_argument("--trace", type=Path, metavar="JSONL", help="also write each change in what the table shows")
     parser.add_argument("--data", type=Path, metavar="DIR", help="keep the match and its pictures in this data folder")
 
 
@@ -49,7 +52,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise Malformed("--taps goes with a views.jsonl, not with a video.")
     taps, trouble = read_taps(arguments.taps) if arguments.taps else [], None
     with closing(open_store(arguments.data) if arguments.data else Store()) as store, replacing(arguments.out) as out:
-        playback = Playback(store, dice=arguments.dice or isinstance(source, list))
+        playback = Playback(store, dice=arguments.dice or isinstance(source, list), is_traced=bool(arguments.trace))
         match_id = playback.table.start(record).id
         try:
             if isinstance(source, list):
@@ -61,6 +64,9 @@ def run(arguments: argparse.Namespace) -> None:
         playback.table.flush()
         out.write(written(store.matches.record(match_id)))
         match = playback.table.open_match(match_id).match
+    if arguments.trace:
+        with replacing(arguments.trace) as out:
+            out.write(json.Encoder().encode_lines(playback.trace))
     if trouble:
         raise trouble
     print(printable(_summary(match, arguments.out)), file=sys.stderr)
@@ -69,10 +75,13 @@ def run(arguments: argparse.Namespace) -> None:
 class Playback:
     """A table whose clock is the recording's. With `dice` it takes throws, whatever its stored switch says."""
 
-    def __init__(self, store: Store, dice: bool = False) -> None:
+    def __init__(self, store: Store, dice: bool = False, is_traced: bool = False) -> None:
         self._seconds = 0.0
         self.table = Table(store, lambda: self._seconds)
         self.table.reads_dice = dice
+        self.trace: list[dict[str, object]] = []
+        """What the table has shown, with a line for each change. It stays empty unless `is_traced`."""
+        self._is_traced = is_traced
 
     def send(self, signal: Signal | Tap | AiMove) -> None:
         self._seconds = signal.seconds
@@ -80,6 +89,10 @@ class Playback:
         self.table.on_signal(signal)
         if trouble := self.table.snapshot.trouble:
             raise CompanionError(trouble)
+        if self._is_traced and (live := self.table.snapshot.live):
+            shown = _describe_shown(live)
+            if not self.trace or self.trace[-1] != {**self.trace[-1], **shown}:
+                self.trace.append({"seconds": signal.seconds, **shown})
 
     def play_signals(self, signals: Iterable[Signal | Tap | AiMove]) -> None:
         for signal in sorted(signals, key=attrgetter("seconds")):
@@ -105,6 +118,11 @@ class Playback:
             raise Malformed(f"{video.path}: {camera.still and camera.still.trouble}")
         self.play_signals(waiting)
         pipeline.follow_match()
+
+
+def _describe_shown(live: LiveMatch) -> dict[str, object]:
+    screen = live.screen
+    return {**structs.asdict(live.referee.glance()), "headline": screen.headline, "lines": screen.lines}
 
 
 def _open_video(path: Path, match: Match) -> VideoFile:

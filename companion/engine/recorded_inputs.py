@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
-from msgspec import UNSET, Meta, Struct, UnsetType, json
+from msgspec import UNSET, Meta, Struct, UnsetType, json, structs
 
 from companion.engine.errors import Malformed
 from companion.engine.parsing import check, parse_json, read_bytes
@@ -13,6 +13,7 @@ from companion.engine.record import MAX_SECONDS
 from companion.engine.signals import (
     BUTTONS,
     LETTERS,
+    LOOK_SCALE,
     MIN_SCORE,
     AiMove,
     Blind,
@@ -31,6 +32,7 @@ _COLUMNS = ("seconds", "button")
 _Row = Annotated[str, Meta(pattern=r"\A[ABab.]{6}\Z")]
 _Score = Annotated[int, Meta(ge=MIN_SCORE, le=0)]
 _Scores = Annotated[tuple[_Score, ...], Meta(min_length=len(LETTERS), max_length=len(LETTERS))]
+_Look = Annotated[tuple[Annotated[int, Meta(ge=-LOOK_SCALE, le=LOOK_SCALE)], ...], Meta(min_length=1, max_length=256)]
 
 
 class _ViewLine(Struct, omit_defaults=True):
@@ -40,6 +42,8 @@ class _ViewLine(Struct, omit_defaults=True):
     hidden: tuple[str, ...] = ()
     hand: bool = False
     scores: dict[str, _Scores] = {}
+    looks: dict[str, _Look] = {}
+    alike: bool = False
     blind: bool = False
     """Whether the camera is lost, which is not a hand in the way."""
     tumble: bool = False
@@ -107,7 +111,7 @@ def _as_signal(line: _ViewLine, what: str) -> CameraSignal:
         raise Malformed(f"{what} has neither rows nor dice.")
     if line.blind:
         return Blind(line.seconds)
-    return View(line.seconds, line.rows, line.unsure, line.hidden, line.hand, line.scores)
+    return View(line.seconds, line.rows, line.unsure, line.hidden, line.hand, line.scores, line.looks, line.alike)
 
 
 def _as_line(signal: CameraSignal) -> _ViewLine:
@@ -119,7 +123,7 @@ def _as_line(signal: CameraSignal) -> _ViewLine:
         case Blind():
             return _ViewLine(signal.seconds, None, blind=True)
         case View():
-            return _ViewLine(signal.seconds, signal.rows, signal.unsure, signal.hidden, signal.hand, signal.scores)
+            return _ViewLine(**structs.asdict(signal))
 
 
 def _seconds(cell: str) -> float:

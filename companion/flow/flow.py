@@ -23,7 +23,7 @@ class Step(Struct, Generic[FlowState], frozen=True):
 
     flow_state: FlowState
     commands: Sequence[Command] = ()
-    """A change of mind begins with `Undo`s."""
+    """What to add to the record. A change of mind begins with `Undo`s."""
     cue: Cue | None = None
     undoable: bool = False
     """Whether UNDO should take this back though it made no command, as with a selection or a provisional move."""
@@ -34,11 +34,21 @@ class Step(Struct, Generic[FlowState], frozen=True):
 
 
 @dataclass(frozen=True)
-class Position:
+class AiTask:
     """A state in which the solo opponent has to choose, and the key that its move must carry."""
 
     key: int
     state: Any
+
+
+class Glance(Struct, frozen=True):
+    """What a player who looks up is shown of the match. It may be a little ahead of the record."""
+
+    waiting: str | None = None
+    step: int | None = None
+    side: str | None = None
+    minis: dict[str, str | None] = {}
+    """Each mini's square, or None if it is off the board."""
 
 
 @dataclass(frozen=True)
@@ -49,25 +59,37 @@ class Flow(Generic[FlowState]):
     decode: Callable[[str], FlowState]
     """Reads the JSON that is stored with each input. Raises msgspec.DecodeError."""
     on_signal: Callable[[FlowState, Moment, FlowSignal], Step[FlowState]]
-    """All but UNDO, MENU and throws, which come as `ReadDie`s. A Tick follows each, and comes a few times a second."""
+    """Takes every signal but UNDO and MENU. A throw comes as `ReadDie`s.
+
+    A Tick follows each signal, and also comes a few times a second.
+    """
     screen: Callable[[FlowState, Moment], Screen]
     prompt: Callable[[FlowState, Moment], Prompt]
     """The game's prompt, with whatever the flow has not yet recorded worked into its choices."""
     before_command: Callable[[FlowState, Moment, Command], Sequence[Command]] = lambda flow_state, now, command: ()
     """The unrecorded commands that must go before this one from a script."""
     after_command: Callable[[FlowState, Moment, Moment], FlowState] = lambda flow_state, before, now: flow_state
-    """A phone or a script took the match from the first moment to the second."""
+    """The flow state after a phone or a script has taken the match from the first moment to the second."""
     rewind: Callable[[FlowState, FlowState, Moment], FlowState] = lambda earlier, latest, now: earlier
     """The flow state after an UNDO, given the one from before the input and the latest one."""
     must_wait: Callable[[FlowState, Moment, Input], bool] = lambda flow_state, now, press: False
-    """Whether the referee should queue the press until the board is in view again."""
+    """Whether the gate should hold the input until the board is in view again."""
+    on_inputs: Callable[[FlowState, Moment, Sequence[Input]], Step[FlowState]] | None = None
+    """Judges together all the inputs that the gate lets through. Without it, `on_signal` is given them one by one."""
+    preview: Callable[[FlowState, Moment, Sequence[Input]], tuple[Screen, int]] | None = None
+    """The screen while these inputs are held, with the number of them whose verdicts it can give already."""
     order_dice: Callable[[FlowState, Moment, Sequence[ReadDie]], Sequence[ReadDie]] = lambda flow_state, now, dice: ()
     """Of several dice thrown together, those that count, in order; none if the players must be asked."""
     pending_commands: Callable[[FlowState, Moment], Sequence[Command]] = lambda flow_state, now: ()
     """What should be recorded if no further input is coming."""
+    glance: Callable[[FlowState, Moment], Glance] | None = None
+    """What the screen shows of the match, if that is not simply what the record says."""
     catch_up: Callable[[FlowState, Moment], Sequence[Choice]] | None = None
     """The ways to take the board as it stands: one for each answer to "whose go is it?"."""
-    ai_position: Callable[[FlowState, Moment], Position | None] = lambda flow_state, now: None
+    is_lost: Callable[[FlowState], bool] = lambda flow_state: False
+    """Whether the flow doubts that it is still following the match, so that catching up should be offered first."""
+    ai_position: Callable[[FlowState, Moment], AiTask | None] = lambda flow_state, now: None
+    """The state in which the solo opponent should be choosing, if its move is not known yet."""
     on_ai_move: Callable[[FlowState, AiMove], FlowState] = lambda flow_state, advice: flow_state
 
 

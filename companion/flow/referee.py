@@ -1,61 +1,38 @@
 """A match and its flow together, as one pure state machine: an input goes in, and a transition comes out.
 
-It does what is the same in every game: it plays the flow's commands, queues presses that wait for a clear view or
-for a die to stop, lets a digit correct a read die, and takes back one input at a time, through any change of mind.
+It does what is the same in every game: it passes inputs through the gate, plays the commands that the flow answers
+with, and takes back one input at a time.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice, takewhile
 from typing import Any
-
-import msgspec
 
 from companion.engine.errors import Refused
 from companion.engine.match import Entry, Match
 from companion.engine.prompt import Choice, Prompt
 from companion.engine.record import parse_command
 from companion.engine.screen import Cue, Screen
-from companion.engine.signals import MAX_TUMBLE_SECONDS, AiMove, Blind, Press, Signal, Tap, Throw, Tick, Tumble
+from companion.engine.signals import AiMove, Blind, Press, Signal, Tap, Throw, Tick, Tumble, View
 from companion.engine.values import Command, Undo
-from companion.flow.dice import MAX_ECHO_SECONDS, MAX_OFFER_SECONDS, DiceState, FlowSignal, Input, ReadDie
-from companion.flow.flow import Flow, Position, flow_for
-
-MAX_QUEUE_SECONDS = 3.0
-"""How long a press waits for a clear view before the players are asked."""
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class UndoPoint:
-    """How things stood before one input."""
-
-    flow_state: Any
-    depth: int
-    """How many of the commands that stood then were left standing by the input."""
-    below: UndoPoint | None = field(repr=False)
-    height: int
-    withdrawn: tuple[Command, ...] = ()
-    """The rest of them, which a change of mind took back. UNDO plays them again."""
-
-    def encode(self) -> str:
-        """The flow state as JSON, in an envelope only if there are withdrawn commands to go with it."""
-        stored = {"flow_state": self.flow_state, "withdrawn": self.withdrawn} if self.withdrawn else self.flow_state
-        return msgspec.json.encode(stored).decode()
+from companion.flow.dice import Input, ReadDie
+from companion.flow.flow import AiTask, Flow, Glance, Step, flow_for
+from companion.flow.gate import MAX_ECHO_SECONDS, Gate, corrected, is_about, last_die_among
+from companion.flow.undo import UndoPoint
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class LastDie:
     """The die that the camera has just read, with what it takes to judge it again as another face."""
 
-    seconds: float
+    read: ReadDie
+    given: Input
+    """The read die itself, or the digit that has corrected it."""
     before: Referee
-    signals: tuple[FlowSignal, ...]
-    """The die, and all that the flow has been given since."""
-
-    def is_face(self, digit: int | None) -> bool:
-        return isinstance(die := self.signals[0], Input) and die.digit == digit
+    since: tuple[tuple[Input, ...] | View | Blind | Tick, ...]
+    """The inputs that it was judged among, and all that the flow has been given since."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -64,11 +41,7 @@ class Referee:
     flow: Flow[Any]
     flow_state: Any
     undo_point: UndoPoint | None = None
-    queue: tuple[Input, ...] = ()
-    """A press that cannot be judged while the board is hidden or a die tumbles, and all that came behind it."""
-    asking: bool = False
-    """Whether that press has waited so long that the players have been asked."""
-    dice: DiceState = field(default_factory=DiceState)
+    gate: Gate = field(default_factory=Gate)
     last_die: LastDie | None = None
 
     @classmethod
@@ -81,25 +54,16 @@ class Referee:
         """How many inputs have an undo point."""
         return self.undo_point.height if self.undo_point else 0
 
-    def decode_undo_point(self, text: str, depth: int, below: UndoPoint | None, height: int) -> UndoPoint:
-        """Reads what `UndoPoint.encode` wrote. Raises msgspec.DecodeError."""
-        parts = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
-        if "withdrawn" not in parts:
-            return UndoPoint(self.flow.decode(text), depth, below, height)
-        command_type = self.match.game.command_type
-        withdrawn = tuple(msgspec.convert(each, command_type) for each in msgspec.json.decode(parts["withdrawn"]))
-        return UndoPoint(self.flow.decode(bytes(parts["flow_state"]).decode()), depth, below, height, withdrawn)
-
     def screen(self) -> Screen:
-        screen = self.flow.screen(self.flow_state, self.match.now)
-        if not self.queue or self.dice.tumbling_since is not None:
-            return self.dice.annotate(screen)
-        holding = f"Holding the {self.queue[0].button}"
-        if self.asking:
-            lines = (holding, "Board is hidden.", "Clear it, or OK to go on unseen")
-            return Screen(screen.headline, lines, answers=("OK",))
-        until = "until the board is clear"
-        return Screen(screen.headline, (holding, until), chores=(f"{holding} {until}",))
+        if self.gate.held and self.flow.preview:
+            return self.gate.annotate(*self.flow.preview(self.flow_state, self.match.now, self.gate.held))
+        return self.gate.annotate(self.flow.screen(self.flow_state, self.match.now), answered=0)
+
+    def glance(self) -> Glance:
+        if self.flow.glance:
+            return self.flow.glance(self.flow_state, self.match.now)
+        state = self.match.game.describe(self.match.state)
+        return Glance(state.get("waiting"), side=state.get("side"))
 
     def prompt(self) -> Prompt:
         return self.flow.prompt(self.flow_state, self.match.now)
@@ -110,32 +74,35 @@ class Referee:
     def catch_up(self) -> Sequence[Choice]:
         return self.flow.catch_up(self.flow_state, self.match.now) if self.flow.catch_up else ()
 
-    def ai_position(self) -> Position | None:
+    def is_lost(self) -> bool:
+        return self.flow.is_lost(self.flow_state)
+
+    def ai_position(self) -> AiTask | None:
         return self.flow.ai_position(self.flow_state, self.match.now)
 
     def on_signal(self, signal: Signal | Tap | AiMove) -> Transition:
-        if isinstance(signal, Tap):
-            return self._replay(signal)
-        if isinstance(signal, AiMove):
-            advised = replace(self, flow_state=self.flow.on_ai_move(self.flow_state, signal))
-            return Transition(advised, signal.seconds).settle()
         start = Transition(self, signal.seconds)
         match signal:
+            case Tap():
+                return self._replay(signal)
+            case AiMove():
+                advised = replace(self, flow_state=self.flow.on_ai_move(self.flow_state, signal))
+                return Transition(advised, signal.seconds).settle()
             case Press():
                 return start.press(signal).settle()
-            case Tumble() if self.dice.tumbling_since is None:
-                return start.with_dice(replace(self.dice, tumbling_since=signal.seconds))
+            case Tumble() if self.gate.tumbling_since is None:
+                return start.with_gate(replace(self.gate, tumbling_since=signal.seconds))
             case Tumble():
                 return start
             case Throw():
                 return start.throw(signal).settle()
             case Tick():
                 return start.settle()
-        return start.step(signal).settle()
+        return start.observe(signal).settle()
 
     def offer_dice(self, seconds: float) -> Transition:
         """Says for a few seconds that the camera could read the dice."""
-        return Transition(self, seconds).with_dice(DiceState(offered_at=seconds))
+        return Transition(self, seconds).with_gate(replace(self.gate, offered_at=seconds))
 
     def take(self, commands: Sequence[Command], seconds: float) -> Transition:
         """One tap on a phone, or one request from a script. Raises Refused."""
@@ -164,54 +131,52 @@ class Transition:
     cue: Cue | None = None
 
     def press(self, press: Press) -> Transition:
-        referee = self.referee
+        """Puts a press in the gate, unless it is an UNDO or is about a die that the camera has just read."""
+        gate, last = self.referee.gate, self.referee.last_die
         if press.button == "MENU":
             return self
-        if (last := self._die_meant_by(press)) and last.is_face(press.digit):  # from habit
-            return replace(self, cue="taken")
-        if press.button == "UNDO" and referee.dice.tumbling_since is None:
-            return self._judge(press)
-        if referee.asking and press.button == "OK":
-            return self.step(Blind(press.seconds))
-        return self._to(replace(referee, queue=(*referee.queue, press)), "taken")
+        held_die = last_die_among(gate.held)
+        is_echo = bool(last and is_about(press, last.read) and not any(each.digit for each in gate.held))
+        if (held_die and is_about(press, held_die) and press.digit == held_die.digit) or (
+            last and is_echo and press.digit == last.given.digit
+        ):
+            return replace(self, cue="taken")  # it is only habit
+        if gate.tumbling_since is not None:
+            return self.with_gate(replace(gate, behind_the_die=(*gate.behind_the_die, press)), "taken")
+        if press.button == "UNDO":
+            try:
+                return self.forget_dice().undo()
+            except Refused:
+                return replace(self, cue="refused")
+        if held_die and is_about(press, held_die):
+            return self.with_gate(replace(gate, held=corrected(gate.held, held_die, press)), "taken")
+        if last and is_echo:
+            return self._correct(last, press)
+        return self.with_gate(replace(gate.hold(press), request=None if press.digit else gate.request), "taken")
 
     def throw(self, throw: Throw) -> Transition:
-        """Queues the dice ahead of the presses that were made while they tumbled, or asks for them."""
-        referee, since = self.referee, self.referee.dice.tumbling_since
+        """Puts the dice in the gate ahead of the presses that were made while they tumbled, or asks for them."""
+        referee, gate = self.referee, self.referee.gate
         if not throw.dice:
-            return self.with_dice(replace(referee.dice, tumbling_since=None))
+            return self._end_tumble()
         dice: Sequence[ReadDie] = [ReadDie(throw.seconds, die.value, die.colour) for die in throw.dice if die.value]
         if len(throw.dice) > 1:
-            is_read = len(dice) == len(throw.dice)
-            dice = referee.flow.order_dice(referee.flow_state, referee.match.now, dice) if is_read else ()
+            can_be_ordered = len(dice) == len(throw.dice) and not gate.held
+            dice = referee.flow.order_dice(referee.flow_state, referee.match.now, dice) if can_be_ordered else ()
         if not dice:
-            asked = DiceState(request="Press those dice" if len(throw.dice) > 1 else "Press that die")
-            return self._to(replace(referee, dice=asked, last_die=None), "refused")
-        ahead = sum(since is None or each.seconds < since for each in referee.queue)
-        queue = (*referee.queue[:ahead], *dice, *referee.queue[ahead:])
-        return self._to(replace(referee, queue=queue, dice=DiceState()))
+            asking = replace(gate, request="Press those dice" if len(throw.dice) > 1 else "Press that die")
+            return self.forget_dice().with_gate(asking, "refused")._end_tumble()
+        return self.forget_dice().with_gate(replace(gate.hold(*dice), request=None), "taken")._end_tumble()
 
-    def with_dice(self, dice: DiceState) -> Transition:
-        return self._to(replace(self.referee, dice=dice))
-
-    def forget_dice(self) -> Transition:
-        """No die is to be corrected or asked for any more."""
-        return self._to(replace(self.referee, dice=replace(self.referee.dice, request=None), last_die=None))
-
-    def step(self, signal: FlowSignal) -> Transition:
-        """Hands a signal to the flow, and plays the commands that it answers with."""
+    def observe(self, signal: View | Blind | Tick) -> Transition:
+        """Hands the flow a signal that is no input of the players'."""
         referee = self.referee
         step = referee.flow.on_signal(referee.flow_state, referee.match.now, signal)
-        point = referee.undo_point
-        if step.amends and point:
-            point = _amend(point, referee.match, step.commands) if step.commands else point
-        elif step.commands or step.undoable:
-            point = _push(referee, step.undo_state or referee.flow_state, step.commands)
-        played, last = self._play(step.commands), referee.last_die
-        if last and step.flow_state is not referee.flow_state:
-            last = replace(last, signals=(*last.signals, signal))
-        after = replace(played.referee, flow_state=step.flow_state, undo_point=point, last_die=last)
-        return played._to(after, step.cue)
+        return (
+            self
+            if step.flow_state is referee.flow_state and step == Step(step.flow_state)
+            else self._follow(step, signal)
+        )
 
     def tap(self, commands: Sequence[Command]) -> Transition:
         referee, before = self.referee, self.referee.match.now
@@ -221,12 +186,12 @@ class Transition:
         played = self._play(commands)
         flow_state = referee.flow.after_command(referee.flow_state, before, played.referee.match.now)
         point = _push(referee, referee.flow_state, commands)
-        return played._to(replace(played.referee, flow_state=flow_state, undo_point=point, queue=()), "taken")
+        return played._to(replace(played.referee, flow_state=flow_state, undo_point=point, gate=Gate()), "taken")
 
     def undo(self) -> Transition:
         referee = self.referee
-        if referee.queue:
-            return self._to(replace(referee, queue=referee.queue[:-1]), "taken")
+        if referee.gate.inputs:
+            return self.with_gate(referee.gate.without_last(), "taken")
         match, point = referee.match, referee.undo_point
         while point and _has_lapsed(point, referee):
             point = point.below
@@ -235,59 +200,86 @@ class Transition:
             return self._play(undos)._forget_undone_inputs()
         played = self._play([*[Undo()] * (match.now.depth - point.depth), *point.withdrawn])
         flow_state = referee.flow.rewind(point.flow_state, referee.flow_state, played.referee.match.now)
-        return played._to(replace(played.referee, flow_state=flow_state, undo_point=point.below), "taken")
+        gate = referee.gate.hold(*point.held)
+        return played._to(replace(played.referee, flow_state=flow_state, undo_point=point.below, gate=gate), "taken")
 
     def settle(self) -> Transition:
-        """Hands the flow the queued inputs that need wait no longer, and lets it look at each new state."""
+        """Hands the flow the inputs that need wait no longer, and lets it look at each new state."""
         settled = self._expire()
-        while (referee := settled.referee).queue and referee.dice.tumbling_since is None:
-            first, behind = referee.queue[0], referee.queue[1:]
-            if referee.flow.must_wait(referee.flow_state, referee.match.now, first):
-                overdue = self.seconds - first.seconds >= MAX_QUEUE_SECONDS
-                asked = settled._to(replace(referee, asking=overdue), "refused" if overdue > referee.asking else None)
-                return asked.step(Tick(self.seconds))
-            settled = replace(settled, referee=replace(referee, queue=()), cue=None)._judge(first)
+        while (gate := (referee := settled.referee).gate).held:
+            if referee.flow.must_wait(referee.flow_state, referee.match.now, gate.held[0]) and not gate.is_overdue(
+                self.seconds
+            ):
+                break
+            count = len(gate.held) if referee.flow.on_inputs else 1
+            inputs, behind = gate.held[:count], gate.held[count:]
+            judged = replace(settled, cue=None).with_gate(replace(gate, held=()))._judge(inputs)
             # The presses behind a refused one were meant for what it would have led to.
-            is_refused = settled.cue == "refused" and isinstance(first, Press)
-            settled = settled._to(replace(settled.referee, queue=() if is_refused else behind), settled.cue or self.cue)
-        return settled._to(replace(settled.referee, asking=False)).step(Tick(self.seconds))
+            is_refused = judged.cue == "refused" and isinstance(inputs[0], Press)
+            settled = judged.with_gate(replace(gate, held=() if is_refused else behind), judged.cue or settled.cue)
+        return settled.observe(Tick(self.seconds))
+
+    def with_gate(self, gate: Gate, cue: Cue | None = None) -> Transition:
+        return self._to(replace(self.referee, gate=gate), cue)
+
+    def forget_dice(self) -> Transition:
+        """No die is to be corrected or asked for any more."""
+        return self._to(replace(self.referee, gate=replace(self.referee.gate, request=None), last_die=None))
+
+    def _end_tumble(self) -> Transition:
+        """Lets in the presses that were made while a die tumbled."""
+        gate = self.referee.gate
+        ended = self.with_gate(replace(gate, tumbling_since=None, behind_the_die=()))
+        for press in gate.behind_the_die:
+            ended = ended.press(press)
+        return ended
 
     def _expire(self) -> Transition:
-        referee, dice = self.referee, self.referee.dice
-        if dice.tumbling_since is not None and self.seconds - dice.tumbling_since >= MAX_TUMBLE_SECONDS:
-            dice = replace(dice, tumbling_since=None)
-        if dice.offered_at is not None and self.seconds - dice.offered_at >= MAX_OFFER_SECONDS:
-            dice = replace(dice, offered_at=None)
-        last, earliest = referee.last_die, referee.queue[0].seconds if referee.queue else self.seconds
-        is_past = last and earliest - last.seconds > MAX_ECHO_SECONDS
-        return self._to(replace(referee, dice=dice, last_die=None if is_past else last))
+        expired = self._end_tumble() if self.referee.gate.has_tumbled_too_long(self.seconds) else self
+        gate, last = expired.referee.gate, expired.referee.last_die
+        if gate.has_offered_long_enough(self.seconds):
+            expired = expired.with_gate(replace(gate, offered_at=None))
+        if last and not gate.behind_the_die and self.seconds - last.read.seconds > MAX_ECHO_SECONDS:
+            expired = expired._to(replace(expired.referee, last_die=None))
+        return expired
 
-    def _judge(self, given: Input) -> Transition:
-        if given.button == "UNDO":
-            try:
-                return self.forget_dice().undo()
-            except Refused:
-                return replace(self, cue="refused")
-        if isinstance(given, ReadDie):
-            before = self.forget_dice()
-            judged = before.step(given)
-            return judged._to(replace(judged.referee, last_die=LastDie(given.seconds, before.referee, (given,))))
-        if last := self._die_meant_by(given):
-            return replace(self, cue="taken") if last.is_face(given.digit) else self._correct(last, given)
-        return (self.forget_dice() if given.digit else self).step(given)
+    def _judge(self, inputs: tuple[Input, ...]) -> Transition:
+        """Hands the flow some inputs, and remembers how to judge them again if the last die was the camera's."""
+        if not any(each.digit for each in inputs):
+            return self._give(inputs)
+        before = self._to(replace(self.referee, last_die=None))
+        judged, die = before._give(inputs), last_die_among(inputs)
+        last = LastDie(die, die, before.referee, (inputs,)) if die else None
+        return judged._to(replace(judged.referee, last_die=last))
 
-    def _die_meant_by(self, press: Press) -> LastDie | None:
-        last = self.referee.last_die
-        return last if last and press.digit and press.seconds - last.seconds <= MAX_ECHO_SECONDS else None
+    def _give(self, inputs: tuple[Input, ...]) -> Transition:
+        flow, flow_state, now = self.referee.flow, self.referee.flow_state, self.referee.match.now
+        step = flow.on_inputs(flow_state, now, inputs) if flow.on_inputs else flow.on_signal(flow_state, now, inputs[0])
+        return self._follow(step, inputs)
+
+    def _follow(self, step: Step[Any], cause: tuple[Input, ...] | View | Blind | Tick) -> Transition:
+        """Plays the commands that the flow has answered with."""
+        referee, point = self.referee, self.referee.undo_point
+        if step.amends and point:
+            point = point.before(referee.match, step.commands) if step.commands else point
+        elif step.commands or step.undoable:
+            point = _push(referee, step.undo_state or referee.flow_state, step.commands)
+            point = replace(point, held=cause[:-1]) if isinstance(cause, tuple) else point
+        played = self._play(step.commands)
+        last = referee.last_die and replace(referee.last_die, since=(*referee.last_die.since, cause))
+        return played._to(
+            replace(played.referee, flow_state=step.flow_state, undo_point=point, last_die=last), step.cue
+        )
 
     def _correct(self, last: LastDie, press: Press) -> Transition:
         """Judges everything since the read die again with the digit in its place, and appends the difference."""
+        since = tuple(corrected(each, last.given, press) if isinstance(each, tuple) else each for each in last.since)
         again = Transition(last.before, self.seconds)
-        for signal in (signals := (press, *last.signals[1:])):
-            again = again.step(signal)
-        corrected = self._play(self.referee.match.commands_to_reach(again.referee.match.now))
-        referee = replace(corrected.referee, flow_state=again.referee.flow_state, undo_point=again.referee.undo_point)
-        return corrected._to(replace(referee, last_die=replace(last, signals=signals)), again.cue or "taken")
+        for each in since:
+            again = again._give(each) if isinstance(each, tuple) else again.observe(each)
+        played = self._play(self.referee.match.commands_to_reach(again.referee.match.now))
+        referee = replace(played.referee, flow_state=again.referee.flow_state, undo_point=again.referee.undo_point)
+        return played._to(replace(referee, last_die=replace(last, given=press, since=since)), again.cue or "taken")
 
     def _forget_undone_inputs(self) -> Transition:
         """Drops the undo points of inputs whose commands have been undone one by one."""
@@ -296,7 +288,7 @@ class Transition:
         while point and point.depth >= now.depth:
             point = point.below
         flow_state = referee.flow.rewind(referee.flow.begin(now), referee.flow_state, now)
-        return self._to(replace(referee, flow_state=flow_state, undo_point=point, queue=()), "taken")
+        return self._to(replace(referee, flow_state=flow_state, undo_point=point, gate=Gate()), "taken")
 
     def _play(self, commands: Iterable[Command]) -> Transition:
         match, entries = self.referee.match, list(self.entries)
@@ -312,19 +304,12 @@ class Transition:
 def _push(referee: Referee, flow_state: Any, commands: Sequence[Command]) -> UndoPoint:
     """The undo point for an input that is about to play these commands."""
     point = UndoPoint(flow_state, referee.match.now.depth, referee.undo_point, referee.height + 1)
-    return _amend(point, referee.match, commands)
-
-
-def _amend(point: UndoPoint, match: Match, commands: Sequence[Command]) -> UndoPoint:
-    """The undo point, keeping whatever these commands are about to take back from beneath it."""
-    undos = len(list(takewhile(lambda command: isinstance(command, Undo), commands)))
-    lost = [each.entry.command for each in islice(match.backwards(), undos) if each.entry and each.depth <= point.depth]
-    return replace(point, depth=point.depth - len(lost), withdrawn=(*reversed(lost), *point.withdrawn))
+    return point.before(referee.match, commands)
 
 
 def _has_lapsed(point: UndoPoint, referee: Referee) -> bool:
     """Whether taking an input back would now change nothing, as with a mini that was moved and put back."""
     now, flow, latest = referee.match.now, referee.flow, referee.flow_state
-    if point.depth != now.depth or point.withdrawn:
+    if point.depth != now.depth or point.withdrawn or point.held:
         return False
     return flow.screen(flow.rewind(point.flow_state, latest, now), now) == flow.screen(latest, now)

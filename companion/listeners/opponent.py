@@ -7,7 +7,7 @@ import msgspec
 
 from companion.engine.registry import import_part
 from companion.engine.signals import AiMove
-from companion.flow.flow import Position
+from companion.flow.flow import AiTask
 from companion.jobs import Job, Worker
 from companion.table import Table
 
@@ -41,7 +41,7 @@ class Opponent:
             if snapshot.live and (position := snapshot.live.referee.ai_position()):
                 self._choose_move(snapshot.live.match.game.name, position)
 
-    def _choose_move(self, game: str, position: Position) -> None:
+    def _choose_move(self, game: str, position: AiTask) -> None:
         try:
             # Seeded by the position, it makes the same choice again after an UNDO or a restart.
             commands = Job(self._worker).run(import_part(game, "ai").choose_move, position.state, position.key)

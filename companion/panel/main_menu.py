@@ -26,7 +26,9 @@ def main_menu(table: Table, invitation: Invitation | None, may_shut_down: bool) 
     joins = list(_joins(invitation))
     if live and not live.match.outline.winner:
         items = [Item("Back to the match", Close()), *joins, Item("End the match", partial(_endings, live))]
-        items += [*_catch_up(live), *starts]
+        place = 1 if live.referee.is_lost() else len(items)
+        items[place:place] = _catch_up(live)
+        items += starts
     else:
         items = [*starts, *joins]
     items.append(Item("Stop reading dice" if reads_dice else "Read the dice", ReadDice(not reads_dice)))

@@ -10,7 +10,9 @@ from companion.engine.match import Entry, Match
 from companion.engine.record import Record
 from companion.engine.signals import AiMove, Signal, Tap
 from companion.flow.dice import Input
-from companion.flow.referee import Referee, Transition, UndoPoint
+from companion.flow.gate import Gate
+from companion.flow.referee import Referee, Transition
+from companion.flow.undo import UndoPoint, held_in
 from companion.store.database import Database
 from companion.store.documents import Documents, as_text
 from companion.store.matches import Matches, append
@@ -70,9 +72,9 @@ class Referees:
         query = "SELECT held, depth, height FROM marks WHERE match_id = ? ORDER BY height DESC LIMIT ?"
         try:
             for earlier, depth, height in reversed(self._database.rows(query, match_id, MAX_MARKS)):
-                undo_point = referee.decode_undo_point(earlier, depth, undo_point, height)
-            presses = msgspec.json.decode(queue, type=tuple[Input, ...])
-            referee = replace(referee, flow_state=referee.flow.decode(flow_state), undo_point=undo_point, queue=presses)
+                undo_point = UndoPoint.decode(earlier, referee.flow, match, depth, undo_point, height)
+            gate = Gate((*held_in(flow_state), *msgspec.json.decode(queue, type=tuple[Input, ...])))
+            referee = replace(referee, flow_state=referee.flow.decode(flow_state), undo_point=undo_point, gate=gate)
         except msgspec.DecodeError:
             pass  # Another release's flow held this. The match itself is whole, and the camera will see the board.
         return referee, max(seconds, held_at)
@@ -106,7 +108,7 @@ class Referees:
                 append(sql, match_id, after.match, transition.entries)
             sql.execute(
                 "REPLACE INTO holds VALUES (?, ?, ?, ?)",
-                (match_id, as_text(after.flow_state), as_text(after.queue), transition.seconds),
+                (match_id, as_text(after.flow_state), as_text(after.gate.inputs), transition.seconds),
             )
             sql.execute("DELETE FROM marks WHERE match_id = ? AND height > ?", (match_id, shared))
             sql.executemany(

@@ -12,7 +12,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Enum, auto
 from itertools import count
-from operator import attrgetter, ge
+from math import exp, log1p
+from operator import attrgetter
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
@@ -22,26 +23,26 @@ Press = TypeVar("Press")
 Press_contra = TypeVar("Press_contra", contravariant=True)
 
 MAX_STORIES = 40
-MAX_LAYOUT_STORIES = 16
-"""Of those, how many may put every base in the same place. The next view cannot tell them apart."""
+CROWDING_NATS = 2.0
+"""The handicap of a story, for each factor of e in the number of likelier ones that leave the board the same."""
 MAX_LAG_NATS = 11.0
 """A story that falls this far behind the best is dropped."""
 MAX_LEVELS = 24
 """Enough for sixteen bases put down at once."""
 MAX_LATE_CHANGES = 1
 """How many earlier changes a press may explain too, such as a lift. It is few, because the press awaits its answer."""
-MAX_LEVEL_STEPS = 96
-MAX_LAYOUT_STEPS = 48
-MAX_RIVAL_STEPS = 20
+MAX_LEVEL_TRIES = 96
+MAX_LAYOUT_TRIES = 48
+MAX_RIVAL_TRIES = 20
 """For a level that can only find rivals to a story which already explains all that is new in the input."""
-MIN_LEVEL_STEPS = 16
-MAX_STEPS = 900
-"""How many steps one input may put to the game, however many minis there are and however bad the view."""
+MIN_LEVEL_TRIES = 16
+MAX_TRIES = 900
+"""How many hypotheses one input may put to the game, however many minis there are and however bad the view."""
 
 
 class Explains(Enum):
     NOTHING = auto()
-    """Something that leaves no trace, such as a pass. It is taken only on the way to a step that does."""
+    """Something that leaves no trace, such as a pass. It is tried only on the way to something that does."""
     BOARD = auto()
     PRESS = auto()
 
@@ -51,28 +52,31 @@ class Scored(NamedTuple, Generic[Story]):
     story: Story
 
 
-class Step(Struct, Generic[Story], gc=False):
-    """Something that may have happened next. Most are never taken, so the rules are not asked until one is."""
+class Hypothesis(Struct, Generic[Story], gc=False):
+    """Something that may have happened next. Most are never tried, so the rules are not asked until one is."""
 
     explains: Explains
     cost: float
-    take: Callable[[], Iterable[tuple[float, Story]]]
+    outcomes: Callable[[], Iterable[tuple[float, Story]]]
     """The stories that it leads to, each with any further cost; none if the rules refuse it."""
 
 
 class Model(Protocol[Story, Press_contra]):
     """A game's side of the search, made for one observation."""
 
-    def key(self, story: Story) -> Hashable:
-        """Stories with equal keys have the same future, as far as their resources go."""
+    def summarise(self, story: Story) -> tuple[Hashable, int]:
+        """A key, and what the story still leaves open as a set of bits, such as one for each special left to spend.
 
-    def resources(self, story: Story) -> tuple[int, ...]:
-        """What is left to spend. A story is dropped if one with its key is as likely, and has no less of any."""
+        A story is merged into a likelier one that has its key and all of its bits, since that has all of its futures.
+        """
+
+    def history(self, story: Story) -> object:
+        """Equal for stories that tell the same events, and so are one story that was reached twice."""
 
     def layout(self, story: Story) -> Hashable:
         """Equal for stories that would leave the board looking the same."""
 
-    def steps(self, story: Story, press: Press_contra | None) -> Iterable[Step[Story]]:
+    def hypotheses(self, story: Story, press: Press_contra | None) -> Iterable[Hypothesis[Story]]:
         """What may have happened next, given the first press that the story has yet to explain."""
 
     def compare(self, story: Story) -> Scored[Story]:
@@ -82,19 +86,24 @@ class Model(Protocol[Story, Press_contra]):
 def advance(
     beam: Sequence[Scored[Story]], model: Model[Story, Press], presses: Sequence[Press], has_board_changed: bool
 ) -> list[Scored[Story]]:
-    """The stories after one input, likeliest first, with costs counted from the likeliest."""
+    """The stories after one input, likeliest first. Each cost includes that of the story which it extends."""
     search = _Search(model, presses, has_board_changed)
     level = [_Partial(cost, story, 0) for cost, story in beam]
     for levels_left in reversed(range(MAX_LEVELS if has_board_changed else len(presses) + MAX_LATE_CHANGES + 1)):
         search.finish(level)
         if not (levels_left and (level := search.extend(level, levels_left))):
             break
-    if not (kept := _select(search.finished, model)):
-        return list(beam)
-    return [Scored(each.cost - kept[0].cost, each.story) for each in kept]
+    return [Scored(each.cost, each.story) for each in _select(search.finished, model)] or list(beam)
+
+
+def either(cost: float, another: float) -> float:
+    """The cost that one or the other of two things happened: their probabilities are added."""
+    return min(cost, another) - log1p(exp(-abs(cost - another)))
 
 
 class _Partial(Struct, Generic[Story], gc=False):
+    """A story that has explained a part of the input."""
+
     cost: float
     story: Story
     pressed: int
@@ -102,9 +111,12 @@ class _Partial(Struct, Generic[Story], gc=False):
 
 
 class _Family(Struct, gc=False):
-    """The stories of one layout. They share a part of a level's steps, so that they cannot starve the others."""
+    """The stories of one layout. They share a part of a level's tries, so that they cannot starve the others."""
 
-    steps: int = 0
+    tries: int = 0
+
+
+_COST = attrgetter("cost")
 
 
 class _Frontier(Generic[Story, Press]):
@@ -112,31 +124,39 @@ class _Frontier(Generic[Story, Press]):
 
     def __init__(self, model: Model[Story, Press]) -> None:
         self._model = model
-        self._met: dict[Hashable, list[tuple[float, tuple[int, ...]]]] = {}
+        self._met: dict[Hashable, list[tuple[_Partial[Story], int]]] = {}
 
     def admit(self, partial: _Partial[Story]) -> bool:
-        """False if a story with the same key is as likely, and has as much left to spend."""
-        rivals = self._met.setdefault((self._model.key(partial.story), partial.pressed), [])
-        resources = self._model.resources(partial.story)
-        for cost, theirs in rivals:
-            if cost <= partial.cost and all(map(ge, theirs, resources)):
+        """False if the story is merged into one that has been met already, which gains its probability."""
+        model = self._model
+        key, bits = model.summarise(partial.story)
+        rivals = self._met.setdefault((key, partial.pressed), [])
+        for rival, theirs in rivals:
+            if rival.cost <= partial.cost and theirs & bits == bits:
+                if model.history(rival.story) != model.history(partial.story):
+                    rival.cost = either(rival.cost, partial.cost)
                 return False
-        rivals.append((partial.cost, resources))
+        rivals.append((partial, bits))
         return True
 
 
 def _select(partials: Iterable[_Partial[Story]], model: Model[Story, Press]) -> list[_Partial[Story]]:
-    """The likeliest few, without those that are dominated, and with only so many of any one layout."""
-    kept: list[_Partial[Story]] = []
-    frontier, layouts = _Frontier(model), Counter[Hashable]()
-    for partial in sorted(partials, key=attrgetter("cost")):
-        if len(kept) == MAX_STORIES or (kept and partial.cost > kept[0].cost + MAX_LAG_NATS):
-            break
+    """The likeliest few, with equal ones merged.
+
+    Each story is handicapped by the number of likelier ones with its layout, so that a crowd which differs only in
+    what cannot be seen does not push out the one story that has the board right.
+    """
+    frontier, ranked = _Frontier(model), sorted(partials, key=_COST)
+    merged = [each for each in ranked if each.cost <= ranked[0].cost + MAX_LAG_NATS and frontier.admit(each)]
+    merged.sort(key=_COST)
+    if len(merged) <= MAX_STORIES:
+        return merged
+    ahead, handicapped = Counter[Hashable](), []
+    for number, partial in enumerate(merged):
         layout = model.layout(partial.story), partial.pressed
-        if layouts[layout] < MAX_LAYOUT_STORIES and frontier.admit(partial):
-            layouts[layout] += 1
-            kept.append(partial)
-    return kept
+        handicapped.append((partial.cost + CROWDING_NATS * log1p(ahead[layout]), number))
+        ahead[layout] += 1
+    return [merged[number] for number in sorted(number for _, number in heapq.nsmallest(MAX_STORIES, handicapped))]
 
 
 class _Search(Generic[Story, Press]):
@@ -145,7 +165,7 @@ class _Search(Generic[Story, Press]):
         self._model = model
         self._presses = presses
         self._has_board_changed = has_board_changed
-        self._steps_left = MAX_STEPS
+        self._tries_left = MAX_TRIES
         self._ceiling = float("inf")
         self._frontier = _Frontier(model)
 
@@ -158,13 +178,13 @@ class _Search(Generic[Story, Press]):
                 self._ceiling = min(self._ceiling, each.cost + misfit + MAX_LAG_NATS)
 
     def extend(self, level: Sequence[_Partial[Story]], levels_left: int) -> list[_Partial[Story]]:
-        """The next level: Dijkstra's search through steps that explain nothing, to the cheapest that explain more."""
-        queue: list[tuple[float, int, _Partial[Story], Step[Story] | None, _Family]] = []
+        """The next level: Dijkstra's search through what explains nothing, to the cheapest that explain more."""
+        queue: list[tuple[float, int, _Partial[Story], Hypothesis[Story] | None, _Family]] = []
         order, ceiling = count(), self._ceiling
 
-        def offer(partial: _Partial[Story], step: Step[Story] | None, family: _Family) -> None:
-            if (cost := partial.cost + (step.cost if step else 0)) <= ceiling:
-                heapq.heappush(queue, (cost, next(order), partial, step, family))
+        def offer(partial: _Partial[Story], hypothesis: Hypothesis[Story] | None, family: _Family) -> None:
+            if (cost := partial.cost + (hypothesis.cost if hypothesis else 0)) <= ceiling:
+                heapq.heappush(queue, (cost, next(order), partial, hypothesis, family))
 
         families: dict[Hashable, _Family] = {}
         for partial in level:
@@ -172,26 +192,26 @@ class _Search(Generic[Story, Press]):
             offer(partial, None, families.setdefault(layout, _Family()))
         reached: list[_Partial[Story]] = []
         allowance = self._allow(level[0], levels_left)
-        reserve = allowance // 4  # so that a level is never spent wholly on steps that explain nothing
+        reserve = allowance // 4  # so that a level is never spent wholly on what explains nothing
         while queue and allowance:
-            cost, _, source, step, family = heapq.heappop(queue)
+            cost, _, source, hypothesis, family = heapq.heappop(queue)
             if cost > ceiling:
                 break
-            if family.steps >= MAX_LAYOUT_STEPS and reached:
+            if family.tries >= MAX_LAYOUT_TRIES and reached:
                 continue
-            if step is None:  # a story's steps are not even listed until it is the cheapest thing left
+            if hypothesis is None:  # a story's hypotheses are not even listed until it is the cheapest thing left
                 press = self._presses[source.pressed] if source.pressed < len(self._presses) else None
-                for each in self._model.steps(source.story, press):
+                for each in self._model.hypotheses(source.story, press):
                     offer(source, each, family)
                 continue
-            if (is_idle := step.explains is Explains.NOTHING) and allowance <= reserve:
+            if (is_silent := hypothesis.explains is Explains.NOTHING) and allowance <= reserve:
                 continue
-            allowance, self._steps_left, family.steps = allowance - 1, self._steps_left - 1, family.steps + 1
-            for further, story in step.take():
-                pressed = source.pressed + (step.explains is Explains.PRESS)
+            allowance, self._tries_left, family.tries = allowance - 1, self._tries_left - 1, family.tries + 1
+            pressed = source.pressed + (hypothesis.explains is Explains.PRESS)
+            for further, story in hypothesis.outcomes():
                 if not self._frontier.admit(partial := _Partial(cost + further, story, pressed)):
                     continue
-                if is_idle:
+                if is_silent:
                     offer(partial, None, family)
                 else:
                     reached.append(partial)
@@ -199,10 +219,10 @@ class _Search(Generic[Story, Press]):
         return _select(reached, self._model)
 
     def _allow(self, likeliest: _Partial[Story], levels_left: int) -> int:
-        """How many steps a level may take, with some kept back for each that may follow."""
-        allowance = min(MAX_LEVEL_STEPS, self._steps_left // 4, self._steps_left - MIN_LEVEL_STEPS * levels_left)
+        """How many hypotheses a level may try, with some kept back for each level that may follow."""
+        allowance = min(MAX_LEVEL_TRIES, self._tries_left // 4, self._tries_left - MIN_LEVEL_TRIES * levels_left)
         is_explained = likeliest.cost + MAX_LAG_NATS >= self._ceiling
         is_answered = not self._has_board_changed and likeliest.pressed == len(self._presses)
-        if (is_explained or is_answered) and self._steps_left < MAX_STEPS:
-            allowance = min(allowance, MAX_RIVAL_STEPS)
-        return max(allowance, min(MIN_LEVEL_STEPS, self._steps_left))
+        if (is_explained or is_answered) and self._tries_left < MAX_TRIES:
+            allowance = min(allowance, MAX_RIVAL_TRIES)
+        return max(allowance, min(MIN_LEVEL_TRIES, self._tries_left))

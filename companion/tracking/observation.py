@@ -6,10 +6,10 @@ Costs here and throughout the tracker are negative log-likelihoods in nats, so 2
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
-from companion.engine.signals import LETTERS, View
+from companion.engine.signals import LETTERS, Look, View, look_log_odds
 from companion.engine.squares import FILES, RANKS, SQUARES
 
 EMPTY = "."
@@ -25,6 +25,8 @@ MURKY_WEIGHT = 0.6
 """With more squares in doubt than that, the light is bad, and the rest of the view counts for less too."""
 REPEAT_WEIGHT = 0.5
 """A misreading lasts until its square is touched, so a square that has not changed is not wholly new evidence."""
+MIN_SAME_LOOK_NATS = -1.0
+"""A square whose look agrees less than this with its last one may hold another figure now."""
 
 Board = Mapping[str, str]
 """The letter on each occupied square."""
@@ -34,6 +36,9 @@ Board = Mapping[str, str]
 class Observation:
     costs: Mapping[str, Mapping[str, float]]
     """By square and then by letter; the likeliest letter costs nothing. Hidden squares are left out."""
+    looks: Mapping[str, Look] = field(default_factory=dict)
+    alike: bool = False
+    """Whether the sides' bases are alike, so that each letter costs the same for either side."""
 
     @classmethod
     def of(cls, view: View | None) -> Observation:
@@ -49,11 +54,13 @@ class Observation:
                 costs[square] = {each: -score * weight for each, score in zip(LETTERS, scores, strict=True)}
             else:
                 costs[square] = _letter_costs(letter, square in view.unsure, weight)
-        return cls(costs)
+        if view.alike:
+            costs = {square: _for_either_side(each) for square, each in costs.items()}
+        return cls(costs, {square: look for square, look in view.looks.items() if square in costs}, view.alike)
 
     @cached_property
     def letters(self) -> dict[str, str]:
-        """The likeliest letter on each visible square."""
+        """The likeliest letter on each visible square. Alike bases all get side A's."""
         return {square: min(costs, key=costs.__getitem__) for square, costs in self.costs.items()}
 
     @cached_property
@@ -65,6 +72,15 @@ class Observation:
     def cost(self, square: str, letter: str) -> float:
         return self.costs[square][letter] if square in self.costs else 0.0
 
+    def letter(self, square: str, side: str) -> str | None:
+        """The likeliest letter on a square, taking an alike base for one of this side's. None if it is hidden."""
+        letter = self.letters.get(square)
+        return letter.translate(_AS_SIDE_B) if letter and self.alike and side == "B" else letter
+
+    def shows(self, square: str, side: str) -> bool:
+        """Whether the square seems to hold a base that could be of that side."""
+        return (self.letter(square, side) or EMPTY).upper() == side
+
     def doubted(self, letter: str) -> list[str]:
         """The squares that seem empty, but may well hold this letter."""
         empty = (square for square, seen in self.letters.items() if seen == EMPTY)
@@ -72,7 +88,7 @@ class Observation:
 
     def rules_out(self, square: str, side: str) -> bool:
         """Whether the square is visible, and seems to hold no base of that side."""
-        return self.letters.get(square, side).upper() != side
+        return (self.letter(square, side) or side).upper() != side
 
     def misfit(self, board: Board) -> float:
         """What it costs to claim that the whole board is so."""
@@ -81,28 +97,40 @@ class Observation:
 
     def after(self, earlier: Observation) -> Observation:
         """This evidence, less what the earlier observation has already been counted for."""
-        return Observation(
-            {
-                square: {letter: cost * REPEAT_WEIGHT for letter, cost in costs.items()}
-                if earlier.letters.get(square) == self.letters[square]
-                else costs
-                for square, costs in self.costs.items()
-            }
-        )
+        costs = {
+            square: {letter: cost * REPEAT_WEIGHT for letter, cost in costs.items()}
+            if earlier.letters.get(square) == self.letters[square]
+            else costs
+            for square, costs in self.costs.items()
+        }
+        return replace(self, costs=costs)
+
+    def fresh_looks(self, earlier: Observation) -> dict[str, Look]:
+        """The looks that are new evidence. A figure that has not been moved repeats its look, errors and all."""
+
+        def is_fresh(square: str, look: Look) -> bool:
+            if last := earlier.looks.get(square):
+                return len(last) != len(look) or look_log_odds(last, look) < MIN_SAME_LOOK_NATS
+            return square in earlier.costs or not earlier.costs
+
+        return {square: look for square, look in self.looks.items() if square in self.bases and is_fresh(square, look)}
 
     def without(self, squares: Collection[str]) -> Observation:
         """The same evidence, with nothing known of these squares."""
-        return Observation({at: each for at, each in self.costs.items() if at not in squares}) if squares else self
+        if not squares:
+            return self
+        return replace(self, costs={square: each for square, each in self.costs.items() if square not in squares})
 
     def turned(self, quarters: int) -> Observation:
         """The same evidence with the board turned clockwise."""
-        costs = self.costs
+        costs, looks = self.costs, self.looks
         for _ in range(quarters % 4):
             costs = {_CLOCKWISE[square]: each for square, each in costs.items()}
-        return Observation(costs)
+            looks = {_CLOCKWISE[square]: each for square, each in looks.items()}
+        return Observation(costs, looks, self.alike)
 
     def find_turn(self, board: Board) -> int:
-        """The quarter turns that make this observation fit a board that it plainly does not fit; else 0."""
+        """How many quarter turns the board has been given since it stood so; 0 unless that is plain."""
         misfit = self.misfit(board)
         if misfit < 4 * MISREAD_NATS:  # no more than two moves would explain
             return 0
@@ -113,6 +141,13 @@ class Observation:
 _CLOCKWISE = {
     file + rank: FILES[row] + RANKS[-1 - column] for column, file in enumerate(FILES) for row, rank in enumerate(RANKS)
 }
+
+_AS_SIDE_B = str.maketrans("Aa", "Bb")
+
+
+def _for_either_side(costs: Mapping[str, float]) -> dict[str, float]:
+    standing, lying = min(costs["A"], costs["B"]), min(costs["a"], costs["b"])
+    return {EMPTY: costs[EMPTY], "A": standing, "a": lying, "B": standing, "b": lying}
 
 
 @cache

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from companion.engine.squares import SQUARES
 from companion.games.teeny.flow import following
 from companion.games.teeny.flow.model import TeenyModel
-from companion.tracking.beam import MAX_STEPS, MAX_STORIES
+from companion.tracking.beam import MAX_STORIES, MAX_TRIES
 from companion.tracking.matching import match_bases
 from tests.companion.games.teeny.flow.players import table
 
@@ -23,15 +23,15 @@ EIGHT_A_SIDE = """6 . B B B B .
 
 @pytest.fixture
 def taken(monkeypatch):
-    """Each step that the search puts to the rules."""
-    steps, offer = [], TeenyModel.steps
+    """Each hypothesis that the search puts to the rules."""
+    tried, offer = [], TeenyModel.hypotheses
 
     def counted(model, story, press):
-        for step in offer(model, story, press):
-            yield replace(step, take=lambda step=step: steps.append(step) or step.take())
+        for each in offer(model, story, press):
+            yield replace(each, outcomes=lambda each=each: tried.append(each) or each.outcomes())
 
-    monkeypatch.setattr(following, "TeenyModel", type("Counted", (TeenyModel,), {"steps": counted}))
-    return steps
+    monkeypatch.setattr(following, "TeenyModel", type("Counted", (TeenyModel,), {"hypotheses": counted}))
+    return tried
 
 
 def test_five_lifted_minis_and_twenty_squares_in_doubt_are_bounded_at_eight_a_side(taken):
@@ -42,7 +42,7 @@ def test_five_lifted_minis_and_twenty_squares_in_doubt_are_bounded_at_eight_a_si
         players.reach().press(3, 4, 5).carry(*(f"{start}-{end}" for start, end in zip(lifted, free, strict=True)))
         taken.clear()
         players.withdraw(unsure=tuple(random.sample(SQUARES, 20)))
-        assert MAX_STEPS // 2 < len(taken) <= MAX_STEPS
+        assert MAX_TRIES // 2 < len(taken) <= MAX_TRIES
         assert len(players.referee.flow_state.stories) <= MAX_STORIES
 
 

@@ -1,4 +1,8 @@
-"""Teeny at the table: the players just play, and the tracker follows. docs/play.md tells it as they meet it."""
+"""Teeny at the table: the players just play, and the tracker follows.
+
+docs/play.md tells it as the players meet it. To read the code, start with
+`following`, which runs the tracker on each input, and `model`, which lists all that may have happened.
+"""
 
 from collections.abc import Sequence
 
@@ -6,11 +10,12 @@ import msgspec
 
 from companion.engine.match import Moment
 from companion.engine.prompt import Choice
-from companion.engine.signals import AiMove
-from companion.flow.flow import Flow, Position
-from companion.games.teeny.flow import activation, following, phone, questions, screens, throws
-from companion.games.teeny.flow.state import FlowState, Manner, StoredStory
-from companion.games.teeny.flow.story import load_likeliest
+from companion.engine.signals import AiMove, Blind, Tick, View
+from companion.flow.dice import FlowSignal
+from companion.flow.flow import AiTask, Flow, Step
+from companion.games.teeny.flow import activation, camera, catching_up, following, phone, screens, throws, timers, undo
+from companion.games.teeny.flow.state import FlowState, PlayStyle, StoredStory
+from companion.games.teeny.flow.story import load_recorded
 from companion.games.teeny.flow.upgrade import decode
 from companion.games.teeny.rules.commands import TeenyCommand
 
@@ -19,21 +24,32 @@ MAX_PLANS = 4
 
 
 def begin(now: Moment) -> FlowState:
-    return FlowState((StoredStory(),), manner=Manner(scripted=True))
+    return FlowState((StoredStory(),), style=PlayStyle(scripted=True))
+
+
+def on_signal(flow_state: FlowState, now: Moment, signal: FlowSignal) -> Step[FlowState]:
+    """A view is only noted. It is judged with the inputs that were held for it, or else at the Tick that follows."""
+    if isinstance(signal, View | Blind):
+        return Step(flow_state.but(camera=camera.see(flow_state.camera, signal, now)))
+    if not isinstance(signal, Tick):
+        return Step(flow_state)
+    if camera.has_news(flow_state.camera):
+        return following.track(flow_state, now, signal.seconds)
+    return timers.on_tick(flow_state, now, signal.seconds)
 
 
 def catch_up(flow_state: FlowState, now: Moment) -> Sequence[Choice]:
-    return list(questions.offer_catch_up(load_likeliest(flow_state, now), following.observe(flow_state.camera)))
+    return list(catching_up.offer_catch_up(load_recorded(flow_state, now), camera.observe(flow_state.camera)))
 
 
-def ai_position(flow_state: FlowState, now: Moment) -> Position | None:
+def ai_position(flow_state: FlowState, now: Moment) -> AiTask | None:
     """The opponent decides its own Dashes after a strike, and then thinks ahead to the activation that is shown."""
     if not now.state.setup.solo:
         return None
-    for state in (now.state, activation.shown(load_likeliest(flow_state, now)).state):
+    for state in (now.state, activation.shown(load_recorded(flow_state, now)).state):
         is_asked = activation.is_opponents_go(state) or activation.may_place_first(state)
         if is_asked and activation.plan_key(state) not in flow_state.plans:
-            return Position(activation.plan_key(state), state)
+            return AiTask(activation.plan_key(state), state)
     return None
 
 
@@ -46,15 +62,20 @@ def on_ai_move(flow_state: FlowState, advice: AiMove) -> FlowState:
 FLOW: Flow[FlowState] = Flow(
     begin=begin,
     decode=decode,
-    on_signal=following.on_signal,
-    screen=screens.screen,
+    on_signal=on_signal,
+    screen=lambda flow_state, now: screens.preview(flow_state, now, ())[0],
     prompt=phone.prompt,
     before_command=phone.before_command,
     after_command=phone.after_command,
-    rewind=following.rewind,
+    rewind=undo.rewind,
+    must_wait=lambda flow_state, now, press: flow_state.camera.status == "hidden",
+    on_inputs=following.on_inputs,
+    preview=screens.preview,
     order_dice=throws.order_dice,
-    pending_commands=following.pending_commands,
+    pending_commands=timers.pending_commands,
+    glance=screens.glance,
     catch_up=catch_up,
+    is_lost=catching_up.is_lost,
     ai_position=ai_position,
     on_ai_move=on_ai_move,
 )

@@ -4,15 +4,16 @@ It asks the rules about everything, and so holds none of them. The solo opponent
 """
 
 import zlib
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
 
 from companion.engine.squares import NEIGHBOURS
-from companion.engine.values import Roll
-from companion.games.teeny.flow.story import Position, Story
-from companion.games.teeny.rules import activations, dice
+from companion.games.teeny.flow.position import Position
+from companion.games.teeny.flow.story import Story
+from companion.games.teeny.rules import activations
 from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import (
     Act,
@@ -167,7 +168,7 @@ def chosen_aim(story: Story) -> Aim | None:
     return find_aim(story, selected(story), story.intent.special or "attack")
 
 
-def chosen_target(story: Story, targets: tuple[Mini, ...]) -> Mini:
+def chosen_target(story: Story, targets: Sequence[Mini]) -> Mini:
     return next((enemy for enemy in targets if enemy.id == story.intent.target), targets[0])
 
 
@@ -190,13 +191,6 @@ def declare(story: Story, aim: Aim, target: Mini | None) -> Story | None:
         activations.strike_command(mini, aim.kind, target) if target else Attack(mini.id, None, aim.kind == "focus")
     )
     return there.resolve(agreed(there.position, command))
-
-
-def strike(story: Story, aim: Aim, target: Mini, die: Roll) -> Story | None:
-    """The target of an attack is left open only if the die hits, there is a choice, and nobody has made it."""
-    hits = aim.kind in ("attack", "focus") and dice.hits(die.value, aim.mini.attack, aim.kind == "focus")
-    declared = declare(story, aim, None if hits and len(aim.targets) > 1 and not story.intent.target else target)
-    return declared and declared.resolve(die)
 
 
 def name_target(story: Story, enemy: Mini) -> Story | None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.flow.dice import Input
 from companion.games.teeny.flow import activation, deployment
-from companion.games.teeny.flow.state import Intent, Notice
+from companion.games.teeny.flow.state import Intent, Refusal
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules import activations
 from companion.games.teeny.rules.commands import End
@@ -39,7 +39,7 @@ def press(story: Story, press: Input) -> Story | None:
 
 def refuse(story: Story, press: Input) -> Story:
     """The story in which a press meant nothing, with the reason."""
-    why: Notice
+    why: Refusal
     if story.state.waiting == "place":
         why = "place-first" if not story.intent.to else "bad-stat" if press.digit else "stats-awaited"
     elif press.digit:
@@ -48,7 +48,7 @@ def refuse(story: Story, press: Input) -> Story:
         why = "die-awaited"
     else:
         why = "no-special" if press.button == "SPECIAL" else "nothing-to-choose"
-    return replace(story, refusal=why)
+    return replace(story, notice=why)
 
 
 def _ok(story: Story, seconds: float) -> Story | None:
@@ -65,8 +65,9 @@ def _ok(story: Story, seconds: float) -> Story | None:
     if activation.has_struck(story.state):
         # The players have been shown the next activation, so this is its first OK. It may well be only habit.
         closed = activation.close(story)
-        asks = closed and closed.state.waiting == "activation" and not activation.find_plan(closed)
-        return closed.intend(Intent(pass_asked_seconds=seconds)) if closed and asks else closed
+        if not closed or closed.state.waiting != "activation" or plan:
+            return closed
+        return _ok(closed, seconds) or closed
     if plan and plan.strike and story.context.unseen:  # it planned on stand-in squares, and is really out of range
         return story.play(*plan.commands[:-1], End(plan.mini))
     if plan and plan.strike and activation.followed_plan(story):

@@ -6,9 +6,6 @@ from companion.engine.squares import distance
 from companion.engine.values import SIDES
 from companion.games.teeny.flow import costs
 from companion.games.teeny.flow.story import Story
-from companion.games.teeny.rules import activations
-from companion.games.teeny.rules.activations import StrikeKind
-from companion.games.teeny.rules.state import Mini
 from companion.tracking.observation import EMPTY, Observation
 
 MAX_ARRIVALS = 6
@@ -26,11 +23,12 @@ class Changes(NamedTuple):
     """By side, the squares that show a base, or may, where it has no living mini of that side."""
     felled: list[str]
     risen: list[str]
-    untidy: dict[str, float]
-    """What it costs to play on with each slain mini that has not been lifted, and each tripped one not laid down."""
+    not_lifted: dict[str, bool]
+    """The slain and the pushed whose bases are still where they were, and whether each is lying down."""
+    not_laid_down: list[str]
 
     @property
-    def call_for_a_step(self) -> bool:
+    def need_explaining(self) -> bool:
         return bool(self.gone or self.felled or self.risen or any(self.arrivals.values()))
 
 
@@ -39,53 +37,46 @@ def measure_misfit(story: Story, seen: Observation, earlier: Observation) -> flo
     bases = story.bases()
     misfit = sum(seen.cost(square, EMPTY) for square in seen.bases if square not in bases)
     for square, mini in bases.items():
-        if cost := seen.cost(square, letter := story.letter(mini)):
-            may_be_either_way_up = mini.slain or (mini.down and earlier.letters.get(square) != letter)
-            turned_over = seen.cost(square, letter.swapcase()) if may_be_either_way_up else cost
-            misfit += min(cost, turned_over, seen.cost(square, EMPTY) + costs.IN_HAND)
+        letter = mini.side.lower() if mini.slain else story.letter(mini)
+        if cost := seen.cost(square, letter):
+            # A mini that should be lying may not have been laid down yet. Once it has been, it must stay down.
+            may_be_upright = letter.islower() and earlier.letter(square, mini.side) != letter
+            upright = seen.cost(square, mini.side) if may_be_upright else cost
+            misfit += min(cost, upright, seen.cost(square, EMPTY) + costs.IN_HAND)
     return misfit
 
 
 def find_changes(story: Story, seen: Observation, earlier: Observation) -> Changes:
-    changes, bases = Changes([], {side: [] for side in SIDES}, [], [], {}), story.bases()
+    changes, bases = Changes([], {side: [] for side in SIDES}, [], [], {}, []), story.bases()
     for square, mini in bases.items():
-        letter, expected = seen.letters.get(square), story.letter(mini)
+        letter, expected = seen.letter(square, mini.side), story.letter(mini)
         if letter is None or (letter == expected and not mini.slain):
             continue
         if letter.upper() != mini.side:
             changes.gone.extend([mini.id] if story.square_of(mini) else [])
         elif mini.slain:
-            changes.untidy[mini.id] = 0 if mini.id in story.aside else costs.NOT_LIFTED
+            changes.not_lifted.update({} if mini.id in story.corpses else {mini.id: letter.islower()})
         elif letter.islower():
             changes.felled.append(mini.id)
-        elif earlier.letters.get(square) == expected:
+        elif earlier.letter(square, mini.side) == expected:
             changes.risen.append(mini.id)
         else:
-            changes.untidy[mini.id] = costs.NOT_LAID_DOWN
+            changes.not_laid_down.append(mini.id)
     for name, left_on in story.misplaced:
         if not left_on:
             changes.gone.append(name)
         elif story.state.minis[name].at and left_on in seen.bases:
-            changes.untidy[name] = costs.NOT_LIFTED
+            changes.not_lifted[name] = False
     gone = story.minis(changes.gone)
-    for square, letter in seen.bases.items():
-        there, side = bases.get(square), letter.upper()
-        covers_slain = there and there.slain and any(mini.side == side for mini in gone)
-        if (not there or there.side != side or covers_slain) and len(changes.arrivals[side]) < MAX_ARRIVALS:
-            changes.arrivals[side].append(square)
     for side, arrivals in changes.arrivals.items():
+        has_left = any(mini.side == side for mini in gone)
+        for square, letter in seen.bases.items():
+            there = bases.get(square)
+            is_taken = there and (seen.alike or there.side == side) and not (there.slain and has_left)
+            if not is_taken and (seen.alike or letter.upper() == side) and len(arrivals) < MAX_ARRIVALS:
+                arrivals.append(square)
         if len(left := [mini.square for mini in gone if mini.at and mini.side == side]) > len(arrivals):
             doubted = [each for each in seen.doubted(side) if each not in bases and each not in arrivals]
             doubted.sort(key=lambda each: min(distance(each, square) for square in left))
             arrivals += doubted[:MAX_DOUBTED_ARRIVALS]
     return changes
-
-
-def find_victims(story: Story, changes: Changes, kind: StrikeKind) -> list[Mini]:
-    """The minis whose change on the board that kind of strike could have caused. The rules say if it did."""
-    special, side = activations.special_of(story.state.scenario, kind), story.state.side
-    gone = [mini for mini in changes.gone if (mini, None) not in story.misplaced]
-    if not special:
-        return [mini for mini in story.minis(gone) if mini.side != side and kind == "attack"]
-    shown = {"down": changes.felled, "stand": changes.risen, "push": gone + changes.felled}.get(special.effect, gone)
-    return [mini for mini in story.minis(shown) if (mini.side == side) == (special.target == "friend")]

@@ -1,25 +1,17 @@
-"""Deployment: each base that lands is its side's next mini, however many land at once."""
+"""Deployment: whose placement it is, and what the buttons do during it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from itertools import zip_longest
 
-from msgspec.structs import replace
-
 from companion.engine.squares import FILES
-from companion.engine.values import SIDES, Side, other
+from companion.engine.values import Side, other
 from companion.flow.dice import Input
-from companion.games.teeny.flow import activation, costs
+from companion.games.teeny.flow import activation, names
 from companion.games.teeny.flow.state import Intent
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules import play
-from companion.games.teeny.rules.commands import Correct, Place
+from companion.games.teeny.rules.commands import Place
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
 from companion.games.teeny.rules.state import Mini
-from companion.tracking.beam import Explains, Scored, Step
-
-MAX_CANDIDATE_SQUARES = 2
-"""Of bases that land together the surest is placed first. The next is tried only in case that one is a misreading."""
 
 _UNSEEN_RANKS = {"A": "321456", "B": "456321"}
 
@@ -41,22 +33,6 @@ def side_to_place(story: Story) -> Side:
     return other(state.setup.solo.side) if state.setup.solo else "A"
 
 
-def steps(story: Story, gone: Sequence[Mini], arrivals: Mapping[str, Sequence[str]]) -> Iterator[Step[Story]]:
-    """What the bases that have come and gone may be."""
-    state = story.state
-    for mini in gone:
-        if mini.id == story.intent.mini:  # taken back before its stats were typed
-            yield Step(Explains.BOARD, costs.SECOND_THOUGHT, lambda: [Scored(0.0, story.intend(Intent()))])
-        for square in arrivals[mini.side][:MAX_CANDIDATE_SQUARES] if mini.at else ():
-            yield Step(Explains.BOARD, costs.MOVED_AFTER_PLACING, partial(_shift, story, mini, square))
-    for side in SIDES:
-        if story.intent.to or not state.unplaced(side):
-            continue
-        for number, square in enumerate(arrivals[side][:MAX_CANDIDATE_SQUARES]):
-            cost = costs.OTHER_NAME * number + (0 if state.side in (None, side) else costs.PLACED_OUT_OF_TURN)
-            yield Step(Explains.BOARD, cost, partial(_land, story, side, square, len(arrivals[side]) > 1))
-
-
 def press(story: Story, press: Input) -> Story | None:
     """None if the button does nothing now."""
     side = side_to_place(story)
@@ -71,33 +47,17 @@ def press(story: Story, press: Input) -> Story | None:
         return placed if story.context.blind else placed and placed.with_bases(story.board())
     if not story.context.blind or activation.is_placing_first(story):
         return None
-    return _place(story, next_mini(story, side), _unseen_square(story, side))
-
-
-def _land(story: Story, side: Side, square: str, with_others: bool) -> Iterator[Scored[Story]]:
     mini = next_mini(story, side)
-    if placed := _place(story, mini, square):
-        # The last of several to be placed has no others left, but the one before it knew of it.
-        follows_one = len(story.commands) > len(story.context.record) and any(
-            story.state.minis[each].side == side for each in story.unnamed
-        )
-        unnamed = mini.attack and not story.intent.mini and (with_others or follows_one)
-        misplaced = tuple(each for each in story.misplaced if each[0] != mini.id)
-        yield Scored(0.0, replace(placed, misplaced=misplaced, unnamed=story.unnamed + (mini.id,) * bool(unnamed)))
+    return place(names.bind(story, [mini]), mini, _unseen_square(story, side))
 
 
-def _place(story: Story, mini: Mini, square: str) -> Story | None:
+def place(story: Story, mini: Mini, square: str) -> Story | None:
     """Places the mini, or holds it until its stats have been typed."""
     if mini.attack:
         return story.play(activation.agreed(story.position, Place(mini.id, square)))
     if (plan := activation.find_plan(story)) and isinstance(planned := plan.commands[0], Place):
         return story.play(activation.agreed(story.position, Place(planned.mini, square, planned.attack, planned.speed)))
     return None if story.state.on(square) else story.intend(Intent(mini.id, square))
-
-
-def _shift(story: Story, mini: Mini, square: str) -> Iterator[Scored[Story]]:
-    if shifted := story.play(Correct(mini=mini.id, at=square)):
-        yield Scored(0.0, shifted.intend(story.intent))
 
 
 def _pick_another(story: Story) -> Story:

@@ -7,18 +7,18 @@ from msgspec.structs import replace
 from companion.engine.match import Moment
 from companion.engine.prompt import Choice, Prompt, brief
 from companion.engine.values import Command, Roll, Undo
-from companion.games.teeny.flow import activation, words
-from companion.games.teeny.flow.following import observe
-from companion.games.teeny.flow.state import FlowState, Intent, Manner, Remark, StoredStory
-from companion.games.teeny.flow.story import Story, backwards, load_likeliest, store_stories
+from companion.games.teeny.flow import activation, catching_up, names, words
+from companion.games.teeny.flow.camera import observe
+from companion.games.teeny.flow.state import FlowState, Intent, LastInput, StoredStory
+from companion.games.teeny.flow.story import Story, backwards, load_recorded, load_stories, store_stories
 from companion.games.teeny.rules import activations
 from companion.games.teeny.rules import prompt as prompts
-from companion.games.teeny.rules.commands import Act, End, Move, StrikeCommand, TeenyCommand
+from companion.games.teeny.rules.commands import Act, Correct, End, Move, StrikeCommand, TeenyCommand
 from companion.tracking.beam import Scored
 
 
 def prompt(flow_state: FlowState, now: Moment) -> Prompt:
-    story = load_likeliest(flow_state, now)
+    story = load_recorded(flow_state, now)
     offered = _prompt(story)
     if story.state.waiting != "activation" or activation.is_opponents_go(story.state):
         return offered
@@ -28,8 +28,8 @@ def prompt(flow_state: FlowState, now: Moment) -> Prompt:
 
 def before_command(flow_state: FlowState, now: Moment, command: Command) -> Sequence[Command]:
     """A script knows nothing of a provisional move, so whatever its command takes for granted goes before it."""
-    story = load_likeliest(flow_state, now)
-    owes_end = story.state.active and not flow_state.manner.scripted
+    story = load_recorded(flow_state, now)
+    owes_end = story.state.active and not flow_state.style.scripted
     if story.state.waiting != "activation" or not (story.intent.to or owes_end):
         return ()
     mini = activation.selected(story)
@@ -44,21 +44,53 @@ def before_command(flow_state: FlowState, now: Moment, command: Command) -> Sequ
 
 def after_command(flow_state: FlowState, before: Moment, now: Moment) -> FlowState:
     """A tap settles the story. What was chosen at the table lapses, but a move stands if its mini may act."""
-    earlier = load_likeliest(flow_state, before)
-    story = load_likeliest(flow_state.but(stories=(StoredStory(),)), now)
+    stories = load_stories(flow_state, before)
+    earlier, seen = stories[0].story, observe(flow_state.camera)
+    story = load_recorded(flow_state.but(stories=(StoredStory(habits=earlier.habits),)), now)
     if earlier.intent.to and (mini := earlier.state.minis[earlier.intent.mini or ""]) in story.state.may_act():
         route = activation.find_route(story.position, mini, earlier.intent.to, None)
         story = story.intend(Intent(mini.id, earlier.intent.to)) if route else story
     if not story.context.blind:
-        story = story.with_bases(earlier.board()).tidy(observe(flow_state.camera))
-    manner, was, active = flow_state.manner, before.state.active, now.state.active
-    scripted = manner.scripted or not (was and active and was.mini == active.mini)
+        story = story.with_bases(earlier.board(), seen.alike)
+    story = replace(story, corpses=earlier.corpses, figures=_follow_figures(earlier, story)).tidy(seen)
+
+    if isinstance(last := now.entry and now.entry.command, Correct) and last.go:
+        kept = catching_up.with_names_in_doubt(story)
+    else:
+        kept = _keep_doubts(stories, story)
+    style, was, active = flow_state.style, before.state.active, now.state.active
     return flow_state.but(
-        stories=store_stories([Scored(0.0, story)]),
-        presses=(),
-        manner=Manner(manner.stated_in_turn, manner.unseen, scripted),
-        remark=Remark(flow_state.remark.since_seconds),
+        stories=store_stories(kept),
+        nameless=names.find_nameless(kept),
+        style=replace(style, scripted=style.scripted or not (was and active and was.mini == active.mini)),
+        last_input=LastInput(flow_state.last_input.seconds),
+        surprise=0,
     )
+
+
+def _keep_doubts(stories: Sequence[Scored[Story]], story: Story) -> list[Scored[Story]]:
+    """The story, once for each doubt of names that the record had before the tap. A tap names the minis it touches."""
+    earlier, state = stories[0].story, story.state
+    named = {state.active and state.active.mini, state.strike and state.strike.target}
+    touched = [
+        mini
+        for mini in state.minis.values()
+        if mini.id in named or replace(mini, acted=False) != replace(earlier.state.minis[mini.id], acted=False)
+    ]
+    by_doubt: dict[object, Scored[Story]] = {}
+    for cost, rival in (each for each in stories if each.story.commands == earlier.commands):
+        bound = names.bind(replace(story, candidates=rival.candidates), touched)
+        by_doubt.setdefault(bound.candidates, Scored(cost, bound))
+    return list(by_doubt.values())
+
+
+def _follow_figures(earlier: Story, story: Story) -> dict[str, int]:
+    """Each mini's figure after a tap. If the tap only changed who is on which square, the figures stayed put."""
+    was, now = earlier.bases(), {mini.square: mini for mini in story.state.minis.values() if mini.at}
+    if now.keys() != {square for square, mini in was.items() if mini.at}:
+        return earlier.figures
+    stayed = {mini.id: earlier.figures.get(was[square].id) for square, mini in now.items()}
+    return {name: figure for name, figure in (earlier.figures | stayed).items() if figure is not None}
 
 
 def _prompt(story: Story) -> Prompt:

@@ -5,22 +5,29 @@ from typing import Literal, TypedDict, Unpack
 from msgspec import Struct, field, structs
 
 from companion.engine.signals import View
-from companion.engine.values import Side
-from companion.flow.dice import Input
+from companion.engine.values import Roll, Side
 from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import TeenyCommand
+from companion.tracking.identity import Candidates
+from companion.tracking.looks import Figure
 
-CameraStatus = Literal["clear", "hidden", "blind"]
+CameraStatus = Literal["clear", "hidden", "resting", "blind"]
+"""The board is in view; a hand is at work on it; a hand is only resting on a part of it; or the camera is lost."""
 Plans = dict[int, tuple[TeenyCommand, ...]]
 Misplaced = tuple[tuple[str, str | None], ...]
 """Each mini whose base is not yet where the record has it, with the square that it is on; None if off the board."""
+NO_DOUBT: tuple[Candidates, Candidates] = ((), ())
 
-Notice = Literal[
-    "stray-die", "die-awaited", "nothing-to-choose", "no-special", "place-first", "bad-stat", "stats-awaited",
+Refusal = Literal[
+    "stray-die", "die-awaited", "nothing-to-choose", "no-special", "place-first", "bad-stat", "stats-awaited"
+]
+"""Why a press did nothing."""
+Conclusion = Literal[
     "was-focus", "was-knockdown", "was-roll-off", "was-slain", "changed-mind", "board-turned", "caught-up",
-    "was-special", "changed-places", "outside-zone",
+    "was-special", "changed-places", "outside-zone", "idle-die", "early-die", "equal-hit", "equal-save",
 ]  # fmt: skip
-"""Why a press did nothing, or what the table has just concluded. It is said until the next input."""
+"""What the table has just made of an input."""
+Notice = Refusal | Conclusion
 
 
 class _Stored(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -38,35 +45,42 @@ class Intent(_Stored, frozen=True):
     attack: int | None = field(name="attack", default=None)
     """The first of the two stats that are typed after a placement."""
     pass_asked_seconds: float | None = field(name="pass_asked", default=None)
+    """When the first of the two OKs that pass was pressed."""
 
 
 class StoredStory(_Stored, frozen=True):
-    """A story, as its difference from the record."""
+    """A story, as its difference from the record. `Story` explains the fields that the two share."""
 
     cost: float = field(name="cost", default=0.0)
+    """How far it is behind the likeliest story, in nats."""
     undos: int = field(name="undos", default=0)
     commands: tuple[TeenyCommand, ...] = field(name="commands", default=())
     intent: Intent = field(name="intent", default=Intent())
     misplaced: Misplaced = field(name="misplaced", default=())
-    unnamed: tuple[str, ...] = field(name="unnamed", default=())
-    aside: tuple[str, ...] = field(name="aside", default=())
+    corpses: tuple[str, ...] = field(name="aside", default=())
+    candidates: tuple[Candidates, Candidates] = field(name="candidates", default=NO_DOUBT)
+    figures: dict[str, int] = field(name="figures", default={})
+    habits: tuple[str, ...] = field(name="habits", default=())
+    early_die: Roll | None = field(name="early_die", default=None)
     before: "StoredStory | None" = field(name="before", default=None)
 
 
 class _CameraChanges(TypedDict, total=False):
     status: CameraStatus
     view: View | None
-    weighed: View | None
+    judged_view: View | None
     quarter_turns: int
     left_over: tuple[str, ...]
     scenery: tuple[str, ...]
 
 
 class Camera(_Stored, frozen=True):
+    """What the camera has shown."""
+
     status: CameraStatus = field(name="status", default="blind")
     view: View | None = field(name="view", default=None)
-    """The latest view that showed any square."""
-    weighed: View | None = field(name="weighed", default=None)
+    """The latest view."""
+    judged_view: View | None = field(name="weighed", default=None)
     """The latest view that the stories have been held against."""
     quarter_turns: int = field(name="quarter_turns", default=0)
     """How far a view must be turned clockwise to match the record."""
@@ -79,35 +93,37 @@ class Camera(_Stored, frozen=True):
         return structs.replace(self, **changes)
 
 
-class Manner(_Stored, frozen=True):
-    """How the match is being played."""
+class PlayStyle(_Stored, frozen=True):
+    """How the players are telling the table what they do."""
 
-    stated_in_turn: int | None = field(name="stated_in_turn", default=None)
-    """When the players last pressed a button that they need not have."""
+    buttons_used_in_turn: int | None = field(name="stated_in_turn", default=None)
+    """The turn in which they last pressed a button that they need not have."""
     unseen: bool = field(name="unseen", default=False)
     """Whether play has gone on by buttons with no camera, so that the record's squares may be wrong."""
     scripted: bool = field(name="scripted", default=False)
     """Whether a phone or a script began the open activation, so that its `end` is not the table's to give."""
 
 
-class Remark(_Stored, frozen=True):
-    """What the table has to say of its own accord."""
+class LastInput(_Stored, frozen=True):
+    """The latest input that the tracker judged, and how long the table has been quiet since."""
 
-    since_seconds: float = field(name="since", default=0.0)
-    """When the last input came."""
+    seconds: float = field(name="since", default=0.0)
     notice: Notice | None = field(name="notice", default=None)
-    lull: bool = field(name="lull", default=False)
-    """Whether nothing has happened for long enough to mention a missing mini."""
-    pause: bool = field(name="pause", default=False)
-    """Or to ask a question."""
+    """What the table says about it, until the next input."""
+    may_ask: bool = field(name="pause", default=False)
+    """Whether play has paused for long enough to ask the players a question."""
+    may_remind: bool = field(name="lull", default=False)
+    """Whether play has paused for long enough to mention a mini that is missing or has fallen over."""
 
 
 class _Changes(TypedDict, total=False):
     stories: tuple[StoredStory, ...]
     camera: Camera
-    presses: tuple[Input, ...]
-    manner: Manner
-    remark: Remark
+    style: PlayStyle
+    last_input: LastInput
+    figures: dict[int, Figure]
+    nameless: tuple[str, ...]
+    surprise: float
     plans: Plans
     die_colours: dict[Side, str]
     by_hand: bool
@@ -115,18 +131,22 @@ class _Changes(TypedDict, total=False):
 
 class FlowState(_Stored, frozen=True):
     stories: tuple[StoredStory, ...] = field(name="stories")
-    """The likeliest first. That one is the record."""
+    """The first is the one that the record tells. The rest follow in order of cost."""
     camera: Camera = field(name="camera", default=Camera())
-    presses: tuple[Input, ...] = field(name="presses", default=())
-    """Those made while a hand hides the board, to be judged with whatever it is doing."""
-    manner: Manner = field(name="manner", default=Manner())
-    remark: Remark = field(name="remark", default=Remark())
+    style: PlayStyle = field(name="manner", default=PlayStyle())
+    last_input: LastInput = field(name="remark", default=LastInput())
+    figures: dict[int, Figure] = field(name="figures", default={})
+    """What each figure looks like, by the number that the stories know it by."""
+    nameless: tuple[str, ...] = field(name="nameless", default=())
+    """The minis whose names in the record are still guesses, which the screen does not say."""
+    surprise: float = field(name="surprise", default=0.0)
+    """How much more than usual the latest inputs have cost to explain, in nats."""
     plans: Plans = field(name="plans", default={})
     """What the solo opponent does in the latest positions, by their keys."""
     die_colours: dict[Side, str] = field(name="die_colours", default={})
-    """That of the last die which the camera saw each side throw."""
+    """The colour of the last die that the camera saw each side throw."""
     by_hand: bool = field(name="by_hand", default=False)
-    """At an undo point: the input was a hand's move, which is not to be read again once it is undone."""
+    """At an undo point, whether the input was a hand's move, which is not to be read again once it is undone."""
 
     def but(self, **changes: Unpack[_Changes]) -> "FlowState":
         return structs.replace(self, **changes)

@@ -2,97 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from itertools import islice
-from operator import attrgetter
-from typing import ClassVar, cast
+from typing import cast
 
-from msgspec import Struct, msgpack
+from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.engine.match import Moment
 from companion.engine.squares import distance
-from companion.games.teeny.flow.state import FlowState, Intent, Misplaced, Notice, Plans, StoredStory
+from companion.engine.values import SIDES, Roll, Side
+from companion.games.teeny.flow.position import Position
+from companion.games.teeny.flow.state import NO_DOUBT, FlowState, Intent, Misplaced, Notice, Plans, StoredStory
 from companion.games.teeny.rules.commands import TeenyCommand
-from companion.games.teeny.rules.decide import try_commands
-from companion.games.teeny.rules.state import Mini, State, Waiting
+from companion.games.teeny.rules.state import Mini, State
 from companion.tracking.beam import Scored
+from companion.tracking.habits import Habit
+from companion.tracking.identity import Candidates
+from companion.tracking.looks import Figure, Gallery, mean_look
 from companion.tracking.matching import match_bases
-from companion.tracking.observation import EMPTY, Board, Observation
+from companion.tracking.observation import Board, Observation
 
-MAX_CACHED_POSITIONS = 1536
 MAX_LATE_DIE_COMMANDS = 12
 """How far back in the record a die that is pressed late may belong."""
 OFF_BOARD_SQUARES = 10
 """Further than any square, for pairing a base with a mini that is on none."""
 
 
-class Position:
-    """A state with the rules' answers about it. Equal states share one, so that the rules are asked only once."""
-
-    __slots__ = ("_following", "layout", "may_act", "prospects", "state", "waiting")
-    _known: ClassVar[dict[tuple[int, bytes, bytes], Position]] = {}
-
-    state: State
-    waiting: Waiting
-    may_act: list[Mini]
-    layout: bytes
-    """Each mini's square and posture. Like `prospects` it is bytes, which remember their hash."""
-    prospects: bytes
-    """All that bears on what may happen next, but for the pools of specials. How it came about is left out."""
-    _following: dict[TeenyCommand, Position | None]
-
-    def __new__(cls, state: State) -> Position:
-        minis, rest = _encode(state.minis), replace(state, setup=None, minis=None)
-        key = id(state.setup), minis, _encode(rest)
-        if position := cls._known.get(key):
-            return position
-        if len(cls._known) >= MAX_CACHED_POSITIONS:
-            cls._known.clear()
-        position = super().__new__(cls)
-        position.state, position.waiting, position.may_act = state, state.waiting, state.may_act()
-        position.layout = _encode(list(map(_posture, state.minis.values())))
-        position.prospects, position._following = minis + _encode(_prospects(state)), {}
-        cls._known[key] = position  # only now, since any thread may look
-        return position
-
-    def after(self, commands: Iterable[TeenyCommand]) -> Position | None:
-        """None if the rules refuse one of the commands."""
-        position = self
-        for command in commands:
-            if (following := position._following.get(command, position)) is position:
-                state = try_commands(position.state, command)
-                following = position._following[command] = Position(state) if state else None
-            if not following:
-                return None
-            position = following
-        return position
-
-
-_encode = msgpack.Encoder().encode
-_posture = attrgetter("at", "down", "slain")
-
-
-def _prospects(state: State) -> State:
-    """The state without whatever only tells of the past, so that a field which the rules gain is kept by default."""
-    active, strike = state.active, state.strike
-    has_rolled = active and active.struck and not (strike and strike.waiting == "hit")
-    return replace(
-        state,
-        setup=None,
-        minis=None,
-        specials=state.step is None and state.specials["A"],
-        pools_unknown=False,
-        first=state.step is None and state.first,
-        impetus=state.impetus if state.step or state.switches.tie == "swap" else None,
-        active=active.mini if active and has_rolled and state.switches.dash == "free" else active,
-        strike=strike and replace(strike, activation_before=None, specials_paid=0, dice=()),
-    )
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Context:
     """What all the stories share."""
 
@@ -102,9 +41,31 @@ class Context:
     """The commands that have stood since."""
     plans: Plans
     blind: bool
-    """With no camera, the players judge range."""
+    """Whether there is no camera now, so that the players judge range."""
     unseen: bool
     """Whether play has gone on with no camera, so that the record's squares are only stand-ins."""
+    figures: Mapping[int, Figure]
+    nameless: tuple[str, ...]
+    """The minis whose names are not to be said."""
+    figure_weights: dict[tuple[int | None, Side], tuple[float, ...]] = field(default_factory=dict)
+    """A cache of how well each figure fits each of a side's names."""
+
+    @cached_property
+    def rosters(self) -> dict[Side, list[str]]:
+        """Each side's minis, in warband order."""
+        return {side: self.root.state.setup.ids(side) for side in SIDES}
+
+    @cached_property
+    def speeds(self) -> dict[Side, tuple[int, ...]]:
+        """The Speed of each of those minis, as the record now has it."""
+        minis = (self.root.after(self.record) or self.root).state.minis
+        return {side: tuple(minis[name].speed for name in roster) for side, roster in self.rosters.items()}
+
+    @cached_property
+    def line_up(self) -> Gallery[str]:
+        """The looks that the setup gives, by mini."""
+        recruits = (recruit for side in SIDES for recruit in self.root.state.setup.warband(side).minis or ())
+        return Gallery({recruit.id: mean_look(recruit.looks) for recruit in recruits if recruit.looks})
 
 
 class Story(Struct, frozen=True, gc=False):
@@ -114,24 +75,31 @@ class Story(Struct, frozen=True, gc=False):
     """Since the root."""
     intent: Intent
     misplaced: Misplaced = ()
-    unnamed: tuple[str, ...] = ()
-    """The minis that were placed or moved together with a team-mate, and may yet turn out to be one another."""
-    aside: tuple[str, ...] = ()
-    """The slain whose bases have been pushed to a spare square, and need never be lifted."""
+    corpses: tuple[str, ...] = ()
+    """The slain who have been left lying on the board, and need never be lifted."""
+    candidates: tuple[Candidates, Candidates] = NO_DOUBT
+    """For each side, the names that the figure of each mini may really have; empty if there is no doubt."""
+    figures: dict[str, int] = {}
+    """By mini, the number of its figure, if the camera has given that a look."""
+    habits: tuple[str, ...] = ()
+    """The name of a habit for each time that the players have shown it."""
+    early_die: Roll | None = None
+    """A die that was rolled for a mini which has yet to be moved."""
     before: Story | None = None
     """The story before the provisional move and all that it implied, in case the move is put back."""
     implied: int = 0
-    """How many steps have just been taken that nothing yet shows, such as passes."""
+    """How many things have just happened that nothing yet shows, such as passes."""
     stated: Hashable = None
     """What the buttons of this input have made certain."""
-    refusal: Notice | None = None
+    notice: Notice | None = None
+    """What there is to say of this input."""
 
     @property
     def state(self) -> State:
         return self.position.state
 
     def minis(self, ids: Iterable[str]) -> list[Mini]:
-        return [self.state.minis[each] for each in ids]
+        return [self.position.state.minis[each] for each in ids]
 
     def square_of(self, mini: Mini) -> str | None:
         """Where the mini belongs: on its square, or at the end of its provisional move."""
@@ -139,7 +107,7 @@ class Story(Struct, frozen=True, gc=False):
 
     def layout(self) -> Hashable:
         """Equal for stories that have each base on the same square, the same way up."""
-        return self.position.layout, self.intent.to and (self.intent.mini, self.intent.to), self.misplaced
+        return self.position.layout, self.intent.to and (self.intent.mini, self.intent.to), self.misplaced, self.corpses
 
     def bases(self) -> dict[str, Mini]:
         """Whose base is on each occupied square, the slain included until they are lifted."""
@@ -156,12 +124,20 @@ class Story(Struct, frozen=True, gc=False):
         lying = mini.down and not (self.intent.to and self.intent.mini == mini.id)
         return mini.side.lower() if lying else mini.side
 
+    def cost_of(self, habit: Habit) -> float:
+        """What it costs to suppose that these players have just done that."""
+        return habit.cost_after(self.habits, self.position.state.turn)
+
+    def showing(self, habit: Habit) -> Story:
+        """The story in which the players have shown a habit once more."""
+        return replace(self, habits=habit.added_to(self.habits))
+
     def play(self, *commands: TeenyCommand) -> Story | None:
         """The story with these commands, which use up its intent; None if one is refused."""
         if not (position := self.position.after(commands)):
             return None
-        return Story(self.context, position, self.commands + commands, _NO_INTENT, self.misplaced, self.unnamed,
-                     self.aside, stated=self.stated, refusal=self.refusal)  # fmt: skip
+        commands = self.commands + commands
+        return replace(self, position=position, commands=commands, intent=_NO_INTENT, before=None, implied=0)
 
     def resolve(self, *commands: TeenyCommand) -> Story | None:
         """As `play`, for a die or a target. The bases of those whom it slays or shifts stay where they are for now."""
@@ -188,18 +164,20 @@ class Story(Struct, frozen=True, gc=False):
         def is_put_right(name: str, square: str | None) -> bool:
             mini = self.state.minis[name]
             if home := self.square_of(mini):
-                return seen.letters.get(home, EMPTY).upper() == mini.side
+                return seen.shows(home, mini.side)
             return not square or seen.rules_out(square, mini.side) or self.bases()[square] != mini
 
-        return replace(self, misplaced=tuple(each for each in self.misplaced if not is_put_right(*each)))
+        misplaced = tuple(each for each in self.misplaced if not is_put_right(*each))
+        if len(misplaced) == len(self.misplaced):
+            return self
+        return replace(self, misplaced=misplaced, corpses=tuple(name for name, _ in misplaced if name in self.corpses))
 
-    def with_bases(self, board: Board) -> Story:
+    def with_bases(self, board: Board, alike: bool = False) -> Story:
         """The same story with its bases on these squares, after the record has changed with no hand to match it."""
-        minis = self.state.minis.values()
         misplaced: dict[str, str | None] = {}
-        for side in {mini.side for mini in minis}:
-            own = [mini for mini in minis if mini.side == side]
-            squares = [square for square, letter in board.items() if letter.upper() == side]
+        for sides in [SIDES] if alike else zip(SIDES):
+            own = [mini for mini in self.state.minis.values() if mini.side in sides]
+            squares = [square for square, letter in board.items() if letter.upper() in sides]
             astray = [mini for mini in own if self.square_of(mini) not in squares]
             spare = [square for square in squares if all(self.square_of(mini) != square for mini in own)]
             found = match_bases(astray, spare, _squares_between)
@@ -221,15 +199,18 @@ def load_stories(flow_state: FlowState, now: Moment, count: int | None = None) -
     moments = list(islice(backwards(now), reach + 1))
     positions = lru_cache(None)(lambda undos: Position(moments[undos].state))
     record = tuple(cast(TeenyCommand, moment.entry.command) for moment in reversed(moments[:-1]) if moment.entry)
-    blind = flow_state.camera.status == "blind"
-    context = Context(positions(len(record)), record, flow_state.plans, blind, flow_state.manner.unseen)
+    blind, unseen = flow_state.camera.status == "blind", flow_state.style.unseen
+    root = positions(len(record))
+    nameless = () if blind or unseen else flow_state.nameless  # with no squares to go by, names are all there is
+    context = Context(root, record, flow_state.plans, blind, unseen, flow_state.figures, nameless)
 
     def load(each: StoredStory) -> Story | None:
         if not (position := positions(each.undos).after(each.commands)):
             return None  # a later release's rules refuse it
         commands = record[: len(record) - each.undos] + each.commands
+        knowledge = each.corpses, each.candidates, each.figures, each.habits, each.early_die
         before = load(each.before) if each.before else None
-        story = Story(context, position, commands, each.intent, (), each.unnamed, each.aside, before)
+        story = Story(context, position, commands, each.intent, (), *knowledge, before)
         minis = story.state.minis
         misplaced = tuple((mini, square) for mini, square in each.misplaced if square != story.square_of(minis[mini]))
         return replace(story, misplaced=misplaced) if misplaced else story
@@ -237,25 +218,27 @@ def load_stories(flow_state: FlowState, now: Moment, count: int | None = None) -
     return [Scored(each.cost, story) for each in stored if (story := load(each))]
 
 
-def load_likeliest(flow_state: FlowState, now: Moment) -> Story:
+def load_recorded(flow_state: FlowState, now: Moment) -> Story:
+    """The story that the record tells, and that the players are shown."""
     return load_stories(flow_state, now, 1)[0].story
 
 
 def store_stories(stories: Sequence[Scored[Story]]) -> tuple[StoredStory, ...]:
     """The stories as differences from the first, which is about to be the record."""
-    record = stories[0].story.commands
+    record, least = stories[0].story.commands, min(cost for cost, _ in stories)
 
     def store(story: Story, cost: float = 0.0, before: StoredStory | None = None) -> StoredStory:
         undos, commands = diff(record, story.commands)
-        bases = story.misplaced, story.unnamed, story.aside
-        return StoredStory(round(cost, 2), undos, commands, story.intent, *bases, before)
+        knowledge = story.corpses, story.candidates, story.figures, story.habits, story.early_die
+        return StoredStory(round(cost, 2), undos, commands, story.intent, story.misplaced, *knowledge, before)
 
-    return tuple(store(story, cost, store(story.before) if story.before else None) for cost, story in stories)
+    return tuple(store(story, cost - least, store(story.before) if story.before else None) for cost, story in stories)
 
 
 def diff(old: Sequence[TeenyCommand], new: tuple[TeenyCommand, ...]) -> tuple[int, tuple[TeenyCommand, ...]]:
     """How many of the old commands must be undone, and what must then be played, to give the new."""
-    shared = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+    differing = (n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a is not b and a != b)
+    shared = next(differing, min(len(old), len(new)))
     return len(old) - shared, new[shared:]
 
 

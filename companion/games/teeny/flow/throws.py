@@ -8,7 +8,7 @@ from companion.engine.values import SIDES, Roll, other
 from companion.flow.dice import ReadDie
 from companion.games.teeny.flow import activation
 from companion.games.teeny.flow.state import FlowState
-from companion.games.teeny.flow.story import Story, load_likeliest
+from companion.games.teeny.flow.story import Story, load_recorded
 
 MIN_COLOUR_GAP = 60.0
 """How much better, in RGB levels, one way of giving two dice to the sides must fit than the other."""
@@ -16,9 +16,9 @@ MIN_COLOUR_GAP = 60.0
 
 def order_dice(flow_state: FlowState, now: Moment, dice: Sequence[ReadDie]) -> Sequence[ReadDie]:
     """Those that count, in order; none if the players must say."""
-    if len(dice) != 2 or flow_state.presses:
+    if len(dice) != 2:
         return ()
-    story = load_likeliest(flow_state, now)
+    story = load_recorded(flow_state, now)
     if story.state.waiting in ("target", "save"):
         return _order_saves(story, dice)
     state = ((activation.has_begun(story) and activation.close(story)) or story).state
@@ -37,7 +37,7 @@ def order_dice(flow_state: FlowState, now: Moment, dice: Sequence[ReadDie]) -> S
 def learn_colour(flow_state: FlowState, now: Moment, die: ReadDie) -> FlowState:
     """Notes whose die has this colour, if it is plain who rolled it."""
     state = now.state
-    if not die.colour or flow_state.presses or state.waiting not in ("roll-off", "target", "save"):
+    if not die.colour or state.waiting not in ("roll-off", "target", "save"):
         return flow_state
     side = state.side if state.waiting == "roll-off" else other(state.side)
     return flow_state.but(die_colours={**flow_state.die_colours, side: die.colour})

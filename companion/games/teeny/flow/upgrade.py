@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from companion.engine.signals import View
 from companion.engine.squares import FILES, RANKS
-from companion.games.teeny.flow.state import Camera, FlowState, Intent, Manner, StoredStory
+from companion.games.teeny.flow.state import Camera, FlowState, Intent, PlayStyle, StoredStory
 
 
 class _Shift(Struct):
@@ -54,5 +54,5 @@ def decode(text: str) -> FlowState:
     rows = tuple("".join(sight.letters.get(file + rank, ".") for file in FILES) for rank in reversed(RANKS))
     view = View(0, rows, sight.unsure) if sight.ever_clear else None
     camera = Camera(sight.camera, view, view, left_over=sight.left_over)
-    manner = Manner(unseen=old.adrift or old.trusting, scripted=not old.owes_end)
-    return FlowState((story,), camera, manner=manner, by_hand=True)  # it never read an undone move again
+    style = PlayStyle(unseen=old.adrift or old.trusting, scripted=not old.owes_end)
+    return FlowState((story,), camera, style=style, by_hand=True)  # it never read an undone move again

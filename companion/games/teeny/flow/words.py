@@ -40,13 +40,29 @@ def label_mini(state: State, mini: Mini) -> str:
     return f"{name_mini(state, mini)} {mini.stats}"
 
 
-def describe_move(story: Story, mini: Mini, to: str) -> str:
-    """`to d4`; with no camera, by the enemy that it ends nearest to: `towards #2`, or `away from #2`."""
+def name_figure(story: Story, mini: Mini, in_full: bool = False) -> str:
+    """A figure on the board by its name, if the table is sure of that, and otherwise by its square."""
+    if mini.id in story.context.nameless:
+        return dict(story.misplaced).get(mini.id) or story.square_of(mini) or "a mini"
+    return name_in_full(mini) if in_full else name_mini(story.state, mini)
+
+
+def label_figure(story: Story, mini: Mini) -> str:
+    """`Grik A2 S4`; or `The mini on c4`, if the table is not sure that it is Grik."""
+    is_sure = mini.id not in story.context.nameless
+    return label_mini(story.state, mini) if is_sure else f"The mini on {name_figure(story, mini)}"
+
+
+def describe_move(story: Story, plan: AiPlan, to: str) -> str:
+    """`to d4`. With no camera it goes by its target, or else by the nearest enemy: `towards #2`, `away from #2`."""
     if not story.context.unseen:
         return f"to {to}"
-    enemy = min(story.state.on_board(other(mini.side)), key=lambda enemy: distance(to, enemy.square))
+    state, target = story.state, plan.strike and plan.strike.target
+    mini = state.minis[plan.mini]
+    enemies = [state.minis[target]] if target else state.on_board(other(mini.side))
+    enemy = min(enemies, key=lambda enemy: distance(to, enemy.square))
     retreats = distance(to, enemy.square) > distance(mini.square, enemy.square)
-    return f"{'away from' if retreats else 'towards'} {name_mini(story.state, enemy)}"
+    return f"{'away from' if retreats else 'towards'} {name_mini(state, enemy)}"
 
 
 def describe_plan(story: Story, plan: AiPlan) -> str:
@@ -54,7 +70,8 @@ def describe_plan(story: Story, plan: AiPlan) -> str:
     minis, unseen = story.state.minis, story.context.unseen
 
     def name(mini: str) -> str:
-        return brief(minis[mini].name)
+        is_sure = mini not in story.context.nameless
+        return brief(minis[mini].name) if is_sure else f"the mini on {minis[mini].at}"
 
     mini = minis[plan.mini]
     if story.state.waiting == "target":
@@ -63,7 +80,7 @@ def describe_plan(story: Story, plan: AiPlan) -> str:
         return f"{name(mini.id) if mini.attack else 'a mini'} goes {'anywhere' if unseen else f'on {plan.to}'}."
     deeds = ["stands up"] * isinstance(plan.commands[0], Stand)
     if plan.to:
-        deeds.append(f"goes {describe_move(story, mini, plan.to)}")
+        deeds.append(f"goes {describe_move(story, plan, plan.to)}")
     if strike := plan.strike:
         verb = {"attack": "attacks{}", "focus": "attacks{} with Focus", "knockdown": "tries to knock down{}"}
         kind, whom = activations.kind_of(strike), f" {name(strike.target)}" if strike.target else ""

@@ -113,7 +113,7 @@ class Players:
 def _words(value):
     if isinstance(value, dict):
         return " ".join(key if each is True or key == "read_at" else _words(each) for key, each in value.items())
-    return str(value)
+    return ", ".join(map(_words, value)) if isinstance(value, tuple) else str(value)
 
 
 def table(diagram, to_act, camera=True, **options):

@@ -6,7 +6,7 @@ PAIR = [(1, 6), (4, 2)]
 
 def test_whichever_colour_lands_first_is_first_and_each_base_is_the_next_mini():
     players = empty_table(PAIR, PAIR).put(c5="B")
-    assert players.screen == ["Place: Red", "Red: #1 A1 S6", "NEXT: another"]
+    assert players.screen == ["Place: Red", "Red: #1 A1 S6", "or any other"]
     players.put(a1="A").put(d5="B").put(b1="A")
     assert players.record == ["place B1 c5", "place A1 a1", "place B2 d5", "place A2 b1"]
     assert players.screen[0] == "Roll: Red"
@@ -40,7 +40,7 @@ def test_of_minis_placed_together_the_one_that_moves_first_is_the_fast_one():
     players = empty_table(PAIR, [(2, 3)]).put(a1="A", f1="A", c6="B").press(1, 2)
     slow = players.state.minis["A2"].at
     players.move(f"{slow}-{slow[0]}2").press("OK")
-    assert players.record[-3:] == ["correct A1 A2", f"move A1 {slow[0]}2", "end A1"]
+    assert players.record[-3:] == ["identify A2 A1, A1 A2", f"move A1 {slow[0]}2", "end A1"]
 
 
 def test_which_mini_is_which_can_be_put_right_from_the_phone():

@@ -42,8 +42,8 @@ def test_a_die_that_nobody_could_strike_with_is_the_roll_off():
 def test_a_die_one_short_says_so_and_was_focus_if_the_enemy_then_falls():
     players = table(DUEL, "c4", d4=stats(1), f6=stats(1)).press(2)
     assert players.screen[1:3] == ["Red 2: miss", "(a hit with Focus)"]
-    assert players.press(1).lift("d4").record == ["attack c4 d4 focus", "roll 2", "roll 1"]
-    assert players.screen[1] == "So that was Focus"
+    assert players.press(1).screen[1] == "So that was Focus"
+    assert players.lift("d4").record == ["attack c4 d4 focus", "roll 2", "roll 1"]
 
 
 def test_a_change_of_mind_is_appended_and_the_log_tells_the_story_that_stands():

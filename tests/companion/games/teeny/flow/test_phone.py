@@ -67,4 +67,4 @@ def test_two_steps_and_then_an_attack_become_a_step_and_a_dash():
 
 def test_the_phone_goes_on_whatever_the_camera_believes():
     players = table(DUEL, "c4").move("f6-a6").reach().press(3).choose("Pass")
-    assert (players.record, players.referee.queue) == (["end c4"], ())
+    assert (players.record, players.referee.gate.inputs) == (["end c4"], ())

@@ -65,7 +65,7 @@ def test_the_table_never_breaks_and_always_has_something_to_say(seed):
         assert GAME.check_invariants(players.state) is None
         assert FLOW.decode(msgspec.json.encode(flow_state).decode()) == flow_state
         assert 2 <= len(players.screen) <= 5
-        assert players.referee.queue or max(map(len, players.screen[1:])) <= 21, players.screen
+        assert players.referee.gate.inputs or max(map(len, players.screen[1:])) <= 21, players.screen
         assert not isinstance(GAME.after(players.state, players.referee.pending_commands()), Refusal)
 
 

@@ -115,7 +115,8 @@ def test_two_close_stories_that_differ_in_who_is_where_are_asked_about_in_a_lull
 
 
 def test_players_who_press_only_dice_are_asked_at_the_first_pause_and_again_until_it_is_settled():
-    players = table(TEAM, "c4", f6=stats(speed=2), f1=stats(speed=2), c2=stats(attack=1)).move("c4-b3", "c2-d3")
+    out_of_range = TEAM.replace("1 . . . . . B", "1 . . . . . .").replace("6 . . . . . B", "6 B . . . . B")
+    players = table(out_of_range, "c4", f6=stats(speed=2), a6=stats(speed=2), c2=stats(1)).move("c4-b3", "c2-d3")
     assert players.wait(3).referee.screen().answers == ("OK", "NEXT")
     assert players.move("f6-f5").referee.screen().answers == ()
     assert players.wait(3).press("NEXT").state.minis["c4"].at == "d3"
