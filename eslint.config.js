@@ -9,7 +9,7 @@ const UNTYPED = [
   "js/{api,die,dom,empty,invite,live,log,match,overlays,remember,sides}.js",
   "library/diagrams/{narrative,teeny}.js",
   "library/{graph,library,moment,review,swap,timeline,viewer}.js",
-  "narrative/{battle,builder,chits,corrections,dock,editor,guide,lists,map,match,painter,parts,setup,sheets,wordings}.js",
+  "narrative/{battle,builder,chits,corrections,dock,editor,guide,lists,match,painter,parts,setup,sheets,wordings}.js",
   "panel/{buttons,demo,oled}.js",
   "teeny/{acting,board,corrections,limits,match,placing,scene,setup,warbands}.js",
 ];

@@ -105,16 +105,13 @@ def test_a_phone_that_cannot_get_a_stream_still_follows(serve, table, phones):
     expect(phone.page.get_by_text(OFFLINE)).to_be_hidden()
 
 
-def test_conceding_undoing_drawing_exporting_and_a_rematch(serve, table, phones):
+def test_conceding_undoing_drawing_and_a_rematch(serve, table, phones):
     match_id = seat(table, duel())
     phone = phones(serve(table)).sees("Speed 4")
     phone.press("Menu").check_usable().press("Concede").press("Bo concedes").sees("Ann wins", "h1")
     phone.press("Undo").sees("Speed 4", "h1")
     phone.press("Menu").press("Agree a draw").press("We both agree").sees("A draw", "h1")
-    with phone.page.expect_download() as download:
-        phone.press("Menu").press("Export")
-    assert '"do":"draw"' in download.value.path().read_text()
-    phone.press("Close").press("Rematch").sees("Deployment", "h1")
+    phone.press("Rematch").sees("Deployment", "h1")
     assert table.snapshot.live.id != match_id
 
 

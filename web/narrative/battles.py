@@ -11,12 +11,12 @@ from companion.engine.errors import Malformed, NotFound, Refused, Stale
 from companion.engine.match import Match
 from companion.engine.parsing import check
 from companion.engine.record import opening_record
-from companion.engine.values import Name, Refusal
+from companion.engine.values import Name, Refusal, Side
 from companion.games.narrative.lists import read_json_list
-from companion.games.narrative.lists.battles import Entrant, army_of, battle, battlefield_of
+from companion.games.narrative.lists.battles import Entrant, army_of, battle, battlefield_of, ready_battle
 from companion.games.narrative.lists.formats import Army, Battlefield, List
+from companion.games.narrative.lists.ready import BATTLES
 from companion.games.narrative.lists.shelf import index_of
-from companion.games.narrative.menu import PRESETS
 from companion.games.narrative.review import battle_story
 from companion.games.narrative.rules import object_late
 from companion.games.narrative.rules.commands import Flaw, Slow
@@ -46,6 +46,8 @@ class _BattleRequest(Struct, frozen=True, forbid_unknown_fields=True):
     switches: Switches | None = None
     guided: bool = False
     free: bool = False
+    ready: Name | None = None
+    """The name of a ready battle, which brings its own armies, battlefield and objectives."""
 
 
 class _Late(Struct, frozen=True, forbid_unknown_fields=True):
@@ -71,17 +73,22 @@ def add_routes(narrative: Blueprint, table: Table, shelf: Shelf[List]) -> None:
     def entrant(side: _Side) -> Entrant:
         return Entrant(taken(side.army, Army), side.name, side.colour)
 
+    def ordered(order: _BattleRequest) -> Setup:
+        entrants: dict[Side, Entrant] = {"A": entrant(order.A), "B": entrant(order.B)}
+        if not order.ready:
+            return battle(entrants, taken(order.battlefield, Battlefield), order.switches, order.guided, order.free)
+        if not (ready := next((each for each in BATTLES if each.name == order.ready), None)):
+            raise NotFound(f"The ready battles are {', '.join(each.name for each in BATTLES)}.")
+        return ready_battle(ready, entrants, order.switches, order.free)
+
     @narrative.get("/new/narrative")
     def setup() -> str:
-        presets = [(preset, msgspec.to_builtins(preset.record())) for preset in PRESETS]
-        return render_template("narrative/setup.html", presets=presets, index=index_of(shelf))
+        return render_template("narrative/setup.html", battles=BATTLES, index=index_of(shelf))
 
     @narrative.post("/api/narrative/battles")
     def start() -> Response:
         order: _BattleRequest = json_body(_BattleRequest, "The battle")
-        field = taken(order.battlefield, Battlefield)
-        setup = battle({"A": entrant(order.A), "B": entrant(order.B)}, field, order.switches, order.guided, order.free)
-        started = table.start(opening_record("narrative", setup), replacing=request.args.get("replacing"))
+        started = table.start(opening_record("narrative", ordered(order)), replacing=request.args.get("replacing"))
         return json_response({"id": started.id}, 201)
 
     @narrative.post("/api/narrative/battles/<match_id>/late")

@@ -3,7 +3,7 @@
 import io
 from pathlib import Path
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response
 
 from companion import jobs
 from companion.engine.errors import Malformed
@@ -17,6 +17,8 @@ MAX_UPLOAD_BYTES = 40 * 2**20
 MAX_SIDE_PIXELS = 1280
 JPEG_QUALITY = 75
 SHRINK_STEP = 0.8
+MAP_CACHE_SECONDS = 24 * 3600
+"""A battle's map never changes."""
 
 
 def add_routes(narrative: Blueprint, table: Table) -> None:
@@ -29,10 +31,7 @@ def add_routes(narrative: Blueprint, table: Table) -> None:
 
     @narrative.get("/api/narrative/battles/<match_id>/picture")
     def picture(match_id: str) -> Response:
-        response = jpeg_response(find_battle(table, match_id).setup.picture)
-        response.add_etag()
-        response.make_conditional(request)
-        return response
+        return jpeg_response(find_battle(table, match_id).setup.picture, MAP_CACHE_SECONDS)
 
 
 def fit_picture(jpeg: bytes) -> bytes:

@@ -129,7 +129,7 @@ def ends_passage(state: State, following: Entry | None) -> bool:
 
 def is_aside(state: State, event: NarrativeEvent) -> bool:
     """Whether the story leaves an event out, so that a move is told once, when it is made."""
-    return isinstance(event, did.Began | did.Narrated | did.MoveDeclared)
+    return isinstance(event, did.Began | did.Narrated | did.MoveDeclared | did.Done)
 
 
 def scene(state: State) -> Scene:

@@ -22,6 +22,12 @@ def aim(phone, name, kind, target):
     return phone
 
 
+def more(phone, entry):
+    """Presses one of the entries that the menu keeps folded."""
+    phone.press("Menu").page.locator("#menu details:not([open]) summary").click()
+    return phone.press(entry)
+
+
 def within(phone, label, press):
     """Presses a button in the card or group with this label."""
     part = phone.page.locator(f'main [aria-label="{label}"]')

@@ -17,7 +17,7 @@ from companion.store.backup.restoring import restore
 from tests import SAMPLES
 from tests.companion.games.narrative.battles import crunch, record
 from tests.companion.store.conftest import backup_of
-from tests.web.narrative.players import closed, unit, write
+from tests.web.narrative.players import closed, more, unit, write
 from tests.web.site import client_for
 from web import narrative
 from web.narrative.maps import MAX_SIDE_PIXELS
@@ -124,7 +124,7 @@ def test_a_map_is_made_on_a_phone_and_units_are_moved_by_its_pins(site, table, p
     for each in ("A1", "A3"):
         unit(phone, each).click()
     phone.check_usable().page.locator(".pin", has_text="Ferry").click()
-    phone.sees("Doc Tallow sets out to move to Ferry", within="#log")
+    phone.sees("Captain Orla and Doc Tallow head for Ferry.", within="#log")
     state = table.snapshot.live.match.state
     assert (state.areas["Toll house"].at, len(state.journeys)) == ((50, 50), 2)
 
@@ -132,9 +132,7 @@ def test_a_map_is_made_on_a_phone_and_units_are_moved_by_its_pins(site, table, p
 @pytest.mark.browser
 def test_a_counter_is_made_rolled_with_and_saved_with_the_gang(site, table, phones):
     table.start(parse_record(record(Ash=[crunch("reach")]) | {"commands": [GAMBIT, DONE, DONE]}))
-    phone = write(
-        phones(site).press("Menu").press("Your own chits").press("New chit").press("Make your own"), "Name", "<i>Rage"
-    )
+    phone = write(more(phones(site), "Your own chits").press("New chit").press("Make your own"), "Name", "<i>Rage")
     phone.page.get_by_label("+1", exact=True).click()
     phone.check_usable().press("Keep").sees("+1 to all its rolls for each", within="dialog[open] .traits").press(
         "Close"

@@ -9,7 +9,7 @@ from companion.games.narrative.lists import read_list, ready
 from companion.games.narrative.lists.battles import Entrant, battle
 from companion.games.narrative.lists.shelf import KIND
 from tests.companion.games.narrative.battles import BOON, ability, crunch, record, trait
-from tests.web.narrative.players import agree, aim, closed, order, unit, within, write
+from tests.web.narrative.players import agree, aim, closed, more, order, unit, within, write
 from web import narrative
 
 pytestmark = pytest.mark.browser
@@ -71,10 +71,10 @@ def test_two_phones_go_through_set_up_and_a_battle_and_always_agree(site, table,
     after(blue.press("Begin the battle"), "Turn 1 begins")
 
     after(red.check_usable().press("Red goes first"), "Red goes first")
-    after(order(red, "A1", "Engage Blue 1"), "sets out")
-    after(order(red, "A2", "Engage Blue 2"), "sets out")
-    after(red.press("Done"), "Red 2 engages Blue 2")
-    after(order(blue, "B2", "Move to Weir"), "sets out")
+    after(order(red, "A1", "Engage Blue 1"), "on Blue 1")
+    after(order(red, "A2", "Engage Blue 2"), "on Blue 2")
+    after(red.press("Done"), "Movement phase: Blue")
+    after(order(blue, "B2", "Move to Weir"), "heads for Weir")
     state = after(write(red.press("Slow…"), "Why", "The sluice is open").press("Slow it"), "The sluice is open")
     assert (state.units["B2"].slowed, state.tokens("A"), state.tokens("B")) == (True, 2, 4)
     after(blue.press("Done"), "Special phase: Red")
@@ -93,7 +93,7 @@ def test_two_phones_go_through_set_up_and_a_battle_and_always_agree(site, table,
     after(blue.press("Done"), "Turn 2 begins")
     after(red.roll(1), "Red rolls 1")
     assert after(blue.roll(6), "Blue 2 moves to Weir").side == "B"
-    after(order(blue, "B2", "Move to Mill"), "sets out")
+    after(order(blue, "B2", "Move to Mill"), "heads for Mill")
     after(blue.press("Done"), "Movement phase: Red")
     after(red.press("Done"), "Special phase: Blue")
     after(aim(blue, "B2", "special", "B1"), "attempts Call back on Blue 1")
@@ -106,13 +106,13 @@ def test_two_phones_go_through_set_up_and_a_battle_and_always_agree(site, table,
         "Red wins"
     )
     assert after(red, "Red wins").winner == "A"
-    blue.press("Menu").press("Save as lists").press("Blue, as it began").sees("Saved.")
+    more(blue, "Save as lists").press("Blue, as it began").sees("Saved.")
     [kept] = table.store.documents.all(KIND).values()
     assert [[each["name"] for each in unit["traits"]] for unit in kept["units"]] == [["Fleet"], ["Call back"]]
 
 
-def test_a_first_battle_starts_in_three_taps(site, table, phones):
-    phones(site).press("The narrative skirmish").press("Abbey bell").sees("Turn 1: gambit")
+def test_a_first_battle_starts_without_any_typing(site, table, phones):
+    phones(site).press("The narrative skirmish").press("Abbey bell").press("Begin").sees("Turn 1: gambit")
     assert table.snapshot.live.match.state.name("B") == "Drowned Crew"
 
 
@@ -147,16 +147,14 @@ def test_the_choices_that_need_words(site, table, phones):
     phone.page.get_by_label("−1", exact=True).click()
     closed(phone.check_usable().press("We both agree")).roll(6).sees("Bo has Jeer: −1 to its attacks")
     phone.press("Turf…").press("gate").press("Fumes").sees("gate gains the Special Weakness Fumes")
-    closed(phone).press("Menu").press("Paint areas").press("Bands").tap("a6").check_usable().press("Keep").sees(
-        "painted"
-    )
+    more(closed(phone), "Paint areas").press("Bands").tap("a6").check_usable().press("Keep").sees("painted")
     areas = table.snapshot.live.match.state.areas
     assert ([len(area.squares) for area in areas.values()], "a6" in areas["yard"].squares) == ([13, 12, 11], True)
 
 
 def test_the_free_tracker_changes_a_chit_or_a_token_with_one_tap(site, table, phones):
     table.start(parse_record(record(Ash=[BOON, ability()])))
-    phone = phones(site).press("Menu").press("Free tracker").sees("Chits of Ash")
+    phone = more(phones(site), "Free tracker").sees("Chits of Ash")
     unit(phone, "Bo").click()
     for chit, shown in (("Injury", "Injury 1/4"), ("+1", "+1"), ("Maimed", "Maimed")):
         phone.press(f"Add {chit}").sees(shown, within='[data-unit="Bo"]')

@@ -4,7 +4,7 @@ import pytest
 
 from companion.engine.record import parse_record
 from tests.companion.games.narrative.battles import BOON, FLAW, ability, hazard, record, trait
-from tests.web.narrative.players import unit
+from tests.web.narrative.players import more, unit
 from web import narrative
 
 pytestmark = pytest.mark.browser
@@ -53,7 +53,7 @@ def test_the_tracker_and_its_sheets(fits, table):
     unit(phone, "Ash").click()
     phone.page.get_by_text("Correct it, if you both agree").click()
     fits().press("Close").press("Cult: 2 tokens").sees("at the start")
-    fits().press("Close").press("Menu").press("Paint areas")
+    more(fits().press("Close"), "Paint areas")
     fits()
     fits("/lists")
     start(table, free=True)

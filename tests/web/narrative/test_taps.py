@@ -1,5 +1,6 @@
 """Three turns of a ready battle, four a side, counted in taps in Chromium."""
 
+import re
 from itertools import takewhile
 
 import msgspec
@@ -34,7 +35,7 @@ attack A1 B4, roll 3, attack A2 B2, roll 2, attack A3 B1, roll 1, attack A4 B3, 
 attack B1 A3, roll 1, attack B2 A2, roll 3, attack B3 A4, roll 2, done
 """
 STEPS = [step.split() for line in STORY.splitlines() for step in line.split(",") if step]
-MAX_TAPS = 135 // 2
+MAX_TAPS = 65
 """With a sheet for each unit's order, and Done for each part of each phase, the story takes 135."""
 
 
@@ -69,6 +70,9 @@ def tap_on(phone, prompt, steps):
         if not any(each.kind == "pair-off" and each.commands[0].unit == best.piece for each in prompt.choices):
             unit(phone, best.piece).click()
         page.locator(f'[data-aim="{best.target}"]').click()
+    elif kind == "attack" and prompt.suggested == (best.piece, best.target) and not prompt.die:
+        expect(page.locator("#choices .primary")).to_have_text(re.compile("^Next attack"))
+        phone.press("Next attack")
     elif kind in ("attack", "special") and prompt.suggested and prompt.suggested[0] == best.piece:
         page.locator(f'[data-aim="{best.target}"]').click()
     elif kind in ("attack", "special"):

@@ -9,7 +9,7 @@ from companion.engine.record import parse_record
 from companion.games.narrative.lists import read_list
 from companion.games.narrative.lists.shelf import KIND
 from tests.companion.games.narrative.battles import FLAW, crunch, record
-from tests.web.narrative.players import closed, unit, within, write
+from tests.web.narrative.players import closed, more, unit, within, write
 from web import narrative
 from web.narrative import drafts
 
@@ -61,7 +61,7 @@ def test_a_slow_that_is_being_typed_outlasts_the_movers_done(site, table, phones
     mover, opponent = phones(site), phones(site)
     write(opponent.press("Slow…"), "Why", "Mud")
     mover.press("Done")
-    closed(opponent.sees("Ash moves to gate", within="#log").press("Slow it"))
+    closed(opponent.sees("Movement phase: Cult", within="#log").press("Slow it"))
     mover.sees("Ash is slowed: Mud.", within="#log")
     state = state_of(table)
     assert (state.units["Ash"].area, state.tokens("A"), state.phase, state.side) == ("yard", 1, "movement", "B")
@@ -128,11 +128,12 @@ def test_a_ready_battle_takes_the_boxes_on_its_page_and_asks_before_it_replaces_
     for box in ("Free tracker", "Environment phase"):
         phone.page.get_by_label(box).check()
     phone.page.reload()
-    for start in (phone.page.get_by_role("button", name="Start", exact=True), phone.page.get_by_text("Soot and tin")):
-        start.click()
-        closed(phone.sees("Watch", within="dialog[open]").press("Keep playing it"))
-        assert table.snapshot.live.id == playing
-    phone.press("Soot and tin").press("Put it aside").sees("Chits of")
+    phone.page.get_by_role("button", name="Start", exact=True).click()
+    closed(phone.sees("Watch", within="dialog[open]").press("Keep playing it"))
+    phone.press("Soot and tin").press("Begin").sees("A match is in play").press("Keep playing it")
+    expect(phone.page.locator("dialog[open]")).to_have_count(1)
+    assert table.snapshot.live.id == playing
+    phone.press("Begin").sees("A match is in play").press("Put it aside").sees("Chits of")
     state = state_of(table)
     assert (state.free, state.switches.environment, state.switches.map) == (True, True, "large")
 
@@ -253,7 +254,7 @@ def test_an_area_keeps_its_place_when_renamed_and_goes_where_the_other_phone_mov
 
 def test_a_counter_of_ones_own_asks_before_it_replaces_the_other_phones(site, table, phones):
     table.start(parse_record(record()))
-    red, blue = (phones(site).press("Menu").press("own chits").press("New chit or counter") for _ in range(2))
+    red, blue = (more(phones(site), "own chits").press("New chit or counter") for _ in range(2))
     write(red.press("Make your own"), "Name", "pinned")
     blue.press("Pinned")
     red.sees("Pinned is a chit", within="#log").press("Keep").sees("Replace Pinned?")

@@ -33,9 +33,10 @@ def test_a_whole_battle_is_set_up_and_played_with_taps(serve, table, webkit_phon
         tap("Mill", "starts in Mill")
         tap(onward, told)
 
-    phone.roll(5).sees("Red rolled 5").roll(2).sees("Turn 1: movement", "h1").click('[data-unit="A1"]')
-    tap("Engage Blue 1", "sets out")
-    for told in ("Red 1 engages Blue 1", "Special phase: Red"):
+    phone.press("Roll for it").roll(5).sees("Red rolled 5").roll(2).sees("Turn 1: movement", "h1")
+    phone.click('[data-unit="A1"]')
+    tap("Engage Blue 1", "closes on")
+    for told in ("Movement phase: Blue", "Special phase: Red"):
         tap("Done", told)
     phone.click('[data-unit="A1"]').press("Attack Blue 1").sees("+1 Swordmaster", "#detail").roll(5).sees("Blue 1 dies")
     phone.press("End it").sees("Red wins", "h1")

@@ -2,12 +2,13 @@
 
 import { h } from "../js/dom.js";
 import { choiceButton, sendLater } from "../js/match.js";
-import { battle, offers, unitName } from "./battle.js";
+import { battle, duel, offers, unitName } from "./battle.js";
 import { chitCounters, ownCounters } from "./corrections.js";
 import { guideButtons } from "./guide.js";
 import { overtakenOffers, sendLate } from "./late.js";
 import { picked } from "./orders.js";
 import { button } from "./parts.js";
+import { isOpening, openingButtons } from "./scene.js";
 import { chooseAttempt, openUnit, saveLists } from "./sheets.js";
 import { compensate, layTurf, narrate, slow } from "./wordings.js";
 import { typedCommands } from "./words.js";
@@ -18,12 +19,15 @@ export function dock() {
   const { stage, free, winner, to_do: toDo } = battle.state;
   const [done] = offers("done");
   const pencil = button("Tell it", narrate, { class: "narrow" });
-  if (winner) return [row(button("Save a gang for its next battle", saveLists))];
+  if (winner) return [row(pencil, button("Save a gang for its next battle", saveLists))];
+  if (isOpening()) return [openingButtons()];
   if (stage) {
     const next = done && choiceButton(done, { class: "primary", onclick: () => nextStep(done) });
     return [toDo && h("p", { class: "notice warn small" }, toDo), row(guideButtons(), next)];
   }
-  const finishing = done && choiceButton(done, { class: "primary" });
+  const [roller, target] = duel();
+  const attack = !battle.match.prompt.die && offers("attack").find((choice) => choice.piece === roller && choice.target === target);
+  const finishing = done && choiceButton(done, { class: !battle.match.prompt.die && !attack && "primary" });
   if (free) {
     const more = button("More", () => openUnit(battle.selected), { "aria-label": `More for ${unitName(battle.selected)}` });
     return [chitCounters(battle.selected), ownCounters(battle.selected), row(pencil, more, finishing)];
@@ -50,6 +54,7 @@ export function dock() {
       adjustments.filter(({ target }) => !target).map((choice) => choiceButton({ ...choice, note: "if agreed" })),
       hazard && choiceButton({ ...hazard, note: unitName(hazard.piece) }, { class: "primary" }),
       finishing,
+      attack && choiceButton({ ...attack, label: "Next attack", note: `${unitName(roller)} → ${unitName(target)}` }, { class: "primary next" }),
     ),
   ];
 }

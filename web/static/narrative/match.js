@@ -8,12 +8,12 @@ import { tokenButtons } from "./corrections.js";
 import { dock } from "./dock.js";
 import { guidePanel } from "./guide.js";
 import { followObjections } from "./late.js";
-import { map, pictureMap, showTarget, showWhoIsReady } from "./map.js";
+import { areaCards, pictureMap, showTarget, showWhoIsReady } from "./map.js";
 import { canMove, followPicks, nextToEngage, picked, togglePick } from "./orders.js";
 import { paintAreas } from "./painter.js";
-import { aside, counted, optionSheet } from "./parts.js";
+import { button, counted, optionSheet } from "./parts.js";
+import { hasScene, isOpening, objectives, openScene, sceneCard } from "./scene.js";
 import { openArea, openCounters, openSide, openUnit, saveLists } from "./sheets.js";
-import { narrate } from "./wordings.js";
 import { followSteps } from "./words.js";
 
 const MAX_NAMED_SURVIVORS = 5;
@@ -29,27 +29,30 @@ function draw(match) {
   followObjections(match);
   const { state } = battle;
   if (!Object.hasOwn(state.units, battle.selected)) battle.selected = Object.keys(state.units)[0];
-  fill(byId("pools"), SIDES.map(pool));
+  fill(byId("pools"), pool("A"), hasScene() && button("Scene", openScene, { class: "quiet", "aria-haspopup": "dialog" }), pool("B"));
   show(byId("phases"), steps());
   show(byId("guide"), state.stage && guidePanel());
   const mapped = !state.stage || state.stage === "deployment";
-  show(byId("picture"), mapped && state.has_picture && pictureMap(openArea));
-  show(byId("map"), mapped && map(tapUnit, openArea));
-  show(byId("scene"), !state.stage && scene());
+  show(byId("picture"), mapped && state.has_picture && !isOpening() && pictureMap(openArea));
+  show(byId("map"), mapped && areaCards(tapUnit, openArea));
+  show(byId("scene"), isOpening() && sceneCard());
   fill(byId("survivors"), survivors());
   fill(byId("choices"), dock());
+  if (isOpening() && playing) {
+    byId("die").hidden = true;
+    hint(h("b", {}, "Who goes first?"), " Claim it, and the other side gains a token.");
+  }
   if (tracking()) hint("Chits of ", h("b", {}, unitName(battle.selected)), ". Tap a unit to change.");
   if (picked.size) hint(h("b", {}, [...picked].map(unitName).join(", ")), ": where to? Tap more units to send them too.");
   else if (playing && nextToEngage()) hint("Tap units to move them, or tap Engage for ", h("b", {}, unitName(nextToEngage())), ".");
-  byId("news").hidden = Boolean(state.stage || state.rolling); // it would only repeat what is shown
+  byId("news").hidden = Boolean(state.stage || state.rolling || isOpening()); // it would only repeat what is shown
   byId("toggle-free").textContent = state.free ? "Call the referee back" : "Free tracker";
-  byId("end-battle").hidden = Boolean(state.winner);
   byId("overrule").hidden = Boolean(state.winner || state.free || state.stage);
   byId("keep-lists").hidden = Boolean(state.stage);
   byId("paint-areas").hidden = !state.areas.length;
   refreshSheet();
   const before = shown;
-  shown = { stage: state.stage, part: `${match.prompt.phase} ${match.prompt.side}`, duel: JSON.stringify([duel(), state.rolling]) };
+  shown = { stage: isOpening() ? "opening" : state.stage, part: `${match.prompt.phase} ${match.prompt.side}`, duel: JSON.stringify([duel(), state.rolling]) };
   if (before.part && shown.stage !== before.stage) scrollTo(0, 0);
   else if (duel().length && shown.duel !== before.duel) showTarget();
   else if (before.part && shown.part !== before.part) showWhoIsReady();
@@ -79,8 +82,8 @@ function pool(side) {
 function steps() {
   const { stage, guide, phases, free, winner } = battle.state;
   const { phase } = battle.match.prompt;
-  const step = (label, current, hidden) => h("li", { "aria-current": current ? "step" : null }, h("span", { class: hidden && "visually-hidden" }, label));
-  if (stage) return guide.map((each) => step(each.title, each.stage === stage, true));
+  const step = (label, current) => h("li", { "aria-current": current ? "step" : null }, h("span", { class: "visually-hidden" }, label));
+  if (stage) return guide.map((each) => step(each.title, each.stage === stage));
   return !free && !winner && phases.map((each) => step(each, each === phase));
 }
 
@@ -89,27 +92,13 @@ function survivors() {
   return standing.length > MAX_NAMED_SURVIVORS ? `${standing.length} live to tell it` : standing.map(({ name }) => name).join(", ");
 }
 
-function objectives() {
-  const aim = (side) => {
-    const { name, objective, complication } = battle.state.sides[side];
-    return (objective || complication) && h("p", {}, mark(side), " ", h("b", {}, `${name}: `), objective, aside(complication));
-  };
-  return SIDES.map(aim).filter(Boolean);
-}
-
-function scene() {
-  const { terrain, atmosphere } = battle.state;
-  const parts = [(terrain || atmosphere) && h("p", {}, terrain, aside(atmosphere)), ...objectives()].filter(Boolean);
-  return parts.length > 0 && [h("h2", {}, "The scene"), parts];
-}
-
 const fromMenu = {
   "end-battle"() {
     const tap = sendLater();
-    const ending = (label, winner) => [label, "", () => tap([{ do: "finish", winner }])];
-    optionSheet("Who has won?", objectives(), [...SIDES.map((side) => ending(`${sideName(side)} wins`, side)), ending("A draw", "draw")]);
+    const ending = (label, winner, note) => [label, note, () => tap([{ do: "finish", winner }])];
+    const endings = [...SIDES.map((side) => ending(`${sideName(side)} wins`, side)), ending("A draw", "draw", objectives() && "if both have done it, or neither")];
+    optionSheet("Who has won?", objectives(), endings);
   },
-  narrate,
   "keep-lists": saveLists,
   "own-counters": openCounters,
   overrule: () =>

@@ -3,6 +3,7 @@
 import { h } from "../js/dom.js";
 import { keepForm } from "../js/drafts.js";
 import { sheet } from "../js/overlays.js";
+import { traitIcon } from "./icons.js";
 
 export const counted = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
 
@@ -32,8 +33,8 @@ export const menu = (options, chosen, attributes) =>
   h("select", attributes, options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
 
 /** What a trait is and does, in words that came from the rules. */
-export const traitWords = ({ name, label, sentence, text, advantage }) => [
-  h("span", {}, h("b", {}, name), " ", h("span", { class: `chit ${advantage ? "good" : "bad"}` }, label)),
+export const traitWords = ({ name, label, sentence, text, advantage, icon }) => [
+  h("span", {}, traitIcon({ icon, advantage }), " ", h("b", {}, name), " ", h("span", { class: `chit ${advantage ? "good" : "bad"}` }, label)),
   " ",
   h("small", {}, sentence, ". ", text && h("i", {}, text)),
 ];

@@ -1,5 +1,5 @@
 // @ts-check
-// A battlefield's own picture, with a pin for each area: shown in the battle, and set out in the editor.
+// A battlefield's own picture, with a pin for each area, as it is set out in the editor.
 
 import { post } from "../js/api.js";
 import { fill, h } from "../js/dom.js";
@@ -13,13 +13,6 @@ import { button, formSheet } from "./parts.js";
 const ARROW_STEP_PERCENT = 5;
 /** @type {Record<string, Place>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-/** @param {string} src */
-export const mapImage = (src) => h("img", { src, alt: "The battlefield" });
-
-/** @type {(at: Place, attributes: object, ...face: unknown[]) => HTMLElement} */
-export const pin = ([x, y], attributes, ...face) =>
-  h("button", { type: "button", class: "pin", style: { "--x": `${x}%`, "--y": `${y}%` }, ...attributes }, face);
 
 /**
  * The editor's buttons to choose a picture, place the areas on it and remove it.
@@ -54,7 +47,7 @@ export function pictureControls(battlefield, edit) {
  */
 function placeAreas({ picture, areas }, edit) {
   const jpeg = new Blob([Uint8Array.from(atob(picture ?? ""), (byte) => byte.charCodeAt(0))], { type: "image/jpeg" });
-  const image = mapImage(URL.createObjectURL(jpeg));
+  const image = h("img", { src: URL.createObjectURL(jpeg), alt: "The battlefield" });
   const places = areas.map((area, index) => area.at ?? spread(index, areas.length));
   const [prompt, map] = [h("p", { role: "status" }), h("div", { class: "picture placing" })];
   let placing = 0;
@@ -73,9 +66,13 @@ function placeAreas({ picture, areas }, edit) {
   });
 
   function draw() {
-    const marks = (/** @type {number} */ index) => ({ "aria-pressed": index === placing, "data-key": `pin ${index}`, onclick: () => ((placing = index), draw()) });
+    const pin = (/** @type {Area} */ { id }, /** @type {number} */ index) => {
+      const style = { "--x": `${places[index][0]}%`, "--y": `${places[index][1]}%` };
+      const marks = { class: "pin", style, "aria-pressed": index === placing, "data-key": `pin ${index}` };
+      return button(h("b", {}, id), () => ((placing = index), draw()), marks);
+    };
     fill(prompt, "Tap where ", h("b", {}, areas[placing].id), " is.");
-    fill(map, image, areas.map((area, index) => pin(places[index], marks(index), area.id)));
+    fill(map, image, areas.map(pin));
   }
   draw();
   const dialog = formSheet("Place the areas", [prompt, map], "Keep", () => edit(() => areas.forEach((area, index) => (area.at = places[index]))));

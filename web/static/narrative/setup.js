@@ -4,8 +4,9 @@ import { byId, fill, h } from "../js/dom.js";
 import { keepForm } from "../js/drafts.js";
 import { attempt } from "../js/overlays.js";
 import { recall, remember } from "../js/remember.js";
-import { COLOURS, paintSides, SIDES } from "../js/sides.js";
+import { COLOURS, mark, paintSides, SIDES } from "../js/sides.js";
 import { takeTable } from "../js/start.js";
+import { field, formSheet, textBox } from "./parts.js";
 
 const KEPT_AS = "narrative set-up 1";
 const form = byId("setup");
@@ -56,25 +57,28 @@ function order() {
   };
 }
 
-/** A ready battle's record, with this page's boxes and colours. A battlefield with regions stays a large map. */
-function asOrdered(record) {
-  const { free, switches, ...entrants } = order();
-  if (record.setup.switches?.map === "large") switches.map = "large";
-  for (const side of SIDES) record.setup.sides[side].colour = entrants[side].colour;
-  return { ...record, setup: { ...record.setup, free, switches } };
+function askWhoIsPlaying({ ready, ...armies }) {
+  const names = SIDES.map((side) => textBox({ name: `player${side}`, maxlength: 40, value: controls[`name${side}`].value, placeholder: "Your name" }));
+  const fields = SIDES.map((side, index) => field(h("span", {}, mark(side), " ", armies[`army${side}`]), names[index]));
+  formSheet("Who is playing?", [fields, h("small", {}, "A side with no name goes by its army's.")], "Begin", () => {
+    SIDES.forEach((side, index) => (controls[`name${side}`].value = names[index].value));
+    const { A, B, free, switches } = order();
+    return once({ ready, free, switches, A: { ...A, army: null }, B: { ...B, army: null } });
+  });
 }
 
 /** A second tap while the first is on its way would start a second battle. */
-async function once(path, body) {
-  const enable = (enabled) => document.querySelectorAll("main button").forEach((each) => (each.disabled = !enabled));
+async function once(body) {
+  const enable = (enabled) => document.querySelectorAll("main button, dialog .primary").forEach((each) => (each.disabled = !enabled));
   enable(false);
   addEventListener("pageshow", () => enable(true));
   let started = null;
-  await attempt(async () => (started = await takeTable(path, body)));
+  await attempt(async () => (started = await takeTable("/api/narrative/battles", body)));
   if (!started) return enable(true);
   remember(KEPT_AS, Object.fromEntries(named.map((each) => [each.name, each.type === "checkbox" ? each.checked : each.value])));
   dropDraft();
   location.assign("/");
+  return true;
 }
 
 for (const [side, otherSide] of [SIDES, [...SIDES].reverse()]) {
@@ -84,14 +88,14 @@ for (const [side, otherSide] of [SIDES, [...SIDES].reverse()]) {
     if (other.value === own.value) other.value = Object.keys(COLOURS).find((name) => name !== own.value);
   });
 }
-for (const ready of document.querySelectorAll("[data-record]")) {
-  ready.addEventListener("click", () => once("/api/matches", asOrdered(JSON.parse(ready.dataset.record))));
+for (const ready of document.querySelectorAll("[data-ready]")) {
+  ready.addEventListener("click", () => askWhoIsPlaying(ready.dataset));
 }
 controls.battlefield.addEventListener("change", () => (controls.map.checked = "large" in chosen(controls.battlefield)));
 form.addEventListener("change", draw);
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  once("/api/narrative/battles", order());
+  once(order());
 });
 
 restore();

@@ -4,12 +4,12 @@ import textwrap
 from collections.abc import Mapping
 
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import asdict, astuple, replace
 
 from companion.engine.errors import Refused
 from companion.engine.values import SIDES, Side, other
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, ListedArea
-from companion.games.narrative.lists.ready import READY
+from companion.games.narrative.lists.ready import READY, ReadyBattle
 from companion.games.narrative.rules.counters import MAX_COUNTERS, MAX_HELD, Counter, find_counter
 from companion.games.narrative.rules.setup import MAX_BATTLES, STAGES, Force, Recruit, Setup, Sides, Stage, Switches
 from companion.games.narrative.rules.state import State, Unit, enlist
@@ -21,6 +21,8 @@ class Entrant(Struct, frozen=True):
     army: Army | None = None
     name: str | None = None
     colour: str | None = None
+    objective: str = ""
+    complication: str = ""
 
 
 def battle(
@@ -43,6 +45,19 @@ def battle(
         return Setup(Sides(*forces), (), switches, "", "", guide, free, counters)
     areas, ground = tuple(area.fielded() for area in field.areas), (field.terrain, field.atmosphere)
     return Setup(Sides(*forces), areas, switches, *ground, guide, free, counters, field.picture, field.name)
+
+
+def ready_battle(
+    ready: ReadyBattle, players: Mapping[Side, Entrant], switches: Switches | None = None, free: bool = False
+) -> Setup:
+    """`players` give only their names and colours. A battlefield with regions is always a large map."""
+    entrants = {
+        side: replace(players.get(side, Entrant()), **asdict(cause))
+        for side, cause in zip(SIDES, (ready.A, ready.B), strict=True)
+    }
+    if switches and ready.field.is_large:
+        switches = replace(switches, map="large")
+    return battle(entrants, ready.field, switches, free=free)
 
 
 def _pool_counters(entrants: Mapping[Side, Entrant]) -> tuple[Mapping[Side, Entrant], tuple[Counter, ...]]:
@@ -97,7 +112,8 @@ def _force(side: Side, entrant: Entrant, opponent: Entrant, area: str | None) ->
     ]
     units, fallen = (tuple(recruit for dead, recruit in recruits if dead == wanted) for wanted in (False, True))
     name = entrant.name or army.name
-    force = Force(name, entrant.colour, tokens, army.traits, units, fallen=fallen, battles=army.battles)
+    aim = entrant.objective, entrant.complication
+    force = Force(name, entrant.colour, tokens, army.traits, units, *aim, fallen, army.battles)
     return replace(force, named_for_list=not entrant.name, army=army.name, text=army.text)
 
 

@@ -1,4 +1,8 @@
-"""The factions and battlefields that come with the companion."""
+"""The factions, battlefields and battles that come with the companion."""
+
+from importlib.resources import files
+
+from msgspec import Struct
 
 from companion.games.narrative.lists.catalogue import ready_trait
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List, ListedArea
@@ -15,8 +19,13 @@ def _unit(name: str, *traits: str | Trait) -> Fighter:
     return Fighter(name, _traits(*traits))
 
 
-def _area(name: str, text: str, *traits: str | Trait, region: str | None = None) -> ListedArea:
-    return ListedArea(name, _traits(*traits), text, region)
+def _area(name: str, at: tuple[int, int], text: str, *traits: str | Trait, region: str | None = None) -> ListedArea:
+    return ListedArea(name, _traits(*traits), text, region, at=at)
+
+
+def _map(name: str) -> bytes:
+    """Each is the SVG beside it, drawn 800 pixels wide and saved at quality 55 to keep a phone's first visit light."""
+    return (files(__package__) / "maps" / f"{name}.jpg").read_bytes()
 
 
 # Each faction owes 3, so any two of them start with the same tokens.
@@ -69,34 +78,37 @@ FERRY = Battlefield(
     "The ferry crossing",
     terrain="A slow brown river, a flat boat on a chain, and a shed on either bank.",
     atmosphere="Dusk, drizzle, and the water rising.",
+    picture=_map("ferry"),
     areas=(
-        _area("Toll house", "Barrels and a barred window.", "Cover"),
-        _area("Ferry", "Room for few, and it tilts.", "Narrow way"),
-        _area("Shallows", "Knee deep, and pulling.", "Strong current"),
-        _area("Far bank", "A shrine among the willows.", "Holy ground"),
+        _area("Toll house", (12, 68), "Barrels and a barred window.", "Cover"),
+        _area("Ferry", (50, 27), "Room for few, and it tilts.", "Narrow way"),
+        _area("Shallows", (50, 80), "Knee deep, and pulling.", "Strong current"),
+        _area("Far bank", (88, 66), "A shrine among the willows.", "Holy ground"),
     ),
 )
 ABBEY = Battlefield(
     "The sunken abbey",
     terrain="Roofless stone, half swallowed by the marsh.",
     atmosphere="Fog to the waist, and a bell that nobody rings.",
+    picture=_map("abbey"),
     areas=(
-        _area("Gatehouse", "The stair still stands.", "High ground"),
-        _area("Cloister", "Clear water in a cracked font.", "Healing spring"),
-        _area("Crypt", "The lids are not all on.", "Call back", "Whispers"),
-        _area("Orchard", "Dead trees in black mud.", "Cover", "Bad footing"),
+        _area("Gatehouse", (11, 50), "The stair still stands.", "High ground"),
+        _area("Cloister", (49, 25), "Clear water in a cracked font.", "Healing spring"),
+        _area("Crypt", (52, 80), "The lids are not all on.", "Call back", "Whispers"),
+        _area("Orchard", (88, 54), "Dead trees in black mud.", "Cover", "Bad footing"),
     ),
 )
 FOUNDRY = Battlefield(
     "Foundry town",
     terrain="Steep streets above, and the works below.",
     atmosphere="Soot falls like snow. The furnaces have not been let out in a century.",
+    picture=_map("foundry"),
     areas=(
-        _area("Market", "Stalls left in a hurry.", "Scavenge", region="Upper town"),
-        _area("Rooftops", "Slates and a long view.", "High ground", "Exposed", region="Upper town"),
-        _area("Furnace", "Too hot to breathe.", "Fumes", region="The works"),
-        _area("Slag heaps", "Warm, loose and sharp.", "Cover", "Bad footing", region="The works"),
-        _area("Canal", "Barges under low arches.", "Gloom", region="The works"),
+        _area("Market", (14, 78), "Stalls left in a hurry.", "Scavenge", region="Upper town"),
+        _area("Rooftops", (14, 17), "Slates and a long view.", "High ground", "Exposed", region="Upper town"),
+        _area("Furnace", (63, 18), "Too hot to breathe.", "Fumes", region="The works"),
+        _area("Slag heaps", (63, 87), "Warm, loose and sharp.", "Cover", "Bad footing", region="The works"),
+        _area("Canal", (92, 52), "Barges under low arches.", "Gloom", region="The works"),
     ),
 )
 
@@ -110,3 +122,64 @@ READY: dict[str, List] = {
     "foundry": FOUNDRY,
 }
 """By the key that stands for each in the page's addresses."""
+
+
+class Cause(Struct, frozen=True):
+    """An army, what it fights for, and the catch."""
+
+    army: Army
+    objective: str
+    complication: str
+
+
+class ReadyBattle(Struct, frozen=True):
+    name: str
+    field: Battlefield
+    A: Cause
+    B: Cause
+
+
+BATTLES = (
+    ReadyBattle(
+        "Last ferry",
+        FERRY,
+        Cause(
+            LAMPLIGHTERS,
+            "Hold the Ferry: have more units standing on it than the Magpies when turn 4 ends.",
+            "Captain Orla must be one of them. Nobody else can work the chain.",
+        ),
+        Cause(
+            MAGPIES,
+            "Lift the strongbox from the Toll house with an attempt, and have it on the Ferry when turn 4 ends.",
+            "It takes both arms, so whoever carries it cannot attack.",
+        ),
+    ),
+    ReadyBattle(
+        "Abbey bell",
+        ABBEY,
+        Cause(
+            LAMPLIGHTERS,
+            "Silence the bell: cut its rope in the Cloister, with two successful attempts, by the end of turn 5.",
+            "The rope burns the hand. No unit can make both cuts.",
+        ),
+        Cause(
+            DROWNED,
+            "Find your own graves: have two of the crew standing in the Crypt when turn 5 ends.",
+            "They cannot rest by lamplight, so none of the Guild may be standing there.",
+        ),
+    ),
+    ReadyBattle(
+        "Soot and tin",
+        FOUNDRY,
+        Cause(
+            MAGPIES,
+            "Fish the master key out of the Furnace with an attempt, and get it to the Rooftops by the end of turn 6.",
+            "It is red hot. Each unit that picks it up takes an Injury.",
+        ),
+        Cause(
+            CLOCKWORKS,
+            "Clear the town of thieves: have three Magpies maimed or dead by the end of turn 6.",
+            "Mother Cog must still be standing, or nobody is left to wind the others.",
+        ),
+    ),
+)

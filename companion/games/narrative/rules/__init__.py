@@ -9,7 +9,7 @@ from companion.games.narrative.rules.decide import decide, legal_commands
 from companion.games.narrative.rules.describe import describe, outline
 from companion.games.narrative.rules.events import NarrativeEvent
 from companion.games.narrative.rules.invariants import check_invariants
-from companion.games.narrative.rules.log import tell
+from companion.games.narrative.rules.log import runs_on, tell, tell_run
 from companion.games.narrative.rules.prompt import prompt
 from companion.games.narrative.rules.reducer import apply
 from companion.games.narrative.rules.setup import Setup
@@ -30,6 +30,8 @@ GAME: Game[State] = Game(
     tell=tell,
     check_invariants=check_invariants,
     outline=outline,
+    runs_on=runs_on,
+    tell_run=tell_run,
 )
 
 

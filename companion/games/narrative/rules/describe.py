@@ -8,13 +8,14 @@ from companion.engine.game import Outline
 from companion.engine.values import SIDES, Side
 from companion.games.narrative.rules import crunch, guide
 from companion.games.narrative.rules.log import aim
+from companion.games.narrative.rules.pins import Pin, pins
 from companion.games.narrative.rules.state import State, Unit
 from companion.games.narrative.rules.turns import phases
 from companion.games.narrative.rules.wording import counter_sentence, shown
 
 
 def describe(state: State) -> dict[str, Any]:
-    trial = state.trial
+    trial, pinned = state.trial, pins(state)
     return {
         "turn": state.turn,
         "phase": state.phase,
@@ -24,7 +25,7 @@ def describe(state: State) -> dict[str, Any]:
         "tokens": {side: state.tokens(side) for side in SIDES},
         "units": {unit.id: _unit(state, unit) for unit in state.units.values()},
         "sides": {side: _faction(state, side) for side in SIDES},
-        "areas": [_place(state, place) for place in state.places()],
+        "areas": [_place(state, place, pinned.get(place)) for place in state.places()],
         "terrain": state.terrain,
         "atmosphere": state.atmosphere,
         "first": state.first,
@@ -73,7 +74,7 @@ def _faction(state: State, side: Side) -> dict[str, Any]:
     }
 
 
-def _place(state: State, place: str) -> dict[str, Any]:
+def _place(state: State, place: str, pin: Pin | None) -> dict[str, Any]:
     area = state.areas.get(place)
     return {
         "id": place,
@@ -82,7 +83,7 @@ def _place(state: State, place: str) -> dict[str, Any]:
         "text": area.text if area else "",
         "traits": [shown(trait) for trait in area.traits] if area else [],
         "squares": list(area.squares) if area else [],
-        "at": area.at if area else None,
+        "at": pin,
     }
 
 

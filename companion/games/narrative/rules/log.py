@@ -1,5 +1,7 @@
 """Events as the log's sentences."""
 
+from collections.abc import Sequence
+
 from companion.engine.values import other
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.crunch import format_terms
@@ -9,6 +11,8 @@ from companion.games.narrative.rules.legality import counted, punctuate
 from companion.games.narrative.rules.state import Holder, Journey, Outcome, State, Trial, as_side
 from companion.games.narrative.rules.wording import KIND_NAMES, counter_sentence, phrase
 
+MAX_NAMED = 5
+_Step = did.Moved | did.Linked | did.Unlinked
 _OUTCOMES: dict[Outcome, str] = {
     "miss": "Miss",
     "defend": "Defend",
@@ -68,6 +72,44 @@ def tell(state: State, event: NarrativeEvent) -> str | None:
     return event.text
 
 
+def runs_on(event: NarrativeEvent, following: NarrativeEvent) -> bool:
+    """Moves are told together: a group's as they are declared, and all that are carried out at once."""
+    if isinstance(event, did.MoveDeclared):
+        return isinstance(following, did.MoveDeclared) and event.journey.to == following.journey.to
+    return isinstance(event, did.Done | _Step) and isinstance(following, _Step)
+
+
+def tell_run(state: State, run: Sequence[NarrativeEvent]) -> str | None:
+    """The moves that Done carries out were told when they were declared."""
+    return None if isinstance(run[0], did.Done) else _tell_moves(state, run)
+
+
+def roll_call(names: Sequence[str]) -> str:
+    """As in "Ash, Briar and Cole", or for a crowd "Ash, Briar, Cole and 9 others"."""
+    if len(names) > MAX_NAMED:
+        names = [*names[: MAX_NAMED - 2], f"{len(names) - MAX_NAMED + 2} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _tell_moves(state: State, events: Sequence[NarrativeEvent]) -> str:
+    groups: dict[tuple[str, str], list[str]] = {}
+    for event in events:
+        match event:
+            case did.MoveDeclared(Journey(unit, to, None)):
+                deed = "head", f"for {to}"
+            case did.MoveDeclared(Journey(unit, _, str(target))):
+                deed = "close", f"on {state.units[target].name}"
+            case did.Moved(unit, to):
+                deed = "move", f"to {to}"
+            case did.Linked(unit, target):
+                deed = "engage", state.units[target].name
+            case did.Unlinked(unit, target):
+                deed = "break", f"away from {state.units[target].name}"
+        groups.setdefault(deed, []).append(state.units[unit].name)
+    *first, last = (f"{roll_call(who)} {verb}{'s' * (len(who) == 1)} {rest}" for (verb, rest), who in groups.items())
+    return ", ".join([*first, f"and {last}." if first else f"{last}."])
+
+
 def _tell_turn(state: State, event: did.TurnEvent) -> str | None:
     match event:
         case did.Began(stage=stage) if stage:
@@ -82,8 +124,8 @@ def _tell_turn(state: State, event: did.TurnEvent) -> str | None:
             return "A tie: declare, or roll again."
         case did.WentFirst(side):
             return f"{state.name(side)} goes first."
-        case did.MoveDeclared(journey):
-            return f"{state.units[journey.unit].name} sets out to {aim(state, journey)}."
+        case did.MoveDeclared():
+            return _tell_moves(state, [event])
         case did.MoveWithdrawn(unit, _, why):
             return f"The move of {state.units[unit].name} is taken back: {why}"
         case did.Finished("A" | "B" as winner, conceded):
@@ -130,12 +172,8 @@ def _tell_units(state: State, event: did.UnitEvent) -> str:
         return f"{_holder(state, event.holder, event.id)} {verb} the {kind} {event.trait.name}."
     name = state.units[event.unit].name
     match event:
-        case did.Moved(_, to):
-            return f"{name} moves to {to}."
-        case did.Linked(_, target):
-            return f"{name} engages {state.units[target].name}."
-        case did.Unlinked(_, target):
-            return f"{name} breaks away from {state.units[target].name}."
+        case did.Moved() | did.Linked() | did.Unlinked():
+            return _tell_moves(state, [event])
         case did.DeadChitAdded():
             return f"{name} dies."
         case did.Slowed(_, reason):

@@ -55,6 +55,20 @@ EFFECT_NAMES: dict[Crunch | Deed, str] = {
     "lend": "Lend Crunch for the turn",
 }
 
+_ICONS: dict[Crunch | Deed, str] = {
+    "reach": "bow",
+    "attack": "sword",
+    "attack-table": "sword",
+    "attacks": "swords",
+    "attacked": "shield",
+    "attacked-table": "shield",
+    "defend": "shield",
+    "toughness": "heart",
+    "grit": "heart",
+    "finish": "heart",
+    "moves": "speed",
+}
+
 ROLL_NAMES: dict[Rolls, str] = {
     "rolls": "all its rolls",
     "attack": "its attacks",
@@ -157,7 +171,20 @@ def shown(trait: Trait) -> dict[str, Any]:
         "text": trait.text,
         "sentence": sentence(trait),
         "points": trait.points,
+        "icon": _icon(trait),
     }
+
+
+def _icon(trait: Trait) -> str:
+    """What a unit's tile draws for a trait: the thing that it changes, or else its kind."""
+    match trait.effect:
+        case Effect("attack" | "attack-table", only="ranged"):
+            return "aim"
+        case Effect("injury" | "maimed" | "dead", by) if by < 0 and trait.kind == "ability":
+            return "healing"
+        case Effect(on) if on in _ICONS:
+            return _ICONS[on]
+    return trait.kind
 
 
 def menus() -> dict[str, Any]:

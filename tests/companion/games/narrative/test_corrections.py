@@ -109,5 +109,5 @@ def test_the_report_tells_each_move_once():
     fight = movement().do("move", unit="Ash", to="gate").do("engage", unit="Asp", target="Bo").done()
     assert [each.text for each in passages(fight.match, {}) if each.text][-2:] == [
         "Watch rolls 6 for the gambit. Cult rolls 1 for the gambit. Watch goes first.",
-        "Ash moves to gate. Asp engages Bo.",
+        "Ash moves to gate, and Asp engages Bo.",
     ]

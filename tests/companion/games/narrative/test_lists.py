@@ -4,11 +4,12 @@ import json
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from companion.engine.errors import Malformed, TooLarge
 from companion.games.narrative.lists import read_list
 from companion.games.narrative.lists.catalogue import CATALOGUE, ready_trait
-from companion.games.narrative.lists.formats import Army, Fighter, as_list, written
+from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, as_list, written
 from companion.games.narrative.lists.ready import READY
 from companion.games.narrative.lists.spreadsheet import AmbiguousRepeats, to_csv
 from companion.games.narrative.rules.traits import Effect, Trait
@@ -181,7 +182,8 @@ AWKWARD = Army(
 @pytest.mark.parametrize("saved", [*READY.values(), AWKWARD], ids=lambda saved: saved.name)
 @pytest.mark.parametrize("write", [written, to_csv])
 def test_a_shared_file_comes_back_the_same(saved, write):
-    assert read(write(saved)) == saved
+    loses_its_map = write is to_csv and isinstance(saved, Battlefield)  # a spreadsheet has no place for one
+    assert read(write(saved)) == (replace(saved, picture=b"") if loses_its_map else saved)
 
 
 def test_a_players_words_are_never_a_formula():
