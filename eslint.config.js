@@ -11,7 +11,7 @@ const UNTYPED = [
   "library/{graph,library,moment,review,swap,timeline,viewer}.js",
   "narrative/{battle,builder,chits,corrections,dock,editor,guide,lists,match,painter,parts,setup,sheets,wordings}.js",
   "panel/{buttons,demo,oled}.js",
-  "teeny/{acting,board,corrections,limits,match,placing,scene,setup,warbands}.js",
+  "teeny/{board,corrections,limits,match,placing,scene,setup}.js",
 ];
 
 // tsc's checkJs would also check each untyped script that a typed one imports, so it is turned on file by file.

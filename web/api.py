@@ -1,16 +1,18 @@
 """Matches over HTTP, for scripts and the page alike. docs/api.md is the reference."""
 
+import secrets
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Annotated, Any, Literal
 
 from flask import Blueprint, Response, request
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
-from companion.engine.errors import Malformed
+from companion.engine.errors import Malformed, Refused, Stale
 from companion.engine.parsing import MAX_BYTES, check
 from companion.engine.record import parse_command
-from companion.engine.values import Undo
+from companion.engine.values import Roll, Undo
 from companion.library import copies
 from companion.library.imports import RecordSource
 from companion.table import InPlay, LiveMatch, Table
@@ -74,6 +76,17 @@ def blueprint(table: Table) -> Blueprint:
         if any(isinstance(later, Undo) and not isinstance(earlier, Undo) for earlier, later in pairwise(commands)):
             raise Malformed("An undo must come before the other commands of its tap.")
         return _state_response(table.submit(match_id, commands, tapped.revision))
+
+    @api.post("/<match_id>/roll")
+    def roll(match_id: str) -> Response:
+        seen, live = json_body(_Seen) if request.get_data() else _Seen(), table.open_match(match_id)
+        if seen.revision not in (None, live.match.revision):
+            raise Stale("The match has moved on since you looked.")
+        if not live.prompt.die:
+            raise Refused("No die is awaited.")
+        face = secrets.choice(live.prompt.die.faces)
+        commands = [replace(each, by_table=True) if isinstance(each, Roll) else each for each in face.commands]
+        return _state_response(table.submit(match_id, commands, live.match.revision))
 
     @api.post("/<match_id>/undo")
     def undo(match_id: str) -> Response:

@@ -47,6 +47,8 @@ class MatchUpdate(Struct):
     revision: int
     height: int
     can_undo: bool
+    lost: bool
+    """Whether the table doubts that it is still following the board."""
     outline: Outline
     state: dict[str, Any]
     prompt: Prompt
@@ -88,7 +90,11 @@ def log_page(match: Match, before: int | None = None) -> list[LogEntry]:
     moments = dropwhile(lambda moment: before is not None and moment.depth >= before, match.backwards())
     page = list(islice(moments, LOG_PAGE))
     told = match.told_together(page[::-1])[::-1]
-    return [LogEntry(each.depth, said, each.entry.joined) for each, said in zip(page, told, strict=True) if each.entry]
+    return [
+        LogEntry(each.depth, ["The table throws the die.", *said] if entry.is_tables_roll else said, entry.joined)
+        for each, said in zip(page, told, strict=True)
+        if (entry := each.entry)
+    ]
 
 
 def _shown(live: LiveMatch) -> MatchUpdate:
@@ -99,6 +105,7 @@ def _shown(live: LiveMatch) -> MatchUpdate:
         revision=match.revision,
         height=referee.height,
         can_undo=bool(match.now.depth or referee.height or referee.gate.inputs),
+        lost=referee.is_lost() and not match.outline.winner,
         outline=match.outline,
         state=match.game.describe(match.state),
         prompt=live.prompt,

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from companion.engine.errors import Refused
 from companion.engine.game import Game, Outline
-from companion.engine.values import Command, Event, Refusal, Undo
+from companion.engine.values import Command, Event, Refusal, Roll, Undo
 
 MAX_PACKED_MOMENTS = 250
 """How many moments are packed together, and so how many entries are applied to step back into them."""
@@ -29,6 +29,10 @@ class Entry(Struct, frozen=True):
     """Whether the same press or tap made the entry before it too."""
     seconds: float | None = None
     """How long the match had been on the table."""
+
+    @property
+    def is_tables_roll(self) -> bool:
+        return isinstance(self.command, Roll) and self.command.by_table
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -45,6 +45,8 @@ class Die(Struct, frozen=True):
     """Such as "4+"; empty if no one number says it."""
     sum: str = ""
     """The modifiers in words; empty if there are none."""
+    piece: str | None = None
+    """The mini or unit on which its outcome falls, if the page is to show it there."""
 
     def odds(self) -> dict[str, Fraction]:
         """The exact chance of each outcome."""
@@ -70,6 +72,10 @@ class Prompt(Struct, frozen=True):
     """The minis or units whose go it is."""
     terms: tuple[str, ...] = ()
     """The words in it that a guest may not know. Each is an entry of the game's rules on the page."""
+    unsure: tuple[str, ...] = ()
+    """The minis that the table cannot yet tell from their team-mates, whose names are not to be said."""
+    automatic: bool = False
+    """Whether the page should take the solo opponent's choice by itself, as there is no figure to move."""
 
 
 def spell(number: int) -> str:

@@ -46,6 +46,8 @@ class Roll(Command, frozen=True, tag="roll"):
     value: int
     read_at: Annotated[float, Meta(ge=0, le=1e9)] | None = None
     """If the camera read it, when its throw came to rest, in seconds on the match's clock."""
+    by_table: bool = False
+    """Whether the table rolled it, because a player asked it to."""
 
 
 class Concede(Command, frozen=True, tag="concede"):

@@ -18,6 +18,8 @@ class RolledDie(Struct, frozen=True):
     value: int
     purpose: str
     outcome: str
+    piece: str | None
+    by_table: bool
     call: str
     revision: int
     """The match's revision once it was rolled, by which a phone knows whether it has called it."""
@@ -31,7 +33,9 @@ def find_last_die(match: Match) -> RolledDie | None:
             if not (face := next((face for face in die.faces if face.value == roll.value), None)):
                 return None  # an imported die comes with its events, and is not judged
             call = f"{spell(face.value).capitalize()}: {face.call or face.outcome}."
-            return RolledDie(die.side, face.value, die.purpose, face.outcome, call, moment.revision)
+            return RolledDie(
+                die.side, face.value, die.purpose, face.outcome, die.piece, roll.by_table, call, moment.revision
+            )
     return None
 
 

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.companion.report.matches import battle
 from tests.web.records import duel, place, roll, seat, teeny
 from tests.web.site import client_for
 
@@ -34,6 +35,33 @@ def test_a_command_is_answered_with_the_state_after_it(client, path):
     answer = client.post(f"{path}/commands", json=MOVE | {"revision": 4})
     assert (answer.status_code, answer.json["revision"]) == (200, 5)
     assert answer.json["state"]["minis"]["A1"]["at"] == "c4"
+
+
+@pytest.mark.parametrize(
+    "record",
+    [duel({"do": "attack", "mini": "A1", "target": "B1"}), battle() | {"commands": []}],
+    ids=["teeny", "narrative"],
+)
+def test_the_table_rolls_once_when_asked_and_the_record_says_so_even_at_another_table(client, table, record):
+    path, seen = f"/api/matches/{seat(table, record)}", {"revision": len(record["commands"])}
+    assert [client.post(f"{path}/roll", json=seen).status_code for _ in range(2)] == [200, 409]
+    exported = client.get(f"{path}/record").json
+    assert [each.get("by_table") for each in exported["commands"]] == [None] * seen["revision"] + [True]
+    copy = client.post("/api/matches", json={key: exported[key] for key in ("format", "game", "setup", "commands")})
+    assert client.get(f"/api/matches/{copy.json['id']}/log").json[0]["sentences"][0] == "The table throws the die."
+
+
+def test_the_table_rolls_every_face_and_only_when_a_die_is_awaited(client, path, table):
+    assert client.post(f"{path}/roll").json == {"error": "No die is awaited."}
+    client.post(f"{path}/commands", json={"do": "attack", "mini": "A1", "target": "B1"})
+    faces = set()
+    for _ in range(200):  # fair dice leave a face out of so many less than one time in 10**15
+        client.post(f"{path}/roll")
+        faces.add(table.snapshot.live.match.now.entry.command.value)
+        client.post(f"{path}/undo")
+        if len(faces) == 6:
+            break
+    assert faces == {1, 2, 3, 4, 5, 6}
 
 
 @pytest.mark.parametrize(
@@ -136,7 +164,7 @@ def test_the_log_comes_a_page_at_a_time(client, table):
     latest = client.get(path).json
     earlier = client.get(f"{path}?before={latest[-1]['depth']}").json
     assert [told["depth"] for told in latest + earlier] == list(range(40, 0, -1))
-    assert (len(latest), earlier[-1]["sentences"]) == (30, ["Ann places Red 1, A2 S4, on c3."])
+    assert (len(latest), earlier[-1]["sentences"]) == (30, ["Ann places Red 1, Attack 2 and Speed 4, on c3."])
 
 
 def test_a_disk_that_takes_nothing_refuses_the_command_and_recovers(client, table, path):

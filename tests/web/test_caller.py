@@ -35,7 +35,7 @@ def test_each_die_is_called_and_words_that_are_overtaken_are_dropped(calling, ta
     table.on_signal(Press(table.clock(), "5"))
     calling.sees("rolls to save", "#detail")
     table.on_signal(Press(table.clock(), "6"))
-    calling.sees("Speed 3: Bo", "h1")
+    calling.sees("Bo: Blue 1", "h1")
     assert page.evaluate("playing.map((each) => each.text)") == ["Six: Saved."]
     page.evaluate("finish()")
     assert page.evaluate("heard") == ["Hits on three.", "Five: a hit.", "Six: Saved.", "Speed three, Bo: Blue 1."]

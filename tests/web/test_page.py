@@ -126,7 +126,7 @@ def test_the_odds_are_shown_to_those_who_want_them(serve, table, phones):
 
 def test_the_log_goes_back_to_the_start(serve, table, phones):
     seat(table, teeny(place("A1", "c3"), place("B1", "c5"), *[roll(3)] * 38))
-    phones(serve(table)).press("Earlier").sees("Ann places Red 1, A2 S4, on c3.", "#log")
+    phones(serve(table)).press("Earlier").sees("Ann places Red 1, Attack 2 and Speed 4, on c3.", "#log")
 
 
 def test_a_name_stays_text_and_a_long_one_breaks_nothing(serve, table, phones):

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from companion.analysis.model import DieRoll, Judgement, Mistake
+from companion.engine.match import Entry
 from companion.engine.values import SIDES, Roll
 from companion.listeners.picture_recorder import pictures_by_moment
 from companion.report import stepping, wording
@@ -28,7 +29,7 @@ def viewer_data(report: Report, sources: Mapping[int, str], throw_source: Callab
         "opening": report.opening,
         "steps": stepping.steps(match),
         "passages": report.passages,
-        "rolls": {roll.depth: _roll(roll) for roll in report.analysis.rolls},
+        "rolls": {roll.depth: _roll(roll, report.moments[roll.depth].entry) for roll in report.analysis.rolls},
         "throws": {
             moment.depth: throw_source(roll.read_at)
             for moment in report.moments
@@ -46,7 +47,7 @@ def data_url(media_type: str, data: bytes) -> str:
     return f"data:{media_type};base64,{b64encode(data).decode()}"
 
 
-def _roll(roll: DieRoll) -> dict[str, Any]:
+def _roll(roll: DieRoll, entry: Entry | None) -> dict[str, Any]:
     odds = [{"outcome": outcome, "chance": str(chance)} for outcome, chance in roll.odds.items()]
     luck = wording.points(roll.luck or 0)
     return {
@@ -56,6 +57,7 @@ def _roll(roll: DieRoll) -> dict[str, Any]:
         "outcome": roll.outcome,
         "odds": odds if 1 < len(odds) < len(roll.outcomes) or roll.needs else [],
         "luck": luck and wording.signed(luck),
+        "by_table": bool(entry and entry.is_tables_roll),
     }
 
 

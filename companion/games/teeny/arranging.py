@@ -91,9 +91,9 @@ def _arrivals(state: State, side: Side, seen: Mapping[str, str], chosen: Mapping
 
 def _change(state: State, mini: Mini, square: str | None, seen: Mapping[str, str]) -> str | None:
     if not square:
-        return f"{state.name(mini.side)}'s {mini.label} is not in the photo, so it is slain." if mini.at else None
+        return f"{mini.name} is not in the photo, so it is slain." if mini.at else None
     if seen[square].islower() != mini.down:
-        return f"The mini on {square} {'stands up' if mini.down else 'is knocked down'}."
+        return f"{mini.name} {'stands up' if mini.down else 'is knocked down'}."
     return None
 
 

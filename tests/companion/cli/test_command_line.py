@@ -84,7 +84,10 @@ def test_replay_stops_at_a_refused_command_and_names_it(companion, saved):
 def test_a_name_cannot_steer_the_terminal(companion, saved):
     record = duel()
     record.setup["sides"]["A"]["name"] = "\x1b[2JÅsa"
-    assert companion("replay", saved(record))[1].splitlines()[0] == "   1   [2JÅsa places Red 1, A2 S3, on c3."
+    assert (
+        companion("replay", saved(record))[1].splitlines()[0]
+        == "   1   [2JÅsa places Red 1, Attack 2 and Speed 3, on c3."
+    )
 
 
 def test_replay_loads_no_camera_page_or_device_library(saved):

@@ -69,7 +69,7 @@ def test_the_better_act_is_drawn_and_can_be_played_instead(site, phones, table):
     at(phone, 6).sees("Better: With Blue 1", "#moment")
     expect(phone.page.locator("#diagram .arrow.better").first).to_be_in_viewport()
     at(phone.press("Show played"), 7).press("Show better")
-    phone.press("Play on from here").press("Start the new match").sees("Speed 5: Bo")
+    phone.press("Play on from here").press("Start the new match").sees("Bo: Blue 1")
     live = table.snapshot.live
     assert (live.id != match_id, live.match.now.depth) == (True, 6)
 
@@ -115,7 +115,7 @@ def test_a_match_is_found_renamed_noted_deleted_and_brought_back(site, phones, t
 
 def test_resume_and_rematch_put_a_match_on_the_table(site, phones, table):
     match_id = shelved(table.store, skirmish(commands=SKIRMISH[:7]))
-    phone = phones(site, f"/library/{match_id}").press("Resume").sees("Speed 4: Ann")
+    phone = phones(site, f"/library/{match_id}").press("Resume").sees("Ann: Red 1")
     assert table.snapshot.live.id == match_id
     phone.press("Library").sees("On the table").press("Ann v Bo").press("Options").press("Rematch")
     phone.sees("can be resumed").press("Put it aside").sees("Deployment", "h1")

@@ -3,35 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from companion.engine.signals import AiMove, Press, View
-from companion.engine.squares import SQUARES
+from companion.engine.signals import Press, View
 from tests.companion.games.teeny.flow.players import rows_of
 from tests.web.records import duel, mini, place, roll, seat, teeny
+from tests.web.teeny.players import advise, camera_sees, lit, state
 
 pytestmark = pytest.mark.browser
-
-
-@pytest.fixture
-def playing(serve, table, phones):
-    def phone(record, **options):
-        seat(table, record)
-        return phones(serve(table), **options).sees("Ann", "#sides")
-
-    return phone
-
-
-def state(table):
-    return table.snapshot.live.match.state
-
-
-def lit(phone, kind):
-    squares = phone.page.locator(f'[data-lit="{kind}"]').evaluate_all("all => all.map((each) => each.dataset.square)")
-    return sorted(squares)
-
-
-def camera_sees(table, **letters):
-    text = "".join(letters.get(square, ".") for square in SQUARES)
-    table.on_signal(View(table.clock(), tuple(text[start : start + 6] for start in range(0, 36, 6))))
 
 
 def test_a_whole_match_on_the_phone_alone(serve, table, phones):
@@ -39,15 +16,15 @@ def test_a_whole_match_on_the_phone_alone(serve, table, phones):
     phone.page.get_by_label("Warbands").select_option("Quick three")
     phone.page.get_by_label("First side").get_by_role("textbox").fill("Ann")
     phone.check_usable().press("Start").sees("Ann is unluckiest").check_usable()
-    phone.tap("c3", "c5", "d2", "d4", "a1", "f6").roll(2, 5).sees("Speed 5: Ann", "h1")
+    phone.tap("c3", "c5", "d2", "d4", "a1", "f6").roll(2, 5).sees("Ann: Kit", "h1")
 
     phone.tap("c3", "c4", "c5").sees("Needs 2+").check_usable().roll(2).sees("Blue rolls to save").roll(5)
-    phone.sees("slain", "#warbands").sees("Speed 4: Ann", "h1")
-    phone.tap("d2", "d4").roll(2).sees("Speed 4: Blue", "h1")
+    phone.sees("slain", "#warbands").sees("Ann: Lark", "h1")
+    phone.tap("d2", "d4").roll(2).sees("Blue: Odo", "h1")
     phone.press("Knockdown").tap("c4").roll(4).sees("down", "#warbands").check_usable()
     phone.tap("a1").press("Focus").tap("d4").sees("+1 for Focus").roll(3, 1)
     phone.press("Pass").sees("Turn 2 roll-off", "h1").roll(3, 4)
-    phone.press("Pass").sees("Speed 4: Ann", "h1")
+    phone.press("Pass").sees("Ann: Lark", "h1")
     phone.tap("d2", "e3", "e3").press("Dash").tap("e4").sees("Dashes to e4", "#log").tap("f6").roll(6, 3)
     phone.sees("Ann wins", "h1").check_usable()
     assert state(table).winner == "A"
@@ -81,12 +58,12 @@ def test_stats_are_given_as_each_mini_is_placed(serve, table, phones):
     phone.press("Start").press("Swap").sees("Blue is unluckiest")
     phone.page.get_by_role("group", name="Attack").get_by_label("5").check()
     phone.page.get_by_role("group", name="Speed").get_by_label("2").check()
-    phone.check_usable().tap("e6").sees("Blue places Blue 1, A5 S2, on e6.", "#log")
+    phone.check_usable().tap("e6").sees("Blue places Blue 1, Attack 5 and Speed 2, on e6.", "#log")
 
 
 def test_any_mini_may_be_placed_next(playing):
     playing(teeny(a=[(2, 4), (3, 5)])).press("Attack 3 Speed 5").tap("a1").sees(
-        "Ann places Red 2, A3 S5, on a1.", "#log"
+        "Ann places Red 2, Attack 3 and Speed 5, on a1.", "#log"
     )
 
 
@@ -98,7 +75,7 @@ def test_only_free_squares_are_lit_and_a_dearer_one_asks_first(playing, table):
 
 
 def test_a_striker_may_dash_though_the_next_mini_could_attack_it(playing, table):
-    phone = playing(duel({"do": "attack", "mini": "A1", "target": "B1"}, roll(1))).sees("Speed 3: Bo", "h1")
+    phone = playing(duel({"do": "attack", "mini": "A1", "target": "B1"}, roll(1))).sees("Bo: Blue 1", "h1")
     assert lit(phone, "target") == ["c3"]
     phone.press("Dash with Red 1").tap("c1").sees("Dashes to c1", "#log")
 
@@ -111,7 +88,7 @@ def test_a_hit_with_no_target_yet_asks_for_one(playing):
 
 
 def test_what_the_rules_refuse_is_explained_and_may_be_allowed(playing):
-    phone = playing(duel(a=[(1, 4)])).tap("c5").sees("c5 is 2 squares from c3")
+    phone = playing(duel(a=[(1, 4)])).tap("c5").sees("Blue 1 is 2 squares from Red 1")
     phone.press("Allow it").sees("Both players allow it", "#log").sees("Needs 2+")
 
 
@@ -133,9 +110,9 @@ def test_every_kind_of_correction(playing, table):
     phone.press("We both agree").sees("The match goes on.", "#log")
 
     phone.press("Menu").press("Correct specials").press("One more for Ann").press("We both agree")
-    expect(page.get_by_role("img", name="3 specials")).to_be_visible()
+    expect(page.get_by_role("link", name="3 specials")).to_be_visible()
     phone.press("Correct Ann's").page.get_by_label("It has acted").check()
-    phone.press("We both agree").sees("Speed 2: Bo", "h1")
+    phone.press("We both agree").sees("Bo: Blue 1", "h1")
 
 
 def test_the_keyboard_alone_can_play_and_each_change_is_spoken(playing):
@@ -200,13 +177,13 @@ def test_catching_up_takes_the_board_as_it_stands(playing, table):
     camera_sees(table, a1="A", f6="B")
     phone.page.locator("#open-menu").click()
     phone.press("Catch up").sees("Whose go is it?").check_usable()
-    phone.page.get_by_role("button", name="Blue 1 A").click()
-    phone.sees("Bo", "h1")
+    phone.press("Blue 1").sees("Bo", "h1")
     assert (mini(table, "A1").at, mini(table, "B1").at, state(table).side) == ("a1", "f6", "B")
 
 
 def test_the_opponents_plan_is_drawn_and_carried_out_with_a_tap(playing, table):
     phone = playing(duel({"do": "end", "mini": "A1"}, solo={"side": "B"})).sees("The opponent is thinking.")
+    camera_sees(table, c3="A", c5="B")
     plan = [{"do": "move", "mini": "B1", "to": "d4"}, {"do": "attack", "mini": "B1", "target": "A1"}]
     advise(table, *plan)
     phone.sees("Blue 1 goes to d4 and attacks Red 1.", "#detail")
@@ -215,13 +192,10 @@ def test_the_opponents_plan_is_drawn_and_carried_out_with_a_tap(playing, table):
     phone.press("Undo").sees("Blue 1 goes to d4", "#detail").tap("d4").sees("Bo rolls for Blue 1 to hit.")
 
 
-def advise(table, *commands):
-    table.on_signal(AiMove(table.clock(), table.snapshot.live.referee.ai_position().key, list(commands)))
-
-
 @pytest.mark.parametrize("by_button", [False, True])
 def test_a_striker_may_dash_though_the_opponent_plans_to_attack_it(playing, table, by_button):
     phone = playing(duel({"do": "attack", "mini": "A1", "target": "B1"}, roll(1), solo={"side": "B"}))
+    camera_sees(table, c3="A", c5="B")
     advise(table, {"do": "move", "mini": "B1", "to": "d4"}, {"do": "attack", "mini": "B1", "target": "A1"})
     phone.sees("attacks Red 1. Red 1 may still Dash.", "#detail")
     (phone.press("Dash with Red 1") if by_button else phone.tap("c3")).tap("d4").sees("Red 1 Dashes to d4", "#log")
@@ -232,7 +206,7 @@ def test_the_dashes_of_the_mini_before_are_not_charged_to_the_next(playing, tabl
     phone = playing(duel())
     camera_sees(table, c3="A", c5="B")
     camera_sees(table, f3="A", c5="B")
-    phone.sees("End activation").tap("c5").sees("Blue 1: tap a dot to move")
+    phone.sees("End activation").tap("c5").sees("Bo: Blue 1", "h1").sees("Tap a dot to move")
     assert ("c6" in lit(phone, "move"), lit(phone, "dash")) == (True, [])
 
 
@@ -240,7 +214,7 @@ def test_the_opponent_may_place_first(playing, table):
     phone = playing(teeny(solo={"side": "B"})).sees("Ann is unluckiest")
     advise(table, place("B1", "e5"))
     phone.press("Swap").sees("Bo is unluckiest, and places first: Blue 1 goes on e5.").check_usable()
-    phone.press("Do it").sees("Bo places Blue 1, A2 S3, on e5.", "#log")
+    phone.press("Do it").sees("Bo places Blue 1, Attack 2 and Speed 3, on e5.", "#log")
 
 
 def test_the_turn_is_named_once_whatever_the_players_are_called(playing):
@@ -248,7 +222,7 @@ def test_the_turn_is_named_once_whatever_the_players_are_called(playing):
     record["setup"]["sides"]["A"]["name"] = "Ann Turner"
     phone = playing(record).sees("Turn 1 roll-off", "h1")
     assert phone.page.inner_text("#turn") == ""
-    phone.roll(2, 5).sees("Speed 4: Ann Turner", "h1").sees("Turn 1", "#turn")
+    phone.roll(2, 5).sees("Ann Turner: Red 1", "h1").sees("Turn 1", "#turn")
 
 
 def track(phone):
@@ -259,7 +233,7 @@ def test_the_track_shows_who_has_gone_who_is_up_and_who_is_to_come(playing):
     opening = [place("A1", "c3"), place("B1", "c5"), place("A2", "a1"), roll(2), roll(5)]
     phone = playing(teeny(*opening, a=[(2, 4), (2, 2)]))
     assert track(phone) == ["Red 1 is up", "Blue 1 is to come", "Red 2 is to come"]
-    phone.tap("c5").roll(1).sees("Speed 3: Bo", "h1").sees("3", "#track [aria-current]")
+    phone.tap("c5").roll(1).sees("Bo: Blue 1", "h1").sees("3", "#track [aria-current]")
     assert track(phone) == ["Red 1 has gone", "Blue 1 is up", "Red 2 is to come"]
 
 
@@ -288,8 +262,9 @@ def test_the_last_turn_is_ended_after_its_last_strike(playing, table, solo):
     scenario = {"objectives": ["c5"], "turns": 1}
     phone = playing(duel({"do": "end", "mini": "A1"}, strike, roll(1), scenario=scenario, solo=solo))
     if solo:
+        camera_sees(table, c3="A", c5="B")
         advise(table, {"do": "end", "mini": "B1"})
-    phone.sees("Speed 3: Bo", "h1").press("Do it" if solo else "End activation").sees("Bo wins", "#victory")
+    phone.sees("Bo: Blue 1", "h1").press("Do it" if solo else "End activation").sees("Bo wins", "#victory")
     assert state(table).winner == "B"
 
 
@@ -297,7 +272,7 @@ def test_the_last_turn_is_ended_after_its_last_strike(playing, table, solo):
 def test_any_name_stays_text_and_keeps_to_its_square(playing, name):
     record = duel()
     record["setup"]["sides"]["A"]["minis"][0]["name"] = name
-    page = playing(record).sees(name[:11], "#detail").page
+    page = playing(record).sees(name[:11], "h1").page
     tag, square = page.locator('#board [data-mini="A1"] .name text'), page.locator('[data-square="c3"]')
     assert tag.text_content()[0] == name[0]
     assert tag.bounding_box()["width"] <= square.bounding_box()["width"]
@@ -311,7 +286,7 @@ def test_an_open_correction_outlasts_the_other_phones_die(serve, phones, table):
     ann.press("Correct Ann's").page.get_by_role("group", name="Attack").get_by_label("5").check()
     bo.roll(6)
     ann.sees("rolls 6", "#log").press("We both agree")
-    bo.sees("A5", "#warbands")
+    bo.sees("Attack 5", "#warbands")
 
     ann.press("Correct Bo's").page.get_by_role("radio", name="Down").check()
     bo.roll(1)

@@ -103,12 +103,12 @@ def test_a_scenario_is_made_in_the_editor_and_played(serve, table, phones):
     phone.press("Play it").sees("Teeny Tiny Skirmishing", "h1")
     page.get_by_label("Warbands").first.select_option("Quick three")
     phone.press("Start").sees("unluckiest")
-    phone.tap("c3", "c4", "b3", "f6", "a3", "e6").roll(2, 5).sees("Speed 5", "h1")
+    phone.tap("c3", "c4", "b3", "f6", "a3", "e6").roll(2, 5).sees("Red: Kit", "h1")
     page.locator(".acts").get_by_role("button", name="Shove").click()
     phone.tap("c4").roll(3).sees("pushed to c5", "#log")
-    phone.sees("Speed 5: Blue", "h1").press("Pass").sees("Speed 4: Red", "h1")
+    phone.sees("Blue: Nib", "h1").press("Pass").sees("Red: Lark", "h1")
     phone.tap("b3", "c4").press("End activation")
-    for headline in ("Speed 4: Blue", "Speed 3: Red", "Speed 3: Blue"):
+    for headline in ("Blue: Odo", "Red: Moss", "Blue: Pike"):
         phone.sees(headline, "h1").press("Pass")
     phone.sees("Red wins", "h1")
     assert table.snapshot.live.match.state.points == (1, 0)

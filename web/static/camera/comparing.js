@@ -1,14 +1,21 @@
 // How a checked position differs from the match, for the players to agree to. The table works out every change.
 
-import { post } from "../js/api.js";
+import { get, post } from "../js/api.js";
 import { fill, h } from "../js/dom.js";
 import { attempt, sheet } from "../js/overlays.js";
-import { mark, paintSides } from "../js/sides.js";
+import { paintSides } from "../js/sides.js";
+import { portrait } from "../teeny/minis.js";
 
 export async function compare(rows, sides) {
   const chosen = {};
   const body = h("div", { class: "stack" });
-  const propose = async () => draw(await post("/camera/arrangement", { rows, chosen }));
+  let faces;
+
+  async function propose() {
+    const answer = await post("/camera/arrangement", { rows, chosen });
+    faces ??= new Map(Object.entries(await get(`/api/matches/${answer.id}/portraits`)));
+    draw(answer);
+  }
 
   function choose(square, field, value) {
     // A mini can be on one square only, so the newest word on it stands.
@@ -20,14 +27,14 @@ export async function compare(rows, sides) {
   function arrival({ square, mini, candidates }, stats) {
     const stat = (name, values) => {
       const field = name.toLowerCase();
-      const options = [["", name], ...values.map((value) => [value, `${name[0]}${value}`])];
+      const options = [["", name], ...values.map((value) => [value, `${name} ${value}`])];
       return menu(`${name} on ${square}`, options, chosen[square]?.[field], (value) => choose(square, field, +value || null));
     };
     const options = candidates.map((each) => [each.id, origin(each)]);
     return h(
       "li",
       { class: "row" },
-      mark(mini.side),
+      portrait({ ...mini, portrait: faces.get(mini.id) }),
       h("b", {}, square),
       // Minis that have no stats yet are all alike, so there is nothing to choose between them.
       candidates.some((each) => each.attack) &&
@@ -61,9 +68,9 @@ export async function compare(rows, sides) {
   paintSides({ A: sides.A.colour, B: sides.B.colour }, sheet("Against the match", body));
 }
 
-function origin({ attack, speed, at, slain }) {
+function origin({ name, attack, at, slain }) {
   if (!attack) return "A new mini";
-  return `A${attack} S${speed}, ${at ? `from ${at}` : slain ? "back from the slain" : "newly placed"}`;
+  return `${name}, ${at ? `from ${at}` : slain ? "back from the slain" : "newly placed"}`;
 }
 
 function menu(label, options, current, onchoose) {

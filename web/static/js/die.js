@@ -5,7 +5,10 @@ import { h, svg } from "./dom.js";
 /** Which places of a three by three grid have a pip, counted in reading order. */
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 
-/** `odds` gives each outcome's chance, if it is to be shown. Without `onRoll` the pad is only to look at. */
+/**
+ * `odds` gives each outcome's chance, if it is to be shown. `onRoll` is given the face that was tapped, or none if the
+ * table is to roll. Without it the pad is only to look at.
+ */
 export function diePad(die, odds, onRoll) {
   const button = (face) => {
     const label = `${face.value}: ${face.outcome}`;
@@ -18,12 +21,14 @@ export function diePad(die, odds, onRoll) {
   };
   const caption = ({ outcome, faces }) =>
     h("span", { style: { "grid-column": `span ${faces}` } }, outcome, odds && [" ", h("b", {}, odds[outcome])]);
-  return h(
+  const pad = h(
     "div",
     { class: "die", role: "group", "aria-label": `The die ${die.purpose}`, "data-side": die.side },
     die.faces.map(button),
     runs(die.faces).map(caption),
   );
+  const forMe = { id: "roll-for-me", "data-tap": true, "data-key": "roll", onclick: () => onRoll() };
+  return [pad, onRoll && h("button", forMe, "Roll for me")];
 }
 
 export function pips(value) {

@@ -20,14 +20,17 @@ export const playing = document.body.dataset.role === "player";
 const caller = new Caller();
 const bigScreen = document.querySelector(".match.big");
 
-let match, drawGame, catchUp;
+let match, drawGame, labelGo, catchUp;
 let sending = null;
 let queue = Promise.resolve();
 let settling = null;
 
-/** Starts the page. `draw(match)` is called at each change, after the shared parts are drawn. */
-export function openMatch(draw) {
-  drawGame = draw;
+/**
+ * Starts the page. `draw(match)` is called at each change, after the shared parts are drawn.
+ * `label(choice)` draws an answer to "Whose go is it?".
+ */
+export function openMatch(draw, label = (choice) => choice.label) {
+  [drawGame, labelGo] = [draw, label];
   catchUp = follow(take);
 }
 
@@ -43,6 +46,9 @@ export function redraw() {
  * A refusal is shown as it is, unless `onRefused(message)` has something better to do with it.
  */
 export const send = (commands, onRefused) => act("taps", { commands }, onRefused);
+
+/** A `send` that no finger asked for. The other phone may send it first, so nothing is said if it fails. */
+export const sendUnasked = (commands) => act("taps", { commands }, undefined, () => {});
 
 /** A `send` for taps that add up, as on a counter: each waits for those before it, and none is dropped. */
 export function sendInTurn(commands) {
@@ -75,12 +81,15 @@ export const showingOdds = () => byId("show-odds").checked;
 
 function take(update) {
   const movedOn = match && (update.match.revision !== match.revision || update.match.height !== match.height);
+  const die = update.match.last_die;
+  const isTablesNewDie = die?.by_table && die.revision > match?.revision;
   match = update.match;
   if (movedOn) {
     withdrawOffer();
     clearTimeout(settling);
     settling = setTimeout(() => ((settling = null), holdTaps()), SETTLE_MS);
   }
+  if (isTablesNewDie) toast(h("div", { class: "last-die" }, lastDie(die, `The table rolled ${die.value}.`)));
   show(byId("trouble"), update.trouble);
   showLog(match);
   fill(byId("news"), latestNews() && h("bdi", { dir: "ltr" }, latestNews()));
@@ -110,18 +119,19 @@ function drawShared() {
   byId("victory").dataset.side = outline.winner;
   fill(byId("victor"), outline.winner && prompt.headline);
   show(byId("last-die"), bigScreen && match.last_die && lastDie(match.last_die));
-  show(byId("die"), die && diePad(die, showingOdds() && match.odds, playing && ((face) => send(face.commands))));
-  show(byId("question"), screen.answers && question(screen));
-  show(byId("chores"), screen.chores?.join(" · "));
+  const roll = (face) => (face ? send(face.commands) : act("roll"));
+  show(byId("die"), die && diePad(die, showingOdds() && match.odds, playing && roll));
+  show(byId("question"), screen.answers ? question(screen) : match.lost && offerCatchUp());
+  show(byId("chores"), !match.lost && screen.chores?.join(" · "));
   byId("undo").disabled = !match.can_undo;
   byId("afterwards").hidden = !outline.winner;
   byId("endings").hidden = Boolean(outline.winner);
 }
 
-function lastDie({ side, value, purpose, outcome }) {
+function lastDie({ side, value, purpose, outcome }, about = `${match.outline.names[side]}, ${purpose}`) {
   return [
     h("span", { "data-side": side, role: "img", "aria-label": `A ${value}` }, pips(value)),
-    h("p", { class: "grow" }, h("b", {}, outcome), h("small", {}, `${match.outline.names[side]}, ${purpose}`)),
+    h("p", { class: "grow" }, h("b", {}, outcome), h("small", {}, about)),
   ];
 }
 
@@ -135,7 +145,12 @@ function question({ lines, answers }) {
   return [h("p", { class: "grow" }, first, h("br"), rest.join(" ")), playing && answers.map(answer)];
 }
 
-async function act(route, body, onRefused = toast) {
+const offerCatchUp = () => [
+  h("p", { class: "grow" }, "The table has lost track."),
+  playing && h("button", { class: "primary", "data-key": "catch up", onclick: fromMenu.whoseGo }, "Catch up"),
+];
+
+async function act(route, body, onRefused, say = toast) {
   if (sending) return false;
   let done;
   sending = new Promise((resolve) => (done = resolve));
@@ -145,10 +160,10 @@ async function act(route, body, onRefused = toast) {
     return true;
   } catch (error) {
     if (!(error instanceof Trouble)) throw error;
-    if (error.status === 422) onRefused(error.message);
-    else if (error.status === 409) toast("The match had just moved on, so that tap was not counted.");
-    else if (error.status === 0) toast("The table did not answer. Look at the log before you tap again.");
-    else toast(error.message);
+    if (error.status === 422) (onRefused ?? say)(error.message);
+    else if (error.status === 409) say("The match had just moved on, so that tap was not counted.");
+    else if (error.status === 0) say("The table did not answer. Look at the log before you tap again.");
+    else say(error.message);
     return false;
   } finally {
     await catchUp();
@@ -175,7 +190,7 @@ const fromMenu = {
     await attempt(async () => {
       const { revision, choices } = await get(`/api/matches/${match.id}/catch-up`);
       if (!choices.length) return toast("There is nothing to catch up with.");
-      const answers = choices.map(({ label, commands }) => [label, commands]);
+      const answers = choices.map((choice) => [labelGo(choice), choice.commands]);
       const commands = await ask("Whose go is it?", "The board is taken as it stands.", ...answers);
       if (commands) await act("taps", { commands, revision });
     });
@@ -199,6 +214,7 @@ document.addEventListener(
 document.addEventListener("keydown", ({ key, target, repeat, ctrlKey, metaKey, altKey }) => {
   if (repeat || ctrlKey || metaKey || altKey || target.closest("input, textarea, select, dialog")) return;
   if (/^[1-6]$/.test(key)) document.querySelector(`#die [data-face="${key}"]`)?.click();
+  if (key === "r") byId("roll-for-me")?.click();
   if (key === "u" && playing) byId("undo").click();
 });
 

@@ -58,6 +58,7 @@ function told({ sentences, roll, picture }) {
   if (!roll) return h("p", {}, sentences.join(" "));
   const odds = roll.odds.map(({ outcome, chance }) => h(outcome === roll.outcome ? "b" : "span", {}, `${outcome} ${chance}`));
   const facts = [roll.needs && h("span", {}, `needs ${roll.needs}`), ...odds, roll.luck && h("span", {}, `luck ${roll.luck}`)];
+  if (roll.by_table) facts.push(h("span", {}, "rolled by the table"));
   const small = h("small", { class: "particulars" }, facts.filter(Boolean).map((fact) => [fact, " "]));
   // The quota may have taken the picture since.
   const seen = picture && h("img", { src: picture, alt: "The die as the camera saw it", onerror: () => seen.remove() });

@@ -1,6 +1,7 @@
 // Teeny's board as SVG. It draws what it is told, and knows no rule.
 
-import { fill, svg } from "../js/dom.js";
+import { fill, h, svg } from "../js/dom.js";
+import { described, piece, tag } from "./minis.js";
 
 const FILES = [..."abcdef"];
 const RANKS = [..."654321"];
@@ -25,6 +26,8 @@ export class Board {
   #drawn = new Map();
   #focused = SQUARES[0];
   #turned = false;
+  /** A layer for whatever is shown over the board for a moment. Put it beside `element`, if it is wanted. */
+  flashes = h("div", { class: "flashes", "aria-hidden": true });
 
   /** With `onTap(square)`, each square is a button. Put `element` in the page. */
   constructor(onTap) {
@@ -40,9 +43,9 @@ export class Board {
   }
 
   /**
-   * `state` is as the API gives it. `lit` gives squares a `{ kind, label, text }`, where the kind is `ready`,
-   * `selected`, `move`, `dash`, `target` or `ghost`. Each arrow is `{ from, to, kind }`: `move`, `strike` or `better`.
-   * `turned` shows the board from its far side.
+   * `state` is as the API gives it. `lit` gives squares a `{ kind, label, text, cost, tag }`, where the kind is
+   * `ready`, `selected`, `passed`, `move`, `dash`, `aimed`, `target` or `ghost`. Each arrow is `{ from, to, kind }`:
+   * `move`, `strike` or `better`. `turned` shows the board from its far side.
    */
   draw(state, { lit = {}, arrows = [], turned = false } = {}) {
     this.#turned = turned;
@@ -55,14 +58,28 @@ export class Board {
       SQUARES.map((square) => this.#square(square, words.get(square), lit[square], terrain(state, square))),
       this.#labels(),
     );
-    this.#place(minis);
+    this.#stand(minis);
     fill(
       this.#over,
       arrows.map((arrow) => this.#arrow(arrow)),
+      Object.entries(lit).map(([square, light]) => this.#price(square, light, words.has(square))),
     );
   }
 
-  #place(minis) {
+  /** How far across and down the board a square's centre is, from 0 to 1. */
+  place(square) {
+    return this.#centre(square).map((place) => place / SPAN);
+  }
+
+  /** What a tap would cost: a coin with the number of specials, or a word across the mini that pays. */
+  #price(square, { cost, tag: word }, isOccupied) {
+    const [x, y] = this.#centre(square);
+    const aside = { transform: isOccupied && "translate(-19 7)" };
+    const coin = cost > 0 && svg("g", aside, svg("circle", { class: "coin", r: 10 }), svg("text", { class: "cost", y: 4.5 }, cost));
+    return (coin || word) && svg("g", { transform: `translate(${x} ${y})`, "data-price": square }, coin, word && tag("pass", word, -23));
+  }
+
+  #stand(minis) {
     const gone = new Map(this.#drawn);
     for (const mini of minis) {
       // A mini keeps its element from one drawing to the next, so that it slides to its new square.
@@ -146,50 +163,6 @@ export class Board {
       each.tabIndex = each.dataset.square === square ? 0 : -1;
     this.#squares.querySelector(`[data-square="${square}"]`).focus({ preventScroll: true });
   }
-}
-
-/** A mini about the origin, 44 across: round for side A and square for B, with its face if it has one. */
-function figure(mini, ...marks) {
-  const stat = (letter, value, y) => svg("text", { y }, svg("tspan", { class: "letter" }, letter), value || "?");
-  const base = mini.side === "A" ? svg("circle", { class: "base", r: 22.5 }) : box("base", 42, 7);
-  const face = mini.portrait && svg("image", { href: mini.portrait, x: -17.5, y: -17.5, width: 35, height: 35 });
-  const fallen = mini.down && marks.length > 0 && "rotate(-24) scale(0.86)";
-  return svg(
-    "g",
-    { class: "mini", "data-side": mini.side, "data-mini": mini.id },
-    svg("g", { transform: fallen }, base, face || [stat("A", mini.attack, -2), stat("S", mini.speed, 14)]),
-    marks,
-  );
-}
-
-/** A mini on its square, with its name and any chit. */
-function piece(mini) {
-  const tick = svg("g", { class: "acted" }, svg("circle", { cx: 22, cy: 10, r: 7.5 }), svg("path", { d: "M18 10l3 3 5-6" }));
-  const top = mini.down ? tag("down", "DOWN", -21) : mini.portrait && tag("numbers", `A${mini.attack} S${mini.speed}`, -21);
-  return svg("g", { transform: "translate(0 -3)" }, figure(mini, top, mini.name && tag("name", mini.name, 25), mini.acted && tick));
-}
-
-const ruler = document.createElement("canvas").getContext("2d");
-ruler.font = "700 11px system-ui, sans-serif";
-
-/** Words on a strip no wider than a square, cut short if need be. */
-function tag(kind, words, y) {
-  const letters = [...words].slice(0, 16);
-  const text = () => letters.join("") + (letters.join("") === words ? "" : "…");
-  while (ruler.measureText(text()).width > SIZE - 5) letters.pop();
-  const width = ruler.measureText(text()).width + 5;
-  const strip = svg("rect", { x: -width / 2, y: y - 6.5, width, height: 13, rx: 4 });
-  return svg("g", { class: `tag ${kind}` }, strip, svg("text", { y: y + 4 }, text()));
-}
-
-/** A mini by itself, for a list or a button. */
-export const portrait = (mini) =>
-  svg("svg", { class: "portrait", viewBox: "-25 -25 50 50", "aria-hidden": true }, figure(mini));
-
-export function described(mini, state) {
-  const stats = mini.attack ? `Attack ${mini.attack} Speed ${mini.speed}` : "mini";
-  const conditions = [mini.down && "down", mini.slain ? "slain" : mini.acted && "has acted"];
-  return [`${state.sides[mini.side].name}'s ${stats}`, mini.name, ...conditions].filter(Boolean).join(", ");
 }
 
 /** What a scenario has put on a square, as `{ label, shape }`. Zones matter only until the first turn. */

@@ -5,7 +5,7 @@ import { keepDraft } from "../js/drafts.js";
 import { latestState, send } from "../js/match.js";
 import { sheet, toast } from "../js/overlays.js";
 import { mark, SIDES } from "../js/sides.js";
-import { described, SQUARES } from "./board.js";
+import { SQUARES } from "./board.js";
 import { LIMITS } from "./limits.js";
 import { warbands } from "./warbands.js";
 
@@ -38,7 +38,7 @@ export function correctMini(state, mini, edits = {}) {
   readEdits = () => ({ mini: mini.id, edits: editsTo(mini, agreed) });
   const on = (square) => Object.values(state.minis).find((each) => each.at === square && each !== mini);
   const option = (square) => {
-    const swap = on(square) && `: swap with ${described(on(square), state)}`;
+    const swap = on(square) && `: swap with ${on(square).name}`;
     return h("option", { value: square, selected: square === agreed.at, disabled: swap && !mini.at }, square, swap);
   };
   const squares = h(

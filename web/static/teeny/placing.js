@@ -3,8 +3,8 @@
 import { h, segments } from "../js/dom.js";
 import { choiceButton, hint, redraw, send } from "../js/match.js";
 import { term } from "../js/terms.js";
-import { described, portrait } from "./board.js";
 import { LIMITS } from "./limits.js";
+import { described, portrait } from "./minis.js";
 
 export class Placing {
   #mini;
@@ -16,7 +16,7 @@ export class Placing {
     if (before instanceof Placing) this.#stats = before.#stats;
   }
 
-  offer(state, prompt) {
+  offer(state, prompt, isWatched) {
     const placements = prompt.choices.filter((choice) => choice.kind === "place");
     const unplaced = [...new Set(placements.map((choice) => choice.piece))].map((id) => state.minis[id]);
     const usual = unplaced.find(({ side }) => side !== state.solo?.side) ?? unplaced[0];
@@ -37,8 +37,10 @@ export class Placing {
           handOver,
         ),
       );
-    else if (mini.side !== state.solo?.side)
-      hint(`${name(mini.side)}: tap a square for ${mini.attack ? mini.name : "a mini with these stats"}.`);
+    else if (mini.side !== state.solo?.side) {
+      const how = isWatched && mini.attack ? `put ${mini.name} on the board` : `tap a square for ${mini.attack ? mini.name : "a mini with these stats"}`;
+      hint(`${name(mini.side)}: ${how}.`);
+    }
 
     if (opening) {
       this.#choices = [opening];

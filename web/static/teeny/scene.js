@@ -6,6 +6,7 @@ export function scene({ state: stored, prompt }) {
   const arrows = [];
   const squareOf = (id) => state.minis[id].at;
 
+  for (const id of prompt.unsure) state.minis[id].unsure = true;
   for (const { mini, to, do: verb } of prompt.pending) {
     if (verb === "stand") state.minis[mini].down = false;
     if (to) state.minis[mini].at = to;

@@ -131,7 +131,7 @@ def _change(state: State, name: str, command: Correct) -> Decision:
     if changed.at and changed.at != mini.at and (refusal := play.unavailable(state, changed.at)):
         return refusal
     if not changed.at and (changed.down or (mini.slain and not changed.slain)):
-        return Refusal(f"{name} is off the board: say which square it goes on.")
+        return Refusal(f"{mini.name} is off the board: say which square it goes on.")
     if refusal := play.bad_stats(changed.attack, changed.speed):
         return refusal
     if changed.at and mini in state.unplaced(mini.side):

@@ -63,7 +63,8 @@ def tell(state: State, event: TeenyEvent) -> str | None:
 
     match event:
         case did.Placed(mini, to, attack, speed):
-            return f"{state.name(state.minis[mini].side)} places {called(mini)}, A{attack} S{speed}, on {to}."
+            stats = f"Attack {attack} and Speed {speed}"
+            return f"{state.name(state.minis[mini].side)} places {called(mini)}, {stats}, on {to}."
         case did.TurnBegan(turn):
             return f"Turn {turn} begins."
         case did.RolledOff(side, die):
@@ -169,7 +170,7 @@ def _changes(mini: Mini, to: did.MiniCorrected) -> str:
         (to.at != mini.at, f"is on {to.at}"),
         (to.down != mini.down, "is down" if to.down else "is standing"),
         (to.acted != mini.acted, "has acted" if to.acted else "has yet to act"),
-        ((to.attack, to.speed) != (mini.attack, mini.speed), f"is A{to.attack} S{to.speed}"),
+        ((to.attack, to.speed) != (mini.attack, mini.speed), f"has Attack {to.attack} and Speed {to.speed}"),
     ]
     return " and ".join(words for changed, words in changes if changed)
 

@@ -202,20 +202,18 @@ def _die(state: State) -> Die:
     if state.waiting == "save":
         needs = activations.lowest_save(state, state.target)
         cover = "+1 for cover" if state.target.at in state.scenario.cover else ""
-        return Die(other(state.side), f"to save {brief(state.target.name)}{of_two_saves(state)}", faces, needs, cover)
+        purpose = f"to save {brief(state.target.name)}{of_two_saves(state)}"
+        return Die(other(state.side), purpose, faces, needs, cover, state.target.id)
     if state.waiting == "special":
         purpose = f"for {brief(state.special.name)} on {brief(state.target.name)}"
-        return Die(state.side, purpose, faces, dice.needs(state.special.works))
+        return Die(state.side, purpose, faces, dice.needs(state.special.works), piece=state.target.id)
     if state.waiting == "knockdown":
-        return Die(
-            state.side,
-            f"to knock down {brief(state.target.name)}",
-            faces,
-            activations.strike_needs(state.actor, "knockdown"),
-        )
+        purpose, needs = f"to knock down {brief(state.target.name)}", activations.strike_needs(state.actor, "knockdown")
+        return Die(state.side, purpose, faces, needs, piece=state.target.id)
     focus = state.activation(state.actor).focused
     needs = activations.strike_needs(state.actor, "focus" if focus else "attack")
-    return Die(state.side, f"for {brief(state.actor.name)} to hit", faces, needs, "+1 for Focus" if focus else "")
+    piece = (state.strike and state.strike.target) or state.actor.id
+    return Die(state.side, f"for {brief(state.actor.name)} to hit", faces, needs, "+1 for Focus" * focus, piece)
 
 
 def outcome(state: State, die: int) -> str:

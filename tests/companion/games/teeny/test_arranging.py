@@ -60,8 +60,8 @@ def test_enemies_that_have_changed_places_are_swapped(match):
 def test_the_slain_and_the_fallen_are_spelt_out(match):
     proposal = arrange(match.state, rows(c4="A", d4="b", a1="A"), {})
     assert proposal.other_changes == (
-        "Blue's f6 A2 S3 is not in the photo, so it is slain.",
-        "The mini on d4 is knocked down.",
+        "Blue 1 is not in the photo, so it is slain.",
+        "Blue 2 is knocked down.",
     )
     assert proposal.commands == (Correct("f6", slain=True), Correct("d4", down=True))
 

@@ -16,36 +16,36 @@ def test_a_mini_moves_two_squares_one_at_a_time():
     match = teeny(DUEL, to_act="c4")
     assert match.refusal(Move("c4", "c6")) == "c6 is not next to c4."
     assert match.refusal(Move("c4", "d4")) == "There is already a mini on d4."
-    assert match.move("c4", "d5", "e5").refusal(Move("c4", "e6")) == "The mini on e5 has no action left to move with."
+    assert match.move("c4", "d5", "e5").refusal(Move("c4", "e6")) == "Red 1 has no action left to move with."
 
 
 def test_a_strike_forfeits_the_action_that_is_left():
     match = teeny(DUEL, to_act="c4").attack("c4", "d4").hit_die(1)
-    assert match.refusal(Move("c4", "c5")) == "The mini on c4 has struck, so it cannot move now."
-    assert match.refusal(Attack("c4", "d4")) == "The mini on c4 has struck, so it cannot attack now."
+    assert match.refusal(Move("c4", "c5")) == "Red 1 has struck, so it cannot move now."
+    assert match.refusal(Attack("c4", "d4")) == "Red 1 has struck, so it cannot attack now."
 
 
 def test_two_moves_leave_no_strike_and_the_refusal_says_how_to_keep_one():
     def refusal(specials):
         return teeny(DUEL, to_act="c4", specials=specials).move("c4", "c5", "d5").refusal(Attack("c4", "d4"))
 
-    assert refusal((0, 0)) == "The mini on d5 has no action left to attack with."
+    assert refusal((0, 0)) == "Red 1 has no action left to attack with."
     assert refusal((1, 0)) == f"{refusal((0, 0))} Undo, and Dash a square to keep one."
 
 
 def test_a_mini_that_is_down_can_only_stand_and_that_costs_an_action():
     match = teeny(FLOORED, to_act="a1")
     assert match.refusal(Move("a1", "a2")) == match.refusal(Dash("a1", "a2"))
-    assert match.refusal(Move("a1", "a2")) == "The mini on a1 is down, and must stand up first."
-    assert match.stand("a1").refusal(Stand("a1")) == "The mini on a1 is already standing."
-    assert match.move("a1", "a2").refusal(Move("a1", "a3")) == "The mini on a2 has no action left to move with."
+    assert match.refusal(Move("a1", "a2")) == "Red 2 is down, and must stand up first."
+    assert match.stand("a1").refusal(Stand("a1")) == "Red 2 is already standing."
+    assert match.move("a1", "a2").refusal(Move("a1", "a3")) == "Red 2 has no action left to move with."
 
 
 def test_an_attack_reaches_attack_squares_through_anybody():
     match = teeny(DUEL, to_act="c4", c4=stats(attack=3))
     assert match.refusal(Attack("c4", "f6")) is None
-    assert match.refusal(Attack("a1", "d4")) == "d4 is 3 squares from a1, and Attack 2 reaches only 2."
-    assert match.refusal(Attack("c4", "a1")) == "The mini on a1 is on the same side."
+    assert match.refusal(Attack("a1", "d4")) == "Blue 2 is 3 squares from Red 2, whose Attack reaches 2."
+    assert match.refusal(Attack("c4", "a1")) == "Red 2 is on the same side."
 
 
 @pytest.mark.parametrize(
@@ -94,9 +94,9 @@ def test_an_attack_with_no_target_asks_for_one_only_after_a_hit():
     assert teeny(DUEL, to_act="c4").attack("c4").hit_die(2).waiting == "activation"
     match = teeny(DUEL, to_act="c4").attack("c4").hit_die(3)
     assert match.refusal(Roll(4)) == "Say which enemy was hit first."
-    assert match.refusal(Target("f6")) == "f6 is 3 squares from c4, and Attack 2 reaches only 2."
+    assert match.refusal(Target("f6")) == "Blue 1 is 3 squares from Red 1, whose Attack reaches 2."
     assert match.target("d4").waiting == "save"
-    assert teeny(DUEL, to_act="a1").refusal(Attack("a1")) == "No enemy is in range of a1."
+    assert teeny(DUEL, to_act="a1").refusal(Attack("a1")) == "No enemy is in range of Red 2."
 
 
 def test_focus_takes_a_special_and_both_actions_but_a_dash_is_no_move():
@@ -118,8 +118,8 @@ def test_a_knockdown_needs_four_and_spends_its_special_either_way(die, down):
 
 
 def test_a_knockdown_needs_a_standing_enemy_beside_it_and_a_special():
-    assert teeny(FLOORED, to_act="c4").refusal(Knockdown("c4", "d4")) == "The mini on d4 is already down."
-    assert teeny(DUEL, to_act="c4").refusal(Knockdown("c4", "f6")) == "f6 is not next to c4."
+    assert teeny(FLOORED, to_act="c4").refusal(Knockdown("c4", "d4")) == "Blue 2 is already down."
+    assert teeny(DUEL, to_act="c4").refusal(Knockdown("c4", "f6")) == "Blue 1 is not next to Red 1."
     broke = teeny(DUEL, to_act="c4", specials=(0, 6))
     assert broke.refusal(Knockdown("c4", "d4")) == "Red has no special left for a Knockdown."
 

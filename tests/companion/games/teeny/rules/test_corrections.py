@@ -27,7 +27,7 @@ def test_two_minis_can_swap_squares_but_never_share_one():
 def test_removing_the_last_mini_wins_and_restoring_it_reopens_the_match():
     match = teeny(DUEL, to_act="c4").correct(mini="d4", slain=True).correct(mini="f6", slain=True)
     assert match.state.winner == "A"
-    assert match.refusal(Correct(mini="d4", slain=False)) == "d4 is off the board: say which square it goes on."
+    assert match.refusal(Correct(mini="d4", slain=False)) == "Blue 2 is off the board: say which square it goes on."
     assert match.correct(mini="d4", at="e5").waiting == "activation"
 
 

@@ -71,25 +71,25 @@ def test_the_sides_alternate_within_a_step_and_the_owner_picks_the_mini():
     assert match.end("a1").up == ["f6", "d4"]
     assert match.refusal(End("c4")) == "It is Blue's go."
     assert match.end("d4").up == ["c4"]
-    assert match.refusal(End("a1")) == "The mini on a1 has already acted this turn."
+    assert match.refusal(End("a1")) == "Red 2 has already acted this turn."
 
 
 def test_the_impetus_side_opens_every_step_and_empty_steps_are_skipped():
     match = teeny(DUEL, to_act="c4", c4=stats(speed=6), a1=stats(speed=2), d4=stats(speed=2), f6=stats(speed=2))
-    assert match.refusal(End("a1")) == "The mini on a1 has Speed 2, and this is step 6."
+    assert match.refusal(End("a1")) == "Red 2 has Speed 2, and this is step 6."
     assert (match.end("c4").state.step, match.up) == (2, ["a1"])
     assert match.end("a1", "f6").up == ["d4"]
 
 
 def test_an_activation_is_closed_only_by_end():
     match = teeny(DUEL, to_act="c4").move("c4", "c5", "c6")
-    assert match.refusal(Move("d4", "d5")) == "The mini on c6 has not ended its activation."
+    assert match.refusal(Move("d4", "d5")) == "Red 1 has not ended its activation."
 
 
 def test_the_slain_lose_their_go():
     match = teeny(DUEL, to_act="c4").attack("c4", "d4").hit_die(6).save_die(1).end("c4")
     assert match.up == ["f6"]
-    assert match.refusal(End("d4")) == "d4 has been slain."
+    assert match.refusal(End("d4")) == "Blue 2 has been slain."
 
 
 def test_the_last_side_with_a_mini_wins_at_once():

@@ -154,11 +154,11 @@ def test_a_friend_that_is_stood_up_keeps_its_own_actions():
     ("scenario", "target", "why"),
     [
         ({}, "d4", "This match has no special called Trick."),
-        (special("slay", range=2), "f6", "f6 is 3 squares from c4, and Trick reaches only 2."),
-        (special("slay", range=5), "a1", "The mini on a1 is on the same side."),
-        (special("swap", "friend"), "d4", "The mini on d4 is not a friend."),
-        (special("swap", "friend"), "c4", "The mini on c4 cannot be its own target."),
-        (special("stand"), "d4", "The mini on d4 is already standing."),
+        (special("slay", range=2), "f6", "Blue 1 is 3 squares from Red 1, and Trick reaches only 2."),
+        (special("slay", range=5), "a1", "Red 2 is on the same side."),
+        (special("swap", "friend"), "d4", "Blue 2 is not a friend."),
+        (special("swap", "friend"), "c4", "Red 1 cannot be its own target."),
+        (special("stand"), "d4", "Blue 2 is already standing."),
     ],
 )
 def test_a_special_is_refused_with_the_cause(scenario, target, why):
