@@ -10,7 +10,7 @@ const UNTYPED = [
   "library/diagrams/{narrative,teeny}.js",
   "library/{graph,library,moment,review,swap,timeline,viewer}.js",
   "narrative/{battle,builder,chits,corrections,dock,editor,guide,lists,match,painter,parts,setup,sheets,wordings}.js",
-  "panel/{buttons,demo,oled}.js",
+  "panel/{buttons,oled}.js",
   "teeny/{board,corrections,limits,match,placing,scene,setup}.js",
 ];
 

@@ -1,52 +1,41 @@
-"""Makes the README's animation from the demo's rendered recording: `python -m tests.animation`."""
+"""Makes the README's animation from the demo's own page, in Chromium: `python -m tests.animation`."""
 
+import shutil
+import tempfile
 from contextlib import closing
-from itertools import takewhile
+from io import BytesIO
+from pathlib import Path
 
-import cv2
-from PIL import Image, ImageDraw
+from PIL import Image
+from playwright.sync_api import sync_playwright
 
-from companion.cli.demo import RECORDING
-from companion.cli.watch import Playback
-from companion.engine.record import read_record
-from companion.store import Store
-from hardware.oled.drawing import pages
-from hardware.video import VideoFile
 from tests import PROJECT
+from tests.companion.cli.test_demo import running_demo
+from tests.web.fixtures import BROWSERS, RESOLVER_RULES
+from tests.web.phone import Phone
 
 OUT = PROJECT / "docs" / "demo.webp"
-FROM_SECONDS, UNTIL_SECONDS = 45.5, 61.0
-TABLE = (slice(40, 680), slice(320, 1200))
-"""The board and the tray, in the recording's frames."""
-TABLE_PX, OLED_PX, MARGIN_PX = (495, 360), (256, 128), 20
+FRAMES, FRAME_MS = range(155, 304), 100
+"""From the first move to the second save."""
+WINDOW_PX = 900, 600
+SHOWN = {"x": 0, "y": 48, "width": 900, "height": 500}
 
-
-def compose(frame, screen):
-    """The camera's view, with the OLED beside it."""
-    picture = Image.new("RGB", (TABLE_PX[0] + OLED_PX[0] + 2 * MARGIN_PX, TABLE_PX[1]), "#2a2a2a")
-    picture.paste(Image.fromarray(cv2.resize(frame[TABLE], TABLE_PX, interpolation=cv2.INTER_AREA)[..., ::-1]))
-    left, top = TABLE_PX[0] + MARGIN_PX, (TABLE_PX[1] - OLED_PX[1]) // 2
-    picture.paste(pages(screen)[0].convert("L").resize(OLED_PX, Image.Resampling.NEAREST), (left, top))
-    ImageDraw.Draw(picture).text((left, top + OLED_PX[1] + 12), "Rendered. No button is pressed.", "#ccc", font_size=16)
-    return picture
+_IS_DRAWN = """([seconds, oled]) => document.getElementById("progress").value > seconds - 0.1
+    && document.getElementById("oled").getAttribute("src") === oled && document.getElementById("oled").complete"""
 
 
 def main():
-    pictures = []
-
-    class Excerpt(VideoFile):
-        def frames_with_progress(self, _wanted):
-            for seconds, frame in takewhile(lambda timed: timed[0] < UNTIL_SECONDS, self.frames()):
-                yield seconds, frame
-                if seconds >= FROM_SECONDS:
-                    pictures.append(compose(frame, playback.table.snapshot.screen))
-
-    cv2.setNumThreads(1)
-    with closing(Store()) as store:
-        playback = Playback(store, dice=True)
-        playback.table.start(read_record(RECORDING / "setup.json"))
-        playback.play_video(Excerpt(RECORDING / "video.mp4"), [])
-    pictures[0].save(OUT, save_all=True, append_images=pictures[1:], duration=100, quality=60, method=2)
+    with tempfile.TemporaryDirectory() as folder, running_demo(Path(folder)) as demo, sync_playwright() as playwright:
+        path, pictures = next(filter(None, map(shutil.which, BROWSERS))), []
+        with closing(playwright.chromium.launch(executable_path=path, args=RESOLVER_RULES)) as browser:
+            page = Phone(browser, demo, size=WINDOW_PX, dark=True).page
+            page.locator(".aside > :not(figure)").evaluate_all("all => all.forEach((each) => (each.hidden = true))")
+            for frame in FRAMES:
+                demo.skip_to(seconds := (frame + 0.5) * FRAME_MS / 1000)
+                demo.panel.refresh()
+                page.wait_for_function(_IS_DRAWN, arg=[seconds, demo.call("/panel/screen")["picture"]])
+                pictures.append(Image.open(BytesIO(page.screenshot(clip=SHOWN))))
+    pictures[0].save(OUT, save_all=True, append_images=pictures[1:], duration=FRAME_MS, quality=60, method=2)
     print(f"{OUT.relative_to(PROJECT)}: {len(pictures)} frames in {OUT.stat().st_size / 1000:.0f} kB")
 
 

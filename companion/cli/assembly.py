@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from gpiozero import Factory
 
     from hardware.doctor import Doctor, Wiring
-    from web.panel import Recording
+    from web.demo import Recording
 
 log = logging.getLogger(__name__)
 
@@ -253,7 +253,7 @@ class Assembly:
         self._update_address()
 
     def _blueprints(self) -> list[Blueprint]:
-        from web import backup, camera, doctor, library, panel, watching
+        from web import backup, camera, demo, doctor, library, panel, watching
         from web.app import game_blueprints
 
         return [
@@ -261,7 +261,8 @@ class Assembly:
             watching.blueprint(self.table, self._camera),
             library.blueprint(self.table, self._reviewer, self._pictures),
             camera.blueprint(self._camera, self.table, self._selector, self._certificate),
-            panel.blueprint(self.panel, self._on_page_press, as_png, self._recording),
+            panel.blueprint(self.panel, self._on_page_press, as_png),
+            *([demo.blueprint(self._recording, self.table, self._camera)] if self._recording else []),
             backup.blueprint(self.table, partial(read_without_passwords, self._settings_file)),
             doctor.blueprint(build_doctor(self._settings, self.rig)),
         ]

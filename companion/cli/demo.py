@@ -5,40 +5,46 @@ import socket
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+from companion.cli import serve
 from companion.cli.assembly import Assembly, Drivers
-from companion.cli.serve import log_to_terminal, port_number, stop_on_signal
-from companion.cli.settings import values
+from companion.cli.settings import add_settings_argument, load_settings, values
+from companion.engine.errors import Refused
 from companion.engine.record import read_record
+from companion.store.recovery import open_store
 from companion.table import Table
 from hardware.host import Systemd
 from hardware.video import VideoFile
+from web.access import Access
 
 RECORDING = Path(__file__).with_name("recording")
-STILL_SECONDS = 0.5
-"""How often the last frame is shown again, once the recording is over."""
+POLL_SECONDS = 0.1
+"""How soon a recording that is paused or over notices a visitor's tap."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--host", metavar="H", default="127.0.0.1", help="0.0.0.0 lets phones in (%(default)s)")
-    parser.add_argument("--port", metavar="P", type=port_number, help="8080, or any other if that is taken")
+    parser.add_argument("--host", metavar="H", help="0.0.0.0 lets phones in (127.0.0.1)")
+    parser.add_argument("--port", metavar="P", type=serve.port_number, help="8080, or any other if that is taken")
+    add_settings_argument(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    stop = stop_on_signal()
-    log_to_terminal()
+    stop, host = serve.stop_on_signal(), arguments.host or "127.0.0.1"
+    serve.log_to_terminal()
+    recording = RecordingPlayer(arguments.settings, on_leave=stop.set)
     with tempfile.TemporaryDirectory(prefix="companion-demo-") as folder:
-        port = _usual_port(arguments.host) if arguments.port is None else arguments.port
-        settings = demo_settings(Path(folder), arguments.host, port)
-        recording = RecordingPlayer()
+        settings = demo_settings(Path(folder), host, _usual_port(host) if arguments.port is None else arguments.port)
         table = Assembly(settings, Drivers.of(settings), clock=recording.clock, recording=recording)
         with table, recording.playing_to(table):
             print(f"The demo is at {table.link} (join code {table.access.code}).")
             print("It referees a rendered recording, not a real table. Nothing is kept. Ctrl-C stops it.", flush=True)
             table.run(stop, Systemd({}))
+    if recording.has_left:  # on the same port, where the visitor's page is waiting for it
+        arguments.port = table.server.port
+        serve.run(argparse.Namespace(**vars(arguments), data=None, code=None, camera=None))
 
 
 def demo_settings(folder: Path, host: str, port: int) -> values.Settings:
@@ -54,14 +60,18 @@ def demo_settings(folder: Path, host: str, port: int) -> values.Settings:
 
 
 class RecordingPlayer:
-    """Plays the recording into a table, until a visitor starts a match of their own."""
+    """Plays the recording into a table when it is told to, until a visitor starts a match of their own."""
 
-    def __init__(self, speed: float = 1) -> None:
-        self._speed = speed
+    def __init__(self, settings_file: Path | None = None, on_leave: Callable[[], None] = lambda: None) -> None:
+        """`settings_file` is for the real table that a visitor may leave the demo for."""
+        self._settings_file, self._on_leave = settings_file, on_leave
+        self._video = VideoFile(RECORDING / "video.mp4")
+        self.seconds, self.duration = 0.0, self._video.duration
+        self.is_playing = self.has_left = False
+        self._skipping_to = 0.0
         self._table: Table | None = None
         self._match_id: str | None = None
         self._starting = threading.Lock()
-        self._video = VideoFile(RECORDING / "video.mp4")
         self._playhead: tuple[float, float | None] = 0.0, None
         """The table's time, and since when it has been running on by itself."""
         self._interrupted, self._closing = threading.Event(), False
@@ -78,8 +88,27 @@ class RecordingPlayer:
         seconds, freed_at = self._playhead
         return seconds if freed_at is None else seconds + time.monotonic() - freed_at
 
+    def skip_to(self, seconds: float) -> None:
+        """The table must see every frame, so those between are played as fast as it can take them."""
+        self._skipping_to = seconds
+
     def rewind(self) -> None:
+        self.seconds, self._skipping_to, self.is_playing = 0.0, 0.0, True
         self._interrupted.set()
+
+    def find_guide_link(self) -> str:
+        """The path that joins the real table at "Follow my board". Raises what would keep that table from starting."""
+        settings = load_settings(self._settings_file)
+        if settings.camera.source == "none":
+            raise Refused("The camera is switched off in the settings.")
+        with closing(open_store(settings.data.path)) as store:
+            if store.notice:  # it is given only by the opening that found the damage
+                print(store.notice, flush=True)
+            return Access(store.documents).link("") + "?onward=/camera/guide"
+
+    def leave(self) -> None:
+        self.has_left = True
+        self._on_leave()
 
     @contextmanager
     def playing_to(self, assembly: Assembly) -> Iterator[None]:
@@ -111,19 +140,28 @@ class RecordingPlayer:
             self._start(assembly.table)
 
     def _play(self, assembly: Assembly) -> None:
-        def goes_on_after(seconds: float) -> bool:
-            return not self._interrupted.wait(seconds) and self.match_id is not None
-
-        zero, due, last = self.clock(), time.monotonic(), 0.0
+        zero, shown_at, last = self.clock(), time.monotonic(), 0.0
         for seconds, frame in self._video.frames():
-            due, last = max(due + (seconds - last) / self._speed, time.monotonic()), seconds
-            if not goes_on_after(due - time.monotonic()):
+            if not self._wait_for_frame(seconds, due=shown_at + seconds - last):
                 break
-            self._playhead = zero + seconds, None
+            self._playhead, shown_at, last = (zero + seconds, None), time.monotonic(), seconds
             assembly.pipeline.on_frame(frame, self.clock())
+            self.seconds = seconds
+        else:
+            self.seconds = self.duration
         self._playhead = self.clock(), time.monotonic()
-        while goes_on_after(STILL_SECONDS):
-            assembly.pipeline.on_frame(frame, self.clock())
+        while self._goes_on_after(POLL_SECONDS):
+            pass
+
+    def _wait_for_frame(self, seconds: float, due: float) -> bool:
+        """Returns whether to go on. The first frame is shown at once, so that there is a board to look at."""
+        while not self.is_playing and seconds > self._skipping_to:
+            if not self._goes_on_after(POLL_SECONDS):
+                return False
+        return self._goes_on_after(0 if seconds <= self._skipping_to else due - time.monotonic())
+
+    def _goes_on_after(self, seconds: float) -> bool:
+        return not self._interrupted.wait(seconds) and self.match_id is not None
 
 
 def _usual_port(host: str) -> int:

@@ -1,7 +1,7 @@
 """What watching costs, how soon a move shows, and whether memory grows: `python -m tests.benchmarks.camera [FOLDER]`.
 
 It watches tests/recording, which is rendered, or a folder with a video.mp4, its setup.json and presses.csv, and
-a views.jsonl that says when each hand left. Dice are measured on the demo's recording, which is rendered too.
+a views.jsonl that says when each hand left. Dice are measured on another rendered match.
 """
 
 import argparse
@@ -20,7 +20,6 @@ from statistics import median
 from calibration.colours import parse_colour
 from calibration.dice.throws import ThrowWatcher
 from calibration.watching import Watcher
-from companion.cli import demo
 from companion.cli.watch import Playback
 from companion.engine.record import opening, read_record
 from companion.engine.recorded_inputs import read_presses, read_views
@@ -30,7 +29,7 @@ from hardware.video import VideoFile
 from tests import PROJECT, RECORDING
 
 RECORDING_VIEWS = PROJECT / "tests" / "calibration" / "watching" / "recording.jsonl"
-DEMO_THROWS = PROJECT / "tests" / "calibration" / "dice" / "demo-throws.jsonl"
+DICE_RECORDING = PROJECT / "tests" / "calibration" / "dice" / "recording"
 DECODE = "import cv2, sys\nvideo = cv2.VideoCapture(sys.argv[1])\nwhile video.read()[0]: pass"
 RUNS = 3
 BUS_SECONDS = 1024 * 9 / 400_000
@@ -96,14 +95,14 @@ def report_delay(folder, truth):
 
 
 def report_dice():
-    rests = [json.loads(line)["seconds"] for line in DEMO_THROWS.read_text().splitlines()]
-    shown = [(throw, at) for throw, at in screens_from(demo.RECORDING, Throw) if throw.dice]
+    rests = [json.loads(line)["seconds"] for line in (DICE_RECORDING / "throws.jsonl").read_text().splitlines()]
+    shown = [(throw, at) for throw, at in screens_from(DICE_RECORDING, Throw) if throw.dice]
     delays = [at - rest for rest in rests for throw, at in shown if 0 <= throw.seconds - rest < 2]
     print(
         f"die at rest to OLED: median {median(delays):.2f} s, worst {max(delays):.2f} s (at most 0.5), "
         f"for {len(delays)} of {len(rests)} throws"
     )
-    _, still = next(VideoFile(demo.RECORDING / "video.mp4").frames())
+    _, still = next(VideoFile(DICE_RECORDING / "video.mp4").frames())
     watcher, began, frames = ThrowWatcher(), time.process_time(), 1000
     for count in range(frames):
         watcher.see(still, count * FRAME_SECONDS)
@@ -143,7 +142,7 @@ def main():
     given = parser.parse_args().folder
     folder, truth = (given, read_views(given / "views.jsonl")) if given else (RECORDING, read_views(RECORDING_VIEWS))
     report_cost(folder, "--presses", folder / "presses.csv")
-    report_cost(demo.RECORDING, "--dice")
+    report_cost(DICE_RECORDING, "--dice")
     report_dice()
     report_delay(folder, truth)
     report_memory(folder, truth)

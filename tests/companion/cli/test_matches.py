@@ -4,8 +4,6 @@ from contextlib import closing
 
 import pytest
 
-from companion.cli.assembly import Assembly, Drivers
-from companion.cli.demo import RecordingPlayer, demo_settings
 from companion.cli.settings import values
 from companion.engine.record import read_record
 from companion.store.pictures import Pictures
@@ -106,16 +104,3 @@ def test_from_pins_and_video_frames_to_the_oled_the_phone_and_the_stored_record(
     assert " ".join(command.split()[-1] for command in commands[:10]) == "f5 e2 b4 c1 b6 d1 f6 b1 d6 d3"
     assert commands[10:14] == ["roll 6", "roll 6", "roll 5", "roll 6"]
     assert commands[15:] == ["dash A1 f4", "knockdown A1 B1", "roll 4"]
-
-
-def test_the_demos_recording_is_refereed_to_its_end_even_when_it_is_started_again(tmp_path):
-    settings, recording = demo_settings(tmp_path, "127.0.0.1", 0), RecordingPlayer(speed=1000)
-    with Assembly(settings, Drivers.of(settings), clock=recording.clock) as assembly, recording.playing_to(assembly):
-        table = assembly.table
-        first = table.snapshot.live.id
-        eventually(lambda: table.open_match(first).match.revision >= 3, 100)
-        recording.rewind()
-        eventually(lambda: table.snapshot.live.match.outline.winner, 300)
-        live = table.snapshot.live
-    assert (live.id != first, live.match.outline.winner) == (True, "A")
-    assert {mini.at for mini in live.match.state.on_board("A")} == {"c4", "d4", "c2", "a2"}

@@ -1,4 +1,4 @@
-"""`companion serve` and `companion demo` as processes, on a machine with no devices."""
+"""`companion serve` as a process, on a machine with no devices."""
 
 import re
 import socket
@@ -8,11 +8,9 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from playwright.sync_api import expect
 
 from companion.games.teeny.presets import PRESETS
 from tests.companion.cli.program import COMPANION, NO_DEVICES, Program, serve_flags
-from tests.hardware.wires import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -56,22 +54,6 @@ def test_a_port_that_is_taken_is_named_in_one_line(flags, tmp_path):
         done = subprocess.run([*COMPANION, "serve", *flags, "--port", port], capture_output=True, text=True, timeout=60)
     assert done.returncode == 1
     assert done.stderr == f"companion: Cannot serve on 127.0.0.1, port {port}: address already in use.\n"
-
-
-@pytest.mark.browser
-def test_the_demo_shows_the_camera_and_the_oled_says_that_it_is_rendered_and_keeps_nothing(tmp_path, phones):
-    with Program("demo", "--port", 0, environment={"TMPDIR": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}) as demo:
-        phone = phones(demo).sees("rendered recording").sees("f1", within="#log")
-        phone.sees("Place", within="#oled-words")
-        expect(phone.page.locator("#camera-view")).to_be_visible()
-        assert phone.page.locator("#oled").evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
-        phone.check_usable()
-        first = demo.call("/api/table")["match"]["id"]
-        phone.press("From the start")
-        eventually(lambda: demo.call("/api/table")["match"]["id"] != first)
-        assert any(tmp_path.iterdir())
-        assert demo.stop() == (0, "")
-    assert not any(tmp_path.iterdir())
 
 
 def test_every_page_that_the_table_links_to_opens(flags):

@@ -100,7 +100,7 @@ def build_python(system, folder):
 
 
 def cut_clip(folder):
-    """Writes the start of the demo's recording, and the presses that fall within it."""
+    """Writes the start of the rendered recording, and the presses that fall within it."""
     source = cv2.VideoCapture(str(RECORDING / "video.mp4"))
     rate = source.get(cv2.CAP_PROP_FPS)
     size = int(source.get(cv2.CAP_PROP_FRAME_WIDTH)), int(source.get(cv2.CAP_PROP_FRAME_HEIGHT))

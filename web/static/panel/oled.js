@@ -13,7 +13,10 @@ export function showScreen({ headline, lines, picture }) {
   byId("oled-words").textContent = [headline, ...lines].join("\n");
 }
 
+/** Returns a function that stops it. */
 export function followOled() {
+  let isStopped = false;
   const complain = (trouble) => show(byId("oled-trouble"), trouble.message);
-  repeat(() => get("/panel/screen").then(showScreen, complain), GLANCE_MS);
+  repeat(async () => isStopped || get("/panel/screen").then(showScreen, complain), GLANCE_MS);
+  return () => (isStopped = true);
 }
