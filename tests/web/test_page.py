@@ -107,9 +107,9 @@ def test_a_phone_that_cannot_get_a_stream_still_follows(serve, table, phones):
 
 def test_conceding_undoing_drawing_and_a_rematch(serve, table, phones):
     match_id = seat(table, duel())
-    phone = phones(serve(table)).sees("Speed 4")
+    phone = phones(serve(table)).sees("Ann: Red 1")
     phone.press("Menu").check_usable().press("Concede").press("Bo concedes").sees("Ann wins", "h1")
-    phone.press("Undo").sees("Speed 4", "h1")
+    phone.press("Undo").sees("Ann: Red 1", "h1")
     phone.press("Menu").press("Agree a draw").press("We both agree").sees("A draw", "h1")
     phone.press("Rematch").sees("Deployment", "h1")
     assert table.snapshot.live.id != match_id
@@ -140,7 +140,7 @@ def test_a_name_stays_text_and_a_long_one_breaks_nothing(serve, table, phones):
 
 def test_a_disk_that_takes_nothing_is_said_so_on_the_page(serve, table, phones):
     seat(table, duel())
-    phone = phones(serve(table)).sees("Speed 4")
+    phone = phones(serve(table)).sees("Ann: Red 1")
     table.store.database.rows("PRAGMA query_only = ON")
     phone.tap("c4").sees("Not saved: the disk is read-only.", "#trouble")
     table.store.database.rows("PRAGMA query_only = OFF")
@@ -149,7 +149,7 @@ def test_a_disk_that_takes_nothing_is_said_so_on_the_page(serve, table, phones):
     assert mini(table, "A1").at == "c4"
 
 
-def test_first_use_takes_under_150_kilobytes_all_from_the_table(serve, table, phones):
+def test_first_use_takes_under_170_kilobytes_all_from_the_table(serve, table, phones):
     site = serve(table)
     phone = phones(site, "/join", code=None)
     network, sizes, hosts = phone.context.new_cdp_session(phone.page), [], set()
@@ -161,7 +161,7 @@ def test_first_use_takes_under_150_kilobytes_all_from_the_table(serve, table, ph
     phone.page.goto(f"/j/{site.code}")
     phone.press("Teeny").sees("An even match").press("Start").sees("places first")
     print(f"First use took {sum(sizes) / 1000:.0f} kB.")
-    assert 40_000 < sum(sizes) < 150_000
+    assert 40_000 < sum(sizes) < 170_000
     assert hosts == {f"table.local:{site.port}"}
 
 

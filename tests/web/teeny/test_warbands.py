@@ -232,8 +232,8 @@ def test_a_warband_is_made_played_on_two_phones_and_found_again_after_a_restore(
     match_id = table.snapshot.live.id
     ann.tap("c3").sees("places <b>Grik</b> 🐺, Attack 2 and Speed 6, on c3.", "#log")
     bo.sees("<b>Grik</b>", "#log").tap("c5").sees("places Fitz", "#log")
-    ann.sees("places Fitz", "#log").tap("a1").sees(LONG, "#log").roll(1, 4).sees("Speed 6", "h1")
-    bo.sees("Speed 6", "h1").tap("c3", "c5").sees("attacks Fitz", "#log").roll(6).sees("Ann wins", "#log")
+    ann.sees("places Fitz", "#log").tap("a1").sees(LONG, "#log").roll(1, 4).sees("Grik", "h1")
+    bo.sees("Grik", "h1").tap("c3", "c5").sees("attacks Fitz", "#log").roll(6).sees("Ann wins", "#log")
     assert bo.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     watcher = phones(site, code=site.access.watch_key)
     fetched = "async (path) => (await fetch((await (await fetch(path)).json()).A1)).headers.get('Content-Type')"
