@@ -75,7 +75,7 @@ def blueprint(recording: Recording, table: Table, camera: LiveCamera) -> Bluepri
         if request.method in READING or not recording.match_id or request.endpoint == "api.rematch":
             return
         is_move = request.blueprint == "api" and (request.view_args or {}).get("match_id") == recording.match_id
-        if is_move or request.endpoint == "panel.presses":
+        if is_move or request.endpoint in ("panel.presses", "camera.dice.tap"):
             raise Refused("The recording is playing this match. To play, start your own from New.")
 
     @pages.get("")

@@ -74,6 +74,8 @@ class Prompt(Struct, frozen=True):
     """The words in it that a guest may not know. Each is an entry of the game's rules on the page."""
     unsure: tuple[str, ...] = ()
     """The minis that the table cannot yet tell from their team-mates, whose names are not to be said."""
+    watched: bool = False
+    """Whether a camera is following the board, so that the players need tap only their dice."""
     automatic: bool = False
     """Whether the page should take the solo opponent's choice by itself, as there is no figure to move."""
 

@@ -13,7 +13,7 @@ from companion.engine.values import Name, Side
 from companion.table import Table
 from web.bodies import jpeg_response, json_body, json_response
 from web.camera import dice, guide, phones, stills
-from web.camera.stills import Corners, as_shares, sides_of
+from web.camera.stills import Corners, as_shares, match_on_board, sides_of
 from web.certificate import Certificate
 from web.shell import Link, add_link, add_panel
 
@@ -62,7 +62,7 @@ def blueprint(
     pages.register_blueprint(dice.blueprint(camera, table))
     if selector and certificate:
         add_panel(pages, "camera/status.html")
-        pages.register_blueprint(guide.blueprint(camera, table))
+        pages.register_blueprint(guide.blueprint(camera))
         pages.register_blueprint(phones.blueprint(selector, certificate))
 
     @pages.get("")
@@ -84,6 +84,7 @@ def blueprint(
                 "camera": selector.chosen if selector else None,
                 "mirrored": calibration.mirrored,
                 "revision": camera.revision,
+                "playing": bool((live := match_on_board(table)) and not live.match.outline.winner),
             }
         )
 

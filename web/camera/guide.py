@@ -3,25 +3,20 @@
 from flask import Blueprint, Response, render_template
 
 from calibration.live import LiveCamera
-from companion.table import Table
 from web.bodies import json_response
-from web.camera.stills import match_on_board
 from web.shell import Link, Place, add_link
 
 
-def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
+def blueprint(camera: LiveCamera) -> Blueprint:
     routes = Blueprint("guide", __name__, url_prefix="/guide")
     blurb = "Any phone can be the camera that follows your minis and reads your dice."
     places: tuple[Place, ...] = "home", "more"
     for place in places:
         add_link(routes, Link("Follow my board", "camera.guide.page", place, blurb, order=5, players_only=True))
 
-    def is_playing() -> bool:
-        return bool((live := match_on_board(table)) and not live.match.outline.winner)
-
     @routes.get("")
     def page() -> str:
-        return render_template("camera/guide.html", is_playing=is_playing())
+        return render_template("camera/guide.html")
 
     @routes.post("/bases")
     def bases() -> Response:

@@ -11,6 +11,8 @@ from http.client import HTTPConnection
 
 COMPANION = [sys.executable, "-c", "import sys; from companion.cli import main; sys.exit(main())"]
 NO_DEVICES = '[display]\nbus = 99\n[camera]\nsource = "none"\n[buttons]\nlayout = "none"\n[buzzer]\nkind = "none"\n'
+NO_WEBCAM = NO_DEVICES.replace('source = "none"', 'source = "/dev/no-such-webcam"')
+"""The same, but a phone may be the camera."""
 
 
 def serve_flags(folder, settings=""):

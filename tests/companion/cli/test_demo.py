@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from companion.cli.assembly import Assembly, Drivers
 from companion.cli.demo import RecordingPlayer, demo_settings
-from tests.companion.cli.program import NO_DEVICES, Client, Program
+from tests.companion.cli.program import NO_WEBCAM, Client, Program
 from tests.hardware.wires import eventually
 
 
@@ -65,6 +65,7 @@ def test_the_recordings_match_takes_no_tap_or_press(demo):
     refused = 422, {"error": "The recording is playing this match. To play, start your own from New."}
     assert demo.request(f"/api/matches/{demo.table.snapshot.live.id}/commands", {"do": "draw"}) == refused
     assert demo.request("/panel/presses", {"button": "OK"}) == refused
+    assert demo.request("/camera/dice/taps", {"match": demo.table.snapshot.live.id, "value": 3}) == refused
 
 
 def test_a_guest_on_another_device_cannot_open_the_owners_table(demo):
@@ -95,9 +96,7 @@ def test_it_keeps_nothing_and_ends_on_the_guide_of_a_table_that_does(tmp_path, p
     scratch, data = tmp_path / "scratch", tmp_path / "data"
     scratch.mkdir()
     settings = tmp_path / "settings.toml"
-    settings.write_text(
-        NO_DEVICES.replace('source = "none"', 'source = "/dev/no-such-webcam"') + f'[data]\nfolder = "{data}"'
-    )
+    settings.write_text(f'{NO_WEBCAM}[data]\nfolder = "{data}"')
     flags = "--host", "127.0.0.1", "--port", 0, "--settings", settings
     with Program("demo", *flags, environment={"TMPDIR": str(scratch)}) as demo:
         phone = phones(demo).sees("It found the board")

@@ -1,6 +1,7 @@
 """ "Follow my board" in Chromium, whose fake camera is shown a drawn table."""
 
 import shutil
+import time
 from contextlib import closing
 
 import cv2
@@ -8,6 +9,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from calibration.dice.foreground import SETTLE_SECONDS
+from companion.cli.demo import RECORDING
+from hardware.cameras.vision_loop import ALERT_SECONDS
+from hardware.video import VideoFile
 from tests.calibration.camera import EMPTY, POSITION, TURNED, frame
 from tests.hardware.wires import eventually
 from tests.web.camera.fake_camera import FakeCamera
@@ -63,6 +68,23 @@ def test_a_new_user_taps_from_a_clear_table_to_a_match_that_is_watched(open_phon
     phone.press("Start a match").press("Start").sees("Watching", ".bar").check_usable()
     camera.show(frame(("......", "......", "......", "......", "......", ".....A")))
     phone.sees("on a1", "#log").press("Watching").sees("Board in view")
+
+
+def test_a_good_test_throw_turns_dice_reading_on(open_phone, box, camera):
+    _, with_die = next(VideoFile(RECORDING / "video.mp4").frames())
+    with_die = cv2.copyMakeBorder(cv2.resize(with_die, (800, 544)), 28, 28, 0, 0, cv2.BORDER_REFLECT)
+    bare = with_die.copy()
+    bare[230:350, 630:760] = with_die[90:210, 630:760]
+    camera.show(bare)
+    phone = open_phone("/camera/guide").press("Use this phone").sees("It sees the board")
+    assert not box.call("/camera/dice")["on"]
+    box.skip(ALERT_SECONDS)  # on an idle table, a whole roll may pass between two frames
+    time.sleep(2 * SETTLE_SECONDS)
+    camera.show(with_die)
+    phone.sees("It read a 6").sees("It will read the dice").check_usable()
+    assert box.call("/camera/dice")["on"]
+    phone.press("That is wrong").sees("Read our dice")
+    assert not box.call("/camera/dice")["on"]
 
 
 def test_a_phone_comes_back_after_a_lock_and_gives_way_to_another(open_phone, box, camera):

@@ -206,7 +206,7 @@ def test_the_dashes_of_the_mini_before_are_not_charged_to_the_next(playing, tabl
     phone = playing(duel())
     camera_sees(table, c3="A", c5="B")
     camera_sees(table, f3="A", c5="B")
-    phone.sees("End activation").tap("c5").sees("Bo: Blue 1", "h1").sees("Tap a dot to move")
+    phone.sees("Red 1 has moved").tap("c5").sees("Bo: Blue 1", "h1").sees("Tap a dot to move")
     assert ("c6" in lit(phone, "move"), lit(phone, "dash")) == (True, [])
 
 

@@ -15,6 +15,7 @@ import { placeCorners } from "./corners.js";
  * @property {Record<"A" | "B", { name: string, colour: string }>} sides
  * @property {string | null} camera
  * @property {number} revision
+ * @property {boolean} playing Whether a match is under way on the board.
  */
 
 /** By the corner that each edge of the board starts from: its name, and the quarter turns that make it rank 1. */

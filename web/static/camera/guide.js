@@ -15,8 +15,7 @@ const LOOK_PATIENCE_MS = 20000;
 const DEVICE = matchMedia("(pointer: fine)").matches ? "computer" : "phone";
 
 const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
-/** It is there unless a match is in play. */
-const start = /** @type {HTMLAnchorElement | null} */ (document.getElementById("start"));
+const start = /** @type {HTMLAnchorElement} */ (document.getElementById("start"));
 
 /** @type {import("./adjusting.js").Status} */
 let status;
@@ -43,6 +42,7 @@ function describeCamera() {
 }
 
 function describeBases() {
+  if (status.playing) return "It is following the match.";
   if (!colours) return "";
   return colours[0] === colours[1] ? "It sees both, on bases that look alike." : `It sees ${colours.join(" and ")} bases.`;
 }
@@ -50,7 +50,7 @@ function describeBases() {
 /** @param {import("./adjusting.js").Status} news */
 function draw(news) {
   status = news;
-  const { sight, rows, advice } = status;
+  const { sight, rows, advice, playing } = status;
   const found = {
     camera: describeCamera(),
     board: rows ? "It sees the board." : "",
@@ -72,7 +72,9 @@ function draw(news) {
   part("offer").hidden = Boolean(lending.id) || (isAimed && !wantsAnother);
   part("change").hidden = Boolean(lending.id) || !part("offer").hidden;
   part("view").hidden = part("adjustments").hidden = sight === "none";
-  part("seat").hidden = part("ready").hidden = !rows;
+  part("seat").hidden = !rows;
+  part("ready").hidden = !rows || playing;
+  part("playing").hidden = !playing;
   part("print").hidden = Boolean(rows);
   const warnings = advice.map((words) => h("p", { class: "notice warn" }, words));
   if (part("advice").textContent !== advice.join("")) fill(part("advice"), warnings);
@@ -80,10 +82,10 @@ function draw(news) {
 
 async function lookAtBases() {
   const position = `${status.revision} ${status.rows}`;
-  if (status.sight !== "clear" || position === lookedAt) return;
+  if (status.playing || status.sight !== "clear" || position === lookedAt) return;
   colours = (await post("/camera/guide/bases")).colours ?? colours;
   lookedAt = position;
-  if (start && colours) start.search = `?colours=${colours}`;
+  if (colours) start.search = `?colours=${colours}`;
 }
 
 /** Only a throw that is made for this page counts, so that one in a match never changes how the match is played. */
@@ -94,7 +96,7 @@ async function judgeThrow() {
   [readsDice, judged] = [on, thrown?.path ?? null];
   if (!isNew) return;
   /** @type {{ advice: string[] }} */
-  const { advice } = await post("/camera/dice/look", {}, { patience: LOOK_PATIENCE_MS });
+  const { advice } = status.playing ? { advice: [] } : await post("/camera/dice/look", {}, { patience: LOOK_PATIENCE_MS });
   const isRead = !thrown.values.includes(null);
   /** @param {boolean} reads */
   const setReading = async (reads) => {
@@ -103,7 +105,7 @@ async function judgeThrow() {
   };
   const offer = h("button", { hidden: !isRead, onclick: () => attempt(() => setReading(!readsDice)) });
   offer.textContent = on ? "That is wrong" : "Read our dice";
-  if (isRead && !advice.length && !(await isPlaying())) await setReading(true);
+  if (isRead && !advice.length && !status.playing) await setReading(true);
   const words = isRead ? `It read a ${thrown.values.join(" and a ")}.` : "It could not read that one. Throw again.";
   const picture = h("img", { class: "thrown", src: `${thrown.path}.jpg`, alt: "" });
   show(
@@ -111,12 +113,6 @@ async function judgeThrow() {
     h("div", { class: "row" }, picture, h("b", { class: "grow" }, words), offer),
     advice.map((line) => h("p", { class: "notice warn" }, line)),
   );
-}
-
-/** The other phone may have started a match since this page was loaded. */
-async function isPlaying() {
-  const { match } = await get("/api/table");
-  return Boolean(match && !match.outline.winner);
 }
 
 async function follow() {

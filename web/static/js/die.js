@@ -5,6 +5,12 @@ import { h, svg } from "./dom.js";
 /** Which places of a three by three grid have a pip, counted in reading order. */
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 
+/** For when no die in particular is awaited. */
+export const ANY_DIE = {
+  purpose: "that you rolled",
+  faces: [1, 2, 3, 4, 5, 6].map((value) => ({ value, outcome: "the die that you rolled" })),
+};
+
 /**
  * `odds` gives each outcome's chance, if it is to be shown. `onRoll` is given the face that was tapped, or none if the
  * table is to roll. Without it the pad is only to look at.

@@ -2,7 +2,7 @@
 
 import { get, post, Trouble } from "./api.js";
 import { Caller, canSpeak, keepAwake } from "./caller.js";
-import { diePad, pips } from "./die.js";
+import { ANY_DIE, diePad, pips } from "./die.js";
 import { byId, fill, h, show } from "./dom.js";
 import { follow } from "./live.js";
 import { latestNews, showLog } from "./log.js";
@@ -119,13 +119,22 @@ function drawShared() {
   byId("victory").dataset.side = outline.winner;
   fill(byId("victor"), outline.winner && prompt.headline);
   show(byId("last-die"), bigScreen && match.last_die && lastDie(match.last_die));
-  const roll = (face) => (face ? send(face.commands) : act("roll"));
-  show(byId("die"), die && diePad(die, showingOdds() && match.odds, playing && roll));
+  drawDie(die, playing && prompt.watched && outline.turn > 0 && !outline.winner);
   show(byId("question"), screen.answers ? question(screen) : match.lost && offerCatchUp());
   show(byId("chores"), !match.lost && screen.chores?.join(" · "));
   byId("undo").disabled = !match.can_undo;
   byId("afterwards").hidden = !outline.winner;
   byId("endings").hidden = Boolean(outline.winner);
+}
+
+/** While the camera follows, any die may be tapped at any time, and the table works out what it was for. */
+function drawDie(die, isWatched) {
+  const press = ({ value }) => attempt(() => post("/camera/dice/taps", { match: match.id, value }));
+  const roll = (face) => (!face ? act("roll") : isWatched ? press(face) : send(face.commands));
+  show(byId("die"), (die || isWatched) && diePad(die ?? ANY_DIE, die && showingOdds() && match.odds, playing && roll));
+  if (!isWatched) return;
+  for (const face of byId("die").querySelectorAll("[data-face]")) delete face.dataset.tap; // a die follows a move at once
+  if (!die) for (const part of byId("die").querySelectorAll("#roll-for-me, span")) part.remove();
 }
 
 function lastDie({ side, value, purpose, outcome }, about = `${match.outline.names[side]}, ${purpose}`) {

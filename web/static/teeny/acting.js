@@ -76,9 +76,12 @@ export class Acting {
       const label = [choice.label, choice.note].filter(Boolean).join(", ");
       lit[square] = { ...lit[square], kind: !isWalk(choice) ? "target" : dashes(choice) ? "dash" : "move", label, cost: cost(choice) };
     }
-    if (mini) hint(this.#advice(mini));
+    const isLeftToCamera = mini && prompt.watched && !this.#chosen && !enemy && !this.#special;
+    if (isLeftToCamera) hint(this.#underWay === mini.id ? prompt.detail : `Move ${named(mini)}, or tap the die that you roll.`);
+    else if (mini) hint(this.#advice(mini));
     else if (enemy) hint(ready.length ? `Tap the mini that attacks ${named(enemy)}.` : `Nobody who is up can reach ${named(enemy)}.`);
-    return { lit, controls: h("div", { class: "choices acts" }, this.#controls()) };
+    // The die's faces take the buttons' room, until a mini is tapped.
+    return { lit, controls: !isLeftToCamera && h("div", { class: "choices acts" }, this.#controls()) };
   }
 
   /** @param {string} square */

@@ -33,7 +33,7 @@ function draw(shown) {
   if (match.revision !== before?.revision || String(pendingSquares(match)) !== String(pendingSquares(before))) {
     hand = state.waiting === "place" ? new Placing(hand) : new Acting(state, prompt);
   }
-  const offer = playing ? hand.offer(state, prompt, Boolean(match.screen.map)) : { lit: whoIsUp(state, lit) };
+  const offer = playing ? hand.offer(state, prompt) : { lit: whoIsUp(state, lit) };
   board.draw(state, { lit: { ...lit, ...offer.lit }, arrows, turned: byId("turned").checked });
   if (before && before.revision !== match.revision) flash(board, before, match);
 

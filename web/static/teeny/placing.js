@@ -16,7 +16,7 @@ export class Placing {
     if (before instanceof Placing) this.#stats = before.#stats;
   }
 
-  offer(state, prompt, isWatched) {
+  offer(state, prompt) {
     const placements = prompt.choices.filter((choice) => choice.kind === "place");
     const unplaced = [...new Set(placements.map((choice) => choice.piece))].map((id) => state.minis[id]);
     const usual = unplaced.find(({ side }) => side !== state.solo?.side) ?? unplaced[0];
@@ -28,17 +28,18 @@ export class Placing {
     const name = (side) => state.sides[side].name;
     const handOver = rival && h("button", { "data-key": "first", onclick: () => this.#choose(rival) }, "Swap");
     const opening = prompt.choices.find(({ kind, piece }) => kind === "opening" && state.minis[piece].side === mini.side);
+    const first = prompt.watched && !opening && mini.attack > 0 && ` Put ${mini.name} on the board.`;
     if (rival)
       hint(
         h(
           "span",
           { class: "row" },
-          h("span", { class: "grow" }, `${name(mini.side)} is `, term("unluckiest"), `, and places first${opening ? `: ${opening.note}` : "."}`),
+          h("span", { class: "grow" }, `${name(mini.side)} is `, term("unluckiest"), `, and places first${opening ? `: ${opening.note}` : "."}`, first),
           handOver,
         ),
       );
     else if (mini.side !== state.solo?.side) {
-      const how = isWatched && mini.attack ? `put ${mini.name} on the board` : `tap a square for ${mini.attack ? mini.name : "a mini with these stats"}`;
+      const how = prompt.watched && mini.attack ? `put ${mini.name} on the board` : `tap a square for ${mini.attack ? mini.name : "a mini with these stats"}`;
       hint(`${name(mini.side)}: ${how}.`);
     }
 

@@ -59,6 +59,8 @@ export interface Prompt {
   choices: Choice[];
   pending: Command[];
   up: string[];
+  detail: string;
+  watched: boolean;
   automatic: boolean;
 }
 

@@ -21,7 +21,8 @@ def prompt(flow_state: FlowState, now: Moment) -> Prompt:
     story = load_recorded(flow_state, now)
     # Whoever has a camera, or presses the buttons without one, has figures on a board and needs time to move them.
     has_figures = flow_state.camera.view is not None or story.context.unseen
-    offered = replace(_prompt(story), unsure=story.context.nameless, automatic=not has_figures)
+    watched = flow_state.camera.status != "blind"
+    offered = replace(_prompt(story), unsure=story.context.nameless, watched=watched, automatic=not has_figures)
     if story.state.waiting != "activation" or activation.is_opponents_go(story.state):
         return offered
     later = _choices_after_passes(story, {choice.piece for choice in offered.choices})
