@@ -8,8 +8,9 @@ Functions, arguments and results must pickle, and a job must only read the store
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import IO, Any
+from weakref import WeakSet
 
 from companion.engine.errors import CompanionError, TooLarge
 from companion.jobs.child import CHILD_BYTES, Child, Result, require_memory, spare_bytes
@@ -23,6 +24,7 @@ WAKE_SECONDS = 0.05
 _turns = threading.Condition()
 _start_times: list[float] = []
 """Of the children that `run` has going."""
+_workers: WeakSet["Worker"] = WeakSet()
 
 
 class Cancelled(CompanionError):
@@ -52,8 +54,11 @@ def run(
         if not spare_bytes():
             raise MemoryError
 
-    with _turn(needs_bytes or 0, is_cancelled):
-        require_memory(needs_bytes or 0, what)
+    with _turn(needs_bytes or 0, is_cancelled), ExitStack() as pauses:
+        workers = list(_workers) if spare_bytes() < max(needs_bytes or 0, CHILD_BYTES) else []
+        require_memory(needs_bytes or 0, what, sum(worker.count_bytes() for worker in workers))
+        for worker in workers:  # a search can wait, where this job would be refused
+            pauses.enter_context(worker.paused())
         try:
             with closing(Child()) as child:
                 return child.call(function, args, check, out)
@@ -92,6 +97,7 @@ class Worker:
         self._waiting: list[Job] = []
         self._child: Child | None = None
         self._busy = self._closed = False
+        _workers.add(self)
 
     def step(self, job: "Job", function: Callable[..., Result], args: tuple[Any, ...]) -> Result:
         """Waits for the job's turn, and then for `function(*args)`. A child that dies is replaced, once."""
@@ -112,6 +118,18 @@ class Worker:
                 return call()
             except MemoryError:
                 raise TooLarge("The search was stopped twice, perhaps for lack of memory.") from None
+
+    def count_bytes(self) -> int:
+        """The memory that a pause would free."""
+        return self._child.count_bytes() if self._child else 0
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Ends the child after the step in hand, which frees its memory. The searches carry on afterwards."""
+        with self._turn(Job(self), check=lambda: None):
+            if self._child:
+                self._child.close()
+            yield
 
     def close(self) -> None:
         """Cancels every job, and ends the child."""

@@ -64,6 +64,12 @@ class Child:
             raise error
         return result
 
+    def count_bytes(self) -> int:
+        """The memory that it shares with no other process."""
+        with suppress(psutil.Error):
+            return 0 if self.closed else psutil.Process(self._process.pid).memory_full_info().uss
+        return 0
+
     @property
     def closed(self) -> bool:
         return self._pipe.closed
@@ -74,9 +80,9 @@ class Child:
         self._pipe.close()
 
 
-def require_memory(needs_bytes: int, what: str) -> None:
-    """Raises TooLarge unless the machine has that much memory to spare."""
-    if needs_bytes > (spare := spare_bytes()):
+def require_memory(needs_bytes: int, what: str, freeable_bytes: int = 0) -> None:
+    """Raises TooLarge unless the machine has that much memory to spare, counting what the caller will free."""
+    if needs_bytes > (spare := spare_bytes() + freeable_bytes):
         raise TooLarge(
             f"{what} needs about {needs_bytes / 2**20:.0f} MB of memory, and this machine has {spare // 2**20} MB free."
         )

@@ -5,8 +5,10 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import psutil
 import pytest
 
+from companion import jobs
 from companion.engine.errors import TooLarge
 from companion.jobs import Cancelled, Job, Worker
 from companion.jobs.child import NICENESS
@@ -28,6 +30,15 @@ def test_steps_run_in_one_child_at_a_low_priority_which_outlasts_a_bug(worker):
         Job(worker).run(int, "six")
     assert Job(worker).run(os.getpid) == first != os.getpid()
     assert Job(worker).run(os.nice, 0) == min(19, os.nice(0) + NICENESS)
+
+
+def test_the_searches_make_room_for_a_job_that_would_be_refused(worker, monkeypatch):
+    searcher = Job(worker).run(os.getpid)
+    assert jobs.run(psutil.pid_exists, searcher, what="The photo")
+    for module in (jobs, jobs.child):
+        monkeypatch.setattr(module, "spare_bytes", lambda: 2**20 if psutil.pid_exists(searcher) else 2**30)
+    assert not jobs.run(psutil.pid_exists, searcher, what="The photo", needs_bytes=2**22)
+    assert Job(worker).run(int, "6") == 6
 
 
 def test_a_child_that_dies_is_replaced_once(worker):
