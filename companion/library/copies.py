@@ -7,7 +7,7 @@ from msgspec import structs
 
 from companion.engine.errors import NotFound, Refused
 from companion.engine.record import PlayedOn, Record, exported, rematch
-from companion.library.imports import Imported, RecordSource, Reuse, add_record
+from companion.library.imports import Imported, RecordSource, add_record
 from companion.report import wording
 from companion.report.reporter import reporter_for
 from companion.store import Store
@@ -21,32 +21,35 @@ MAX_COPIED_PICTURE_BYTES = 32 * 2**20
 _starting = threading.Lock()
 
 
-def start_record(table: Table, source: RecordSource, replacing: str | None, source_id: str | None = None) -> Imported:
-    """Imports a record of any length and puts it on the table. A repeated request is known as in `Table.start`."""
+def start_record(
+    table: Table, source: RecordSource, replacing: str | None, source_id: str | None = None, beside: bool = False
+) -> Imported:
+    """As `Table.start`, for a record of any length."""
     with _starting:
-        live, named = table.snapshot.live, {replacing, source_id} - {None}
-        reuse: Reuse = "table" if live and named and live.id not in named else None
-        added = add_record(table.store, source, reuse, partial(table.check_replacing, replacing))
+        repeats = tuple(table.list_repeats(replacing, source_id, beside))
+        added = add_record(table.store, source, repeats, partial(table.check_room, replacing, beside))
         if added.placement.tail:
             table.reload()
-        table.resume(added.listing.id, replacing)
+        table.resume(added.listing.id, replacing, source_id, beside)
         return added
 
 
-def start_rematch(table: Table, match_id: str, replacing: str | None = None) -> LiveMatch:
+def start_rematch(table: Table, match_id: str, replacing: str | None = None, beside: bool = False) -> LiveMatch:
     """Asked for again before anything is played, it gives the same new match."""
-    return table.start(table.store.run_on_match(_make_rematch, match_id), replacing, match_id)
+    return table.start(table.store.run_on_match(_make_rematch, match_id), replacing, match_id, beside)
 
 
-def play_on(table: Table, pictures: Pictures, match_id: str, depth: int, replacing: str | None = None) -> str:
-    """Puts a copy of the match's first `depth` commands on the table, with their pictures, and gives its id.
+def play_on(
+    table: Table, pictures: Pictures, match_id: str, depth: int, replacing: str | None = None, beside: bool = False
+) -> str:
+    """Starts a copy of the match's first `depth` commands, with their pictures, and gives its id.
 
     Asked for again before anything is played, it gives the same copy.
     """
     store = table.store
     source = RecordSource(_copy_beginning, (match_id, depth), store.matches.estimate_memory(match_id))
     revisions = store.run_on_match(_list_revisions, match_id)[: depth + 1] if pictures.revisions(match_id) else []
-    copy_id = start_record(table, source, replacing, match_id).listing.id
+    copy_id = start_record(table, source, replacing, match_id, beside).listing.id
     _copy_pictures(pictures, match_id, revisions, copy_id)
     return copy_id
 

@@ -24,8 +24,8 @@ from companion.store.staging import Write
 MEMORY_PER_BYTE = 10
 """The least that reading a record takes, as a multiple of its size."""
 
-Reuse = Literal["library", "table"] | None
-"""Where to look for a match that has all of the record's play, to stand for it. One that has less catches up."""
+Reuse = Literal["library"] | tuple[str, ...]
+"""Which matches may stand for a record if they have all of its play: any, or these. One that has less catches up."""
 
 _importing: WeakValueDictionary[int, Any] = WeakValueDictionary()
 """A lock for each size of record. The same record from two phones at once is thus stored once, and no other waits."""
@@ -55,19 +55,18 @@ class Imported(Struct):
 
 
 def add_record(
-    store: Store, source: RecordSource, reuse: Reuse = None, check: Callable[[], None] = lambda: None
+    store: Store, source: RecordSource, reuse: Reuse = (), check: Callable[[str], None] = lambda match_id: None
 ) -> Imported:
     """Stores whatever the table lacks of a record. Raises Malformed, Refused or StorageError.
 
-    `check` may raise first, unless the record is of the match on the table.
+    `check` is first told the match's id, and may raise.
     """
     with _choosing_lock:
         lock = _importing.setdefault(source.needs_bytes, threading.Lock())
     needs_bytes = source.needs_bytes if store.database.path else 0
     with lock, store.spool() as rows:
         found = jobs.run(_write_rows, store, source, reuse, what="The record", needs_bytes=needs_bytes, out=rows)
-        if found.listing.id != store.referees.current():
-            check()
+        check(found.listing.id)
         rows.seek(0)
         merge_matches(store, map(msgspec.json.Decoder(Write).decode, rows), [found.placement])
         return found
@@ -98,6 +97,6 @@ def _write_rows(store: Store, source: RecordSource, reuse: Reuse, out: IO[bytes]
 def _find_alike(store: Store, listing: Listing, reuse: Reuse) -> list[Listing]:
     """The matches that are as long as this one, the deleted last."""
     alike = [each for each in store.matches.listings() if each.revision == listing.revision] if reuse else []
-    if reuse == "table":
-        return [each for each in alike if (each.id, each.title) == (store.referees.current(), listing.title)]
+    if reuse != "library":
+        return [each for each in alike if each.id in reuse and each.title == listing.title]
     return sorted(alike, key=lambda each: each.deleted)

@@ -1,4 +1,4 @@
-"""Runs the solo opponent: when the flow wants its move, searches in the worker process and tells the table."""
+"""Runs the solo opponent: when a match's flow wants its move, searches in the worker process and tells the table."""
 
 import logging
 import threading
@@ -9,12 +9,10 @@ from companion.engine.registry import import_part
 from companion.engine.signals import AiMove
 from companion.flow.flow import AiTask
 from companion.jobs import Job, Worker
-from companion.table import Table
+from companion.table import LiveMatch, Table
 
 log = logging.getLogger(__name__)
 
-WAKE_SECONDS = 0.5
-"""How soon it notices that it has been closed."""
 RETRY_SECONDS = 2.0
 
 
@@ -22,7 +20,7 @@ class Opponent:
     def __init__(self, table: Table, worker: Worker) -> None:
         self._table = table
         self._worker = worker
-        self._closing = threading.Event()
+        self._closing, self._changed = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._play, name="opponent", daemon=True)
 
     def start(self) -> None:
@@ -30,18 +28,21 @@ class Opponent:
 
     def close(self) -> None:
         self._closing.set()
+        self._changed.set()
         if self._thread.is_alive():
             self._thread.join()
 
     def _play(self) -> None:
-        serial = -1
-        while not self._closing.is_set():
-            snapshot = self._table.wait(serial, WAKE_SECONDS)
-            serial = snapshot.serial
-            if snapshot.live and (position := snapshot.live.referee.ai_position()):
-                self._choose_move(snapshot.live.match.game.name, position)
+        with self._table.subscribed(self._changed.set):
+            while not self._closing.is_set():
+                for live in self._table.open_matches().values():
+                    if position := live.referee.ai_position():
+                        self._choose_move(live, position)
+                self._changed.wait(RETRY_SECONDS)
+                self._changed.clear()
 
-    def _choose_move(self, game: str, position: AiTask) -> None:
+    def _choose_move(self, live: LiveMatch, position: AiTask) -> None:
+        game = live.match.game.name
         try:
             # Seeded by the position, it makes the same choice again after an UNDO or a restart.
             commands = Job(self._worker).run(import_part(game, "ai").choose_move, position.state, position.key)
@@ -49,4 +50,4 @@ class Opponent:
             log.exception("The opponent could not choose. Its side can still be played by hand.")
             self._closing.wait(RETRY_SECONDS)
         else:
-            self._table.on_signal(AiMove(self._table.clock(), position.key, list(msgspec.to_builtins(commands))))
+            self._table.tell(live.id, AiMove(self._table.clock(), position.key, list(msgspec.to_builtins(commands))))

@@ -37,12 +37,6 @@ class Referees:
         )
         return str(rows[0][0]) if rows else None
 
-    def start(self, record: Record, match: Match, entries: Sequence[Entry]) -> str:
-        """Stores a new match as the table's, and gives its id."""
-        with self._database.transaction():
-            self.resume(match_id := self._matches.add(record, match, entries))
-        return match_id
-
     def resume(self, match_id: str) -> None:
         """Makes a stored match the table's, bringing it back if it was deleted."""
         with self._database.transaction():
@@ -83,10 +77,8 @@ class Referees:
         """Whether the stored match stands where the referee's does. A restore, even by another process, can move it."""
         return self._matches.listing(match_id).revision == referee.match.revision
 
-    def is_current(self, record: Record, match: Match, entries: Sequence[Entry]) -> bool:
-        """Whether the match on the table is this record's, with nothing played since."""
-        if not (match_id := self.current()):
-            return False
+    def is_untouched(self, match_id: str, record: Record, match: Match, entries: Sequence[Entry]) -> bool:
+        """Whether a stored match is this record's, with nothing played since."""
         listing = self._matches.listing(match_id)
         if (listing.game, listing.title, listing.revision) != (match.game.name, record.title, match.revision):
             return False
