@@ -13,6 +13,7 @@
 | `playtest` | `play_game`, `summarise`          | playtests, if the game has an opponent              |
 | `warbands` | `cut_portraits`                   | the picture recorder, if the game keeps portraits   |
 | `shelves`  | `SHELVES`, `KINDS`, `migrate`     | restores and upgrades, if players save things in it |
+| `seasons`  | `RULES`, a `SeasonRules`          | seasons, if the game can have one                   |
 | `handouts` | `pages(colours)`                  | the printed board, if the game adds to it           |
 
 Each is imported when it is first needed, so that the OLED's first screen waits for no search code.
@@ -32,7 +33,7 @@ PACKAGES = {
 }
 """Each game's package, by the name that records store."""
 
-Part = Literal["rules", "flow", "menu", "review", "ai", "playtest", "warbands", "shelves", "handouts"]
+Part = Literal["rules", "flow", "menu", "review", "ai", "playtest", "warbands", "shelves", "seasons", "handouts"]
 
 
 def import_part(name: str, part: Part) -> Any:

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -163,11 +163,15 @@ class Standings:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._counting = threading.Lock()
-        self._figures: dict[str, Figures] | None = None
+        self._figures: dict[str, Figures] = {}
 
-    def tables(self, patience_seconds: float = TIMEOUT_SECONDS) -> Tables:
-        """If too many matches are new to be opened in time, `counted` falls short of `finished`: ask again."""
+    def tables(self, patience_seconds: float = TIMEOUT_SECONDS, only: Container[str] | None = None) -> Tables:
+        """Over every match, or those with `only` these ids.
+
+        If too many matches are new to be opened in time, `counted` falls short of `finished`: ask again.
+        """
         finished = [listing for listing in self._store.matches.listings() if listing.winner and not listing.deleted]
+        finished = [listing for listing in finished if only is None or listing.id in only]
         with self._counting:
             known = self._update_figures(finished, time.monotonic() + patience_seconds)
         counted = [(each, known[each.id]) for each in finished if each.id in known and not known[each.id].is_repeat]
@@ -175,11 +179,9 @@ class Standings:
         return Tables(players, factions, _service_records(counted), _stat_lines(counted), len(known), len(finished))
 
     def _update_figures(self, finished: list[Listing], deadline: float) -> dict[str, Figures]:
-        if self._figures is None:
-            self._figures = self._stored()
         known, opened, replacement = {}, False, self._store.documents.get(*REPLACEMENT)
         for listing, *older in self._with_older_relatives(finished):
-            figures = self._figures.get(listing.id)
+            figures = self._figures.get(listing.id) or self._stored(listing.id)
             stamp = digest([replacement, [(each.id, each.revision, each.seconds) for each in (listing, *older)]])
             if not figures or figures.stamp != stamp:
                 if opened and time.monotonic() > deadline:
@@ -206,13 +208,11 @@ class Standings:
             lines.append(families[family])
         return lines[::-1]
 
-    def _stored(self) -> dict[str, Figures]:
-        stored = {}
-        for match_id, plain in self._store.documents.all(KIND).items():
-            with suppress(msgspec.ValidationError):
-                if (figures := msgspec.convert(plain, Figures)).format == FORMAT:
-                    stored[match_id] = figures
-        return stored
+    def _stored(self, match_id: str) -> Figures | None:
+        with suppress(msgspec.ValidationError):
+            if (figures := msgspec.convert(self._store.documents.get(KIND, match_id), Figures)).format == FORMAT:
+                return self._figures.setdefault(match_id, figures)
+        return None
 
 
 def _count_match(store: Store, match_id: str, older: list[str], stamp: str) -> Figures:

@@ -1,6 +1,7 @@
 """What the narrative game's players save between battles, as a restore and an upgrade need to know it."""
 
 from contextlib import suppress
+from functools import partial
 
 import msgspec
 
@@ -8,11 +9,12 @@ from companion.engine.errors import Malformed
 from companion.games.narrative.lists.formats import as_list
 from companion.games.narrative.lists.shelf import KIND, open_shelf
 from companion.games.narrative.rules.setup import Setup
+from companion.library import seasons
 from companion.store.database import Database
 from companion.store.documents import Documents, as_text
 
-SHELVES = (open_shelf,)
-KINDS = (KIND,)
+SHELVES = (open_shelf, partial(seasons.open_shelf, "narrative"))
+KINDS = (KIND, seasons.kind_of("narrative"))
 
 
 def migrate(database: Database, documents: Documents) -> None:

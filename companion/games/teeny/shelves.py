@@ -1,13 +1,16 @@
 """What Teeny's players save between matches, as a restore and an upgrade need to know it."""
 
+from functools import partial
+
 from companion.engine.revisions import digest
 from companion.games.teeny import portraits, scenarios, warbands
 from companion.games.teeny.warbands import Warbands, is_made_of_name
+from companion.library import seasons
 from companion.store.database import Database
 from companion.store.documents import Documents, as_text
 
-SHELVES = (Warbands, scenarios.open_shelf)
-KINDS = (warbands.KIND, portraits.KIND, scenarios.KIND)
+SHELVES = (Warbands, scenarios.open_shelf, partial(seasons.open_shelf, "teeny"))
+KINDS = (warbands.KIND, portraits.KIND, scenarios.KIND, seasons.kind_of("teeny"))
 """Those of the documents that the shelves look after."""
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterable
 
 from companion.report import wording
 from companion.report.document import Report
@@ -23,18 +24,22 @@ COLUMNS = ("moment", "turn", "side", "player", "purpose", "needs", "die", "outco
 
 def dice_csv(report: Report) -> bytes:
     """Every die as a row. `faces_of_6` is its outcome's exact chance, since 1/2 would be taken for a date."""
-    names, text = report.match.outline.names, io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(COLUMNS)
+    names, rows = report.match.outline.names, []
     for roll in report.analysis.rolls:
-        words = (_cell(names[roll.side]), _cell(roll.purpose), roll.needs, roll.value, _cell(roll.outcome))
+        words = text_cell(names[roll.side]), text_cell(roll.purpose), roll.needs, roll.value, text_cell(roll.outcome)
         odds = (roll.outcomes.count(roll.outcome), f"{float(roll.odds[roll.outcome]):.4f}")
         luck = "" if roll.luck is None else f"{roll.luck:z.4f}"
-        writer.writerow((roll.depth, roll.turn, roll.side, *words, *odds, luck))
+        rows.append((roll.depth, roll.turn, roll.side, *words, *odds, luck))
+    return write_csv(COLUMNS, rows)
+
+
+def write_csv(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> bytes:
+    writer = csv.writer(text := io.StringIO())
+    writer.writerows((columns, *rows))
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles every accent
 
 
-def _cell(text: str) -> str:
+def text_cell(text: str) -> str:
     """Text that a spreadsheet will not run, even one that splits at semicolons."""
     pieces = printable(text).split(";")
     return ";".join(f"'{piece}" if piece.lstrip(' "').startswith(tuple("=+-@")) else piece for piece in pieces)
