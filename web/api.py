@@ -18,6 +18,7 @@ from companion.library.imports import RecordSource
 from companion.table import InPlay, LiveMatch, Table
 from web.bodies import accepts, json_body, json_response
 from web.events import log_page
+from web.seats import asked_key, asked_placing
 from web.transfers import produce, send, spooled_body, write_record
 
 MAX_COMMANDS_A_TAP = 200
@@ -53,7 +54,9 @@ def blueprint(table: Table) -> Blueprint:
     @accepts(MAX_BYTES)
     def start() -> Response:
         with spooled_body(store) as path:
-            added = copies.start_record(table, RecordSource.of_file(path), request.args.get("replacing"))
+            added = copies.start_record(
+                table, RecordSource.of_file(path), source_id=asked_key(), **asked_placing(table)
+            )
         return _state_response(table.open_match(added.listing.id), 201, added.ignored)
 
     @api.get("/<match_id>")
@@ -105,11 +108,20 @@ def blueprint(table: Table) -> Blueprint:
 
     @api.post("/<match_id>/resume")
     def resume(match_id: str) -> Response:
-        return _state_response(table.resume(match_id, request.args.get("replacing")))
+        return _state_response(table.resume(match_id, **asked_placing(table)))
+
+    @api.route("/<match_id>/devices", methods=["PUT", "DELETE"])
+    def move(match_id: str) -> Response:
+        return _state_response(table.move(match_id, to_devices=request.method == "PUT"))
+
+    @api.post("/<match_id>/put-aside")
+    def put_aside(match_id: str) -> Response:
+        table.put_aside(store.matches.listing(match_id).id)
+        return Response(status=204)
 
     @api.post("/<match_id>/rematch")
     def rematch(match_id: str) -> Response:
-        return _state_response(copies.start_rematch(table, match_id, request.args.get("replacing")), 201)
+        return _state_response(copies.start_rematch(table, match_id, **asked_placing(table)), 201)
 
     @api.get("/<match_id>/log")
     def log(match_id: str) -> Response:

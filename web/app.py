@@ -1,4 +1,4 @@
-"""The Flask app: its own few pages, its errors as a status and one sentence, and the blueprints that it is handed."""
+"""The Flask app: its own blueprints and those that it is handed, and its errors as a status and one sentence."""
 
 import errno
 import mimetypes
@@ -6,18 +6,18 @@ from collections.abc import Iterable
 from importlib import import_module
 from importlib.util import find_spec
 
-from flask import Blueprint, Flask, Response, current_app, make_response, render_template, request
+from flask import Blueprint, Flask, Response, make_response, render_template, request
 from flask_compress import Compress
 from werkzeug.exceptions import HTTPException
 
 from companion.engine.errors import CompanionError, Malformed, NotFound, Refused, Stale, StorageError, TooLarge
 from companion.engine.registry import PACKAGES
 from companion.table import Table
-from web import api, events, joining, shelf
+from web import api, events, home, joining, seasons, shelf
 from web.access import Access, TooManyGuesses
 from web.auth import guard
 from web.bodies import json_response, limit_body
-from web.shell import Link, add_link, get_shell
+from web.shell import get_shell
 
 # Python asks the Windows registry, where a script can be plain text. A browser would then refuse to run it.
 for suffix, kind in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
@@ -33,8 +33,8 @@ def create_app(table: Table, access: Access, blueprints: Iterable[Blueprint] = (
     app.config.update(COMPRESS_ALGORITHM="gzip", COMPRESS_ALGORITHM_STREAMING="gzip", COMPRESS_MIN_SIZE=2048)
     Compress(app)
     register_error_handlers(app)
-    own = (_home_pages(table), joining.blueprint(access), api.blueprint(table), events.blueprint(table, access))
-    for blueprint in (*own, shelf.blueprint(), *blueprints):
+    own = (home.blueprint(table), joining.blueprint(access), api.blueprint(table), events.blueprint(table, access))
+    for blueprint in (*own, shelf.blueprint(), seasons.blueprint(table), *blueprints):
         app.register_blueprint(blueprint)
     return app
 
@@ -42,35 +42,6 @@ def create_app(table: Table, access: Access, blueprints: Iterable[Blueprint] = (
 def game_blueprints(table: Table) -> list[Blueprint]:
     """Each registered game's page, from `web.NAME`. A game with none is played through the OLED and the API."""
     return [import_module(f"web.{name}").blueprint(table) for name in PACKAGES if find_spec(f"web.{name}")]
-
-
-def render_table(table: Table) -> str:
-    """The page of the match on the table, or of the empty table."""
-    live = table.snapshot.live
-    if live and live.match.game.name in get_shell(current_app).games:
-        return render_template(f"{live.match.game.name}/match.html", live=live)
-    return render_template("empty.html", live=live)
-
-
-def _home_pages(table: Table) -> Blueprint:
-    home = Blueprint("home", __name__)
-    add_link(home, Link("Table", "home.table_page", "bar", order=0))
-    add_link(home, Link("New", "home.new", "bar", order=10, players_only=True))
-    add_link(home, Link("More", "home.more", "bar", order=100))
-
-    @home.get("/")
-    def table_page() -> str:
-        return render_table(table)
-
-    @home.get("/new")
-    def new() -> str:
-        return render_template("new.html", live=table.snapshot.live)
-
-    @home.get("/more")
-    def more() -> str:
-        return render_template("more.html")
-
-    return home
 
 
 STATUSES: dict[type, int] = {

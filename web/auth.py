@@ -25,11 +25,21 @@ PUBLIC_FILES = ("app.css", "manifest.json", "icons/icon.svg", "icons/icon-180.pn
 WATCHABLE = (
     "static",
     "home.table_page",
+    "home.in_play",
+    "home.match_page",
     "home.more",
     "events.poll",
     "events.events",
     "watching.big_screen",
     "watching.board",
+    "seasons.index",
+    "seasons.page",
+    "seasons.of_match",
+    "seasons.big_screen",
+    "seasons.boards",
+    "seasons.titles",
+    "seasons.show",
+    "seasons.export",
     "api.show",
     "api.log",
     "api.record",
@@ -70,9 +80,8 @@ def public(route: Route) -> Route:
 
 
 def may_see_camera(table: Table, match_id: str) -> bool:
-    """Whether this request may have what the camera saw of a match. A watcher has the live one's only if shared."""
-    live = table.snapshot.live
-    return g.role == "player" or current_app.config.get(CAMERA_IS_SHARED, False) or not (live and live.id == match_id)
+    """Whether this request may have what the camera saw of a match. A watcher has an open one's only if shared."""
+    return g.role == "player" or current_app.config.get(CAMERA_IS_SHARED, False) or match_id not in table.open_matches()
 
 
 def guard(app: Flask, access: Access, matches: Matches) -> None:

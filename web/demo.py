@@ -63,12 +63,16 @@ def blueprint(recording: Recording, table: Table, camera: LiveCamera) -> Bluepri
 
     @pages.app_context_processor
     def hide_controls() -> dict[str, bool]:
-        return {"only_watching": request.endpoint == "home.table_page" and recording.match_id is not None}
+        return {"only_watching": g.get("match_id", "") == recording.match_id}
 
     @pages.before_app_request
     def open_on_the_demo() -> Response | None:
         is_arriving = request.endpoint == "home.table_page" and g.role == "player" and not request.referrer
         return redirect(url_for("demo.page")) if is_arriving and recording.match_id else None
+
+    @pages.before_app_request
+    def give_way() -> None:
+        g.disposable_match = recording.match_id
 
     @pages.before_app_request
     def refuse_moves() -> None:

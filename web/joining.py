@@ -68,7 +68,9 @@ def blueprint(access: Access) -> Blueprint:
 
     @joining.get("/invite")
     def invite() -> str:
-        return render_template("invite.html", code=access.code)
+        match_id = request.args.get("match")
+        onward = f"?onward={url_for('home.match_page', key=match_id)}" if match_id else ""
+        return render_template("invite.html", code=access.code, onward=onward)
 
     @joining.post("/invite")
     def change_code() -> Response:

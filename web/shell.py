@@ -1,5 +1,6 @@
 """The frame that every page shares. A blueprint adds its links, its game or a panel to it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -20,6 +21,8 @@ class Link:
     blurb: str = ""
     order: int = 50
     players_only: bool = False
+    is_shown: Callable[[], bool] = lambda: True
+    """Asked at each request. On a match's page, `g.match_id` says which it is."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class GamePages:
     game: Game[Any]
     blurb: str
     setup_endpoint: str
+    aftermath_endpoint: str | None = None
+    """The page, taking a `match_id`, on which players settle what a finished match leaves them with."""
 
 
 @dataclass
@@ -41,7 +46,9 @@ class Shell:
     def links(self, place: Place) -> list[Link]:
         """The links in that place that whoever is asking may follow."""
         offered = (link for link in self.all_links if g.role == "player" or not link.players_only)
-        return sorted((link for link in offered if link.place == place), key=lambda link: link.order)
+        return sorted(
+            (link for link in offered if link.place == place and link.is_shown()), key=lambda link: link.order
+        )
 
 
 def get_shell(app: App) -> Shell:

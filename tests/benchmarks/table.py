@@ -91,37 +91,36 @@ def _cpu_seconds(pid):
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def presses(folder, rpicam, frames, count):
+def presses(box, rpicam, frames, count):
     """From the pin's edge to stored and handed over, while hands move minis; then the screens offered and sent."""
-    with Box(folder, TimedGlass(), camera=values.Camera("pi")) as box:
-        table, display = box.assembly.table, box.assembly.rig.display
-        eventually(lambda: box.assembly.rig.camera_name)
-        handed, screens, waits = threading.Event(), [], []
-        real_show, real_press = display.show, box.assembly.panel.press
+    table, display = box.assembly.table, box.assembly.rig.display
+    eventually(lambda: box.assembly.rig.camera_name)
+    handed, screens, waits = threading.Event(), [], []
+    real_show, real_press = display.show, box.assembly.panel.press
 
-        def show(screen):
-            screens.append(screen)
-            real_show(screen)
+    def show(screen):
+        screens.append(screen)
+        real_show(screen)
 
-        def press(button):
-            serial = table.snapshot.serial
-            real_press(button)
-            if table.snapshot.serial > serial:
-                waits.append(time.monotonic() - began)
-            handed.set()
+    def press(button):
+        serial = table.snapshot.serial
+        real_press(button)
+        if table.snapshot.serial > serial:
+            waits.append(time.monotonic() - began)
+        handed.set()
 
-        display.show, box.assembly.panel.press = show, press
-        for button, frame in islice(zip(cycle(["3", "UNDO", "NEXT", "4", "UNDO"]), cycle(frames)), count):
-            rpicam.send(frame)
-            time.sleep(0.1)
-            handed.clear()
-            began = time.monotonic()
-            box.pin(button).drive_low()
-            assert handed.wait(10)
-            box.pin(button).drive_high()
-            time.sleep(0.04)
-        assert len(waits) == count, "Every press must have been stored."
-        return waits, len(screens), list(box.glass.pictures.values())
+    display.show, box.assembly.panel.press = show, press
+    for button, frame in islice(zip(cycle(["3", "UNDO", "NEXT", "4", "UNDO"]), cycle(frames)), count):
+        rpicam.send(frame)
+        time.sleep(0.1)
+        handed.clear()
+        began = time.monotonic()
+        box.pin(button).drive_low()
+        assert handed.wait(10)
+        box.pin(button).drive_high()
+        time.sleep(0.04)
+    assert len(waits) == count, "Every press must have been stored."
+    return waits, len(screens), list(box.glass.pictures.values())
 
 
 def bare_commits(folder, count):
@@ -172,7 +171,8 @@ def main():
         share, megabytes, _ = idle(folder, "none", arguments.idle_seconds)
         print(f"  with no camera: {share:.1%} of a core, {megabytes:.0f} MB")
 
-        waits, offered, sent = presses(folder / "data", rpicam, frames + frames[::-1], arguments.presses)
+        with Box(folder / "data", TimedGlass(), camera=values.Camera("pi")) as box:
+            waits, offered, sent = presses(box, rpicam, frames + frames[::-1], arguments.presses)
         print(f"Press to stored and handed to the display: {milliseconds(waits)} (target: 30 ms), of {len(waits)}")
         print(f"  the debounce and a bare commit: {milliseconds(list(bare_commits(folder, arguments.presses)))}")
         repeats = sum(one == another for one, another in pairwise(sent))

@@ -22,6 +22,7 @@ from companion.store.staging import erase
 from companion.table import Table
 from web.bodies import accepts, json_body, json_response
 from web.library import reviewing
+from web.seats import Seats
 from web.shell import Link, add_link
 from web.transfers import spooled_body
 
@@ -51,7 +52,7 @@ def _add_browsing(library: Blueprint, table: Table, pictures: Pictures) -> None:
 
     @library.get("")
     def index() -> str:
-        query, live = _query(), table.snapshot.live
+        query = _query()
         listings = [listing for listing in matches.listings() if g.role == "player" or not listing.deleted]
         just_deleted = request.args.get("deleted")
         return render_template(
@@ -63,7 +64,7 @@ def _add_browsing(library: Blueprint, table: Table, pictures: Pictures) -> None:
             notice=" ".join(filter(None, (store.notice, pictures.trouble))),
             is_second_version=lambda match_id: matches.origin(match_id).match != match_id,
             unreadable=matches.unreadable,
-            on_table=live and live.id,
+            seats=Seats.of(table),
             just_deleted=next((each for each in listings if each.deleted and each.id == just_deleted), None),
             link=lambda **changes: url_for(".index", **msgspec.to_builtins(structs.replace(query, **changes))),
             wording=wording,
@@ -96,8 +97,9 @@ def _add_browsing(library: Blueprint, table: Table, pictures: Pictures) -> None:
         title = asked.title and " ".join(asked.title.split())
         note = asked.note and asked.note.strip()
         with store.spare_room() if asked.deleted else nullcontext():
-            if asked.deleted and "replacing" in request.args:  # a script that does not ask leaves the table as it is
-                table.delete(match_id, request.args["replacing"])
+            # A script that does not ask leaves the table's own match where it is.
+            if asked.deleted and ("replacing" in request.args or match_id != store.referees.current()):
+                table.delete(match_id, request.args.get("replacing"))
             matches.amend(match_id, title=title, note=note, deleted=asked.deleted, seen=asked.seen)
         return Response(status=204)
 

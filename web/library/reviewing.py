@@ -6,7 +6,7 @@ from io import SEEK_END
 from typing import IO, Any
 
 import msgspec
-from flask import Blueprint, Response, make_response, render_template, request, url_for
+from flask import Blueprint, Response, make_response, render_template, url_for
 from markupsafe import Markup
 from msgspec import Struct
 
@@ -29,6 +29,7 @@ from web.bodies import jpeg_response, json_body, json_response
 from web.library.offline import diagram_for
 from web.library.rendering import SEPARATOR, write_export, write_parts
 from web.library.viewer import STYLESHEETS
+from web.seats import asked_placing
 from web.transfers import CHUNK_BYTES, has_hung_up, produce, send, write_inputs, write_record
 
 MAX_EXPORT_WAIT_SECONDS = 30
@@ -88,7 +89,7 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
 
     @library.get("/<match_id>")
     def review(match_id: str) -> Response:
-        review, live = review_of(match_id), table.snapshot.live
+        review = review_of(match_id)
         analysis = review.analysis if review else None
         sources = {n: url_for(".picture", match_id=match_id, revision=n) for n in pictures.revisions(match_id)}
         try:
@@ -110,7 +111,7 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
             pending=review and not review.trouble and not (analysis and analysis.revision == listing.revision),
             review=review,
             stylesheets=STYLESHEETS,
-            on_table=live and live.id == match_id,
+            is_open=match_id in table.open_matches(),
         )
         return _filled_in(page, parts)
 
@@ -159,7 +160,7 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
         asked = json_body(_PlayOn)
         if asked.revision not in (None, matches.listing(match_id).revision):
             raise Stale("The match has moved on since this page was opened. Reload it, and choose the moment again.")
-        copy_id = copies.play_on(table, pictures, match_id, asked.depth, request.args.get("replacing"))
+        copy_id = copies.play_on(table, pictures, match_id, asked.depth, **asked_placing(table))
         return json_response({"id": copy_id}, 201)
 
 

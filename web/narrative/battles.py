@@ -26,6 +26,7 @@ from companion.library.shelf import Shelf
 from companion.store import Store
 from companion.table import Table
 from web.bodies import json_body, json_response
+from web.seats import asked_key, asked_placing
 from web.transfers import produce, send
 
 Wanted = TypeVar("Wanted", Army, Battlefield)
@@ -88,7 +89,9 @@ def add_routes(narrative: Blueprint, table: Table, shelf: Shelf[List]) -> None:
     @narrative.post("/api/narrative/battles")
     def start() -> Response:
         order: _BattleRequest = json_body(_BattleRequest, "The battle")
-        started = table.start(opening_record("narrative", ordered(order)), replacing=request.args.get("replacing"))
+        started = table.start(
+            opening_record("narrative", ordered(order)), source_id=asked_key(), **asked_placing(table)
+        )
         return json_response({"id": started.id}, 201)
 
     @narrative.post("/api/narrative/battles/<match_id>/late")

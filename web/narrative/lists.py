@@ -27,6 +27,7 @@ from companion.library.shelf import Shelf
 from companion.table import Table
 from web.bodies import accepts, json_body, json_response
 from web.narrative.maps import fit_picture
+from web.seats import find_phones_match
 from web.shelf import attachment, file_name
 
 Read = TypeVar("Read")
@@ -170,7 +171,7 @@ def add_trait_routes(narrative: Blueprint, table: Table) -> None:
     @accepts(2**20)
     def read_back() -> Response:
         draft: _TraitDraft = json_body(_TraitDraft, "The trait")
-        others, live = list(draft.beside), table.snapshot.live
+        others, live = list(draft.beside), find_phones_match(table)
         if live and isinstance(state := live.match.state, State):
             others += advantages_at_stake(state, "side", draft.side) if draft.side else []
             others += advantages_at_stake(state, "unit", draft.unit) if draft.unit and draft.unit in state.units else []

@@ -85,7 +85,7 @@ def test_it_waits_for_the_visitor_who_can_pause_it_and_play_a_match_instead(demo
 
     phone.press("Table").sees("what a phone shows")
     expect(phone.page.locator("[data-tap]:visible, #choices:visible")).to_have_count(0)
-    phone.press("Play a match").press("Teeny").press("Start").press("Put it aside")
+    phone.press("Play a match").press("Teeny").press("Start")
     phone.sees("This match is not kept").tap("c3").sees("on c3", "#log")
     phone.press("the demo").press("Watch it again").sees("It saw Kit arrive")
 

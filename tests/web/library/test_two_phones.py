@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from companion.engine.record import parse_record
 from companion.engine.signals import Press, View
+from companion.store import DATABASE
 from tests.companion.games.teeny.flow.players import rows_of
 from tests.companion.report.matches import SKIRMISH, shelved, skirmish
 from tests.web.records import duel, seat, teeny
@@ -102,7 +103,8 @@ def test_only_a_deleted_match_is_erased_and_then_nothing_of_it_is_left(client, t
     client.patch(f"/library/{match_id}", json={"deleted": True, "title": "Jabberwock"})
     assert [client.delete(f"/library/{match_id}").status_code for _ in range(2)] == [204, 404]
     assert (count(table), table.snapshot.live, pictures.revisions(match_id)) == (0, None, [])
-    on_disk = b"".join(path.read_bytes() for path in table.store.folder.glob("table.sqlite*"))
+    on_disk = b"".join(path.read_bytes() for path in table.store.folder.glob(f"{DATABASE}*"))
+    assert b"SQLite format" in on_disk
     assert [word for word in (b"Zebedee", b"Quixotic", b"Jabberwock") if word in on_disk] == []
 
 
@@ -140,14 +142,13 @@ def test_a_match_begun_on_the_other_phone_is_not_replaced_or_deleted_unasked(sit
     match_id = table.snapshot.live.id
     table.on_signal(Press(1, "OK"))
     bo.page.locator("form .primary").click()
-    bo.sees("is on the table, and is not over").check_usable().press("Keep playing it")
-    expect(bo.page.locator("form .primary")).to_be_enabled()
+    bo.sees("on phones only")
 
     bo.page.goto(f"/library/{match_id}")
-    bo.press("Options").press("Delete").sees("takes it off both phones").press("Keep playing it")
-    assert (count(table), table.snapshot.live.id) == (1, match_id)
+    bo.press("Options").press("Delete").sees("takes it off both phones").check_usable().press("Keep playing it")
+    assert (count(table), table.snapshot.live.id) == (2, match_id)
     bo.press("Options").press("Delete").press("Delete it anyway").sees("Deleted")
     expect(ann.page.locator("h1")).not_to_contain_text("Deployment")
     bo.page.goto("/library?show=deleted")
     bo.check_usable().press("Erase for good").press("Erase it").sees("No matches")
-    assert count(table) == 0
+    assert count(table) == 1

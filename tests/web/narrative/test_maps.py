@@ -140,8 +140,11 @@ def test_a_counter_is_made_rolled_with_and_saved_with_the_gang(site, table, phon
     unit(phone, "Ash").click()
     phone.press("Add <i>Rage").press("Add <i>Rage").sees("+2 <i>Rage 2", within="#detail").check_usable().press("Close")
     phone.roll(4).sees("Bo dies").press("Menu").press("End the battle").press("Watch wins").sees("Ash, Asp", "#victory")
-    for side in ("Cult", "Watch", "Watch"):
-        phone.press("Save a gang").press(f"{side}, as it now stands").sees("Saved.")
+    phone.press("Settle the gangs")
+    for side in "BAA":
+        with phone.page.expect_response("**/gangs"):  # the form is drawn again once it is saved
+            phone.page.locator(f"#gang-{side}").get_by_role("button", name="Save as a list").click()
+        phone.sees("Saved.")
     phone.page.goto("/lists")
     expect(phone.page.get_by_text("after battle 1")).to_have_count(2)
     expect(phone.press("Watch, after battle 1").page.get_by_label("<i>Rage", exact=True).first).to_have_value("2")

@@ -124,16 +124,17 @@ def test_a_half_filled_sheet_outlasts_a_reload(site, table, phones):
 def test_a_ready_battle_takes_the_boxes_on_its_page_and_asks_before_it_replaces_a_match(site, table, phones):
     playing = table.start(parse_record(record() | {"commands": [GAMBIT]})).id
     phone = phones(site, "/new/narrative")
+    phone.page.evaluate("(id) => localStorage.setItem('playing', JSON.stringify(id))", playing)  # as a tap in it does
     phone.page.get_by_text("House rules").click()
     for box in ("Free tracker", "Environment phase"):
         phone.page.get_by_label(box).check()
     phone.page.reload()
     phone.page.get_by_role("button", name="Start", exact=True).click()
-    closed(phone.sees("Watch", within="dialog[open]").press("Keep playing it"))
-    phone.press("Soot and tin").press("Begin").sees("A match is in play").press("Keep playing it")
+    closed(phone.sees("Watch", within="dialog[open]").press("Close"))
+    phone.press("Soot and tin").press("Begin").sees("Your match is in play").page.keyboard.press("Escape")
     expect(phone.page.locator("dialog[open]")).to_have_count(1)
     assert table.snapshot.live.id == playing
-    phone.press("Begin").sees("A match is in play").press("Put it aside").sees("Chits of")
+    phone.press("Begin").sees("Your match is in play").press("Put it aside").sees("Chits of")
     state = state_of(table)
     assert (state.free, state.switches.environment, state.switches.map) == (True, True, "large")
 

@@ -1,4 +1,4 @@
-// A clear table: all that there is to do is wait for a match.
+// A phone with no match: all that there is to do is wait for one to begin or end.
 
 import { follow } from "./live.js";
 

@@ -2,14 +2,15 @@
 
 import { get, Trouble } from "./api.js";
 import { byId } from "./dom.js";
+import { showSeats } from "./seats.js";
 
 const SILENCE_MS = 7000; // two missed heartbeats
 const POLL_MS = 700;
 const POLLS_BETWEEN_TRIES = 12;
 
 /**
- * Calls `onUpdate` with the table as it stands, and again at each change. When another match is put on the table
- * than the one in the page's `data-match`, the page is loaded afresh. Gives a function that catches up at once.
+ * Calls `onUpdate` with the match in the page's `data-match` as it stands, and again at each change. When that match
+ * is closed or moved, the page is loaded afresh. Gives a function that catches up at once.
  */
 export function follow(onUpdate) {
   const matchId = document.querySelector("[data-match]").dataset.match;
@@ -20,14 +21,14 @@ export function follow(onUpdate) {
     setInTouch(true);
     if (!update || (update.run === latest?.run && update.serial <= latest.serial)) return;
     latest = update;
-    if ((update.match?.id ?? "") === matchId) return onUpdate(update);
+    if ((update.match?.id ?? "") === matchId && showSeats(update.seats)) return onUpdate(update);
     stop();
     location.reload();
   }
 
   async function catchUp() {
     try {
-      take(await get(`/api/table?seen=${latest?.run}-${latest?.serial}`, { patience: 3000 }));
+      take(await get(`/api/table?match=${matchId}&seen=${latest?.run}-${latest?.serial}`, { patience: 3000 }));
     } catch (error) {
       if (!(error instanceof Trouble)) throw error;
       setInTouch(false);
@@ -48,7 +49,7 @@ export function follow(onUpdate) {
       timer = setTimeout(poll, SILENCE_MS);
       if (update) take(update);
     };
-    stream = new EventSource("/api/table/events");
+    stream = new EventSource(`/api/table/events?match=${matchId}`);
     stream.onmessage = (event) => heard(JSON.parse(event.data));
     stream.onerror = () => poll();
     stream.addEventListener("beat", () => heard());

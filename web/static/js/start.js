@@ -1,52 +1,48 @@
 // @ts-check
-// Putting a match on the table, which asks first if another is being played there.
+// Starting a match. It goes beside any that are in play, unless this phone's player would rather put their own aside.
 
-import { post, Trouble } from "./api.js";
+import { get, post } from "./api.js";
 import { ask } from "./overlays.js";
+import { recall, remember } from "./remember.js";
 
 const PATIENCE_MS = 60000;
 
-/**
- * Sends a request that may take an unfinished match off the table. If the table says that it would, asks the player,
- * and sends it again. The table is the judge of that, since this page may be stale.
- * @param {(query: string) => Promise<object | null>} send
- * @param {string} warning what would become of that match
- * @param {string} consent the label of the button that goes ahead
- * @param {string} replacing the id of a match that the players have already agreed to put aside
- * @returns {Promise<object | null>} the table's answer, or null if the players keep the match that they have
- */
-export async function askIfInPlay(send, warning, consent, replacing = "") {
-  for (;;) {
-    try {
-      return (await send(String(new URLSearchParams({ replacing })))) ?? {};
-    } catch (error) {
-      if (!(error instanceof Trouble && error.answer?.in_play)) throw error;
-      const text = `${error.message} ${warning}`;
-      if (!(await ask("A match is in play", text, [consent, true], ["Keep playing it", false]))) return null;
-      replacing = error.answer.in_play;
-    }
-  }
+/** Names this page's request, so that one that arrives twice starts one match. */
+const KEY = crypto.getRandomValues(new Uint32Array(2)).join("");
+
+/** @returns {Promise<string | undefined>} the id of the match to put aside, "" for none, or nothing to start none */
+async function askWhichToReplace() {
+  const id = recall("playing", "");
+  const { match } = id ? await get(`/api/table?${new URLSearchParams({ match: id })}`) : { match: null };
+  if (!match || match.outline.winner) return "";
+  const { A, B } = match.outline.names;
+  const text = `${A} v ${B} is not over. If you put it aside, it can be resumed from the library.`;
+  return ask("Your match is in play", text, ["Put it aside", id], ["Play both", ""]);
 }
 
 /**
- * Posts to a route that puts a match on the table.
+ * Posts to a route that starts or resumes a match.
  * @param {string} path
  * @param {object} [body]
- * @param {string} [replacing] as for `askIfInPlay`
- * @returns {Promise<object | null>} as `askIfInPlay`
+ * @param {string} [replacing] the id of a match that the players have already agreed to put aside
+ * @returns {Promise<{ id: string } | null>} the table's answer, or null if the player has thought better of it
  */
-export function takeTable(path, body = {}, replacing = "") {
-  const send = (/** @type {string} */ query) => post(`${path}?${query}`, body, { patience: PATIENCE_MS });
-  return askIfInPlay(send, "It is kept, and can be resumed from the library.", "Put it aside", replacing);
+export async function takeTable(path, body = {}, replacing = undefined) {
+  replacing ??= await askWhichToReplace();
+  if (replacing === undefined) return null;
+  const started = await post(`${path}?${new URLSearchParams({ beside: KEY, replacing })}`, body, { patience: PATIENCE_MS });
+  remember("playing", started.id);
+  return started;
 }
 
 /**
- * Starts a match from a record, and goes to the table.
- * @param {object} record
+ * As `takeTable`, and then goes to the match.
+ * @param {string} path
+ * @param {object} [body]
  * @returns {Promise<boolean>} whether it was started
  */
-export async function startMatch(record) {
-  const started = await takeTable("/api/matches", record);
-  if (started) location.assign("/");
+export async function startMatch(path, body) {
+  const started = await takeTable(path, body);
+  if (started) location.assign(`/matches/${started.id}`);
   return Boolean(started);
 }

@@ -4,7 +4,7 @@ import { get, request, Trouble } from "../js/api.js";
 import { byId, h, show } from "../js/dom.js";
 import { keepForm } from "../js/drafts.js";
 import { ask, attempt, sheet, toast } from "../js/overlays.js";
-import { takeTable } from "../js/start.js";
+import { startMatch } from "../js/start.js";
 import { deleteMatch, eraseMatch } from "./deleting.js";
 import { pause, swap } from "./swap.js";
 import { Viewer } from "./viewer.js";
@@ -38,21 +38,17 @@ async function awaitFindings() {
 
 const amend = (changes) => request("PATCH", path, changes);
 
-async function toTable(route, body) {
-  if (await takeTable(route, body)) location.assign("/");
-}
-
 const acts = {
   menu: () => sheet("This match", byId("menu").content.cloneNode(true)),
 
-  resume: () => toTable(`/api/matches/${id}/resume`),
+  resume: () => startMatch(`/api/matches/${id}/resume`),
 
-  rematch: () => toTable(`/api/matches/${id}/rematch`),
+  rematch: () => startMatch(`/api/matches/${id}/rematch`),
 
   async playOn() {
     const text = "A new match starts from this moment, and this one stays as it is. Set the table out as the diagram shows.";
     const moment = { depth: viewer.depth, revision: viewer.revision };
-    if (await ask("Play on from here?", text, ["Start the new match", true])) await toTable(`${path}/play-on`, moment);
+    if (await ask("Play on from here?", text, ["Start the new match", true])) await startMatch(`${path}/play-on`, moment);
   },
 
   link() {

@@ -9,7 +9,7 @@ import { overtakenOffers, sendLate } from "./late.js";
 import { picked } from "./orders.js";
 import { button } from "./parts.js";
 import { isOpening, openingButtons } from "./scene.js";
-import { chooseAttempt, openUnit, saveLists } from "./sheets.js";
+import { chooseAttempt, openUnit } from "./sheets.js";
 import { compensate, layTurf, narrate, slow } from "./wordings.js";
 import { typedCommands } from "./words.js";
 
@@ -19,7 +19,7 @@ export function dock() {
   const { stage, free, winner, to_do: toDo } = battle.state;
   const [done] = offers("done");
   const pencil = button("Tell it", narrate, { class: "narrow" });
-  if (winner) return [row(pencil, button("Save a gang for its next battle", saveLists))];
+  if (winner) return [row(pencil, button("Settle the gangs", () => location.assign(`/battles/${battle.match.id}/gangs`)))];
   if (isOpening()) return [openingButtons()];
   if (stage) {
     const next = done && choiceButton(done, { class: "primary", onclick: () => nextStep(done) });

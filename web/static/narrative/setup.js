@@ -77,7 +77,7 @@ async function once(body) {
   if (!started) return enable(true);
   remember(KEPT_AS, Object.fromEntries(named.map((each) => [each.name, each.type === "checkbox" ? each.checked : each.value])));
   dropDraft();
-  location.assign("/");
+  location.assign(`/matches/${started.id}`);
   return true;
 }
 

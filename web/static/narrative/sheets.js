@@ -76,11 +76,8 @@ export function saveLists() {
     const saved = await attempt(() => post(`/api/narrative/battles/${battle.match.id}/lists/${part}`));
     if (saved) toast("Saved. Choose it when you start the next battle.");
   };
-  const versions = (side) => [
-    [`${sideName(side)}, as it now stands`, "with its dead, its injuries and its counters", keep(`${side}?as=now`)],
-    [`${sideName(side)}, as it began`, "", keep(side)],
-  ];
-  optionSheet("Save which?", null, [...SIDES.flatMap(versions), ["The battlefield", "as it began", keep("battlefield")]]);
+  const army = (side) => [sideName(side), "as it began", keep(side)];
+  optionSheet("Save which?", null, [...SIDES.map(army), ["The battlefield", "as it began", keep("battlefield")]]);
 }
 
 export function openArea(id) {

@@ -238,7 +238,7 @@ form.addEventListener("submit", async (event) => {
   start.disabled = true;
   let started = false;
   const record = { format: Number(form.dataset.format), game: "teeny", setup: setup() };
-  await attempt(async () => (started = await startMatch(record)));
+  await attempt(async () => (started = await startMatch("/api/matches", record)));
   if (started) dropDraft();
   start.disabled = started;
 });
