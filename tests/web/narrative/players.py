@@ -24,7 +24,7 @@ def aim(phone, name, kind, target):
 
 def more(phone, entry):
     """Presses one of the entries that the menu keeps folded."""
-    phone.press("Menu").page.locator("#menu details:not([open]) summary").click()
+    phone.press("Menu").page.locator("#menu details:not([open]) summary", has_text="More").click()
     return phone.press(entry)
 
 
