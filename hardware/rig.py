@@ -38,6 +38,10 @@ class Rig:
         if self.buzzer:
             self.buzzer.sound(cue)
 
+    def switch_chip(self) -> None:
+        if self.display:
+            self.display.set_chip("sh1106" if self.display.chip == "ssd1306" else "ssd1306")
+
     def wake(self) -> bool:
         """Lights the OLED, and says whether it was blank."""
         return self.display is not None and self.display.wake()

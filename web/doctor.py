@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Literal, Protocol
 
 from flask import Blueprint, Response, render_template, request
 
@@ -18,6 +18,7 @@ class Doctor(Protocol):
     def findings(self, phone_time: float | None = None) -> Sequence[object]: ...
     def watch_buttons(self) -> Sequence[object]: ...
     def sound_buzzer(self) -> None: ...
+    def set_chip(self, chip: Literal["ssd1306", "sh1106"]) -> None: ...
 
 
 def blueprint(doctor: Doctor) -> Blueprint:
@@ -41,6 +42,11 @@ def blueprint(doctor: Doctor) -> Blueprint:
     @routes.post("/buzzer")
     def buzzer() -> Response:
         doctor.sound_buzzer()
+        return json_response({})
+
+    @routes.post("/chip/<any(ssd1306, sh1106):name>")
+    def chip(name: Literal["ssd1306", "sh1106"]) -> Response:
+        doctor.set_chip(name)
         return json_response({})
 
     @routes.get("/board.pdf")

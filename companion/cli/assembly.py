@@ -77,7 +77,8 @@ def display_config(settings: Settings) -> DisplayConfig | None:
     display = settings.display
     if display.driver == "none":
         return None
-    return DisplayConfig(display.driver, display.upside_down, display.dim_seconds, display.blank_seconds)
+    switched = settings.data.path / "oled-is-sh1106"
+    return DisplayConfig(display.driver, display.upside_down, display.dim_seconds, display.blank_seconds, switched)
 
 
 def build_doctor(settings: Settings, rig: Rig) -> Doctor:
@@ -277,7 +278,7 @@ class Assembly:
     def _pressed(self, press: Press) -> None:
         was_blank = self.rig.wake()
         if self.rig.buttons_borrowed:
-            self.panel.toast(*notices.being_tested(press.button), cue="taken")
+            self.panel.toast(notices.being_tested(press.button), cue="taken")
         elif not was_blank:
             self.panel.press(press.button)
 
@@ -288,7 +289,7 @@ class Assembly:
 
     def _on_double_press(self, presses: DoublePress) -> None:
         self.rig.wake()
-        self.panel.toast(*notices.two_at_once(presses.counted), cue="refused")
+        self.panel.toast(notices.two_at_once(presses.counted), cue="refused")
 
     def _follow_replacement(self) -> None:
         """Sets the camera up as a backup had it, once that backup has replaced everything."""
@@ -302,11 +303,11 @@ class Assembly:
         """Tells the players of a stuck button, a lost camera or pictures that stop. The doctor has the rest."""
         stuck, lost = self.rig.check_buttons(), self.rig.health.lost
         for button in stuck - self._stuck:
-            self.panel.toast(*notices.stuck(button), cue="refused")
+            self.panel.toast(notices.stuck(button), cue="refused")
         if "camera" in lost and "camera" not in self._lost:
-            self.panel.toast(*notices.CAMERA_LOST)
+            self.panel.toast(notices.CAMERA_LOST)
         if "camera" in self._lost and "camera" not in lost:
-            self.panel.toast(*notices.CAMERA_BACK)
+            self.panel.toast(notices.CAMERA_BACK)
         if (trouble := self._pictures.trouble) and trouble != self._picture_trouble:
             self.panel.toast(trouble)
         self._lost, self._stuck, self._picture_trouble = lost, stuck, trouble

@@ -10,11 +10,19 @@ from companion.engine.squares import Rows
 Cue = Literal["taken", "turn", "no-save", "refused", "won"]
 """A sound: an input was taken; the other side is up; roll no save; an input was refused; the match is over."""
 
+Layout = Literal["card", "menu", "play", "verdict"]
+"""How a screen's lines are set under its headline.
+
+A `card` is read from close by, so it wraps them all, in small type if need be. A `menu` gives each a row. A `verdict`
+is one huge word over one line. In `play` there are two rows of large type: the first line has one, and any others take
+turns in the second. A lone line wraps over both, and takes the headline's row too if it needs a third.
+"""
+
 WIDTH_PX, HEIGHT_PX = 128, 64
-ROWS, COLUMNS = 4, 21
-"""The room for text under the headline, in the usual font."""
-SMALL_COLUMNS, QR_COLUMNS = 25, 12
-"""The room in a row of the smaller font: across the display, and beside a QR code."""
+ROW_LETTERS = 17
+"""About how many letters fit in a row. Beside a map there is room for 12."""
+DIE_FACES = "⚀⚁⚂⚃⚄⚅"
+"""In a line, each of these is drawn as a die."""
 
 
 class Map(Struct, frozen=True):
@@ -28,24 +36,55 @@ class Map(Struct, frozen=True):
     """The square that it is to strike or to go to."""
 
 
+class Pips(Struct, frozen=True):
+    """The specials or tokens of the side that is up."""
+
+    kept: int
+    spending: int = 0
+    """Those that the action on show would cost. They are drawn hollow."""
+
+
+class Verdict(Struct, frozen=True):
+    """What the latest die did."""
+
+    word: str
+    detail: str
+    die: int | None
+    key: str
+    """Tells this die from the one before it, which may have done just the same."""
+
+
 class Screen(Struct, frozen=True, omit_defaults=True):
     headline: str
-    """Drawn large, to be read from a chair: about 12 characters."""
+    """About 14 letters fit. Put a name last, since it is the end that is cut."""
     lines: tuple[str, ...] = ()
-    """The most pressing first. Each is wrapped, into `ROWS` rows of `COLUMNS` in all."""
     qr: str | None = None
     """Text to show as a QR code beside the words."""
     answers: tuple[Button, ...] = ()
     """If the lines are a question, the buttons that answer it. A phone shows both."""
     chores: tuple[str, ...] = ()
-    """All that wants doing on the board, for a phone: the lines have room for little of it."""
+    """All that wants doing on the board, for a phone."""
     remark: str = ""
-    """What the table has just concluded or objected to, for the caller. The lines say it too."""
+    """What the table has just concluded or refused. The caller says it, and the panel shows it for a moment."""
+    verdict: Verdict | None = None
+    """The panel shows it for a moment, when it is new."""
+    layout: Layout = "card"
     map: Map | None = None
-    """Drawn beside the lines, if they leave it room."""
+    pips: Pips | None = None
+    die: int | None = None
+    """Drawn large under a verdict."""
     won: bool = False
     """Whether the headline names a winner, who gets a cup."""
 
 
-def clipped(text: str, columns: int = SMALL_COLUMNS) -> str:
-    return text if len(text) <= columns else text[: columns - 1].rstrip() + "…"
+def die_face(value: int) -> str:
+    return DIE_FACES[value - 1]
+
+
+def needed_face(needs: str) -> str:
+    """A need such as "4+" with its number as a die. Nothing beats a 6, so that has no plus."""
+    return die_face(int(needs[0])) + "+" * (needs[0] != "6")
+
+
+def clipped(text: str, letters: int) -> str:
+    return text if len(text) <= letters else text[: letters - 1].rstrip() + "…"

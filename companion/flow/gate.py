@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec import structs
 
-from companion.engine.screen import COLUMNS, ROWS, Screen, clipped
+from companion.engine.screen import Screen, die_face
 from companion.engine.signals import MAX_TUMBLE_SECONDS, Press
 from companion.flow.dice import Input, ReadDie
 
@@ -21,7 +21,8 @@ MAX_ECHO_SECONDS = 2.0
 MAX_OFFER_SECONDS = 10.0
 
 Request = Literal["Press that die", "Press those dice"]
-_OFFER = "The camera can read your dice: see the menu."
+_OFFER = "To have your dice read, see the menu"
+_HELD_IN_A_ROW = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,15 +66,15 @@ class Gate:
     def annotate(self, screen: Screen, answered: int) -> Screen:
         """A game's screen with what the gate has to say. It already gives the verdicts of the first `answered` dice."""
         if self.request:
-            lines, chores = (self.request, *screen.lines)[:ROWS], (self.request, *screen.chores)
-            return structs.replace(screen, lines=lines, chores=chores, remark=self.request)
-        if buttons := " ".join(each.button for each in self.held[answered:]):
-            lines = (clipped(f"Holding {buttons}", COLUMNS), *screen.lines)[:ROWS]
-            chores = (f"Holding {buttons} until the board is clear", *screen.chores)
-            return structs.replace(screen, lines=lines, chores=chores)
+            chores = self.request, *screen.chores
+            return structs.replace(screen, lines=(self.request,), map=None, chores=chores, remark=self.request)
+        if waiting := self.held[answered:]:
+            latest = [die_face(each.digit) if each.digit else each.button for each in waiting[-_HELD_IN_A_ROW:]]
+            lines = f"Got {' '.join(latest) if all(each.digit for each in waiting) else latest[-1]}", "Hands away"
+            chores = f"Holding {' '.join(each.button for each in waiting)} until the board is clear", *screen.chores
+            return structs.replace(screen, lines=lines, map=None, answers=(), chores=chores)
         if self.offered_at is not None and not screen.answers:
-            lines = (*screen.lines[: ROWS - 1], "Read dice? See menu")
-            return structs.replace(screen, lines=lines, chores=(*screen.chores, _OFFER))
+            return structs.replace(screen, chores=(*screen.chores, _OFFER), remark=screen.remark or _OFFER)
         return screen
 
 

@@ -312,4 +312,5 @@ def _has_lapsed(point: UndoPoint, referee: Referee) -> bool:
     now, flow, latest = referee.match.now, referee.flow, referee.flow_state
     if point.depth != now.depth or point.withdrawn or point.held:
         return False
-    return flow.screen(flow.rewind(point.flow_state, latest, now), now) == flow.screen(latest, now)
+    rewound = flow.rewind(point.flow_state, latest, now)
+    return all(show(rewound, now) == show(latest, now) for show in (flow.screen, flow.glance) if show)

@@ -8,27 +8,33 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from companion.engine.errors import CompanionError
-from companion.engine.screen import Cue, Screen
+from companion.engine.screen import Cue, Screen, Verdict
 from companion.engine.signals import Button, Press
-from companion.panel.menu import Action, Card, Menu, ReadDice, ShutDown, Start, Submit
+from companion.panel.menu import Action, Card, Menu, ReadDice, ShutDown, Start, Submit, SwitchChip
 from companion.panel.notices import Invitation
-from companion.table import Table
+from companion.table import LiveMatch, Table
 
 MENU_SECONDS = 90.0
 """A menu that is left open gives the match its screen back."""
-TOAST_SECONDS = 4.0
+VERDICT_SECONDS = 1.5
+TOAST_SECONDS = 3.0
+LETTERS_A_SECOND = 8
+"""A longer toast stays for as long as its pages take to turn."""
+SPECIALS_TO_SWITCH = 5
+"""So many presses of SPECIAL at the welcome or in the menu switch the OLED's chip, for one that cannot be read."""
 
 
 class Outputs(Protocol):
-    """The OLED and the buzzer. Neither call may block."""
+    """The OLED and the buzzer. Neither `show` nor `sound` may block."""
 
     def show(self, screen: Screen) -> None: ...
     def sound(self, cue: Cue) -> None: ...
+    def switch_chip(self) -> None: ...
 
 
 @dataclass(frozen=True)
 class _Toast:
-    lines: tuple[str, ...]
+    words: str
     until: float
 
 
@@ -47,16 +53,27 @@ class Panel:
         self._menu_match: str | None = None
         self._notices: list[Screen] = []
         self._toast: _Toast | None = None
+        self._verdict: Verdict | None = None
+        self._verdict_until = 0.0
+        self._live: LiveMatch | None = None
         self._wifi_joined = False
+        self._idle_specials = 0
         self._cue_serial = table.snapshot.cue_serial
+        self._take_news(table.snapshot.live, None)
         self.screen = self._screen()
         outputs.show(self.screen)
 
     def press(self, button: Button) -> None:
         with self._lock:
             self._expire()
-            self._toast = None
-            if self._notices:
+            self._toast, self._verdict_until = None, 0.0
+            is_idle = button == "SPECIAL" and (self._menu or not self._table.snapshot.live)
+            self._idle_specials = self._idle_specials + 1 if is_idle else 0
+            if self._idle_specials == SPECIALS_TO_SWITCH:
+                self._idle_specials = 0
+                self._outputs.sound("turn")
+                self._carry_out(SwitchChip())
+            elif self._notices:
                 self._notices.pop(0)
                 self._outputs.sound("taken")
             elif self._menu:
@@ -68,6 +85,8 @@ class Panel:
                 self._table.on_signal(Press(self._table.clock(), button))
             else:
                 self._outputs.sound(self._outside_play(button))
+            if button == "UNDO":  # it may take back a held die, which has no undo point to tell by
+                self._live = None
             self.refresh()
 
     def announce(self, screen: Screen) -> None:
@@ -76,11 +95,11 @@ class Panel:
             self._notices.append(screen)
             self.refresh()
 
-    def toast(self, *lines: str, cue: Cue | None = None) -> None:
-        """Shows a few words under the headline until the next input, or for a few seconds."""
+    def toast(self, words: str, cue: Cue | None = None) -> None:
+        """Shows a few words under the headline until the next input, or for long enough to read them."""
         with self._lock:
             self.refresh()  # what the table has done up to now is not the next thing
-            self._toast = _Toast(lines, self._table.clock() + TOAST_SECONDS)
+            self._toast = self._toast_of(words)
             if cue:
                 self._outputs.sound(cue)
             self.refresh()
@@ -88,22 +107,45 @@ class Panel:
     def refresh(self) -> None:
         with self._lock:
             self._expire()
-            snapshot, screen = self._table.snapshot, self._screen()
+            snapshot, cue = self._table.snapshot, None
             if snapshot.cue and snapshot.cue_serial != self._cue_serial:
-                self._cue_serial, self._toast = snapshot.cue_serial, None
-                self._outputs.sound(snapshot.cue)
-            self.screen = Screen(screen.headline, self._toast.lines) if self._toast else screen
+                self._cue_serial, self._toast, cue = snapshot.cue_serial, None, snapshot.cue
+                self._outputs.sound(cue)
+            self._take_news(snapshot.live, cue)
+            self.screen = self._screen()
             self._outputs.show(self.screen)
 
+    def _take_news(self, live: LiveMatch | None, cue: Cue | None) -> None:
+        """Puts up the match's verdict and remark if they are new. Those that an undo uncovers are old."""
+        before, self._live = self._live, live
+        if not (live and before and live.id == before.id) or live.referee.height < before.referee.height:
+            self._verdict, self._verdict_until = live.screen.verdict if live else None, 0.0
+            return
+        verdict, remark = live.screen.verdict, live.screen.remark
+        # A figure that gets its name changes a verdict's detail, and that is no news.
+        if verdict and (not self._verdict or replace(verdict, detail=self._verdict.detail) != self._verdict):
+            self._verdict, self._verdict_until = verdict, self._table.clock() + VERDICT_SECONDS
+        if remark and not self._menu and (cue == "refused" or remark != before.screen.remark):
+            self._toast = self._toast_of(remark)
+
+    def _toast_of(self, words: str) -> _Toast:
+        start = max(self._table.clock(), self._verdict_until)
+        return _Toast(words, start + max(TOAST_SECONDS, len(words) / LETTERS_A_SECOND))
+
     def _screen(self) -> Screen:
-        if self._notices:
-            return self._notices[0]
-        if self._menu:
-            return self._menu.screen()
         snapshot = self._table.snapshot
-        screen = snapshot.screen or self._welcome()
-        if snapshot.live and snapshot.live.match.outline.winner:
-            return replace(screen, lines=(*screen.lines, f"Hold {'4' if self._six_buttons else 'OK'} for the menu"))
+        if self._notices:
+            screen = self._notices[0]
+        elif self._menu:
+            screen = self._menu.screen()
+        elif self._verdict and self._table.clock() < self._verdict_until and not snapshot.trouble:
+            return Screen(self._verdict.word, (self._verdict.detail,), layout="verdict", die=self._verdict.die)
+        else:
+            screen = snapshot.screen or self._welcome()
+            if not snapshot.trouble and snapshot.live and snapshot.live.match.outline.winner:
+                screen = replace(screen, lines=(f"Hold {'4' if self._six_buttons else 'OK'} for the menu",))
+        if self._toast:
+            return Screen(screen.headline, (self._toast.words,), layout="play", pips=screen.pips)
         return screen
 
     def _welcome(self) -> Screen:
@@ -149,6 +191,8 @@ class Panel:
                     self._table.submit(match_id, commands, revision)
                 case ReadDice(on):
                     self._table.set_reads_dice(on)
+                case SwitchChip():
+                    self._outputs.switch_chip()
                 case ShutDown(last_words) if self._power_off:
                     self._open(Menu(Card(last_words)))
                     self.refresh()

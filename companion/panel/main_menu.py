@@ -67,7 +67,7 @@ def _endings(live: LiveMatch) -> Choices:
         Item(
             f"{names[side]} concedes",
             Card(
-                Screen("Concede?", (f"{names[side]} concedes,", f"{names[other(side)]} wins.", *sure)),
+                Screen("Concede?", (f"{names[other(side)]} wins.", *sure)),
                 Submit(live.id, (Concede(side),)),
             ),
         )

@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 
 from companion.engine.match import Match
 from companion.engine.record import Preset, Record
-from companion.engine.screen import COLUMNS, ROWS, Cue, Screen, clipped
+from companion.engine.screen import Cue, Screen
 from companion.engine.signals import Button
 from companion.engine.values import Command
 from companion.store.documents import Documents
+
+ROWS = 3
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,12 @@ class ReadDice:
     on: bool
 
 
-Action = Start | Submit | ReadDice | ShutDown | Close
+@dataclass(frozen=True)
+class SwitchChip:
+    pass
+
+
+Action = Start | Submit | ReadDice | SwitchChip | ShutDown | Close
 
 
 @dataclass(frozen=True)
@@ -83,11 +90,10 @@ class Menu:
         if isinstance(self.showing, Card):
             return self.showing.screen
         items = self.showing.items
-        top = max(0, min(self.selected - 2, len(items) - ROWS))  # the next item is always in sight
-        rows = [_row(item.label, number == self.selected) for number, item in enumerate(items)][top : top + ROWS]
-        if len(items) <= ROWS:
-            return Screen(self.showing.title, tuple(rows))
-        return Screen(f"{self.showing.title} {self.selected + 1}/{len(items)}", tuple(rows))
+        top = max(0, min(self.selected - 1, len(items) - ROWS))  # the next item is always in sight
+        rows = [f"{'→' if number == self.selected else ' '} {item.label}" for number, item in enumerate(items)]
+        place = f" {self.selected + 1}/{len(items)}" if len(items) > ROWS else ""
+        return Screen(self.showing.title + place, tuple(rows[top : top + ROWS]), layout="menu")
 
     def pressed(self, button: Button) -> MenuResult:
         match button, self.showing:
@@ -107,10 +113,6 @@ class Menu:
         if isinstance(item.leads_to, Action):
             return MenuResult(None, item.leads_to)
         return MenuResult(Menu(item.leads_to if isinstance(item.leads_to, Card) else item.leads_to(), parent=self))
-
-
-def _row(label: str, selected: bool) -> str:
-    return clipped(f"{'→' if selected else ' '} {label}", COLUMNS)
 
 
 @dataclass(frozen=True)

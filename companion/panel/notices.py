@@ -3,23 +3,25 @@
 import re
 from dataclasses import dataclass
 
-from companion.engine.screen import QR_COLUMNS, Screen
+from companion.engine.screen import Screen
 from companion.engine.signals import Button
 
-CAMERA_LOST = ("The camera is lost.", "Play on with the buttons.")
-CAMERA_BACK = ("The camera is back.",)
+CAMERA_LOST = "No camera. Play on with the buttons."
+CAMERA_BACK = "The camera is back."
+QR_COLUMNS = 12
+"""How many digits fit in a row beside a QR code."""
 
 
-def two_at_once(counted: Button | None) -> tuple[str, ...]:
-    return "Two buttons at once.", f"Only the {counted} counted. UNDO if that is wrong." if counted else "Press again."
+def two_at_once(counted: Button | None) -> str:
+    return f"Two buttons! Only {counted} counted." if counted else "Two buttons! Press again."
 
 
-def stuck(button: Button) -> tuple[str, ...]:
-    return f"Button {button} is stuck.", "The others work."
+def stuck(button: Button) -> str:
+    return f"Button {button} is stuck."
 
 
-def being_tested(button: Button) -> tuple[str, ...]:
-    return "Testing the buttons.", f"That was {button}."
+def being_tested(button: Button) -> str:
+    return f"Button test: that was {button}."
 
 
 def notice(words: str) -> Screen:

@@ -11,7 +11,7 @@ from companion.engine.errors import NotFound
 from companion.engine.signals import Button
 from hardware.doctor.machine import NOT_A_PI, Machine
 from hardware.health import Contact, DeviceError, Finding
-from hardware.oled import BUS_ERRORS, NO_ANSWER, NO_OPERATION, Bus, open_bus
+from hardware.oled import BUS_ERRORS, NO_ANSWER, NO_OPERATION, Bus, Chip, open_bus
 from hardware.rig import Rig
 
 OLED_ADDRESSES = (0x3C, 0x3D)
@@ -61,6 +61,11 @@ class Doctor:
             raise NotFound("This table has no working buzzer to test.")
         self._rig.sound("won")
 
+    def set_chip(self, chip: Chip) -> None:
+        if not self._rig.display:
+            raise NotFound("This table has no OLED.")
+        self._rig.display.set_chip(chip)
+
     def _camera(self) -> Finding:
         if not self._wiring.camera:
             return Finding("Camera", "skipped", LEFT_OUT)
@@ -81,8 +86,12 @@ class Doctor:
             return Finding("Display", "skipped", LEFT_OUT)
         bus, address = self._wiring.display
         if not (trouble := self._rig.health.troubles.get("display")):
-            remedy = 'If it is dark or speckled, try the other `driver` under [display]: "ssd1306" or "sh1106".'
-            return Finding("Display", "ok", f"The OLED answers at 0x{address:02X}.", remedy)
+            chip = f", and is driven as an {self._rig.display.chip.upper()}" if self._rig.display else ""
+            remedy = (
+                "If it is dark or speckled, it has the other chip. Choose that on the Doctor page, "
+                "or open the menu and press SPECIAL five times."
+            )
+            return Finding("Display", "ok", f"The OLED answers at 0x{address:02X}{chip}.", remedy)
         if i2c.verdict in ("skipped", "fault"):
             return Finding("Display", "skipped", "It needs I2C.")
         if trouble != NO_ANSWER:

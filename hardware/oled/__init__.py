@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, Protocol
 
 import luma.core.error
@@ -69,12 +70,19 @@ class DisplayConfig:
     upside_down: bool = False
     dim_seconds: float = 120
     blank_seconds: float = 600
+    switched_file: Path | None = None
+    """Exists if the players have switched to an SH1106. Either chip answers the same way on the bus."""
+
+    def find_chip(self) -> Chip:
+        if self.switched_file and self.switched_file.exists():
+            return "sh1106"
+        return self.chip
 
 
 def leave_showing(screen: Screen, open_bus: Callable[[], Bus], config: DisplayConfig) -> None:
     """Shows each page of a screen, and leaves the first lit after the program exits."""
     with suppress(DeviceError, *BUS_ERRORS):
-        oled = open_oled(open_bus(), config.chip, config.upside_down)
+        oled = open_oled(open_bus(), config.find_chip(), config.upside_down)
         oled.persist = True
         first, *others = pages(screen)
         for page in [first, *others] if others else []:
@@ -93,6 +101,7 @@ class Display:
     ) -> None:
         self._open_bus, self._config, self._health, self._clock = open_bus, config, health, clock
         self._screen: Screen | None = None
+        self.chip = config.find_chip()
         self._woken_at = clock()
         self._changed, self._closing = threading.Event(), False
         self.drawn = threading.Event()
@@ -100,6 +109,7 @@ class Display:
         # The rest belongs to the thread.
         self._bus: Bus | None = None
         self._oled: Oled | None = None
+        self._opened_chip = self.chip
         self._light: Light | None = None
         self._pixels: Image.Image | None = None
         self._paged: tuple[Screen, list[Image.Image], float] | None = None
@@ -120,6 +130,19 @@ class Display:
         self._changed.set()
         return was_blank
 
+    def set_chip(self, chip: Chip) -> None:
+        """Drives the OLED as this chip, now and after a restart. Raises DeviceError if that cannot be kept."""
+        self.chip = chip
+        self.wake()
+        if file := self._config.switched_file:
+            try:
+                if chip == "sh1106":
+                    file.touch()
+                else:
+                    file.unlink(missing_ok=True)
+            except OSError as error:
+                raise DeviceError(f"The choice of chip lasts only until a restart: {error.strerror}.") from None
+
     def close(self) -> None:
         """Switches the OLED off, which would otherwise hold its last picture for as long as it has power."""
         self._closing = True
@@ -139,6 +162,9 @@ class Display:
         self._drop()
 
     def _update(self, screen: Screen) -> None:
+        if self._opened_chip != self.chip:
+            self._drop()
+            self._opened_chip, self._checked_at = self.chip, -math.inf
         try:
             if self._clock() - self._checked_at >= RETRY_SECONDS:
                 self._checked_at = self._clock()
@@ -156,7 +182,7 @@ class Display:
             self._oled.command(NO_OPERATION)
         else:
             self._bus = self._open_bus()
-            self._oled = open_oled(self._bus, self._config.chip, self._config.upside_down)
+            self._oled = open_oled(self._bus, self._opened_chip, self._config.upside_down)
             self._oled.persist = True  # or luma would write to the closed bus at exit
             self._woken_at = self._clock()
 

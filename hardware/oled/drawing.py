@@ -1,38 +1,45 @@
-"""A screen as pixels. No line is ever dropped: the type gets smaller, and after that the lines turn as pages."""
+"""A screen as pixels. Words that need more rows than there are turn as pages."""
 
 import io
+from collections.abc import Sequence
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
-from companion.engine.screen import HEIGHT_PX, ROWS, WIDTH_PX, Map, Screen
+from companion.engine.fonts import drawable, is_simple
+from companion.engine.screen import HEIGHT_PX, WIDTH_PX, Map, Pips, Screen
 from companion.engine.squares import FILES, SQUARES
-from hardware.oled.lettering import BODY, HUGE, LARGE, MEDIUM, SMALL, Font, plain, shortened, wrapped
+from hardware.oled.lettering import BODY, HEADLINES, SMALL, VERDICTS, Type, draw_die
 
 PAGE_SECONDS = 3.0
 PNG_SCALE = 4
 
-HEADLINE_BASELINE = 16
-"""Two-colour OLEDs are yellow down to here."""
-SMALL_ROWS = 5
-BESIDE_QR = WIDTH_PX - HEIGHT_PX - 2
+PLAY_HEADLINE, CARD_HEADLINE = 15, 12
+"""Their baselines. Two-colour OLEDs are yellow in their top 16 rows."""
+PLAY_BASELINES = (35, 53)
+CARD_BASELINES = {BODY: (28, 44, 60), SMALL: (27, 38, 49, 60)}
+QR_BASELINES = (8, 19, 30, 41, 52, 62)
+SCROLL_BAR_PX = 3
+BESIDE_QR = WIDTH_PX - HEIGHT_PX - 1
 CELL_PX = 6
 PICTURE_PX = CELL_PX * len(FILES) + 1
-BESIDE_PICTURE = WIDTH_PX - PICTURE_PX - 1
+PICTURE_TOP = 21
+BESIDE_PICTURE = WIDTH_PX - PICTURE_PX - 2
+VERDICT_DIE_PX = 23
+PIP_PX = 6
+MAX_PIPS = 12
+"""Any more are shown as a plus."""
 
 
 def pages(screen: Screen) -> list[Image.Image]:
     """Draws a screen as the pictures to show in turn. Nearly every screen has just one."""
     if screen.qr:
-        return _beside_qr(screen, screen.qr)
-    large = _paged(screen.lines, BODY.columns(WIDTH_PX), ROWS)
-    small = _paged(screen.lines, SMALL.columns(WIDTH_PX), SMALL_ROWS)
-    head = _draw_headline(screen.headline, (HUGE, LARGE, MEDIUM), WIDTH_PX, HEADLINE_BASELINE)
-    picture = draw_cup() if screen.won else screen.map and draw_map(screen.map)
-    if picture and (illustrated := _beside_picture(head, screen.lines, picture)):
-        return [illustrated]
-    if len(small) < len(large):
-        return _with_scroll_bar([_filled(head, rows, SMALL, 27, 9) for rows in small], WIDTH_PX)
-    return _with_scroll_bar([_filled(head, rows, BODY, 29, 11) for rows in large], WIDTH_PX)
+        return _draw_invitation(screen, screen.qr)
+    if screen.layout == "verdict":
+        return [_draw_verdict(screen)]
+    if screen.layout == "play":
+        return _draw_play(screen)
+    image = _draw_headline(screen.headline, HEADLINES[1:], WIDTH_PX, CARD_HEADLINE)
+    return [_draw_menu(image, screen.lines)] if screen.layout == "menu" else _draw_card(image, screen.lines)
 
 
 def as_png(screen: Screen) -> bytes:
@@ -49,35 +56,67 @@ def page_at(seconds: float, count: int) -> int:
     return int(seconds // PAGE_SECONDS) % count
 
 
-def _beside_picture(head: Image.Image, lines: tuple[str, ...], picture: Image.Image) -> Image.Image | None:
-    """Lays lines out beside a picture, each in the largest type that fits. None if they need the picture's room."""
-    rows = [
-        (BODY if len(plain(line)) <= BODY.columns(BESIDE_PICTURE) else SMALL, row)
-        for line, its_rows in zip(lines, wrapped(lines, SMALL.columns(BESIDE_PICTURE)), strict=True)
-        for row in its_rows
-    ]
-    if len(rows) > SMALL_ROWS:
-        return None
-    image = head.copy()
-    image.paste(picture, (WIDTH_PX - PICTURE_PX, HEIGHT_PX - PICTURE_PX - 2))
-    for number, (font, row) in enumerate(rows):
-        if len(rows) > ROWS:
-            SMALL.write(image, 0, 27 + number * 9, row)
+def _draw_play(screen: Screen) -> list[Image.Image]:
+    picture = draw_cup() if screen.won else screen.map and draw_map(screen.map)
+    room = BESIDE_PICTURE if picture else WIDTH_PX
+    first, *others = screen.lines or ("",)
+    if not others and len(BODY.wrapped(first, room)) > len(PLAY_BASELINES):
+        return _draw_rows(
+            Image.new("1", (WIDTH_PX, HEIGHT_PX)), [first], BODY, (PLAY_HEADLINE, *PLAY_BASELINES), WIDTH_PX
+        )
+    image = _draw_headline(screen.headline, HEADLINES, WIDTH_PX, PLAY_HEADLINE)
+    if picture:
+        image.paste(picture, (WIDTH_PX - PICTURE_PX, PICTURE_TOP))
+    if screen.pips:
+        _draw_pips(image, screen.pips)
+    turns = [[BODY.shortened(line, room) for line in (first, other)] for other in others] or [[first]]
+    return [page for lines in turns for page in _draw_rows(image, lines, BODY, PLAY_BASELINES, room)]
+
+
+def _draw_pips(image: Image.Image, pips: Pips) -> None:
+    """Draws a row of pips along the foot, in fives."""
+    draw, top, count = ImageDraw.Draw(image), HEIGHT_PX - PIP_PX, pips.kept + pips.spending
+    for number in range(min(count, MAX_PIPS + 1)):
+        left = number * (PIP_PX + 3) + number // 5 * 3
+        if number == MAX_PIPS:
+            SMALL.write(image, left, HEIGHT_PX, "+")
         else:
-            font.write(image, 0, 29 + number * 11, row)
+            draw.rounded_rectangle((left, top, left + PIP_PX - 1, HEIGHT_PX - 1), 1, int(number < pips.kept), outline=1)
+
+
+def _draw_verdict(screen: Screen) -> Image.Image:
+    """Draws the word as large as it goes, over the die and what it was about."""
+    image, type_ = Image.new("1", (WIDTH_PX, HEIGHT_PX)), _choose_type(screen.headline, VERDICTS, WIDTH_PX)
+    type_.write(image, (WIDTH_PX - type_.width(screen.headline)) // 2, 18 + type_.size * 3 // 8, screen.headline)
+    indent = VERDICT_DIE_PX + 5 if screen.die else 0
+    detail = BODY.shortened(" ".join(screen.lines), WIDTH_PX - indent)
+    left = (WIDTH_PX - indent - BODY.width(detail)) // 2
+    if screen.die:
+        image.paste(draw_die(screen.die, VERDICT_DIE_PX), (left, HEIGHT_PX - VERDICT_DIE_PX))
+    BODY.write(image, left + indent, HEIGHT_PX - 5, detail)
     return image
 
 
-def _beside_qr(screen: Screen, text: str) -> list[Image.Image]:
-    """Lays lines out beside a QR code, in the larger type where they fit: in the smaller an M is much like an H."""
-    head, images = _draw_headline(screen.headline, (LARGE, MEDIUM), BESIDE_QR, 11), []
-    head.paste(_qr(text), (WIDTH_PX - HEIGHT_PX, 0))
-    for rows in _paged(screen.lines, SMALL.columns(BESIDE_QR), SMALL_ROWS):
-        images.append(head.copy())
-        for number, row in enumerate(rows):
-            font = BODY if len(row) <= BODY.columns(BESIDE_QR) else SMALL
-            font.write(images[-1], 0, 22 + number * BODY.height, row)
-    return _with_scroll_bar(images, BESIDE_QR)
+def _draw_menu(image: Image.Image, lines: Sequence[str]) -> Image.Image:
+    """Draws the items, with the one that has the arrow dark on light."""
+    bar = Image.new("1", image.size)
+    for line, baseline in zip(lines, CARD_BASELINES[BODY], strict=False):
+        BODY.write(image, 1, baseline, BODY.shortened(line.removeprefix("→"), WIDTH_PX - 2))
+        if line.startswith("→"):
+            bar.paste(1, (0, baseline - 13, WIDTH_PX, baseline + 4))
+    return ImageChops.logical_xor(image, bar)
+
+
+def _draw_card(image: Image.Image, lines: Sequence[str]) -> list[Image.Image]:
+    """Draws the lines in small type if that saves a page. Letters that need the fallback font cannot be made small."""
+    types = (BODY, SMALL) if is_simple(drawable(" ".join(lines))) else (BODY,)
+    return min((_draw_rows(image, lines, type_, CARD_BASELINES[type_], WIDTH_PX) for type_ in types), key=len)
+
+
+def _draw_invitation(screen: Screen, text: str) -> list[Image.Image]:
+    image = _draw_headline(screen.headline, (SMALL,), BESIDE_QR, QR_BASELINES[0])
+    image.paste(_qr(text), (WIDTH_PX - HEIGHT_PX, 0))
+    return _draw_rows(image, screen.lines, SMALL, QR_BASELINES[1:], BESIDE_QR)
 
 
 def _qr(text: str) -> Image.Image:
@@ -93,18 +132,35 @@ def _qr(text: str) -> Image.Image:
     return square
 
 
-def _draw_headline(headline: str, types: tuple[Font, ...], width: int, baseline: int) -> Image.Image:
-    """A blank picture with its headline in the largest type that holds it."""
-    image, text = Image.new("1", (WIDTH_PX, HEIGHT_PX)), plain(headline)
-    font = next((each for each in types if len(text) <= each.columns(width)), types[-1])
-    font.write(image, 0, baseline, shortened(text, font.columns(width)))
+def _choose_type(text: str, types: Sequence[Type], room: int) -> Type:
+    """The first type in which the text fits, or else the last."""
+    return next((each for each in types if each.width(drawable(text)) <= room), types[-1])
+
+
+def _draw_headline(headline: str, types: Sequence[Type], room: int, baseline: int) -> Image.Image:
+    image, type_ = Image.new("1", (WIDTH_PX, HEIGHT_PX)), _choose_type(headline, types, room)
+    type_.write(image, 0, baseline, type_.shortened(headline, room))
     return image
 
 
-def _paged(lines: tuple[str, ...], columns: int, height: int) -> list[list[str]]:
-    """The rows of each page. A line is split between pages only if it is longer than one."""
+def _draw_rows(
+    head: Image.Image, lines: Sequence[str], type_: Type, baselines: Sequence[int], room: int
+) -> list[Image.Image]:
+    """Wraps the lines on to as many copies of `head` as they need."""
+    paged = _paged([type_.wrapped(line, room) for line in lines], len(baselines))
+    if len(paged) > 1:
+        paged = _paged([type_.wrapped(line, room - SCROLL_BAR_PX) for line in lines], len(baselines))
+    images = [head.copy() for _ in paged]
+    for image, rows in zip(images, paged, strict=True):
+        for row, baseline in zip(rows, baselines, strict=False):
+            type_.write(image, 0, baseline, row)
+    return _with_scroll_bar(images, room)
+
+
+def _paged(lines: list[list[str]], height: int) -> list[list[str]]:
+    """The rows of each page, given those of each line. A line is split between pages only if it is longer than one."""
     paged: list[list[str]] = [[]]
-    for rows in wrapped(lines, columns):
+    for rows in lines:
         if len(rows) <= height < len(paged[-1]) + len(rows):
             paged.append([])
         for row in rows:
@@ -114,16 +170,9 @@ def _paged(lines: tuple[str, ...], columns: int, height: int) -> list[list[str]]
     return paged
 
 
-def _filled(head: Image.Image, rows: list[str], font: Font, first_baseline: int, pitch: int) -> Image.Image:
-    image = head.copy()
-    for number, row in enumerate(rows):
-        font.write(image, 0, first_baseline + number * pitch, row)
-    return image
-
-
 def _with_scroll_bar(images: list[Image.Image], width: int) -> list[Image.Image]:
     """Adds a scroll bar, in the margin that no row reaches, if there is more than one page."""
-    top = HEADLINE_BASELINE + 5
+    top = PLAY_HEADLINE + 5
     span = (HEIGHT_PX - top) / len(images)
     for number, image in enumerate(images if len(images) > 1 else ()):
         draw = ImageDraw.Draw(image)

@@ -1,30 +1,48 @@
 """Reads an OLED's pixels as a player or a phone would: the words, and the QR code."""
 
+import re
 from functools import cache
+from itertools import product
 
 import cv2
 import numpy as np
 from PIL import Image
 
-from hardware.oled.drawing import BESIDE_PICTURE
-from hardware.oled.lettering import BODY, HUGE, LARGE, MEDIUM, SMALL
+from companion.engine.screen import DIE_FACES
+from hardware.oled import drawing
+from hardware.oled.lettering import BODY, HEADLINES, SMALL, VERDICTS
 
-MARGIN = 4
-ALPHABET = [chr(code) for code in range(32, 127)] + list("→…×·–’ÉéëñöøŁźóЖук")
+UNREAD = "\ufffd"
+ALPHABET = [chr(code) for code in range(33, 127)] + list("→…×·–−’ÉéëñöøŁźóЖук山田太郎花子" + DIE_FACES)
+MARGIN = 60
 
 
 def read_screen(picture):
-    """The headline, and then each row."""
-    pixels = np.array(picture)
+    """Each row from the top. A menu's chosen item gets its arrow back."""
+    return [text for text, _ in read_rows(picture)]
+
+
+def read_rows(picture):
+    """Each row's text, with the type that it is set in."""
+    pixels = np.array(picture.convert("L")) > 0
     if pixels[:, 64].all():  # the edge of a QR code
-        rows = ([(BODY, [baseline]), (SMALL, [baseline])] for baseline in range(22, 64, 10))
-        return _rows(pixels[:, :60], [(LARGE, [11]), (MEDIUM, [11])], *rows)
-    heads = [(HUGE, [16]), (LARGE, [16]), (MEDIUM, [16])]
-    layouts = [(BODY, range(29, 64, 11)), (SMALL, range(27, 64, 9))]
-    either_type = ([(BODY, [baseline]), (SMALL, [baseline])] for baseline in range(29, 64, 11))
-    headline, beside = _rows(pixels[:, :126], heads), pixels[:, :BESIDE_PICTURE]
-    readings = _rows(pixels[:, :126], layouts), _rows(beside, *either_type), _rows(beside, layouts)
-    return headline + min(readings, key=lambda rows: "".join(rows).count("\ufffd"))
+        beside = pixels[:, : drawing.BESIDE_QR]
+        return _rows(beside, SMALL, drawing.QR_BASELINES)
+    for type_ in VERDICTS:
+        word = _rows(pixels[:40], type_, [18 + type_.size * 3 // 8])
+        if word and word[0][0].replace(" ", "").isalpha() and len(word[0][0]) > 2:
+            under = pixels.copy()
+            under[:41] = False
+            die = np.flatnonzero(under[41])  # only a die reaches so high
+            under[:, : die[-1] + 5 if len(die) else 0] = False
+            return word + _rows(under, BODY, [59])
+    heads = product(HEADLINES, (drawing.PLAY_HEADLINE, drawing.CARD_HEADLINE))
+    headline = _best([_rows(pixels, type_, [baseline]) for type_, baseline in heads])
+    body = pixels.copy()
+    body[:16] = False
+    layouts = [(body[:57], BODY, drawing.PLAY_BASELINES), *((body, *each) for each in drawing.CARD_BASELINES.items())]
+    layouts.append((body[:57, : drawing.BESIDE_PICTURE], BODY, drawing.PLAY_BASELINES))
+    return headline + _best([_rows(*layout) for layout in layouts])
 
 
 def read_qr(picture):
@@ -34,26 +52,54 @@ def read_qr(picture):
     return cv2.QRCodeDetectorAruco().detectAndDecode(seen)[0]
 
 
-def _rows(pixels, *parts):
+def _best(readings):
+    def score(reading):
+        text = "".join(text for text, _ in reading)
+        return sum(map(str.isalnum, text)) - 2 * text.count(UNREAD)
+
+    return max(readings, key=score)
+
+
+def _rows(pixels, type_, baselines):
+    """Reads the band of each baseline that no neighbouring row reaches into."""
     pixels, rows = np.pad(pixels, ((MARGIN, MARGIN), (0, 0))), []
-    for layouts in parts:
-        readings = [[_row(pixels, type_, baseline) for baseline in baselines] for type_, baselines in layouts]
-        rows += min(readings, key=lambda reading: "".join(reading).count("\ufffd"))
-    return [row for row in rows if row]
+    above, below = round(type_.size * 0.72), 0 if type_ in VERDICTS else 2
+    for baseline in baselines:
+        band = pixels[MARGIN + baseline - above : MARGIN + baseline + below]
+        is_chosen = band[:, 0].all() and band[:, -1].all() and band.mean() > 0.5
+        if text := _spell(~band if is_chosen else band, type_, above, below):
+            rows.append((f"→ {text}" if is_chosen else text, type_))
+    return rows
 
 
-def _row(pixels, type_, baseline):
-    top = MARGIN + baseline - type_.ascent
-    band = pixels[top : top + type_.height]
-    cells = (band[:, x : x + type_.width] for x in range(0, band.shape[1] - type_.width + 1, type_.width))
-    return "".join(_letters(type_).get(cell.tobytes(), "\ufffd") for cell in cells).rstrip()
+def _spell(band, type_, above, below):
+    columns, letters = [column.tobytes() for column in band.T], _letters(type_, above, below)
+    text, left, gap = "", 0, 0
+    while left < len(columns):
+        found = next((each for each in letters.get(columns[left], ()) if _stands_at(columns, left, each[1])), None)
+        if not (found or any(columns[left])):
+            left, gap = left + 1, gap + 1
+            continue
+        if left == len(columns) - 1 and gap > 1:  # the scroll bar
+            break
+        letter, shape = found or (UNREAD, [None])
+        text += " " * (gap > type_.size // 5) + letter
+        left, gap = left + len(shape), 0
+    return re.sub(r"(?<=[A-Z])l(?=[A-Z])|\bl(?=vy|s\b|ts?\b|f\b|n\b|[A-Z])", "I", text.strip())
+
+
+def _stands_at(columns, left, shape):
+    return columns[left : left + len(shape)] == shape and not any(b"".join(columns[left + len(shape) :][:1]))
 
 
 @cache
-def _letters(type_):
+def _letters(type_, above, below):
+    """Each letter's columns, by the first of them, the widest first. An I that looks like an l is read as one."""
     letters = {}
-    for letter in reversed(ALPHABET):
-        cell = Image.new("1", (type_.width, type_.height))
-        type_.write(cell, 0, type_.ascent, letter)
-        letters[np.array(cell).tobytes()] = letter
+    for letter in sorted(ALPHABET, key=lambda letter: (-type_.width(letter), letter != "l")):
+        cell = Image.new("1", (type_.width(letter), above + below))
+        type_.write(cell, 0, above, letter)
+        if (pixels := np.array(cell.convert("L")) > 0).any():
+            shape = [column.tobytes() for column in pixels.T]
+            letters.setdefault(shape[0], []).append((letter, shape))
     return letters

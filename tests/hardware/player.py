@@ -1,6 +1,6 @@
 """Someone at the panel, who finds their way through the menu by reading it."""
 
-from companion.panel import Panel
+from companion.panel import VERDICT_SECONDS, Panel
 from companion.store import Store
 from companion.table import Table
 from tests.hardware.wires import Clock
@@ -8,7 +8,7 @@ from tests.hardware.wires import Clock
 
 class Player:
     def __init__(self, **options):
-        self.clock, self.cues, self.shown = Clock(), [], None
+        self.clock, self.cues, self.shown, self.switches = Clock(), [], None, 0
         self.table = Table(Store(), self.clock)
         self.panel = Panel(self.table, self, **options)
 
@@ -18,6 +18,9 @@ class Player:
     def sound(self, cue):
         self.cues.append(cue)
 
+    def switch_chip(self):
+        self.switches += 1
+
     def close(self):
         self.table.store.close()
 
@@ -25,6 +28,14 @@ class Player:
     def screen(self):
         self.panel.refresh()
         return self.shown
+
+    def watch(self):
+        """The screen now, and then whatever follows it once a verdict and a remark have had their time."""
+        now = self.clock.seconds
+        for self.clock.seconds in (now, now + VERDICT_SECONDS, now + 10):
+            yield self.screen
+            if self.shown == self.table.snapshot.screen:
+                return
 
     @property
     def match(self):

@@ -5,7 +5,7 @@ from PIL import Image, ImageOps
 from companion.engine.screen import HEIGHT_PX, WIDTH_PX
 from companion.games.teeny.menu import COLOURS
 from hardware.oled.drawing import pages
-from hardware.oled.lettering import HUGE
+from hardware.oled.lettering import HEADLINES
 from tests import PROJECT
 from tests.hardware.tour import (
     menu_screens,
@@ -27,7 +27,7 @@ def section(title, screens):
     across, down = WIDTH_PX + 2 * BEZEL + GAP, HEIGHT_PX + 2 * BEZEL + GAP
     image = Image.new("RGB", (GAP + COLUMNS * across, TITLE + -(-len(tiles) // COLUMNS) * down), PAPER)
     letters = Image.new("1", image.size)
-    HUGE.write(letters, GAP, TITLE - 8, title)
+    HEADLINES[0].write(letters, GAP, TITLE - 8, title)
     image.paste(GLASS, mask=letters)
     for number, tile in enumerate(tiles):
         row, column = divmod(number, COLUMNS)

@@ -12,7 +12,7 @@ from tests.hardware.eyes import read_screen
 from tests.hardware.wires import Clock, Glass, eventually
 
 FRAME_BYTES = 1024
-RED, BLUE = Screen("S6 Red", ("e6 A2 S6",)), Screen("S6 Blue", ("a1 A3 S6",))
+RED, BLUE = Screen("Speed 6 Red", ("Grik",)), Screen("Speed 6 Blue", ("Ash",))
 
 
 def display_on(glass, health=None, clock=None, **fitting):
@@ -32,11 +32,26 @@ def test_either_chip_shows_the_screen_and_is_dark_once_closed(chip):
     assert not glass.lit
 
 
+def test_an_sh1106_is_switched_to_at_once_and_remembered_and_can_be_switched_back(tmp_path):
+    glass, config = Glass("sh1106"), DisplayConfig("ssd1306", switched_file=tmp_path / "switched")
+    with closing(Display(glass.open_bus, config, Health(), Clock())) as display:
+        display.show(RED)
+        display.drawn.wait()
+        assert read_screen(glass.picture()) != [RED.headline, *RED.lines]
+        display.set_chip("sh1106")
+        wait_for(glass, RED)
+    with closing(Display(glass.open_bus, config, Health(), Clock())) as display:
+        display.show(BLUE)
+        wait_for(glass, BLUE)
+        display.set_chip("ssd1306")
+    assert config.find_chip() == "ssd1306"
+
+
 def test_an_oled_may_be_mounted_upside_down():
     glass = Glass()
     with display_on(glass, upside_down=True) as display:
         display.show(RED)
-        eventually(lambda: read_screen(glass.picture().transpose(Image.Transpose.ROTATE_180))[:1] == ["S6 Red"])
+        eventually(lambda: read_screen(glass.picture().transpose(Image.Transpose.ROTATE_180))[:1] == ["Speed 6 Red"])
 
 
 def test_only_changed_screens_cross_the_bus():
@@ -46,7 +61,7 @@ def test_only_changed_screens_cross_the_bus():
         wait_for(glass, RED)
         before = glass.bytes_sent
         for _ in range(20):
-            display.show(Screen("S6 Red", ("e6 A2 S6",)))
+            display.show(Screen("Speed 6 Red", ("Grik",)))
             display.wake()
         display.show(BLUE)
         wait_for(glass, BLUE)

@@ -1,33 +1,75 @@
-"""Both games and the menu, toured with the longest names that a match may have."""
+"""Whole seeded matches of both games, and the menu, judged by the OLED's own pixels."""
 
 import re
+from functools import cache
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from hardware.oled.drawing import pages
-from tests.hardware.eyes import read_screen
-from tests.hardware.tour import menu_screens, narrative_screens, one_of_each, teeny_screens
+from tests.hardware.eyes import UNREAD, read_rows, read_screen
+from tests.hardware.tour import menu_screens, narrative_screens, one_of_each, teeny_screens, trouble_screens
 
 pytestmark = pytest.mark.slow
 
-ONE_WORD, MANY_WORDS = ("Éowyn" * 20), ("Łódź Old Guard " * 7)[:100]
-NAMES = ONE_WORD, MANY_WORDS
-
-TOURS = {
-    "menu": lambda: menu_screens(NAMES),
-    "teeny": lambda: teeny_screens(NAMES, inputs=120),
-    "narrative": lambda: narrative_screens(lambda name: (f"{name} " * 100)[:100], matches=2, inputs=120),
+LONGEST_NAMES = ("Zoëly" * 20), ("Łódź Old Guard " * 7)[:100]
+MATCHES = {
+    "teeny": lambda: teeny_screens(matches=8),
+    "teeny with the longest names": lambda: teeny_screens(LONGEST_NAMES, matches=2),
+    "narrative": lambda: narrative_screens(matches=2),
+    "narrative with the longest names": lambda: narrative_screens(lambda name: (f"{name} " * 100)[:100], matches=1),
 }
+ABBREVIATION = re.compile(r"\b[AST]\d|#\d|\bfoe\b|\d\+")
+"""A stat, a turn or a mini in shorthand, or a die that is not drawn as one."""
 
 
-@pytest.mark.parametrize("tour", TOURS)
-def test_every_word_is_shown_even_with_the_longest_names(tour):
-    screens = list(one_of_each(TOURS[tour](), NAMES))
-    assert len(screens) >= 15
-    for screen in screens:
-        read = [read_screen(page) for page in pages(screen)]
-        headline, rows = read[0][0], [row for page in read for row in page[1:]]
-        assert "".join(rows).replace(" ", "") == "".join(screen.lines).replace(" ", "").replace("−", "-")
-        # Whatever is cut from a headline, its beginning and its numbers stand. In one type, O and 0 are alike.
-        assert headline[:4] == screen.headline[:4]
-        assert re.findall("[1-9]", headline) == re.findall("[1-9]", screen.headline)
+@cache
+def tour(name):
+    return list(dict.fromkeys(MATCHES[name]()))
+
+
+@cache
+def measure_capitals(type_):
+    image = Image.new("1", (64, 64))
+    type_.write(image, 0, 48, "H")
+    return np.array(image).any(axis=1).sum()
+
+
+def unspaced(rows):
+    return "".join(rows).replace(" ", "").replace("−", "-")
+
+
+@pytest.mark.parametrize("name", MATCHES)
+def test_in_play_there_are_three_lines_at_most_in_type_at_least_12_pixels_high(name):
+    screens = tour(name)
+    assert any(screen.won for screen in screens) and any(screen.layout == "verdict" for screen in screens)
+    assert {screen.layout for screen in screens} == {"play", "verdict"}
+    for screen in one_of_each(screens):
+        for page in pages(screen):
+            rows = read_rows(page)
+            assert 1 <= len(rows) <= 3, screen
+            assert all(measure_capitals(type_) >= 12 and UNREAD not in text for text, type_ in rows), (screen, rows)
+
+
+@pytest.mark.parametrize("name", ["teeny", "narrative"])
+def test_in_play_nothing_is_abbreviated(name):
+    assert [row for each in tour(name) for row in (each.headline, *each.lines) if ABBREVIATION.search(row)] == []
+
+
+def test_with_ordinary_names_no_word_of_teeny_is_cut():
+    for screen in one_of_each(tour("teeny")):
+        assert "…" not in "".join(row for page in pages(screen) for row in read_screen(page)), screen
+
+
+def test_between_dice_teeny_always_gives_the_step_and_whose_it_is():
+    headlines = {screen.headline for screen in tour("teeny") if screen.pips}
+    assert len(headlines) > 4 and all(re.fullmatch("Speed [2-6] (Red|Blue)", each) for each in headlines)
+
+
+def test_a_card_shows_every_word_even_with_the_longest_names():
+    screens = one_of_each([*menu_screens(LONGEST_NAMES), *trouble_screens()], LONGEST_NAMES)
+    cards = [screen for screen in screens if screen.layout == "card"]
+    assert len(cards) >= 15
+    for card in cards:
+        assert unspaced(row for page in pages(card) for row in read_screen(page)[1:]) == unspaced(card.lines)

@@ -9,9 +9,10 @@ import msgspec
 
 from companion.engine.errors import StorageError
 from companion.engine.record import FORMAT, Record
-from companion.engine.screen import Screen
+from companion.engine.screen import DIE_FACES, Screen
 from companion.engine.signals import AiMove, Blind, Tick, View
 from companion.games.narrative.menu import PRESETS as BATTLES
+from companion.games.narrative.rules.commands import Finish
 from companion.games.teeny.ai import choose
 from companion.games.teeny.presets import PRESETS
 from companion.panel import notices
@@ -24,6 +25,16 @@ from tests.hardware.player import Player
 SQUARES = [f"{file}{rank}" for rank in "654321" for file in "abcdef"]
 PAGE = Invitation("192.168.1.23", 8080, "K7MQ4X", "/j/K7MQ4X")
 HOTSPOT = Invitation("10.42.0.1", 8080, "K7MQ4X", "/j/K7MQ4X", Hotspot("Skirmish", "k4mw-7qxd"))
+SCENARIO = {
+    "name": "The well",
+    "turns": 4,
+    "cover": ["b3"],
+    "objectives": ["c3", "d4"],
+    "specials": [
+        {"name": "Shove", "target": "enemy", "range": 2, "needs": 3, "effect": "push"},
+        {"name": "Switch", "target": "friend", "range": 3, "needs": 1, "effect": "swap"},
+    ],
+}
 
 
 def teeny_screens(names=("Red", "Blue"), matches=8, inputs=400) -> Iterator[Screen]:
@@ -33,11 +44,13 @@ def teeny_screens(names=("Red", "Blue"), matches=8, inputs=400) -> Iterator[Scre
             setup["sides"][side] |= {"name": name} | ({"minis": None, "size": 2} if seed % 4 == 1 else {})
         if seed % 4 == 2:
             setup["solo"] = {"strength": "easy"}
+        if seed % 3 == 2:
+            setup["scenario"] = SCENARIO
         with closing(Player()) as player:
             player.table.start(Record(format=FORMAT, game="teeny", setup=setup))
             hands = _Hands(player, random.Random(seed), blind=seed % 4 == 3, clumsiness=0.12 * (seed >= 4))
             for _ in range(inputs):
-                yield player.screen
+                yield from player.watch()
                 if player.match.outline.winner:
                     break
                 hands.act()
@@ -109,16 +122,17 @@ def narrative_screens(name=lambda name: name, matches=3, inputs=300) -> Iterator
         with closing(Player()) as player:
             player.table.start(record)
             for _ in range(inputs):
-                yield player.screen
-                if player.match.outline.winner:
-                    break
+                yield from player.watch()
                 player.press(chance.choice([*"123456", *["OK", "NEXT"] * 4, "SPECIAL"]))
+            if not player.match.outline.winner:  # a battle lasts until the players agree that it is over
+                player.table.submit(player.table.snapshot.live.id, [Finish("A")], player.match.revision)
+            yield from player.watch()
 
 
 def teeny_particulars():
     """The names of the toured sides and minis."""
     sides = msgspec.to_builtins(PRESETS[1].record().setup)["sides"].values()
-    unnamed = {f"{prefix}{number}" for prefix in ("#", "Red ", "Blue ") for number in (1, 2)}
+    unnamed = {f"{side} {number}" for side in ("Red", "Blue") for number in (1, 2)}
     return {"Red", "Blue", *unnamed, *(mini["name"] for side in sides for mini in side["minis"])}
 
 
@@ -145,8 +159,8 @@ def trouble_screens() -> Iterator[Screen]:
     said = [notices.CAMERA_LOST, notices.CAMERA_BACK, notices.two_at_once(None), notices.two_at_once("3")]
     with closing(Player(power_off=lambda: None)) as player:
         player.table.start(PRESETS[0].record())
-        for lines in [*said, notices.stuck("5"), notices.being_tested("NEXT")]:
-            player.panel.toast(*lines)
+        for words in [*said, notices.stuck("5"), notices.being_tested("NEXT")]:
+            player.panel.toast(words)
             yield player.screen
         yield player.choose("Shut down").press("OK").screen
     yield Snapshot(trouble=StorageError("The disk is full.")).screen
@@ -170,10 +184,10 @@ def one_of_each(screens, names=()):
     """Those that say something which none before them did, apart from names, squares and numbers."""
     beginnings = {f"{name[:length]}…" for name in names for length in range(1, len(name))}
     words = map(re.escape, sorted({*names, *beginnings}, key=lambda word: (-len(word), word)))
-    particulars = re.compile("|".join([*words, r"\b[a-f][1-6]\b", r"[-+−]?\d+", "^[→ ] ", "(?<=^Holding ).*"]))
+    particulars = re.compile("|".join([*words, r"\b[a-f][1-6]\b", r"[-+−]?\d+", "^[→ ] ", f"[{DIE_FACES}][+]?"]))
     said = set()
     for screen in screens:
-        wordings = {particulars.sub("_", row) for row in (screen.headline, *screen.lines)}
+        wordings = {(particulars.sub("_", row), bool(screen.map)) for row in (screen.headline, *screen.lines)}
         if wordings - said:
             said |= wordings
             yield screen

@@ -97,7 +97,7 @@ class Glass:
     def _store(self, data):
         self.bytes_sent += len(data)
         for start in range(0, len(data), 128):
-            row = data[start : start + 128]
+            row = data[start : start + 128][: max(0, 132 - self._column)]
             self._memory[self._page, self._column : self._column + len(row)] = row
             if self._page == 7:  # only whole frames are seen, so that a test never reads half of each of two
                 self._shown = self._memory.copy()

@@ -38,7 +38,7 @@ def test_a_press_on_the_page_changes_the_picture_on_the_page(player):
     before = client.get("/panel/screen").json
     after = client.post("/panel/presses", json={"button": "ok"}).json
     assert after["picture"] != before["picture"]
-    assert frames(client.get(after["picture"]).data) == [["Menu", *after["lines"]]]
+    assert frames(client.get(after["picture"]).data) == [[after["headline"], *map(str.strip, after["lines"])]]
 
 
 def test_a_long_screen_turns_its_pages_there_too():
@@ -60,7 +60,7 @@ def test_the_keyboard_and_the_pointer_press_the_buttons(player, serve, phones):
     laptop.check_usable()
     for key in ["Enter"] * 4:
         keyboard.press(key)
-    laptop.sees("Deploy", within="#oled-words")
+    laptop.sees("Red places", within="#oled-words")
     assert player.match.setup.sides.A.minis == PRESETS[0].setup.sides.A.minis
 
     keyboard.down("Enter")

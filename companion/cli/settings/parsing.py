@@ -12,7 +12,7 @@ from typing import Any, Literal, get_args, get_origin
 import msgspec
 from msgspec.structs import FieldInfo, fields
 
-from companion.cli.settings.values import FORMAT, I2C_PINS, Settings, normalise_source
+from companion.cli.settings.values import FORMAT, I2C_PINS, Settings, normalise_address, normalise_source
 from companion.engine.errors import Malformed
 from companion.engine.parsing import check_format, read_bytes
 from companion.engine.text import decode_unicode
@@ -122,6 +122,8 @@ class _Checker:
         is_word = get_origin(shape) is Literal
         if keys == ("camera", "source"):
             value = normalise_source(value)
+        if keys == ("display", "address"):
+            value = normalise_address(value)
         try:
             return msgspec.convert(_plain(value) if is_word and isinstance(value, str) else value, shape, strict=False)
         except msgspec.ValidationError:

@@ -74,6 +74,11 @@ class Camera(Struct, frozen=True):
     mains_hz: Literal[50, 60] = 50
 
 
+def normalise_address(written: object) -> object:
+    """The back of an OLED gives its address shifted left by one bit, as it goes on the wire."""
+    return written // 2 if isinstance(written, int) and written in (0x78, 0x7A) else written
+
+
 def normalise_source(written: object) -> object:
     """A number as text, and a word or an address's scheme in lower case."""
     if type(written) not in (str, int):

@@ -7,6 +7,7 @@ and Hebrew, for which it needs the system's FriBiDi library.
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
@@ -33,15 +34,18 @@ def drawable(text: str) -> str:
 
 def is_simple(text: str, font: str = PLAIN) -> bool:
     """Whether this font alone sets the text, one letter after another from the left."""
-    return not needs_shaping(text) and all(_has_glyph(font, letter) for letter in text)
+    return not needs_shaping(text) and all(_covers(font, letter) for letter in text)
 
 
 def split_runs(text: str, font: str = PLAIN) -> list[tuple[str, str]]:
     """Splits drawable text into runs from left to right, each with the one font that sets it."""
     runs = []
     for run in _RUN.findall(text):
-        found = _find_font(run, font)
-        runs += [(run, found)] if found else [(letter, _find_font(letter, font) or font) for letter in run]
+        if found := _find_font(run, font):
+            runs.append((run, found))
+        else:
+            groups = groupby(run, lambda letter: _find_font(letter, font) or font)
+            runs += [("".join(letters), found) for found, letters in groups]
     return runs
 
 
@@ -75,17 +79,18 @@ def needs_shaping(text: str) -> bool:
     return any(unicodedata.bidirectional(each) in ("R", "AL") or unicodedata.category(each)[0] == "M" for each in text)
 
 
+def has_glyph(font: ImageFont.FreeTypeFont, letter: str) -> bool:
+    """Whether the font draws the letter, and not the box that it draws for what is no letter at all."""
+    return letter.isascii() or bytes(font.getmask(letter, "L")) != bytes(font.getmask("\U0010ffff", "L"))
+
+
 def _find_font(text: str, first: str) -> str | None:
-    return next((font for font in (first, *FALLBACKS) if all(_has_glyph(font, letter) for letter in text)), None)
+    return next((font for font in (first, *FALLBACKS) if all(_covers(font, letter) for letter in text)), None)
 
 
 @lru_cache(maxsize=4096)
-def _has_glyph(font: str, letter: str) -> bool:
-    """Whether the font draws the letter, and not the box that it draws for what is no letter at all."""
-    if letter.isascii() or letter in _JOINERS:
-        return True
-    draw = _load_font(font, 16, False).getmask
-    return bytes(draw(letter)) != bytes(draw("\U0010ffff"))
+def _covers(font: str, letter: str) -> bool:
+    return letter.isascii() or letter in _JOINERS or has_glyph(_load_font(font, 16, False), letter)
 
 
 @lru_cache(maxsize=48)

@@ -16,4 +16,4 @@ PRESETS = tuple(
     Preset("narrative", each.name, f"{each.A.army.name} v {each.B.army.name}", ready_battle(each, {}))
     for each in BATTLES
 )
-MENU = GameMenu("New narrative game", new_match)
+MENU = GameMenu("Narrative battle", new_match)

@@ -5,6 +5,7 @@ import pytest
 
 from companion.cli.settings import values
 from companion.games.teeny.presets import PRESETS
+from companion.panel import VERDICT_SECONDS
 from hardware.keypad import STUCK_SECONDS
 from tests.companion.cli.box import Box
 from tests.hardware.eyes import read_qr
@@ -19,7 +20,7 @@ def at_the_roll_off(box):
     for label in ("New Teeny match", "Type the stats", "1 a side"):
         box.choose(label)
     box.press("OK", "2", "5", "3", "4")
-    box.shows("Roll", "Red")
+    box.shows("Red rolls")
     return box
 
 
@@ -43,36 +44,36 @@ def test_the_press_that_wakes_the_oled_is_not_a_die(box):
     at_the_roll_off(box).skipped += box.settings.display.blank_seconds
     eventually(lambda: not box.glass.lit)
     box.press("6")
-    box.shows("Roll", "Red")
+    box.shows("Red rolls")
     box.press("2")
-    box.shows("Red 2")
+    box.shows("against ⚁")
 
 
 def test_two_buttons_at_once_are_no_die(box):
     at_the_roll_off(box).press_together("3", "4")
-    box.shows("Two buttons at once")
+    box.shows("Two buttons!")
     box.press("2")
-    box.shows("Red 2")
+    box.shows("against ⚁")
 
 
 def test_a_stuck_button_is_named_and_the_others_play_on(box):
     at_the_roll_off(box).pin("5").drive_low()
-    box.shows("Red 5")
+    box.shows("against ⚄")
     box.skipped += STUCK_SECONDS
     box.press("2")
     eventually(lambda: box.assembly.rig.health.troubles == {"buttons": "Button 5 is stuck down."})
     box.shows("Button 5 is stuck")
     box.skipped += STUCK_SECONDS
-    box.shows("Blue 2")
+    box.shows("Speed 5 Red")
 
 
 def test_while_the_doctor_tests_the_buttons_they_are_no_dice(box):
     at_the_roll_off(box).assembly.rig.borrow_buttons(60)
     box.press("6")
-    box.shows("That was 6")
+    box.shows("that was 6")
     box.skipped += 60
     box.press("2")
-    box.shows("Red 2")
+    box.shows("against ⚁")
 
 
 def test_play_goes_on_while_the_oled_is_unplugged(box):
@@ -81,7 +82,7 @@ def test_play_goes_on_while_the_oled_is_unplugged(box):
     eventually(lambda: "display" in box.assembly.rig.health.lost)
     box.glass.plugged = True
     box.skipped += 5
-    box.shows("Red 2")
+    box.shows("against ⚁")
 
 
 def test_buttons_that_cannot_be_had_at_boot_are_picked_up_later(tmp_path):
@@ -103,13 +104,14 @@ def test_six_buttons_and_the_other_chip_start_a_match(tmp_path):
             box.hold(digit)
         box.shows(PRESETS[1].name, "OK starts it")
         box.hold("6")
-        box.shows("Deploy")
+        box.shows("Red places")
 
 
 def test_after_a_restart_the_first_screen_is_the_match_mid_roll(tmp_path):
     with Box(tmp_path) as box:
         at_the_roll_off(box).press("2")
-        box.shows("Red 2")
+        box.skip(VERDICT_SECONDS)
+        box.shows("against ⚁")
         before = box.rows()
     assert not box.glass.lit
     with Box(tmp_path) as box:

@@ -65,6 +65,11 @@ def test_it_reads_the_same_however_it_was_saved(load, saved):
     assert load(saved(SAMPLE.read_text("utf-8"))) == load_settings(SAMPLE)
 
 
+@pytest.mark.parametrize(("printed", "meant"), [("0x78", 0x3C), ("0x7A", 0x3D), ("0x3D", 0x3D)])
+def test_the_address_on_the_back_of_an_oled_is_understood(load, printed, meant):
+    assert load(f"[display]\naddress = {printed}").display.address == meant
+
+
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
@@ -77,7 +82,7 @@ def test_it_reads_the_same_however_it_was_saved(load, saved):
         ("[page]\nport = [\n80,\n]", "line 2: port must be a whole number"),
         ("\npage = { port = 8.5 }", "line 2: port must be a whole number"),
         ("[buttons]\nOK = 29", "line 2: ok must be a GPIO (BCM) number from 0 to 27, not 29."),
-        ("[display]\naddress = 0x78", "line 2: address must be a 7-bit I2C address, usually 0x3C or 0x3D"),
+        ("[display]\naddress = 0x7F", "line 2: address must be a 7-bit I2C address, usually 0x3C or 0x3D"),
         ('[buzzer]\nkind = "\\u001b[2J"', 'line 2: kind must be "passive", "active" or "none", not "\\u001b[2J".'),
         ('[hotspot]\npassword = "secret"', "line 2: password must be 8 to 63 ASCII characters, in quotes."),
         ("[page]\nport = 80\nPORT = 81", "line 3: port is already set on line 2."),

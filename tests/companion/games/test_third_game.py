@@ -27,7 +27,7 @@ def test_it_is_started_and_played_on_the_oled():
         assert (player.screen.headline, player.screen.lines) == ("Ann rolls", ("6 to 2",))
         before = pages(player.screen)
         player.press("1", "UNDO", "4")
-        assert (player.screen.headline, player.screen.lines[0]) == ("Ann wins", "10 to 2")
+        assert (player.screen.headline, player.screen.lines) == ("Ann wins", ("Hold OK for the menu",))
         assert pages(player.screen) != before
         assert player.choose("Rematch").press("OK").screen.lines == ("0 to 0",)
 

@@ -12,7 +12,7 @@ from companion.games.teeny.rules.scenario import Scenario, Zones
 from companion.games.teeny.rules.setup import Solo
 from companion.games.teeny.scenarios import open_shelf, saved
 from companion.games.teeny.warbands import SavedWarband, Veteran, Warbands
-from companion.panel import MENU_SECONDS, TOAST_SECONDS
+from companion.panel import MENU_SECONDS, TOAST_SECONDS, VERDICT_SECONDS
 from companion.panel.notices import Hotspot, Invitation
 from hardware.health import DeviceError
 from tests.hardware.player import Player
@@ -56,7 +56,7 @@ def test_each_preset_can_be_started(player, preset):
 
 @pytest.mark.parametrize("battle", BATTLES, ids=lambda battle: battle.name)
 def test_each_ready_battle_can_be_started_conceded_and_fought_again(player, battle):
-    player.choose("New narrative game", battle.name).press("OK")
+    player.choose("Narrative battle", battle.name).press("OK")
     assert player.match.setup == battle.setup
     assert player.choose("End the match").press("OK", "OK").match.outline.winner == "B"
     assert player.choose("Rematch").press("OK").match.setup == battle.setup
@@ -199,15 +199,55 @@ def test_a_notice_stays_until_a_press_which_does_nothing_else(playing):
 def test_a_remark_keeps_the_headline_and_soon_goes(playing):
     before = playing.screen
     playing.panel.toast("The camera is back.")
-    assert playing.screen == Screen(before.headline, ("The camera is back.",))
+    assert playing.screen == Screen(before.headline, ("The camera is back.",), layout="play")
     playing.clock.seconds += TOAST_SECONDS
     assert playing.screen == before
 
 
 def test_a_remark_never_hides_what_a_phone_has_just_done(playing):
     playing.panel.toast("The camera is back.")
-    live = playing.table.submit(playing.table.snapshot.live.id, [Draw()])
-    assert playing.screen == Screen("A draw", (*live.screen.lines, "Hold OK for the menu"))
+    playing.table.submit(playing.table.snapshot.live.id, [Draw()])
+    assert (playing.screen.headline, playing.screen.lines) == ("A draw", ("Hold OK for the menu",))
+
+
+@pytest.fixture
+def battling(player):
+    player.table.start(BATTLES[0].record())
+    return player
+
+
+def test_a_verdict_fills_the_screen_for_a_moment(battling):
+    assert battling.press("3", "3").screen == Screen("TIE", ("Roll again",), layout="verdict", die=3)
+    battling.clock.seconds += VERDICT_SECONDS
+    assert battling.screen.layout == "play"
+
+
+def test_a_press_during_a_verdict_counts_at_once(battling):
+    assert battling.press("3", "3", "5").screen.lines[-1] == "to beat ⚄"
+
+
+def test_a_die_that_does_the_same_as_the_last_gets_its_own_verdict(battling):
+    assert battling.press("3", "3", "3", "3").screen.headline == "TIE"
+
+
+def test_a_verdict_that_undo_uncovers_is_not_shown_again(battling):
+    assert battling.press("3", "3", "5", "5", "UNDO", "UNDO").screen.layout == "play"
+
+
+def test_a_refusal_is_shown_for_a_moment_each_time(battling):
+    battling.press("6", "1")
+    for _ in range(2):
+        assert battling.press("4").screen.lines == ("No die is awaited",)
+        battling.clock.seconds += TOAST_SECONDS
+        assert battling.screen.lines == ("Move your units", "OK when done")
+
+
+def test_five_presses_of_special_switch_the_chip_at_the_welcome_and_in_the_menu_but_never_in_play(player):
+    assert player.press(*["SPECIAL"] * 4, "3", *["SPECIAL"] * 4).switches == 0
+    assert player.press("SPECIAL").switches == 1
+    player.table.start(PRESETS[0].record())
+    assert player.press(*["SPECIAL"] * 5).switches == 1
+    assert player.press("MENU", *["SPECIAL"] * 5).switches == 2
 
 
 def test_a_tap_on_a_phone_is_sounded_once(playing):

@@ -79,6 +79,14 @@ def test_what_is_not_there_cannot_be_tested(bench, table):
         assert [client.get(f"/doctor/findings?now={now}").status_code for now in ("nan", "inf", "x")] == [200] * 3
 
 
+def test_the_oleds_chip_is_switched_from_a_phone(bench, table):
+    with bench.doctor() as doctor:
+        client = client_for(table, page.blueprint(doctor))
+        assert b"driven as an SSD1306" in client.get("/doctor/findings").data
+        assert [client.post("/doctor/chip/sh1106").status_code for _ in range(2)] == [200, 200]
+        assert b"driven as an SH1106" in client.get("/doctor/findings").data
+
+
 def test_the_board_can_be_had_from_a_phone(table):
     client = client_for(table, page.blueprint(doctor=None))
     assert client.get("/doctor/board.pdf?a=green&b=white").data.startswith(b"%PDF")

@@ -7,7 +7,15 @@ import { COLOURS } from "../js/sides.js";
 import { testButtons } from "./buttons.js";
 
 const VERDICTS = { ok: ["Fine", "good"], note: ["Worth a look", "warn"], fault: ["Fault", "bad"] };
-const TESTS = { Buttons: ["Test the buttons", testButtons], Buzzer: ["Sound the buzzer", soundBuzzer] };
+const ACTIONS = {
+  Display: { "Drive it as an SSD1306": () => setChip("ssd1306"), "Drive it as an SH1106": () => setChip("sh1106") },
+  Buttons: { "Test the buttons": testButtons },
+  Buzzer: { "Sound the buzzer": soundBuzzer },
+};
+
+async function setChip(chip) {
+  if (await attempt(() => post(`/doctor/chip/${chip}`))) check();
+}
 
 async function soundBuzzer() {
   if (await attempt(() => post("/doctor/buzzer"))) toast("It should be playing four notes now.");
@@ -18,14 +26,13 @@ const withCode = (text) => text.split("`").map((piece, index) => (index % 2 ? h(
 
 function item({ part, verdict, found, remedy }) {
   const [word, tone] = VERDICTS[verdict];
-  const [label, onclick] = TESTS[part] ?? [];
   return h(
     "li",
     { class: "stack", "data-part": part },
     h("div", { class: "row spread" }, h("h2", {}, part), h("span", { class: `chit ${tone}` }, word)),
     h("p", {}, found),
     remedy && h("p", { class: verdict === "ok" ? "small muted" : `small notice ${tone}` }, withCode(remedy)),
-    label && h("button", { onclick }, label),
+    Object.entries(ACTIONS[part] ?? {}).map(([label, onclick]) => h("button", { onclick }, label)),
   );
 }
 

@@ -1,138 +1,143 @@
-"""The OLED's words: turn and phase, whose go it is, the die that is awaited, and both sides' tokens."""
+"""What the OLED says: who is up and the one thing that they are to do, with their tokens as pips."""
 
-from collections.abc import Iterator
+from functools import partial
 
-from companion.engine.prompt import Choice, Prompt
-from companion.engine.screen import COLUMNS, Screen, clipped
-from companion.engine.values import SIDES
+from companion.engine.match import Moment
+from companion.engine.prompt import Choice
+from companion.engine.screen import ROW_LETTERS, Pips, Screen, Verdict, die_face, needed_face
+from companion.engine.values import SIDES, Roll, Side, other
 from companion.games.narrative.flow import proposals
 from companion.games.narrative.flow.bases import TOO_MANY, FlowState
-from companion.games.narrative.flow.proposals import propose_moves
-from companion.games.narrative.flow.shortcuts import BattlePrompt, Lookahead, look_ahead
-from companion.games.narrative.rules import crunch, guide
-from companion.games.narrative.rules.log import verdict
+from companion.games.narrative.flow.shortcuts import BattlePrompt, look_ahead
+from companion.games.narrative.rules import events as did
+from companion.games.narrative.rules import guide
+from companion.games.narrative.rules.commands import Flaw
 from companion.games.narrative.rules.prompt import result
-from companion.games.narrative.rules.state import State
+from companion.games.narrative.rules.state import Outcome, Phase, State
+
+_TASKS: dict[Phase, str] = {
+    "movement": "Move your units",
+    "special": "Make attempts",
+    "battle": "Make attacks",
+    "environment": "Add Turf by phone",
+}
+_VERDICTS: dict[Outcome, str] = {
+    "miss": "MISS",
+    "defend": "DEFEND",
+    "injure": "INJURED",
+    "maim": "MAIMED",
+    "kill": "DEAD",
+    "fail": "FAILS",
+    "plus-one": "FAILS",
+    "success": "WORKS",
+}
 
 
-def screen(flow_state: FlowState, state: State) -> Screen:
+def screen(flow_state: FlowState, now: Moment) -> Screen:
+    state: State = now.state
+    in_play = partial(Screen, layout="play", verdict=_verdict(now))
     if state.winner:
-        return Screen(
-            result(state), (f"Turn {state.turn}", "UNDO if that is not how it ended."), won=state.winner in SIDES
-        )
+        return in_play(result(state), (f"In turn {state.turn}",), won=state.winner in SIDES)
     offered = proposals.flow_prompt(flow_state, state)
-    if state.stage:
-        lines = (
-            (flow_state.note,)
-            if flow_state.note
-            else _selected(flow_state, state, offered) or ("Use a phone. OK: next",)
-        )
-        return Screen("Set-up", (guide.TITLES[state.stage], *lines))
-    ahead = look_ahead(state)
-    headline = f"Turn {state.turn}" if state.free else f"T{ahead.state.turn} {ahead.state.phase.capitalize()}"
-    if flow_state.note:
-        chores = (flow_state.note,) if flow_state.note == TOO_MANY else ()
-        return Screen(headline, (flow_state.note, _whose(state, offered), _tokens(state)), chores=chores)
-    return Screen(headline, (*_lines(flow_state, state, ahead, offered), _tokens(state)))
-
-
-def _lines(flow_state: FlowState, state: State, ahead: Lookahead, offered: BattlePrompt) -> Iterator[str]:
-    if state.free:
-        yield from ("Free tracker", "OK: next turn")
-    elif selected := _selected(flow_state, state, offered):
-        yield from (_whose(state, offered), *selected)
-    else:
-        yield from _die(state, ahead, offered) if offered.die else _awaited(flow_state, state, offered)
-        if special := proposals.special_choice(offered):
-            yield clipped(f"SPECIAL: {special.label}")
-
-
-def _die(state: State, ahead: Lookahead, offered: Prompt) -> Iterator[str]:
-    """The lines for the awaited die. The last result stays above a die that is offered straight after it."""
-    assert offered.die
-    last, state = _last_result(state), ahead.declared or ahead.state
-    who = clipped(state.name(offered.die.side), 12)
-    yield from last
-    if not (trial := state.trial):
-        if state.gambit_die:
-            yield from (f"{clipped(state.name('A'), 12)} rolled {state.gambit_die}", f"{who}: roll")
-        else:
-            yield from (f"{who}: roll, or", "NEXT to declare")
-        return
-    aim = _unit(state, trial.target) if trial.kind == "attack" else clipped(trial.action, 11)
-    total = crunch.total(crunch.modifiers(state, trial))
-    if not last:
-        yield f"{who}: roll, or NEXT" if ahead.suggestion else f"{who}: roll"
-    if trial.kind == "attempt" and trial.target != trial.unit:
-        aim += f" on {_unit(state, trial.target)}"
-    yield f"{'Roll: ' if last else ''}{_unit(state, trial.unit)} {'v' if trial.kind == 'resist' else '→'} {aim}"
-    sums = [f"die {crunch.signed(total)}" if total else "", f"needs {offered.die.needs}" if offered.die.needs else ""]
-    if any(sums):
-        yield ", ".join(filter(None, sums)).capitalize()
-    if held := state.counters_on(state.units[trial.unit]):
-        yield clipped(", ".join(counter.label(number) for counter, number in held))
-
-
-def _last_result(state: State) -> tuple[str, ...]:
-    if not (last := state.result):
-        return ()
-    shown = "Boon" if last.boon else str(last.value)
-    working = shown if last.value == last.modified else f"{shown}→{last.modified}"
-    return (f"{_unit(state, last.trial.unit)} {working}: {verdict(last.trial, last.outcome)}",)
-
-
-def _awaited(flow_state: FlowState, state: State, offered: BattlePrompt) -> Iterator[str]:
-    found = propose_moves(flow_state, state)
-    yield _whose(state, offered)
-    yield from _last_result(state)
-    if state.questions:
-        question = state.questions[0]
-        yield f"NEXT: {question.kind}, {_unit(state, question.unit)}"
-    elif state.hazards:
-        hazard = state.hazards[0]
-        yield f"Roll: {_unit(state, hazard.unit)} v {clipped(hazard.trait.name, 16)}"
-    elif found.strays:
-        yield [*found.strays.values()][-1]
-    elif found.moves:
-        move = found.commands[-1]
-        yield f"{_unit(state, move.unit)} → {clipped(move.to, 11)}"
-        yield "NEXT: not it  OK: done" if found.others else "OK: done"
-    else:
-        yield "NEXT: pick  OK: done" if proposals.next_cycle(offered) else "OK: done"
-
-
-def _selected(flow_state: FlowState, state: State, offered: BattlePrompt) -> tuple[str, ...]:
-    if not (choice := proposals.selected_choice(flow_state, offered)):
-        return ()
-    how = "Roll it, or NEXT" if choice.kind in proposals.LEAD_TO_A_DIE else "OK: yes  NEXT: no"
-    return f"{clipped(_choice_label(state, choice), 2 * COLUMNS - 4)}?", how
-
-
-def _choice_label(state: State, choice: Choice) -> str:
-    if choice.kind == "adjust":
-        return f"{choice.label} {choice.target or 'to the die'}"
-    if choice.kind == "shove":
-        return f"Shove {_unit(state, state.questions[0].unit)}: {choice.label}"
-    if choice.kind == "pair-off":
-        return f"Melee: {choice.note}"
-    if choice.kind == "slow" or not choice.piece:
-        return choice.label
-    aimed = choice.kind == "special" and choice.target and f" on {_unit(state, choice.target)}"
-    return f"{_unit(state, choice.piece)}: {choice.label}{aimed or ''}"
-
-
-def _whose(state: State, offered: Prompt) -> str:
-    return f"{clipped(state.name(offered.side), 14)} to act" if offered.side else "Either side"
-
-
-def _tokens(state: State) -> str:
-    """Both sides' tokens in one row of the larger type, with the names cut short if need be."""
-    rows = (
-        "Tokens " + " ".join(f"{state.name(side)[:most].strip()} {state.tokens(side)}" for side in SIDES)
-        for most in (8, 5, 4)
+    side = _find_side(flow_state, state, offered)
+    headline, *lines = _words(flow_state, state, offered, side)
+    return in_play(
+        headline,
+        tuple(lines),
+        chores=(TOO_MANY,) if flow_state.note == TOO_MANY else (),
+        remark=flow_state.note.removesuffix("."),
+        pips=Pips(state.tokens(side)) if side else None,
     )
-    return next((row for row in rows if len(row) <= COLUMNS), f"Tokens {state.tokens('A')} v {state.tokens('B')}")
 
 
-def _unit(state: State, unit: str) -> str:
-    return clipped(state.units[unit].name, 12)
+def _find_side(flow_state: FlowState, state: State, offered: BattlePrompt) -> Side | None:
+    """The side that is up, or its opponent while the screen offers that side a Flaw."""
+    special = proposals.special_choice(offered)
+    if special and special.kind == "flaw" and state.result and flow_state.selected is None and not state.questions:
+        return other(state.units[state.result.trial.unit].side)
+    return offered.side
+
+
+def _words(flow_state: FlowState, state: State, offered: BattlePrompt, side: Side | None) -> tuple[str, ...]:
+    """The headline, and then the lines."""
+    ahead = look_ahead(state)
+    whose = state.name(side) if side else f"Turn {ahead.state.turn}"
+    if state.free and not state.stage:
+        return f"Turn {state.turn}", "Press OK for the next turn"
+    if choice := proposals.selected_choice(flow_state, offered):
+        headline, question = _offer(state, choice, "Set-up" if state.stage else whose)
+        how = "Roll it, or NEXT" if choice.kind in proposals.LEAD_TO_A_DIE else "OK, or NEXT"
+        return (headline, question, how) if len(question) <= ROW_LETTERS else (headline, question)
+    if state.stage:
+        return guide.TITLES[state.stage], "Use a phone,", "then press OK"
+    if offered.die:
+        return _die(ahead.declared or ahead.state, offered)
+    return whose, *_awaited(flow_state, state, offered)
+
+
+def _die(state: State, offered: BattlePrompt) -> tuple[str, str, str]:
+    assert offered.die
+    if not (trial := state.trial):
+        goal = f"to beat {die_face(state.gambit_die)}" if state.gambit_die else "to go first"
+        return f"Turn {state.turn}", f"{state.name(offered.die.side)} rolls", goal
+    roller, target = state.units[trial.unit].name, state.units[trial.target].name
+    needs = needed_face(offered.die.needs) if offered.die.needs else ""
+    instruction = f"{needs or 'Roll'} or SPECIAL" if proposals.special_choice(offered) else f"Roll {needs or 'a die'}"
+    if trial.kind == "attack":
+        return roller, f"attacks {target}", instruction
+    if trial.kind == "resist":
+        return roller, f"resists {trial.action}", instruction
+    return roller, trial.action, instruction if trial.target == trial.unit else f"on {target} {needs}".rstrip()
+
+
+def _awaited(flow_state: FlowState, state: State, offered: BattlePrompt) -> tuple[str, ...]:
+    found, special = proposals.propose_moves(flow_state, state), proposals.special_choice(offered)
+    if state.questions:
+        unit = state.units[state.questions[0].unit].name
+        return f"Shove {unit}" if state.waiting == "shove" else f"{unit} forfeits", "NEXT to choose"
+    if special and special.kind == "flaw":
+        return "SPECIAL: Flaw it", "NEXT: play on" if proposals.next_cycle(offered) else "OK: play on"
+    if state.hazards:
+        hazard = state.hazards[0]
+        return f"Roll for {state.units[hazard.unit].name}", hazard.trait.name
+    if found.strays:
+        return ([*found.strays.values()][-1],)
+    if found.moves:
+        move = found.commands[-1]
+        return f"{state.units[move.unit].name} moves", f"to {move.to}"
+    return _TASKS.get(offered.phase, "Who goes first?"), "OK when done"
+
+
+def _offer(state: State, choice: Choice, whose: str) -> tuple[str, str]:
+    """The choice that NEXT has come to, as a question."""
+    if choice.kind == "adjust":
+        return whose, f"{choice.label} {f'for {choice.target}' if choice.target else 'to the die'}?"
+    if choice.kind == "shove":
+        return f"Shove {state.units[state.questions[0].unit].name}", f"{choice.label}?"
+    if choice.kind == "slow" or not choice.piece:
+        return whose, f"{choice.label}?"
+    aimed = f" on {state.units[choice.target].name}" if choice.kind == "special" and choice.target else ""
+    return state.units[choice.piece].name, f"{choice.label}{aimed}?"
+
+
+def _verdict(now: Moment) -> Verdict | None:
+    """What the last command did, if it was a die or a token that stood for one."""
+    if not (now.entry and now.earlier):
+        return None
+    before: State = now.earlier.state
+    command, events = now.entry.command, now.entry.events
+    verdict = partial(Verdict, die=command.value if isinstance(command, Roll) else None, key=str(now.revision))
+    if isinstance(command, Flaw) and before.result:
+        return verdict("FLAWED", before.units[before.result.trial.unit].name)
+    if isinstance(command, Roll) and before.gambit_die:
+        if command.value == before.gambit_die:
+            return verdict("TIE", "Roll again")
+        return verdict("FIRST", before.name("B" if command.value > before.gambit_die else "A"))
+    outcome = next((event.outcome for event in events if isinstance(event, did.Rolled)), None)
+    if not (outcome and (trial := before.trial)):
+        return None
+    if did.ChitChanged(trial.target, "dead", 1) in events:
+        outcome = "kill"
+    whom = before.units[trial.target if outcome in ("injure", "maim", "kill") else trial.unit].name
+    word = "RESISTS" if (trial.kind, outcome) == ("resist", "success") else _VERDICTS[outcome]
+    return verdict(word, "+1 next time" if outcome == "plus-one" else whom)

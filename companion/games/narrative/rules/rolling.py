@@ -46,7 +46,7 @@ def flaw(state: State, command: Flaw, agreed: bool = False) -> Decision:
     """Spends a token to turn a rolled success into a plain failure, judged as things stood when the die fell."""
     result = state.result
     if not result or result.outcome not in crunch.SUCCESSES:
-        return Refusal("A Flaw can only be the very next thing after a successful die.")
+        return Refusal("A Flaw must come just after a successful die.")
     if result.boon and not agreed:
         return Refusal("A Boon cannot be Flawed.")
     before, trial = result.before, result.trial

@@ -91,7 +91,7 @@ def offer_catch_up(story: Story, seen: Observation) -> Iterator[Choice]:
     else:
         for mini in [*play.turn_order(state), None]:
             if (commands := _hand_the_go_to(matched.position, mini)) is not None and (done or commands):
-                label = f"{words.name_in_full(mini)} {mini.stats}" if mini else "Roll-off"
+                label = f"{words.name_mini(mini)}, Speed {mini.speed}" if mini else "Roll-off"
                 yield Choice("catch-up", label, (*done, *commands), target=mini.id if mini else None)
     if seen.alike and (swap := _swap_sides(story)):
         yield Choice("catch-up", "Swap the sides", (swap,))

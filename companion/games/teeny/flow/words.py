@@ -1,13 +1,11 @@
 """How the OLED and the phone name players, minis and the solo opponent's plan."""
 
 from companion.engine.prompt import brief
-from companion.engine.screen import clipped
 from companion.engine.squares import distance
 from companion.engine.values import SIDES, Side, other
 from companion.games.teeny.flow.activation import AiPlan
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules import activations
-from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import Stand
 from companion.games.teeny.rules.state import Mini, State
 
@@ -22,39 +20,29 @@ def name_player(state: State, side: Side) -> str:
     return names[side] if names["A"] != names["B"] else state.setup.colour(side)[:MAX_NAME_LETTERS].capitalize()
 
 
-def name_mini(state: State, mini: Mini) -> str:
-    """`Grik`; or the number on its base, `#2`, since "Red 2" beside "Red 5: hit" would read as a die."""
-    number = state.setup.ids(mini.side).index(mini.id)
-    recruits = state.setup.warband(mini.side).minis
-    return name_in_full(mini) if recruits and (recruits[number].name or "").strip() else f"#{number + 1}"
-
-
-def name_in_full(mini: Mini) -> str:
+def name_mini(mini: Mini) -> str:
     """`Grik` or `Red 2`. A long name keeps its last letter, which may be all that tells it from a namesake."""
     name = mini.name
     return name if len(name) <= MAX_MINI_LETTERS else f"{name[: MAX_MINI_LETTERS - 2]}…{name[-1]}"
 
 
-def label_mini(state: State, mini: Mini) -> str:
-    """`Grik A2 S4`, or `#2 A2 S4`."""
-    return f"{name_mini(state, mini)} {mini.stats}"
-
-
-def name_figure(story: Story, mini: Mini, in_full: bool = False) -> str:
+def name_figure(story: Story, mini: Mini) -> str:
     """A figure on the board by its name, if the table is sure of that, and otherwise by its square."""
     if mini.id in story.context.nameless:
         return dict(story.misplaced).get(mini.id) or story.square_of(mini) or "a mini"
-    return name_in_full(mini) if in_full else name_mini(story.state, mini)
+    return name_mini(mini)
 
 
-def label_figure(story: Story, mini: Mini) -> str:
-    """`Grik A2 S4`; or `The mini on c4`, if the table is not sure that it is Grik."""
-    is_sure = mini.id not in story.context.nameless
-    return label_mini(story.state, mini) if is_sure else f"The mini on {name_figure(story, mini)}"
+def has_own_name(story: Story, mini: Mini) -> bool:
+    """Whether the players named this figure, and so know it by that name."""
+    setup = story.state.setup
+    recruits = setup.warband(mini.side).minis
+    given = recruits and recruits[setup.ids(mini.side).index(mini.id)].name
+    return bool(given and given.strip()) and mini.id not in story.context.nameless
 
 
 def describe_move(story: Story, plan: AiPlan, to: str) -> str:
-    """`to d4`. With no camera it goes by its target, or else by the nearest enemy: `towards #2`, `away from #2`."""
+    """`to d4`. With no camera it goes by its target, or else by the nearest enemy: `towards Ash`, `away from Ash`."""
     if not story.context.unseen:
         return f"to {to}"
     state, target = story.state, plan.strike and plan.strike.target
@@ -62,7 +50,7 @@ def describe_move(story: Story, plan: AiPlan, to: str) -> str:
     enemies = [state.minis[target]] if target else state.on_board(other(mini.side))
     enemy = min(enemies, key=lambda enemy: distance(to, enemy.square))
     retreats = distance(to, enemy.square) > distance(mini.square, enemy.square)
-    return f"{'away from' if retreats else 'towards'} {name_mini(state, enemy)}"
+    return f"{'away from' if retreats else 'towards'} {name_mini(enemy)}"
 
 
 def describe_plan(story: Story, plan: AiPlan) -> str:
@@ -88,8 +76,3 @@ def describe_plan(story: Story, plan: AiPlan) -> str:
             verb[kind].format(whom) if kind in verb else f"uses {brief(activations.strike_name(kind))} on{whom}"
         )
     return f"{name(mini.id)} {' and '.join(deeds) or ('is done' if story.state.active else 'passes')}."
-
-
-def name_strike(kind: StrikeKind) -> str:
-    """In a word that leaves room on its row for a target and a number."""
-    return "Down" if kind == "knockdown" else clipped(activations.strike_name(kind), MAX_MINI_LETTERS)

@@ -38,6 +38,11 @@ class Players:
         return " | ".join((self.live.screen.headline, *self.live.screen.lines))
 
     @property
+    def verdict(self):
+        verdict = self.live.screen.verdict
+        return verdict.word, verdict.die, verdict.detail
+
+    @property
     def proposed(self):
         return [(move.unit, move.to) for move in self.live.prompt.pending]
 
@@ -83,9 +88,10 @@ def watched(path=None, **given):
 
 def test_digits_answer_the_die_ok_is_done_and_undo_undoes():
     players = Players(record(tokens=(2, 0)))
-    assert players.screen == "T1 Gambit | Watch: roll, or | NEXT to declare | Tokens Watch 2 Cult 0"
-    assert players.press("3").screen == "T1 Gambit | Watch rolled 3 | Cult: roll | Tokens Watch 2 Cult 0"
-    assert players.press("5").screen.startswith("T1 Movement | Cult to act")
+    assert players.screen == "Turn 1 | Watch rolls | to go first"
+    assert players.press("3").screen == "Turn 1 | Cult rolls | to beat ⚂"
+    assert players.press("5").screen == "Cult | Move your units | OK when done"
+    assert players.verdict == ("FIRST", 5, "Cult")
     assert (players.press("OK").state.side, players.table.snapshot.cue) == ("A", "turn")
     assert players.press("UNDO UNDO").state.gambit_die == 3
 
@@ -100,40 +106,34 @@ def test_a_die_that_the_camera_reads_answers_the_die_and_a_digit_corrects_it():
 
 def test_a_refused_press_buzzes_and_says_why():
     players = Players(record()).press("6 1 4")
-    assert (players.table.snapshot.cue, players.live.screen.lines[0]) == ("refused", "No die is awaited.")
-    assert "No die" not in players.press("OK").screen
+    assert (players.table.snapshot.cue, players.live.screen.remark) == ("refused", "No die is awaited")
+    assert not players.press("OK").live.screen.remark
 
 
 def test_special_spends_a_token_on_the_boon_or_the_flaw_on_offer():
     players = Players(record(tokens=(1, 1), Ash=[BOON, FLAW, crunch("reach"), crunch("attack", -1)]))
     players.press("6 1 OK OK").tap("done").tap("done").tap("attack", unit="Ash", target="Bo")
-    assert players.screen == (
-        "T1 Battle | Watch: roll | Ash → Bo | Die −1, needs 4+ | SPECIAL: Boon: Oath | Tokens Watch 1 Cult 1"
-    )
-    assert "Ash Boon→5: Maim" in players.press("SPECIAL").screen
+    assert (players.screen, players.live.screen.pips.kept) == ("Ash | attacks Bo | ⚃+ or SPECIAL", 1)
+    assert players.press("SPECIAL").verdict == ("MAIMED", None, "Bo")
     assert players.press("SPECIAL").table.snapshot.cue == "refused"
-    assert (
-        "Ash 6→5: Maim | OK: done | SPECIAL: Flaw: Vain"
-        in players.press("UNDO UNDO").tap("attack", unit="Ash", target="Bo").press("6").screen
-    )
+    players.press("UNDO UNDO").tap("attack", unit="Ash", target="Bo").press("6")
+    assert (players.verdict, players.screen) == (("MAIMED", 6, "Bo"), "Cult | SPECIAL: Flaw it | OK: play on")
     assert (players.press("SPECIAL").state.units["Bo"].maimed, players.state.tokens("B")) == (False, 0)
 
 
 def test_next_goes_through_the_choices_and_a_die_declares_the_one_selected():
     players = Players(record(Ash=[crunch("reach")])).press("6 1 OK OK NEXT NEXT")
-    assert "Ash: Attack Bex? | Roll it" in players.screen
+    assert players.screen == "Ash | Attack Bex? | Roll it, or NEXT"
     assert players.press("6").state.units["Bex"].dead
     assert "Attack Bex?" in players.press("UNDO").screen
-    assert "Watch: roll, or NEXT | Ash → Bo" in players.press("NEXT").screen
+    assert players.press("NEXT").screen == "Ash | attacks Bo | Roll ⚂+"
 
 
-def test_a_digit_rolls_the_suggested_attack_and_the_next_is_shown_under_its_result():
+def test_a_digit_rolls_the_suggested_attack_and_the_next_is_shown_after_its_verdict():
     players = Players(record(A=[crunch("reach")])).tap("define", counter={"name": "Pinned", "by": -1, "stacks": False})
     players.tap("tally", unit="Asp", counter="Pinned").press("6 1 OK OK 3")
-    assert players.screen == (
-        "T1 Battle | Ash 3: Injure | Roll: Asp → Bo | Die −1, needs 4+ | Pinned | Tokens Watch 0 Cult 0"
-    )
-    assert players.press("6").screen.startswith("T2 Gambit | Asp 6→5: Maim | Watch: roll, or")
+    assert (players.verdict, players.screen) == (("INJURED", 3, "Bo"), "Asp | attacks Bo | Roll ⚃+")
+    assert (players.press("6").verdict, players.screen) == (("MAIMED", 6, "Bo"), "Turn 2 | Watch rolls | to go first")
     assert (players.press("2 4").state.turn, players.state.side) == (2, "B")
 
 
@@ -145,7 +145,7 @@ def test_special_pays_for_the_boon_of_the_attack_that_next_has_picked():
 def test_hazards_take_only_their_dice_and_a_forfeit_is_picked_with_next():
     players = Players(record(A=[hazard("injury", resist=True), ability("dead", -1)], Bo=[BOON]))
     players.tap("correct", unit="Bo", chit="dead", by=1).press("6 1 OK OK")
-    assert "Watch: roll, or NEXT | Ash v injury" in players.screen
+    assert "Ash | resists injury" in players.screen
     assert [unit.injury for unit in players.press("1 6").state.army("A")] == [1, 0]
     players.tap("special", unit="Asp", trait="dead", target="Bo").press("6 NEXT OK")
     assert players.state.units["Bo"].traits == ()
@@ -154,7 +154,7 @@ def test_hazards_take_only_their_dice_and_a_forfeit_is_picked_with_next():
 def test_a_carried_base_proposes_a_move_that_ok_carries_out():
     players = watched().carry("a1 c3")
     assert (players.proposed, players.state.journeys) == ([("Ash", "gate")], ())
-    assert "Ash → gate" in players.screen
+    assert "Ash moves | to gate" in players.screen
     assert (players.press("OK").state.units["Ash"].area, players.proposed) == ("gate", [])
 
 
@@ -205,7 +205,7 @@ def test_two_bases_under_one_hand_are_followed_only_if_one_story_fits():
     assert sorted(to for _, to in watched().carry("a1 a3", "b1 b5").proposed) == ["crypt", "gate"]
     players = watched(areas=[*BANDS[:2], {"id": "crypt", "squares": ["a5"]}, {"id": "well", "squares": ["f5"]}])
     players.carry("a1 a3").press("OK OK 6 1").carry("a3 a5", "b1 f5")
-    assert (players.proposed, "Several bases moved" in players.screen) == ([], True)
+    assert (players.proposed, "Several bases moved" in players.live.screen.remark) == ([], True)
 
 
 def test_a_base_moved_too_early_is_asked_back_and_counts_once_its_side_is_up():
@@ -266,7 +266,7 @@ def test_a_ready_battle_can_be_played_by_buttons_alone(preset):
     lot, players = random.Random(1), Players(preset.record())
     for _ in range(300):
         players.press(lot.choice([*BUTTONS, "NEXT", "NEXT", "OK", "OK", "OK"]))
-        assert len(players.live.screen.headline) <= 18
+        assert 1 <= len(players.live.screen.lines) <= 2
     assert players.state.turn > 2
 
 

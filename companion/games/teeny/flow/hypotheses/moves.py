@@ -72,7 +72,7 @@ def move_out_of_step(story: Story, clues: Clues) -> Hypotheses:
     if story.implied or story.state.step is None or story.state.winner:
         return
     for figure in story.minis(clues.changes.gone):
-        if figure.id != (story.intent.mini or (story.state.active and story.state.active.mini)):
+        if figure.at and figure.id != (story.intent.mini or (story.state.active and story.state.active.mini)):
             for chance, alike in names.by_speed(story, figure).values():
                 for way_cost, square in _find_ways(story, clues, figure):
                     moved = partial(_move_given_the_go, story, clues, figure, alike, square)

@@ -39,6 +39,24 @@ class Players:
         return [screen.headline, *screen.lines]
 
     @property
+    def remark(self):
+        return self.referee.screen().remark
+
+    @property
+    def verdict(self):
+        verdict = self.referee.screen().verdict
+        return verdict and (verdict.word, verdict.die, verdict.detail)
+
+    @property
+    def chores(self):
+        return self.referee.screen().chores
+
+    @property
+    def pips(self):
+        pips = self.referee.screen().pips
+        return pips.kept, pips.spending
+
+    @property
     def map(self):
         return self.referee.screen().map
 

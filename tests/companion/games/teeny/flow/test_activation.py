@@ -12,7 +12,8 @@ FLOORED = DUEL.replace(". A B", ". a B")
 
 
 def test_the_screen_says_whose_step_it_is_and_what_the_die_needs():
-    assert table(DUEL, "c4").screen == ["Speed 3 Red", "#1 or NEXT", "Hits on 3+", "Specials 2, foe 2"]
+    assert table(DUEL, "c4").screen == ["Speed 3 Red", "Red 1 or Red 2", "Move or attack"]
+    assert (table(DUEL, "c4").pips, table(DUEL, "c4").map) == ((2, 0), None)
 
 
 def test_next_cycles_the_minis_that_may_act_and_moving_one_selects_it():
@@ -29,7 +30,7 @@ def test_a_move_is_provisional_and_only_where_it_ends_counts():
 
 def test_squares_beyond_the_allowance_are_dashes_and_are_shown_before_the_die():
     players = table(DUEL, "c4").move("c4-c2")
-    assert players.screen[2] == "Hits on 3+, 1 Dash"
+    assert (players.screen[2], players.pips[1]) == ("Hits on ⚂+", 1)
     assert players.press(1).record == ["move c4 c3", "dash c4 c2", "attack c4 d4", "roll 1"]
 
 
@@ -45,25 +46,33 @@ def test_a_mini_that_is_down_stands_up_with_its_activation_and_has_one_square_le
 
 def test_special_cycles_focus_knockdown_and_neither_skipping_what_is_not_legal():
     players = table(DUEL, "c4")
-    assert [players.press("SPECIAL").screen[2] for _ in range(3)] == ["Focus on 2+", "Down #2: 4+", "Hits on 3+"]
-    assert table(DUEL, "c4", c4=stats(attack=1)).press("SPECIAL").screen[2] == "Down #2: 4+"
+    assert [players.press("SPECIAL").screen[1:] for _ in range(3)] == [
+        ["Red 1", "Focus: ⚁+"],
+        ["Knockdown", "Blue 2: ⚃+"],
+        ["Red 1", "Hits on ⚂+"],
+    ]
+    assert table(DUEL, "c4", c4=stats(attack=1)).press("SPECIAL").screen[1] == "Knockdown"
     assert table(DUEL, "c4", specials=(0, 0)).press("SPECIAL").cue == "refused"
 
 
 def test_a_special_that_a_move_makes_illegal_is_dropped():
-    assert table(DUEL, "c4").press("SPECIAL", "SPECIAL").move("c4-b4").screen[2] == "Hits on 3+"
+    assert table(DUEL, "c4").press("SPECIAL", "SPECIAL").move("c4-b4").screen[2] == "Hits on ⚂+"
 
 
 def test_the_house_rule_of_one_dash_holds_at_the_table():
     players = table(DUEL, "c4", specials=(6, 6), switches={"dash": "once"})
-    assert players.move("c4-c5").press("SPECIAL").screen[2] == "Down #2: 4+"
-    assert table(DUEL, "a1", specials=(6, 6), switches={"dash": "once"}).move("a1-e1").screen[1] == "#2 went too far"
+    assert players.move("c4-c5").press("SPECIAL").screen[1] == "Knockdown"
+    assert table(DUEL, "a1", specials=(6, 6), switches={"dash": "once"}).move("a1-e1").remark == "Red 2 went too far"
 
 
 def test_every_die_is_echoed_with_its_owner_and_verdict():
     players = table(DUEL, "c4").press(3)
-    assert players.screen == ["Speed 3 Red", "Red 3: hit", "#2 A2 S3", "Blue: save 4+", "Specials 2, foe 2"]
-    assert (players.press(2).screen[:2], players.cue) == (["Speed 3 Blue", "Blue 2: #2 slain"], "turn")
+    assert (players.verdict, players.screen) == (("HIT", 3, "Red 1"), ["Speed 3 Red", "Save Blue 2", "Roll ⚃+"])
+    assert (players.press(2).verdict, players.screen[0], players.cue) == (
+        ("SLAIN", 2, "Blue 2"),
+        "Speed 3 Blue",
+        "turn",
+    )
 
 
 def test_a_digit_that_the_selected_mini_cannot_use_is_the_next_minis():
@@ -130,7 +139,7 @@ def test_a_team_mate_is_chosen_instead_by_putting_the_first_mini_back():
 
 def test_passing_takes_ok_twice():
     players = table(DUEL, "c4").press("OK")
-    assert (players.record, players.screen[2]) == ([], "Pass? OK again")
+    assert (players.record, players.screen[2]) == ([], "OK to pass")
     assert players.press("OK").record == ["end c4"]
 
 
@@ -146,8 +155,8 @@ def test_an_ok_from_habit_after_a_strike_passes_nobody():
 
 def test_the_second_of_two_saves_is_asked_for_again():
     players = table(DUEL.replace("A B", "A b"), "c4").press(6)
-    assert "Blue: save 4+ twice" in players.screen
-    assert "Blue: save 4+ again" in players.press(4).screen
+    assert "⚃+ twice" in players.screen
+    assert "⚃+ again" in players.press(4).screen
 
 
 def test_the_map_marks_the_mini_that_is_up_where_it_now_stands_and_its_target():

@@ -6,10 +6,10 @@ PAIR = [(1, 6), (4, 2)]
 
 def test_whichever_colour_lands_first_is_first_and_each_base_is_the_next_mini():
     players = empty_table(PAIR, PAIR).put(c5="B")
-    assert players.screen == ["Place: Red", "Red: #1 A1 S6", "or any other"]
+    assert players.screen == ["Red places", "Red 1 or any", "Attack 1, Speed 6"]
     players.put(a1="A").put(d5="B").put(b1="A")
     assert players.record == ["place B1 c5", "place A1 a1", "place B2 d5", "place A2 b1"]
-    assert players.screen[0] == "Roll: Red"
+    assert players.screen == ["Turn 1", "Red rolls", "for specials"]
 
 
 def test_next_picks_another_mini():
@@ -80,7 +80,7 @@ def test_minis_left_from_the_last_match_are_not_placements():
 
 def test_with_no_warband_two_digits_give_attack_and_speed():
     players = empty_table(1, 1).put(a1="A")
-    assert players.screen[1:] == ["a1: Attack? 1-5"]
+    assert (players.screen[1:], players.map.up) == (["Its Attack?", "Press 1 to 5"], "a1")
     assert players.press(6).cue == players.press(2, 1).cue == "refused"
     assert players.press(4).record == ["place A1 a1 2 4"]
 
@@ -104,5 +104,5 @@ def test_a_base_taken_back_before_its_stats_are_typed_is_forgotten():
 def test_an_undone_placement_is_not_read_again():
     players = empty_table(PAIR, PAIR).put(c5="B").press("UNDO").wait(5)
     assert players.record == []
-    assert "Lift Blue 1" in players.screen
+    assert "Lift Blue 1" in players.chores
     assert players.move("c5-d5").record == ["place B1 d5"]

@@ -41,8 +41,8 @@ def test_a_die_that_nobody_could_strike_with_is_the_roll_off():
 
 def test_a_die_one_short_says_so_and_was_focus_if_the_enemy_then_falls():
     players = table(DUEL, "c4", d4=stats(1), f6=stats(1)).press(2)
-    assert players.screen[1:3] == ["Red 2: miss", "(a hit with Focus)"]
-    assert players.press(1).screen[1] == "So that was Focus"
+    assert players.verdict == ("MISS", 2, "unless Focus")
+    assert players.press(1).remark == "So that was Focus"
     assert players.lift("d4").record == ["attack c4 d4 focus", "roll 2", "roll 1"]
 
 
@@ -89,7 +89,7 @@ def test_a_square_that_flickers_changes_nothing():
 
 def test_a_board_that_is_turned_is_followed():
     players = table(CROWD, "c4").move("c4-d3", "d5-c2", "e3-b4", "a1-f6")
-    assert (players.record, players.screen[1]) == ([], "The board was turned")
+    assert (players.record, players.remark) == ([], "The board was turned")
     assert players.move("d3-d2").press("OK").record == ["move c4 c5", "end c4"]
 
 
@@ -101,6 +101,6 @@ def test_what_a_button_or_a_phone_has_stated_is_never_revised():
 
 
 def test_catching_up_takes_the_board_as_it_stands_and_asks_only_whose_go_it_is():
-    players = ladder().move("a1-a3", "b1-d1", "f6-f1").catch_up("Blue 1 A1 S2")
+    players = ladder().move("a1-a3", "b1-d1", "f6-f1").catch_up("Blue 1, Speed 2")
     assert {mini.at: mini.side for mini in players.state.minis.values()} == players.board
     assert (players.screen[0], players.referee.screen().chores) == ("Speed 2 Blue", ())

@@ -13,9 +13,9 @@ PAIR = [(1, 5), (1, 4)]
 
 def test_with_no_camera_the_buttons_alone_take_a_match_to_its_winner():
     players = empty_table(PAIR, PAIR, camera=False).press("OK", "OK", "OK", "OK", 1, 2)
-    assert players.screen[:3] == ["Speed 5 Red", "Blue 2: 2 specials", "#1 A1 S5"]
+    assert (players.verdict, players.screen) == (("SPECIALS", 2, "Blue"), ["Speed 5 Red", "Red 1", "Hits on ⚁+"])
     players.press(6, 1)
-    assert players.screen[:2] == ["Speed 4 Red", "Blue 1: #1 slain"]
+    assert (players.verdict, players.screen[0]) == (("SLAIN", 1, "Blue 1"), "Speed 4 Red")
     assert players.press(6, 1).state.winner == "A"
 
 
@@ -39,13 +39,13 @@ def test_a_move_made_in_a_moments_blindness_is_read_as_any_other():
 
 def test_once_minis_have_acted_unseen_the_table_catches_up_with_the_board():
     players = table(DUEL, "c4").lose_camera().carry("c4-c5", "f6-e6").press(*["OK"] * 8, 1, 2).withdraw()
-    assert (players.screen[1], players.record[-2:]) == ("Caught up", ["correct c4 c5", "correct f6 e6"])
+    assert (players.remark, players.record[-2:]) == ("Caught up", ["correct c4 c5", "correct f6 e6"])
     assert players.move("a1-a2").press("OK").record[-2:] == ["move a1 a2", "end a1"]
 
 
 def test_with_no_camera_next_lets_the_second_side_place_first():
     players = empty_table(PAIR, PAIR, camera=False)
-    assert players.screen[1:3] == ["Red: #1 A1 S5", "NEXT: Blue first"]
+    assert players.screen[1:] == ["Red 1", "Attack 1, Speed 5", "Place it, then OK", "NEXT: Blue first"]
     assert players.press("NEXT", "OK").state.first == "B"
 
 
@@ -67,5 +67,5 @@ def test_with_no_camera_no_square_is_ever_named(seed, solo):
 def test_with_no_camera_the_player_judges_the_opponents_range():
     players = empty_table([(2, 3)], [(2, 4)], camera=False, solo={"side": "B"}).press("OK")
     players.advise(Place("B1", "a6")).press("OK", 1, 2).advise(Move("B1", "a5"), Attack("B1", "A1"))
-    assert players.screen[2:] == ["Move #1 towards #1", "Attack #1: 3+", "Out of range? OK"]
+    assert players.screen[1:] == ["Move Blue 1", "towards Red 1", "Attack", "Red 1: ⚂+", "Too far? OK"]
     assert players.press("OK").screen[0] == "Speed 3 Red"

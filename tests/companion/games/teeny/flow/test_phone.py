@@ -15,12 +15,12 @@ def test_the_phone_shows_a_provisional_move_and_its_choices_include_it():
 
 
 def test_a_die_tapped_on_the_phone_is_echoed_on_the_screen():
-    assert table(DUEL, "c4").tap(Attack("c4", "d4"), Roll(5)).screen[1] == "Red 5: hit"
+    assert table(DUEL, "c4").tap(Attack("c4", "d4"), Roll(5)).verdict == ("HIT", 5, "Red 1")
 
 
 def test_a_move_on_the_phone_is_asked_for_on_the_board_and_is_no_second_move():
     players = table(DUEL, "c4").choose("Move to c5")
-    assert players.screen[1] == "Put Red 1 on c5"
+    assert players.screen[1:] == ["Put Red 1", "on c5"]
     assert players.move("c4-c5").press("OK").record == ["move c4 c5", "end c4"]
 
 

@@ -64,8 +64,7 @@ def test_the_table_never_breaks_and_always_has_something_to_say(seed):
         flow_state = players.referee.flow_state
         assert GAME.check_invariants(players.state) is None
         assert FLOW.decode(msgspec.json.encode(flow_state).decode()) == flow_state
-        assert 2 <= len(players.screen) <= 5
-        assert players.referee.gate.inputs or max(map(len, players.screen[1:])) <= 21, players.screen
+        assert len(players.screen) >= 2 and all(players.screen)
         assert not isinstance(GAME.after(players.state, players.referee.pending_commands()), Refusal)
 
 

@@ -86,7 +86,10 @@ def test_the_switch_is_off_until_the_players_turn_it_on_and_the_first_throw_offe
         live.start(record)
         for signal in [*signals[:5], throw := Throw(7, (ThrownDie(3),))]:
             live.on_signal(signal)
-        assert (live.snapshot.screen.lines[-1], live.snapshot.live.match.state.side) == ("Read dice? See menu", "A")
+        assert (live.snapshot.screen.remark, live.snapshot.live.match.state.side) == (
+            "To have your dice read, see the menu",
+            "A",
+        )
         live.set_reads_dice(True)
         live.on_signal(throw)
         assert imported(store.matches.record(live.snapshot.live.id))[1][-1].command.read_at == 7

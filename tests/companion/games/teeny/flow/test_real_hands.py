@@ -17,12 +17,12 @@ def test_a_die_under_an_arm_ticks_at_once_and_is_judged_on_the_next_clear_view()
 
 def test_a_die_is_judged_unseen_if_the_arm_never_leaves():
     players = table(DUEL, "c4").reach().press(1)
-    assert players.screen[1] == "Holding 1"
+    assert players.screen[1:] == ["Got ⚀", "Hands away"]
     assert players.wait(10).record == ["attack c4 d4", "roll 1"]
 
 
 def test_a_save_under_an_arm_gets_its_verdict_at_once():
-    assert table(DUEL, "c4").press(6).reach().press(5).screen[1] == "Blue 5: #2 saved"
+    assert table(DUEL, "c4").press(6).reach().press(5).verdict == ("SAVED", 5, "Blue 2")
 
 
 def test_a_die_under_an_arm_that_moves_the_mini_again_is_for_where_it_ends_up():
@@ -37,11 +37,11 @@ def test_a_save_that_is_pressed_after_the_next_move_is_still_the_save():
 
 def test_the_slain_and_the_tripped_are_reminded_of_while_play_goes_on():
     slain = table(DUEL, "c4").press(6, 1)
-    assert "Lift Blue 2" in slain.screen
+    assert "Lift Blue 2" in slain.chores
     assert slain.move("f6-e5").press("OK").record[-2:] == ["move f6 e5", "end f6"]
     tripped = table(DUEL, "c4", d4=stats(speed=2)).press("SPECIAL", "SPECIAL", 4)
-    assert "Lay Blue 2 down" in tripped.screen
-    assert "Lay Blue 2 down" not in tripped.put(d4="b").screen
+    assert "Lay Blue 2 down" in tripped.chores
+    assert "Lay Blue 2 down" not in tripped.put(d4="b").chores
 
 
 def test_lifting_the_slain_as_a_team_mate_moves_is_one_move():
@@ -62,7 +62,7 @@ def test_the_slain_may_be_pushed_aside_and_left_there():
 
 def test_enemies_that_have_changed_places_are_swapped_until_they_change_back():
     players = table(DUEL, "c4").move("c4-d4", "d4-c4")
-    assert (players.record, players.screen[1]) == (["correct c4 d4"], "They changed places")
+    assert (players.record, players.remark) == (["correct c4 d4"], "They changed places")
     assert players.move("c4-d4", "d4-c4").record == []
 
 
@@ -73,7 +73,10 @@ def test_a_mini_may_take_the_place_of_a_slain_team_mate():
 def test_a_mini_that_vanishes_or_falls_changes_nothing_and_is_mentioned_after_a_few_seconds():
     vanished, fallen = table(DUEL, "c4").lift("f6"), table(DUEL, "c4").put(f6="b")
     assert vanished.screen == fallen.screen == table(DUEL, "c4").screen
-    assert (vanished.wait(6).screen[1], fallen.wait(6).screen[1]) == ("Put Blue 1 on f6", "Stand Blue 1 up")
+    assert (vanished.wait(6).screen[1:], fallen.wait(6).screen[1:]) == (
+        ["Put Blue 1", "on f6"],
+        ["Stand Blue 1", "up again"],
+    )
     assert vanished.put(f6="B").screen == table(DUEL, "c4").screen
     assert vanished.record == fallen.record == []
 
@@ -92,7 +95,7 @@ def test_an_illegal_move_is_pointed_out_and_stands_unless_it_is_put_back():
     def too_far():
         return table(DUEL, "a1").move("a1-f1")
 
-    assert (too_far().cue, too_far().screen[1]) == ("refused", "#2 went too far")
+    assert (too_far().cue, too_far().remark) == ("refused", "Red 2 went too far")
     assert too_far().press("OK").record == ["correct move a1 f1", "end a1"]
     assert too_far().move("f1-b1").press("OK").record == ["move a1 b1", "end a1"]
 
@@ -108,7 +111,7 @@ def test_two_close_stories_that_differ_in_who_is_where_are_asked_about_in_a_lull
             table(TEAM, "c4", f6=stats(speed=2), f1=stats(speed=2), c2=stats(attack=1)).move("c4-b3", "c2-d3").wait(6)
         )
 
-    assert in_doubt().screen[1:] == ["Is Red 1", "on b3?", "OK: yes, NEXT: no"]
+    assert in_doubt().screen[1:] == ["Red 1 on b3?", "OK: yes", "NEXT: no"]
     assert in_doubt().press("OK", "OK").state.minis["c4"].at == "b3"
     assert in_doubt().press("NEXT", "OK").state.minis["c4"].at == "d3"
     assert in_doubt().move("f6-f5").map.up == "f5"

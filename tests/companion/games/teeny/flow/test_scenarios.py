@@ -72,7 +72,7 @@ def test_special_cycles_the_home_made_too_and_ok_uses_one_that_needs_no_die():
 
 def test_a_base_outside_its_zone_is_pointed_out_and_stands():
     players = empty_table(*[[(2, 3)]] * 2, scenario={"zones": {"A": ["a1"]}}).put(c4="A")
-    assert (players.cue, players.screen[1], players.state.minis["A1"].at) == ("refused", "Not in its zone", "c4")
+    assert (players.cue, players.remark, players.state.minis["A1"].at) == ("refused", "That is outside its zone", "c4")
 
 
 def test_with_no_camera_the_stand_in_squares_are_open_and_in_the_zones():

@@ -24,20 +24,20 @@ def test_the_screen_and_the_phone_say_the_opponents_move():
     players = opponents_go()
     assert players.screen[1] == "Thinking"
     players.advise(Move("d4", "d5"), Attack("d4", "c4"))
-    assert players.screen[1:3] == ["Move #2 to d5", "Attack #1: 3+"]
+    assert players.screen[1:] == ["Move Blue 2", "to d5"]
     assert players.referee.prompt().detail == "Blue: Blue 2 goes to d5 and attacks Red 1."
     assert players.choose("Do it").record == ["move d4 d5", "attack d4 c4"]
 
 
 def test_the_camera_checks_the_move():
     players = opponents_go().advise(Move("d4", "d5"), Attack("d4", "c4"))
-    assert players.move("d4-e5").screen[1] == "#2 is off the plan"
+    assert players.move("d4-e5").remark == "Blue 2 is off the plan"
     assert players.move("e5-d5").press(1).record == ["move d4 d5", "attack d4 c4", "roll 1"]
 
 
 def test_a_die_rolled_before_its_mini_is_moved_is_the_opponents():
     players = opponents_go().advise(Move("d4", "d5"), Attack("d4", "c4")).press(1)
-    assert (players.record, players.screen[1]) == (["move d4 d5", "attack d4 c4", "roll 1"], "Put Blue 2 on d5")
+    assert (players.record, players.chores) == (["move d4 d5", "attack d4 c4", "roll 1"], ("Put Blue 2 on d5",))
 
 
 def test_the_opponent_thinks_again_after_a_change_of_mind():
@@ -48,13 +48,13 @@ def test_the_opponent_thinks_again_after_a_change_of_mind():
 
 def test_the_opponent_decides_its_own_dash_after_a_strike():
     players = opponents_go().advise(Attack("d4", "c4")).press(1).advise(Dash("d4", "e4"), End("d4"))
-    assert "Move #2 to e4" in players.screen
+    assert players.screen[1:] == ["Move Blue 2", "to e4"]
     assert players.move("d4-e4").move("c4-b4").record[2:] == ["dash d4 e4", "end d4"]
 
 
 def test_it_thinks_ahead_while_the_player_may_still_dash():
     players = table(DUEL, "c4", solo=SOLO).press(1).advise(Move("f6", "e6"), End("f6"))
-    assert "Move #1 to e6" in players.screen
+    assert players.screen[1:] == ["Move Blue 1", "to e6"]
     assert players.move("f6-e6").press("OK").record[2:] == ["end c4", "move f6 e6", "end f6"]
 
 
@@ -68,19 +68,19 @@ def test_it_thinks_as_soon_as_the_players_mini_can_do_no_more():
 def test_with_no_camera_its_dash_after_a_strike_is_still_said():
     players = table(DUEL, "d4", camera=False, solo=SOLO).advise(Attack("d4", "c4")).press(1)
     players.advise(Dash("d4", "e4"), End("d4"))
-    assert "Move #2 away from #1" in players.screen
+    assert players.screen[1:3] == ["Move Blue 2", "away from Red 1"]
     assert players.press("OK").record[2:] == ["dash d4 e4", "end d4"]
 
 
 def test_one_ok_takes_its_pass_and_undo_takes_that_back():
     players = opponents_go().advise(End("f6"))
     assert players.press("OK").record == ["end f6"]
-    assert players.press("UNDO").screen[1:3] == ["#1 A2 S3", "It passes: OK"]
+    assert players.press("UNDO").screen[1:3] == ["Blue 1", "Passes: OK"]
 
 
 def test_it_says_where_its_minis_deploy():
     players = empty_table([(2, 3)], [(1, 6), (4, 2)], solo=SOLO).put(a1="A").advise(Place("B2", "f6"))
-    assert players.screen[1] == "Put #2 A4 S2 on f6"
+    assert players.screen[1:] == ["Put Blue 2", "on f6"]
     assert players.put(f6="B").record[1:] == ["place B2 f6"]
 
 
@@ -123,7 +123,7 @@ def test_whenever_the_phone_shows_the_opponents_go_it_offers_its_move(seed):
 def test_next_lets_the_opponent_place_first():
     players = empty_table([(2, 3), (2, 4)], [(1, 6), (4, 2)], solo=SOLO).advise(Place("B2", "f6"))
     assert "NEXT: Blue first" in players.screen
-    assert players.press("NEXT").screen[1] == "Put #2 A4 S2 on f6"
+    assert players.press("NEXT").screen[1:] == ["Put Blue 2", "on f6"]
     assert players.put(f6="B").record == ["place B2 f6"]
 
 

@@ -11,7 +11,7 @@ def test_undo_takes_back_a_die_and_leaves_its_move_provisional():
 
 def test_an_undone_move_is_not_read_again_and_the_screen_says_how_to_restore_the_board():
     players = table(DUEL, "c4").move("c4-c5").press("UNDO").reach().withdraw()
-    assert players.screen[1:3] == ["Put Red 1 on c4", "#1 or NEXT"]
+    assert players.screen[1:] == ["Put Red 1", "on c4"]
     assert players.move("c5-c4").screen == table(DUEL, "c4").screen
 
 
@@ -26,12 +26,12 @@ def test_undoing_an_ok_reopens_the_activation():
 
 def test_undoing_the_move_that_closed_an_activation_reopens_it():
     players = table(DUEL, "c4").move("c4-c5").move("f6-e6").press("UNDO")
-    assert (players.record, players.screen[:3]) == ([], ["Speed 3 Red", "Put Blue 1 on f6", "#1 A2 S3"])
+    assert (players.record, players.screen[:3]) == ([], ["Speed 3 Red", "Put Blue 1", "on f6"])
 
 
 def test_a_mini_that_was_slain_and_lifted_is_asked_back_and_is_no_move_when_it_comes():
     players = table(DUEL, "c4").press(6, 1).lift("d4").press("UNDO")
-    assert players.screen[1] == "Put Blue 2 on d4"
+    assert players.screen[1:] == ["Put Blue 2", "on d4"]
     assert players.put(d4="B").press(6).record == ["attack c4 d4", "roll 6", "roll 6"]
 
 
