@@ -10,6 +10,8 @@ readonly HOTSPOT=/etc/NetworkManager/system-connections/skirmish-hotspot.nmconne
 readonly WIFI_CONFIG=/etc/NetworkManager/conf.d/$NAME.conf
 readonly WIFI_CHOOSER=skirmish-wifi
 readonly WIFI_SCRIPT=/usr/local/sbin/$WIFI_CHOOSER WIFI_UNITS=/etc/systemd/system/$WIFI_CHOOSER
+# Only a card that was written from an image has these.
+readonly CARD_SOURCE=/usr/local/src/$NAME FIRST_BOOT=skirmish-first-boot.service
 
 # A folder that stands for the Pi's whole disk. Its commands come from there too, so a trial cannot reach the real ones.
 readonly ROOT=${COMPANION_ROOT:-}

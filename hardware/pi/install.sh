@@ -33,17 +33,22 @@ step() {
 }
 
 install() {
-    local packages=(python3-venv python3-lgpio polkitd) restart=''
+    local packages=(python3-venv python3-lgpio polkitd libfribidi0) restart='' # the last sets right-to-left names
     [[ -x $ROOT/usr/bin/rpicam-vid ]] || packages+=(rpicam-apps-lite) # the desktop has the full build instead
     [[ $hotspot == on ]] && packages+=(dnsmasq-base iw)
     [[ -e $ROOT/dev/i2c-1 ]] && i2c_is_configured || restart=yes
 
     step "Install what is missing of ${packages[*]}" install_packages "${packages[@]}"
     step "Build its environment in $RELEASES (a few minutes, the first time)" build_release
-    step "Write $SETTINGS, unless it is there" write_first_settings
+    [[ $image ]] || step "Write $SETTINGS, unless it is there" write_first_settings
     step "Make the account $ACCOUNT, which owns $DATA and may shut the Pi down" make_account
     step "Switch on I2C at 400 kHz in $BOOT_CONFIG" switch_on_i2c
     step "Switch off Wi-Fi power saving in $WIFI_CONFIG" keep_wifi_awake
+    if [[ $image ]]; then
+        step "Have the card write its own $SETTINGS when it first boots" defer_first_settings
+        step "Start $NAME.service at every boot, and link $COMMAND" enable_release
+        return
+    fi
     step "Start $NAME.service, now and at every boot, and link $COMMAND" start_release
     case $hotspot in
     on) step "Write the hotspot to $HOTSPOT, and start $WIFI_CHOOSER.timer" make_hotspot ;;
@@ -66,7 +71,7 @@ uninstall() {
     step "Remove the hotspot, if there is one" remove_hotspot # last, since this may be running over it
 }
 
-action=install dry_run='' purge='' hotspot=''
+action=install dry_run='' purge='' hotspot='' image=''
 for option in "$@"; do
     case $option in
     --dry-run) dry_run=yes ;;
@@ -74,6 +79,8 @@ for option in "$@"; do
     --no-hotspot) hotspot=off ;;
     --uninstall) action=uninstall ;;
     --purge) purge=yes ;;
+    --image) image=yes ;; # for image.sh, in a system that is not running
+    --first-boot) action=write_first_settings ;; # for skirmish-first-boot.service
     -h | --help) usage && exit ;;
     *) fail "There is no option ${option@Q} (see --help)." ;;
     esac

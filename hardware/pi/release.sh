@@ -56,15 +56,19 @@ start_release() {
         pi systemctl stop "$NAME" || true # it fails only when there is no such service to stop
         keep_database
     fi
-    switch_to "$release"
-    mkdir -p "$ROOT${COMMAND%/*}"
-    ln -sfn "$RELEASES/current/bin/companion" "$ROOT$COMMAND"
-    pi systemctl enable --quiet "$NAME"
+    enable_release
     if ! { pi systemctl restart "$NAME" && stays_up; }; then
         pi journalctl --unit "$NAME" --lines 15 --no-pager --output cat >&2 || true
         fail "The service did not stay up. The end of its log is above."
     fi
     replacing='' previous=$release
+}
+
+enable_release() {
+    switch_to "$release"
+    mkdir -p "$ROOT${COMMAND%/*}"
+    ln -sfn "$RELEASES/current/bin/companion" "$ROOT$COMMAND"
+    pi systemctl enable --quiet "$NAME"
 }
 
 switch_to() {
@@ -114,6 +118,7 @@ settle_releases() {
 
 remove_releases() {
     if [[ -e $ROOT$UNIT ]]; then pi systemctl disable --quiet --now "$NAME"; fi
+    remove_first_boot
     if [[ $(readlink "$ROOT$COMMAND") == "$RELEASES"/* ]]; then rm "$ROOT$COMMAND"; fi
     rm -rf "$ROOT$RELEASES" "$ROOT$UNIT" "$ROOT$RULE"
     pi systemctl daemon-reload

@@ -34,10 +34,11 @@ make_account() {
     mkdir -p "$ROOT$DATA"
     chmod 750 "$ROOT$DATA"
     pi chown -R "$ACCOUNT:" "$ROOT$DATA"
+    put "$RULE" <"$HERE/power-off.rules"
+    [[ -e $ROOT$SETTINGS ]] || return 0
     # The settings hold the hotspot's password, and perhaps a stream's.
     pi chown "root:$ACCOUNT" "$ROOT$SETTINGS"
     chmod 640 "$ROOT$SETTINGS"
-    put "$RULE" <"$HERE/power-off.rules"
 }
 
 remove_account() {
@@ -82,6 +83,18 @@ write_first_settings() {
         "$SOURCE/companion/cli/settings/settings.toml" | put "$SETTINGS" 640
 }
 
+# Whatever is in an image is on every card that is written from it, so each card makes its own settings.
+defer_first_settings() {
+    put "/etc/systemd/system/$FIRST_BOOT" <"$HERE/$FIRST_BOOT"
+    pi systemctl enable --quiet "$FIRST_BOOT"
+}
+
+remove_first_boot() {
+    [[ -e $ROOT/etc/systemd/system/$FIRST_BOOT ]] || return 0
+    pi systemctl disable --quiet "$FIRST_BOOT"
+    rm -rf "$ROOT/etc/systemd/system/$FIRST_BOOT" "$ROOT$CARD_SOURCE"
+}
+
 # A dozing radio makes each tap wait for the router's next beacon. This takes effect when the Pi next joins a network.
 keep_wifi_awake() {
     put "$WIFI_CONFIG" <<END
@@ -89,7 +102,7 @@ keep_wifi_awake() {
 # 2 is "disable".
 wifi.powersave=2
 END
-    pi nmcli general reload conf || true # it fails only when NetworkManager is not running, which then reads it later
+    pi nmcli general reload conf 2>/dev/null || true # it fails only when NetworkManager is not running, which then reads it later
 }
 
 # The lowest priority makes it a fallback, so this never cuts the Wi-Fi that the installer is being run over.

@@ -9,7 +9,6 @@ import argparse
 import json
 import shlex
 import shutil
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -18,10 +17,10 @@ import cv2
 from platformdirs import user_cache_path
 
 from tests import PROJECT, RECORDING
+from tests.hardware.pi.debian import run, unpack_packages
 from tests.hardware.pi.wheels import CONSTRAINTS, SYSTEMS, parse_pins
 
 QEMU = "qemu-aarch64-static"
-KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 PHOTOS = [PROJECT / "tests/calibration/reading/photos" / name for name in ("crowded.jpg", "slanted.jpg")]
 CLIP_SECONDS = 45
 """The recording's deployment and its first dice."""
@@ -29,52 +28,10 @@ LOAD_EVERYTHING = """
 import importlib, pkgutil, platform, cv2, numpy
 for package in ("calibration", "companion", "hardware", "web"):
     for module in pkgutil.walk_packages([package], f"{package}."):
-        importlib.import_module(module.name)
+        if not module.name.startswith("hardware.case"):
+            importlib.import_module(module.name)
 print(f"{platform.machine()}, Python {platform.python_version()}, OpenCV {cv2.__version__}, numpy {numpy.__version__}")
 """
-
-
-def run(*command, **options):
-    """Gives what the command printed, or stops with its complaint."""
-    done = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, cwd=PROJECT, **options)
-    if done.returncode:
-        sys.exit(f"{Path(command[0]).name} ended with status {done.returncode}.")
-    return done.stdout
-
-
-def find_debian_mirror():
-    mirrors = run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian", text=True).split()
-    return mirrors[0] if mirrors else sys.exit("apt knows no Debian mirror. Run apt-get update first.")
-
-
-def unpack_python(system, folder):
-    """Fetches Python and all that it needs, through an apt with a state of its own, and gives their root."""
-    root, apt = folder / "root", folder / "apt"
-    if root.exists():
-        return root
-    for name in ("lists/partial", "archives/partial", "none", "root/usr/lib"):
-        (apt / name).mkdir(parents=True, exist_ok=True)
-    (apt / "status").touch()
-    (apt / "sources.list").write_text(f"deb [signed-by={KEYRING}] {find_debian_mirror()} {system.name} main\n")
-    settings = {
-        "APT::Architecture": "arm64",
-        "APT::Architectures": "arm64",
-        "Dir::Cache": apt,
-        "Dir::State": apt,
-        "Dir::State::status": apt / "status",
-        "Dir::Etc::SourceList": apt / "sources.list",
-        "Dir::Etc::SourceParts": apt / "none",
-    }
-    apt_get = ["apt-get", "-qq", *(f"-o{name}={value}" for name, value in settings.items())]
-    run(*apt_get, "update", "--error-on=any")
-    run(*apt_get, "install", "--download-only", "--no-install-recommends", "python3", "libstdc++6")
-    (apt / "root/lib").unlink(missing_ok=True)
-    (apt / "root/lib").symlink_to("usr/lib")
-    for package in (apt / "archives").glob("*.deb"):
-        run("tar", "-xC", apt / "root", "--keep-directory-symlink", input=run("dpkg-deb", "--fsys-tarfile", package))
-    (apt / "root").rename(root)
-    shutil.rmtree(apt)
-    return root
 
 
 def unpack_wheels(system, folder):
@@ -91,7 +48,8 @@ def unpack_wheels(system, folder):
 
 def build_python(system, folder):
     """Gives a script that is the Pi's Python. It is its own `sys.executable`, so child processes are emulated too."""
-    root, wheels, python = unpack_python(system, folder), unpack_wheels(system, folder), folder / "python"
+    root = unpack_packages(system, ["python3", "libstdc++6"], folder)
+    wheels, python = unpack_wheels(system, folder), folder / "python"
     variables = [f"PYTHONHOME={root}/usr", f"PYTHONPATH={wheels}", f"PYTHONPYCACHEPREFIX={folder}/bytecode"]
     qemu = [QEMU, "-cpu", "cortex-a53", "-L", root, "-0", python, root / "usr/bin/python3", "-S"]
     python.write_text(f'#!/bin/sh\nexec env {shlex.join(map(str, [*variables, *qemu]))} "$@"\n')

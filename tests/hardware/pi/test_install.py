@@ -69,7 +69,7 @@ def test_it_leaves_exactly_these_files_twice_over_and_removes_them_again(pi):
         "opt/skirmish-companion/RELEASE/skirmish-companion.service": "644",
         "usr/local/bin/companion": "link",
     }
-    assert "--no-install-recommends python3-venv python3-lgpio rpicam-apps-lite\n" in pi.get("calls")
+    assert "--no-install-recommends python3-venv python3-lgpio libfribidi0 rpicam-apps-lite\n" in pi.get("calls")
     assert pi.get("running") and pi.get("enabled") is not None
     assert "http://raspberrypi.local:8080" in said and "sudo reboot" in said
 
@@ -254,10 +254,8 @@ def test_a_computer_that_is_not_a_pi_is_left_alone(pi):
 
 @pytest.mark.skipif(not shutil.which("shellcheck"), reason="needs shellcheck")
 def test_shellcheck_finds_nothing():
-    scripts = [
-        PROJECT / name
-        for name in ("hardware/pi/install.sh", "hardware/pi/choose-wifi.sh", "tests/hardware/pi/stand_in.sh")
-    ]
+    scripts = [PROJECT / "hardware/pi" / name for name in ("install.sh", "image.sh", "choose-wifi.sh")]
+    scripts.append(PROJECT / "tests/hardware/pi/stand_in.sh")
     options = ["--external-sources", "--check-sourced", "--source-path=SCRIPTDIR"]
     done = subprocess.run(["shellcheck", *options, *scripts], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")
