@@ -1,5 +1,6 @@
 """What every source of frames offers."""
 
+import math
 from abc import ABC, abstractmethod
 
 import numpy as np
@@ -12,6 +13,7 @@ Frame = NDArray[np.uint8]
 
 FRAMES_A_SECOND = 10
 STOPPED = "The camera has stopped sending frames."
+FROZEN = "The camera's picture has frozen."
 
 
 class NoCamera(DeviceError):
@@ -26,6 +28,9 @@ class Camera(ABC):
     """Whether `settle` moves a lens, and so could cure a blurred picture."""
     light_has_changed = False
     """Whether the exposure that it holds no longer suits the light."""
+
+    max_repeat_seconds = math.inf
+    """How long it may send the very same picture before it counts as frozen. A live sensor's noise never repeats."""
 
     @abstractmethod
     def grab(self) -> None:

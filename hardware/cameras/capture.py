@@ -22,6 +22,10 @@ WEBCAM_BACKEND = {"darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sy
 WEBCAM_WIDTH_PIXELS, WEBCAM_HEIGHT_PIXELS = 1280, 960
 SETTLING_SECONDS = 4.0
 STALL_SECONDS = 5.0
+MAX_REPEAT_SECONDS = 1.0
+"""A camera app that has lost its camera goes on sending its last JPEG."""
+MAX_KEY_FRAME_SECONDS = 10.0
+"""A codec such as H.264 may repeat a still scene exactly, until its next key frame."""
 MAX_SIDE_PIXELS = 1920
 """A phone may stream more, which shows no more of a base and costs a Pi memory and time."""
 MAX_DAMAGED_FRAMES = 5
@@ -124,6 +128,7 @@ class Stream(_Capture):
             raise DeviceError(f"No video comes from {redact(address)}. {_diagnose(address, stall_seconds)}")
         # JPEGs stand alone, so they are grabbed undecoded, and those that nobody looks at cost next to nothing.
         self._is_raw = self._capture.get(cv2.CAP_PROP_FOURCC) == MJPG and self._capture.set(cv2.CAP_PROP_FORMAT, -1)
+        self.max_repeat_seconds = MAX_REPEAT_SECONDS if self._is_raw else MAX_KEY_FRAME_SECONDS
 
     def _decode(self) -> Frame | None:
         data = super()._decode()

@@ -2,10 +2,12 @@
 
 import logging
 import threading
+import time
+import zlib
 from collections.abc import Callable
 from contextlib import closing
 
-from hardware.cameras.camera import Camera, Frame
+from hardware.cameras.camera import FROZEN, Camera, Frame
 from hardware.health import RETRY_SECONDS, DeviceError, Health
 
 log = logging.getLogger(__name__)
@@ -13,6 +15,8 @@ log = logging.getLogger(__name__)
 MAX_RETRY_SECONDS = 15.0
 """Looking for a Pi camera starts a program, which a table that has none should not do every few seconds."""
 CLOSING_SECONDS = 1.0
+CHECKSUM_ROW_STRIDE = 8
+"""Noise is everywhere in a picture, so a few of its rows are enough to tell it from the last."""
 
 
 class Feed:
@@ -23,6 +27,8 @@ class Feed:
         """The camera, from its first frame until it is lost."""
         self.is_settling = False
         """Whether frames have paused on purpose."""
+        self.is_frozen = False
+        """Whether frames still come, but only repeat one picture. None is handed out."""
         self._open_camera, self._health, self._retry_seconds = open_camera, health, retry_seconds
         self._wanted = self._settle_due = self._closing = False
         self._frame: Frame | None = None
@@ -75,12 +81,13 @@ class Feed:
                 log.debug("The camera failed.", exc_info=True)
                 self._health.report("camera", f"The camera failed: {error}.")
             pause = self._retry_seconds if self.camera else min(pause * 1.5, MAX_RETRY_SECONDS)
-            self.camera, self.is_settling = None, False
+            self.camera, self.is_settling, self.is_frozen = None, False, False
             if self._interrupted.wait(pause):
                 self._interrupted.clear()
 
     def _drain(self, camera: Camera) -> None:
         self._settle_due = False  # opening it has just done that
+        last_checksum, changed_at = None, 0.0
         while not self._interrupted.is_set():
             if self._settle_due or camera.light_has_changed:
                 self.is_settling = True
@@ -88,9 +95,14 @@ class Feed:
                 self._settle_due = False  # whoever asked again meanwhile has had their wish
             camera.grab()
             self.camera, self.is_settling = camera, False
-            self._health.report("camera", None)
-            if self._wanted:
-                frame = camera.retrieve()
+            self._health.report("camera", FROZEN if self.is_frozen else None)
+            if not self._wanted:
+                continue
+            frame = camera.retrieve()
+            if (checksum := zlib.crc32(frame[::CHECKSUM_ROW_STRIDE].tobytes())) != last_checksum:
+                last_checksum, changed_at = checksum, time.monotonic()
+            self.is_frozen = time.monotonic() - changed_at > camera.max_repeat_seconds
+            if not self.is_frozen:  # or it would pass for a board on which nobody moves
                 with self._arrived:
                     self._wanted, self._frame = False, frame
                     self._arrived.notify_all()

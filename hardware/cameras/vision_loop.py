@@ -81,6 +81,6 @@ class VisionLoop:
         """Says why no frame has come."""
         if self._feed.is_settling:
             return SETTLING
-        if self._feed.camera:  # it has stalled, and the feed's own thread is still waiting on it
+        if self._feed.camera and not self._feed.is_frozen:  # it has stalled, and the feed still waits on it
             self._health.report("camera", STOPPED)
         return self._health.troubles.get("camera", STARTING)

@@ -13,7 +13,10 @@ import cv2
 
 
 class _Server(ThreadingTCPServer):
-    """Sends each frame that it is shown, and repeats the last at `rate` frames a second unless that is None."""
+    """Sends each frame that it is shown, and goes on at `rate` frames a second unless that is None.
+
+    Like a real sensor's, its frames differ a little, unless it has been given one JPEG to `send`.
+    """
 
     allow_reuse_address = daemon_threads = True
     scheme = handler = None
@@ -36,11 +39,12 @@ class _Server(ThreadingTCPServer):
         self.server_close()
 
     def show(self, frame):
-        self.send(cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes())
+        takes = (cv2.add(frame, (noise,) * 3 + (0,)) for noise in (0, 1, 2))
+        self.send(*(cv2.imencode(".jpg", take, [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes() for take in takes))
 
-    def send(self, jpeg):
+    def send(self, *takes):
         with self.changed:
-            self.jpeg = jpeg
+            self.takes = takes
             self.changed.notify_all()
 
     def hang_up(self):
@@ -50,12 +54,12 @@ class _Server(ThreadingTCPServer):
                 client.shutdown(socket.SHUT_RDWR)
 
     def jpegs(self):
-        while True:
-            jpeg = self.jpeg
+        for number in count():
+            takes = self.takes
             if not self.stalled:
-                yield jpeg
+                yield takes[number % len(takes)]
             with self.changed:
-                self.changed.wait_for(lambda sent=jpeg: self.jpeg is not sent, self.rate and 1 / self.rate)
+                self.changed.wait_for(lambda sent=takes: self.takes is not sent, self.rate and 1 / self.rate)
 
 
 class _Handler(StreamRequestHandler):

@@ -4,16 +4,18 @@ import ssl
 import time
 from contextlib import closing
 from threading import Timer
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 import trustme
 
-from hardware.cameras import capture, find_webcams, open_camera
-from hardware.cameras.camera import STOPPED, NoCamera
+from hardware.cameras import capture, find_webcams, open_camera, vision_loop
+from hardware.cameras.camera import FROZEN, STOPPED, NoCamera
 from hardware.cameras.capture import Stream, Webcam, redact
 from hardware.cameras.feed import Feed
+from hardware.cameras.vision_loop import VisionLoop
 from hardware.health import DeviceError, Health
 from tests.hardware.streams import MjpegServer, RtspServer
 from tests.hardware.webcams import Webcams
@@ -99,6 +101,22 @@ def test_a_stream_gives_its_newest_frame_and_is_picked_up_again_when_it_is_cut(s
         phone.hang_up()
         eventually(lambda: feed.camera not in (first, None))
         assert is_plain(feed.next_frame(20), BLUE)
+
+
+def test_a_stream_that_repeats_one_jpeg_is_a_lost_camera_until_it_moves_again(monkeypatch):
+    monkeypatch.setattr(capture, "MAX_REPEAT_SECONDS", 0.2)
+    monkeypatch.setattr(vision_loop, "LOST_SECONDS", 0.5)
+    heard, health = [], Health()
+    pipeline = SimpleNamespace(on_frame=lambda *_: heard.append("frame"), on_lost=lambda _, cause: heard.append(cause))
+    phone = MjpegServer(plain(RED))
+    with phone, closing(VisionLoop(Feed(lambda: open_camera(phone.address), health), pipeline, health)):
+        eventually(lambda: heard.count("frame") > 3)
+        assert FROZEN not in heard
+        phone.send(phone.takes[0])
+        eventually(lambda: heard[-1] == FROZEN)
+        assert health.troubles == {"camera": FROZEN}
+        phone.show(plain(RED))
+        eventually(lambda: heard[-1] == "frame" and not health.troubles)
 
 
 @both_protocols
