@@ -3,8 +3,8 @@
 from math import exp, log1p
 from typing import NamedTuple
 
-SIGHTING_NATS = 2.3
-"""Each time that players are seen to do a thing, it becomes ten times as likely to be a habit of theirs."""
+SIGHTING_NATS = 3.0
+"""Each time that players are seen to do a thing, it becomes twenty times as likely to be a habit of theirs."""
 QUIET_TURN_NATS = 0.4
 """Each turn in which they are not seen to makes it a little less likely."""
 MAX_QUIET_TURNS = 5

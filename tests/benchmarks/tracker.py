@@ -8,15 +8,16 @@ list the legal commands of the same position.
 import argparse
 import statistics
 import time
+from itertools import product
 from operator import attrgetter
 from pathlib import Path
 
 from companion.engine.record import opening, read_record
 from companion.engine.recorded_inputs import read_presses, read_views
-from companion.engine.signals import Tick
+from companion.engine.signals import Press, Tick
 from companion.engine.values import Undo
 from companion.flow.referee import Referee
-from tests.companion.tracking.casual import casual_match
+from tests.companion.tracking.scripted import ScriptedMatch
 
 MATCHES = 10
 
@@ -28,7 +29,7 @@ def milliseconds(job, *args):
 
 
 def report(name, matches):
-    weighed, idle, baseline, changes, questions = [], [], [], 0, 0
+    weighed, presses, idle, baseline, changes, questions = [], [], [], [], 0, 0
     for record, signals in matches:
         referee = Referee.of(opening(record))
         for signal in (each for heard in signals for each in (Tick(heard.seconds), heard)):
@@ -39,11 +40,14 @@ def report(name, matches):
             else:
                 weighed.append(cost)
                 baseline.append(milliseconds(referee.match.game.legal, referee.match.state)[0])
+            presses += [cost] * isinstance(signal, Press)
             changes += any(isinstance(entry.command, Undo) for entry in transition.entries)
             questions += "NEXT" in referee.screen().answers and "NEXT" not in before.screen().answers
     print(
         f"{name}: an input takes {statistics.median(weighed):.1f} ms at the median and {max(weighed):.0f} at worst",
-        f"(the baseline's mean is {statistics.mean(baseline):.2f}); nothing new, {statistics.median(idle):.2f} ms;",
+        f"(the baseline's mean is {statistics.mean(baseline):.2f}); a press,",
+        f"{statistics.quantiles(presses, n=100)[-1]:.0f} at the 99th percentile;",
+        f"nothing new, {statistics.median(idle):.2f} ms;",
         f"{changes / len(matches):.1f} changes of mind and {questions / len(matches):.1f} questions a match",
     )
 
@@ -59,5 +63,6 @@ if __name__ == "__main__":
     if folders := parser.parse_args().folders:
         report(f"{len(folders)} matches", [read_match(folder) for folder in folders])
     else:
-        for size in (5, 8):
-            report(f"{size} a side", [casual_match(seed, size)[:2] for seed in range(MATCHES)])
+        for size, traits in product((5, 8), ((), ("any-order",))):
+            scripts = (ScriptedMatch(seed, *traits, size=size) for seed in range(MATCHES))
+            report(", ".join([f"{size} a side", *traits]), [(script.record, script.signals) for script in scripts])

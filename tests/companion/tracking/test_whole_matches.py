@@ -1,21 +1,31 @@
 """A match by players who press only their dice, through the real table and store."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from io import BytesIO
+from itertools import pairwise
 from threading import Event
 from zipfile import ZipFile
 
+import pytest
+
 from companion.cli import main
-from companion.engine.record import imported, read_record
+from companion.engine.record import imported, read_record, written
 from companion.engine.recorded_inputs import format_views, read_views
 from companion.engine.signals import Blind, Press, View
 from companion.engine.values import Roll
 from companion.games.teeny.flow import following
 from companion.store import Store
 from companion.table import Table
-from tests.companion.tracking.casual import casual_match
+from tests.companion.tracking.marking import mark
+from tests.companion.tracking.scripted import HABITS, ScriptedMatch
 from web.transfers import write_inputs
+
+
+def three_a_side(seed):
+    script = ScriptedMatch(seed, size=3)
+    return script.record, script.signals, script.state
 
 
 def squares(state):
@@ -37,7 +47,7 @@ def play(store, record, signals):
 
 
 def test_it_is_followed_to_the_end_and_its_raw_inputs_give_the_same_match_again(tmp_path):
-    record, signals, end = casual_match(1, size=3)
+    record, signals, end = three_a_side(1)
     with closing(Store()) as store:
         played = play(store, record, signals)
         write_inputs(store, played.id, archive := BytesIO())
@@ -51,7 +61,7 @@ def test_it_is_followed_to_the_end_and_its_raw_inputs_give_the_same_match_again(
 
 
 def test_a_press_does_not_wait_for_the_search_after_a_move(monkeypatch):
-    record, signals, _ = casual_match(1, size=3)
+    record, signals, _ = three_a_side(1)
     searching, answered, advance = Event(), Event(), following.advance
 
     def slow(*args):
@@ -76,7 +86,7 @@ def test_a_press_does_not_wait_for_the_search_after_a_move(monkeypatch):
 
 
 def test_a_restart_keeps_every_story(tmp_path):
-    record, signals, _ = casual_match(2, size=3)
+    record, signals, _ = three_a_side(2)
     with closing(Store(tmp_path / "table.sqlite")) as store:
         before = play(store, record, signals[:18]).referee
     with closing(Store(tmp_path / "table.sqlite")) as store:
@@ -89,3 +99,30 @@ def test_all_that_a_camera_says_survives_a_views_file(tmp_path):
     views = [View(1, ("A.....",) * 6, ("a1",), ("a1",), True, {"b2": (0, -1, -6, -6, -6)}), View(2, None), Blind(3)]
     (tmp_path / "views.jsonl").write_bytes(format_views(views))
     assert read_views(tmp_path / "views.jsonl") == views
+
+
+def test_watch_traces_each_change_in_what_the_table_shows(tmp_path):
+    script = ScriptedMatch(3, size=2)
+    presses = [f"{each.seconds},{each.button}\n" for each in script.signals if isinstance(each, Press)]
+    (tmp_path / "presses").write_text("".join(["seconds,button\n", *presses]))
+    (tmp_path / "views.jsonl").write_bytes(format_views([each for each in script.signals if isinstance(each, View)]))
+    (tmp_path / "setup").write_bytes(written(script.record))
+    flags = (f"--{name}={tmp_path / name}" for name in ("setup", "presses", "out", "trace"))
+    main(["watch", str(tmp_path / "views.jsonl"), *flags])
+
+    trace = [json.loads(line) for line in (tmp_path / "trace").read_text().splitlines()]
+    seconds = [line.pop("seconds") for line in trace]
+    assert seconds == sorted(seconds)
+    assert all(line != following for line, following in pairwise(trace))
+    assert (trace[0]["waiting"], trace[-1]["waiting"], trace[-1]["minis"]) == ("place", "over", squares(script.state))
+    goes = [line for line in trace if line["waiting"] == "activation"]
+    assert goes
+    assert all(line["headline"].startswith(f"Speed {line['step']} ") for line in goes)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("habit", HABITS)
+def test_players_with_each_habit_are_followed_to_the_end(habit):
+    marks = mark(ScriptedMatch(1, habit, size=4), by_name=habit != "any-order")
+    assert marks["ends"]
+    assert marks["found"] >= 0.9 * marks["positions"]

@@ -13,7 +13,18 @@ from companion.engine.prompt import Choice
 from companion.engine.signals import AiMove, Blind, Tick, View
 from companion.flow.dice import FlowSignal
 from companion.flow.flow import AiTask, Flow, Step
-from companion.games.teeny.flow import activation, camera, catching_up, following, phone, screens, throws, timers, undo
+from companion.games.teeny.flow import (
+    activation,
+    camera,
+    catching_up,
+    confidence,
+    following,
+    phone,
+    screens,
+    throws,
+    timers,
+    undo,
+)
 from companion.games.teeny.flow.state import FlowState, PlayStyle, StoredStory
 from companion.games.teeny.flow.story import load_recorded
 from companion.games.teeny.flow.upgrade import decode
@@ -75,7 +86,7 @@ FLOW: Flow[FlowState] = Flow(
     pending_commands=timers.pending_commands,
     glance=screens.glance,
     catch_up=catch_up,
-    is_lost=catching_up.is_lost,
+    is_lost=confidence.is_lost,
     ai_position=ai_position,
     on_ai_move=on_ai_move,
 )

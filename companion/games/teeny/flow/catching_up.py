@@ -1,4 +1,4 @@
-"""Noticing that the match has been lost, and taking the board as it stands."""
+"""Taking the board as it stands, when the players ask or when a lost camera comes back."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,6 @@ from companion.engine.values import SIDES
 from companion.games.teeny import arranging
 from companion.games.teeny.flow import costs, figures, names, words
 from companion.games.teeny.flow.position import Position
-from companion.games.teeny.flow.state import FlowState
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules import play
 from companion.games.teeny.rules.commands import Correct, Identify, Identity, TeenyCommand, UnknownRollOff
@@ -20,26 +19,9 @@ from companion.tracking.beam import Scored
 from companion.tracking.matching import match_bases
 from companion.tracking.observation import EMPTY, MISREAD_POSTURE_NATS, Observation
 
-USUAL_INPUT_NATS = 2.0
-"""Ordinary play costs less than this to explain, for each press and each change on the board."""
-SURPRISE_DECAY = 0.9
-LOST_NATS = 12.0
-"""With this much surprise, the table no longer trusts its own idea of whose go it is."""
-MAX_INPUT_SURPRISE_NATS = 6.0
-"""One odd thing, such as a move that is too far, is not enough to lose the match by."""
 SQUARE_MOVED_NATS = 0.25
 """For the square of the distance that a mini has gone unseen, so that short moves are preferred to one long one."""
 OTHER_SIDE_NATS = 1000.0
-
-
-def add_surprise(surprise: float, cost: float, inputs: int) -> float:
-    """The surprise after explaining so many inputs at that cost. It fades while play is ordinary."""
-    excess = min(cost - USUAL_INPUT_NATS * inputs, MAX_INPUT_SURPRISE_NATS)
-    return round(max(0.0, surprise * SURPRISE_DECAY + excess), 1)
-
-
-def is_lost(flow_state: FlowState) -> bool:
-    return flow_state.surprise >= LOST_NATS and flow_state.camera.status != "blind"
 
 
 def find_again(story: Story, seen: Observation) -> list[Scored[Story]] | None:

@@ -63,9 +63,11 @@ def find_changes(story: Story, seen: Observation, earlier: Observation) -> Chang
         else:
             changes.not_laid_down.append(mini.id)
     for name, left_on in story.misplaced:
+        if not story.square_of(story.state.minis[name]):
+            continue
         if not left_on:
             changes.gone.append(name)
-        elif story.state.minis[name].at and left_on in seen.bases:
+        elif left_on in seen.bases:
             changes.not_lifted[name] = False
     gone = story.minis(changes.gone)
     for side, arrivals in changes.arrivals.items():

@@ -7,7 +7,9 @@ than a lapse, a lapse is cheaper than a broken rule, and anything is cheaper tha
 from companion.tracking.habits import Habit
 
 # Choices that the rules offer.
-MOVE = 0.55
+MOVE = 0.8
+MOVE_FROM_AFAR = 0.2
+"""A mini with nobody in range has little else to do."""
 STAND_UP = 0.1
 FURTHER_SQUARE = 0.9
 """For each square of a move after the first."""
@@ -16,22 +18,26 @@ INCH = 0.03
 DASH = 0.4
 """For each square: specials are few."""
 DASH_AFTER_STRIKING = 1.7
-STRIKE_UNMOVED = 1.05
-NO_STRIKE = 2.1
+STRIKE_UNMOVED = 0.9
+NO_STRIKE = 2.6
 """A mini ends its move with an enemy in range, and lets it be."""
-NO_STRIKE_AFTER_RUNNING = 0.8
+NO_STRIKE_AFTER_RUNNING = 1.2
 """The same when the strike would have taken a Dash."""
-OTHER_MINI = 0.3
+OTHER_MINI = 1.1
 """Not the one that the screen has selected."""
-OTHER_TARGET = 0.9
+OTHER_TARGET = 1.7
+"""Not the likeliest kill."""
+OTHER_FIGURE = 0.3
+"""Not the target that would be the likeliest kill if the record had guessed the names rightly."""
 FURTHER_TARGET = 0.5
 """Added for an enemy who is in range only if the striker is another figure than the record has it."""
-FOCUS = 1.3
-SPECIAL = 1.0
+FOCUS = 1.25
+SPECIAL = 0.9
 """Any other strike that costs a special, such as a Knockdown."""
 SAVED = 0.9
 """A save succeeds, when nobody says what the die showed."""
-PASS = 1.9
+PASS = 2.0
+PASS_FROM_AFAR = 1.6
 ANY_ORDER = 0.05
 """The minis are not placed in warband order. It is only enough to break the tie."""
 RANK_FROM_HOME = 0.4
@@ -40,7 +46,7 @@ BUTTON_NOT_PRESSED = 2.5
 """Added to whatever a button could have said, when these players do use the buttons."""
 
 # Habits. Each is dear until these players have shown that they have it.
-ROLL_OFF_REVERSED = Habit("roll-off-reversed", 0.7, rarity=0.8)
+ROLL_OFF_REVERSED = Habit("roll-off-reversed", 0.7, rarity=0.5)
 ROLL_BEFORE_MOVING = Habit("roll-before-moving", 1.9, rarity=2.6)
 IDLE_ROLL = Habit("idle-roll", 2.2, rarity=2.4)
 EQUAL_ROLL_HITS = Habit("equal-roll-hits", 0.6, rarity=1.6)
@@ -60,10 +66,12 @@ STRUCK_DURING_A_MOVE = 0.5
 """It was not that mini's die at all, but that of one which stayed where it was."""
 NOT_THE_MOVERS_DIE = 2.0
 """A die was pressed just as an arm finished a move, and yet it was not that mini's."""
-NOT_LIFTED = 1.5
+NOT_LIFTED = 1.6
 """Play goes on with a slain mini still standing on the board."""
-NOT_LAID_DOWN = 0.7
-"""Play goes on with a tripped mini still upright, which is in nobody's way."""
+NOT_LAID_DOWN = 1.1
+"""Play goes on with a tripped mini still upright."""
+STILL_NOT_LAID_DOWN = 0.2
+"""For each further go. It is in nobody's way, so whoever did not lay it down at once is unlikely to."""
 PUSHED_ASIDE = 3.5
 """A slain mini is left lying on a spare square."""
 LEFT_STANDING = 9.0
@@ -79,7 +87,7 @@ NAMES_LOST = 0.7
 LATE_DIE = 2.0
 NO_MOVE_AFTER_ALL = 4.0
 """A die was taken for that of a move to come, and no move came."""
-COVERED_TRACKS = 4.0
+COVERED_TRACKS = 2.5
 """A mini's old square still shows its colour, as when a team-mate has taken its place."""
 IN_HAND = 3.0
 """A living mini is off the board. It is charged again with each input, so it cannot last."""
@@ -90,6 +98,7 @@ UNUSED_SPECIAL = 8.0
 """Focus or a Knockdown was chosen by button, and then no strike was made."""
 SLAIN_UNSEEN = 8.0
 """A mini stays off the board while play goes on, and the strike that slew it can no longer be placed."""
+FELLED_UNSEEN = 7.0
 STRAY_DIE = 9.0
 
 # Broken rules.

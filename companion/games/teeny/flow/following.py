@@ -1,8 +1,6 @@
 """Following the match: each view and press goes to the tracker, and the record is brought into line with its answer."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from math import exp
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -10,7 +8,18 @@ from companion.engine.match import Moment
 from companion.engine.values import Command, Undo
 from companion.flow.dice import Input, ReadDie
 from companion.flow.flow import Step
-from companion.games.teeny.flow import activation, catching_up, costs, figures, names, notices, questions, throws, undo
+from companion.games.teeny.flow import (
+    catching_up,
+    confidence,
+    costs,
+    figures,
+    names,
+    notices,
+    questions,
+    rivals,
+    throws,
+    undo,
+)
 from companion.games.teeny.flow.camera import has_news, observe
 from companion.games.teeny.flow.model import TeenyModel
 from companion.games.teeny.flow.state import FlowState, LastInput, Notice, PlayStyle
@@ -23,10 +32,6 @@ BUTTON_MEMORY_TURNS = 2
 """For how many turns one optional button marks the players as people who use them."""
 LEAVING_ARM_SECONDS = 1.5
 """An arm takes about this long to leave the board, and for the view to settle."""
-MAX_OTHER_READING_NATS = 2.0
-"""A rival that takes a button to state something else is kept only if it is this close, as when it is another's go."""
-MAX_VOTING_NATS = 2.5
-"""The stories that are this close to the likeliest have a say in what the players are shown."""
 
 
 def on_inputs(flow_state: FlowState, now: Moment, inputs: Sequence[Input]) -> Step[FlowState]:
@@ -75,15 +80,14 @@ def track(flow_state: FlowState, now: Moment, seconds: float, inputs: Sequence[I
     look_costs = figures.cost_looks(known, looks)
     model = TeenyModel(seen.after(earlier), earlier, button_cost, new, look_costs, reached)
     stories = advance(stories, model, inputs, has_changed)
-    surprise = (
-        0 if notice else catching_up.add_surprise(flow_state.surprise, stories[0].cost, len(inputs) + has_changed)
-    )
+    cost_per_input = stories[0].cost / max(1, len(inputs) + has_changed)
     if looks:
         stories, known = figures.learn(stories, known, new, looks)
 
     camera = camera.but(judged_view=camera.view if seen.costs else camera.judged_view)
-    judged = flow_state.but(camera=camera, style=style, figures=known, surprise=surprise)
-    stories = _prune(_put_shown_first(stories))
+    stories = rivals.prune(rivals.put_shown_first(stories), seen)
+    doubt = 0 if notice else confidence.update_doubt(flow_state.doubt, recorded, stories[0].story, cost_per_input)
+    judged = flow_state.but(camera=camera, style=style, figures=known, doubt=doubt)
     moved = _is_a_players_move(recorded, stories[0].story)
     step = conclude(judged, now, stories, seconds, notice)
     return replace(step, undoable=moved, amends=not moved, undo_state=undo_state)
@@ -100,7 +104,7 @@ def conclude(
         stories=store_stories(stories),
         nameless=names.find_nameless(stories),
         style=replace(flow_state.style, scripted=flow_state.style.scripted and not commands),
-        last_input=LastInput(seconds, notice),
+        last_input=LastInput(seconds, notice, next_go=rivals.find_next_go(stories)),
     )
     return Step(flow_state, commands, notices.choose_cue(earlier, story, notice))
 
@@ -128,41 +132,6 @@ def _restyle(flow_state: FlowState, now: Moment, inputs: Sequence[Input], is_cau
     used_in_turn = now.state.turn if any(not each.digit for each in inputs) else style.buttons_used_in_turn
     unseen = flow_state.camera.status == "blind" or (style.unseen and not is_caught_up)
     return PlayStyle(used_in_turn, unseen, style.scripted)
-
-
-def _put_shown_first(stories: Sequence[Scored[Story]]) -> Sequence[Scored[Story]]:
-    """Many stories that agree on whose go it is outweigh a single likelier one. The best of them is put first."""
-    least = stories[0].cost
-    voters = [each for each in stories if each.cost <= least + MAX_VOTING_NATS]
-    votes: dict[Hashable, float] = defaultdict(float)
-    best: dict[Hashable, Scored[Story]] = {}
-    for each in voters if len(voters) > 2 else ():
-        state = activation.shown(each.story).state
-        whose_go = state.waiting, state.step, state.side
-        votes[whose_go] += exp(least - each.cost)
-        best.setdefault(whose_go, each)
-    first = best[max(votes, key=votes.__getitem__)] if votes else stories[0]
-    return [first, *(each for each in stories if each is not first)]
-
-
-def _prune(stories: Sequence[Scored[Story]]) -> Sequence[Scored[Story]]:
-    """Drops the rivals that could only win by revising what a player has stated, or more than the last turn."""
-    best = stories[0].story
-    if best.state.winner and not best.misplaced:
-        return stories[:1]
-    position, reach = best.context.root, len(best.commands)
-    for number, command in enumerate(best.commands, 1):
-        position = position.after([command]) or position
-        if position.state.turn < best.state.turn - 1:
-            reach = len(best.commands) - number
-
-    def may_stay(cost: float, rival: Story) -> bool:
-        if best.context.blind:  # nothing could overturn the record, but a doubt of names must outlast the blindness
-            return (rival.commands, rival.intent) == (best.commands, best.intent)
-        is_other_reading = cost <= MAX_OTHER_READING_NATS and rival.notice not in notices.REFUSALS
-        return (rival.stated == best.stated or is_other_reading) and diff(best.commands, rival.commands)[0] <= reach
-
-    return [each for each in stories if may_stay(each.cost - stories[0].cost, each.story)]
 
 
 def _is_a_players_move(earlier: Story, story: Story) -> bool:

@@ -46,7 +46,12 @@ LEAVING_NO_TRACE = (
     unseen.unpressed_roll_off,
     unseen.no_move_after_all,
 )
-AS_A_LAST_RESORT = (corrections.shifted_or_removed, corrections.changed_places, corrections.not_slain_after_all)
+AS_A_LAST_RESORT = (
+    corrections.shifted_or_removed,
+    corrections.changed_places,
+    corrections.felled_unseen,
+    corrections.not_slain_after_all,
+)
 
 
 @dataclass(frozen=True)
@@ -86,7 +91,7 @@ class TeenyModel:
 
     def layout(self, story: Story) -> Hashable:
         """Stories with doubts of names are a group of their own, or they would crowd out those with none."""
-        return story.position.occupied, story.intent.to, story.candidates == NO_DOUBT
+        return story.position.layout if story.candidates == NO_DOUBT else story.position.occupied, story.intent.to
 
     def compare(self, story: Story) -> Scored[Story]:
         cost, story = self._leave_corpses(story.tidy(self.seen))

@@ -162,6 +162,20 @@ def guess_again(story: Story, side: Side) -> Story:
     return found[1] if found else story
 
 
+def rename_as_in(story: Story, rival: Story) -> Story | None:
+    """The story with each figure under the name that a rival gives it. None if they differ in more than names."""
+    ours, theirs = story.bases(), rival.bases()
+    if story.board() != rival.board() or any(mini.slain != theirs[at].slain for at, mini in ours.items()):
+        return None
+    renamed = {mini.id: theirs[square].id for square, mini in ours.items()}
+    for roster in story.context.rosters.values():
+        lifted, free = ([name for name in roster if name not in each] for each in (renamed, set(renamed.values())))
+        renamed |= zip(sorted({*lifted} - {*free}), sorted({*free} - {*lifted}), strict=True)
+    changed = {old: new for old, new in renamed.items() if old != new}
+    following = _rename(story, changed) if changed else None
+    return following and replace(following, candidates=rival.candidates, before=None)
+
+
 def summarise_figures(story: Story) -> tuple[Hashable, int]:
     """What a story holds whatever it guesses the names to be, and a bit for each name that each figure may have."""
     state, left_on = story.state, dict(story.misplaced)

@@ -11,6 +11,8 @@ from companion.games.teeny.rules.state import State
 
 Objection = Literal["too-far", "out-of-turn", "off-plan"]
 REFUSALS = get_args(Refusal)
+MAX_RECENT_COMMANDS = 6
+"""A die that is further back than this is no longer on the players' minds, so its new meaning is not worth a word."""
 
 
 def find_notice(earlier: Story, story: Story) -> Notice | None:
@@ -27,10 +29,10 @@ def find_notice(earlier: Story, story: Story) -> Notice | None:
             return notice
     if not (undos and commands):
         return None
-    for command in (each for each in commands if each not in withdrawn):
+    for command in (each for each in commands[-MAX_RECENT_COMMANDS:] if each not in withdrawn):
         if isinstance(command, Attack) and command.focus:
             return "was-focus"
-        if isinstance(command, Knockdown):
+        if isinstance(command, Knockdown) and minis[command.target].down:
             return "was-knockdown"
         if isinstance(command, UseSpecial):
             return "was-special"
@@ -39,9 +41,12 @@ def find_notice(earlier: Story, story: Story) -> Notice | None:
     if _count_slain(story) > _count_slain(earlier):
         return "was-slain"
     # A die that only changes its meaning moves nobody, and a name that was never said needs no taking back.
-    fork = story.context.root.after(story.commands[: -len(commands)])
-    was_shown = fork and _squares(fork.state) != _squares(earlier.state)
-    return "changed-mind" if was_shown else None
+    position, shown = story.context.root.after(story.commands[: -len(commands)]), _squares(earlier.state)
+    for command in commands:
+        if not position or _squares(position.state) == shown:
+            return None
+        position = position.after([command])
+    return None if _squares(story.state) == shown else "changed-mind"
 
 
 def find_objection(story: Story) -> Objection | None:

@@ -67,7 +67,7 @@ def after_command(flow_state: FlowState, before: Moment, now: Moment) -> FlowSta
         nameless=names.find_nameless(kept),
         style=replace(style, scripted=style.scripted or not (was and active and was.mini == active.mini)),
         last_input=LastInput(flow_state.last_input.seconds),
-        surprise=0,
+        doubt=0,
     )
 
 

@@ -10,10 +10,10 @@ from companion.engine.squares import FILES, RANKS
 from companion.engine.values import SIDES, Roll
 from companion.flow.dice import Input
 from companion.flow.flow import Glance
-from companion.games.teeny.flow import activation, catching_up, deployment, notices, questions, verdicts
+from companion.games.teeny.flow import activation, confidence, deployment, notices, questions, rivals, verdicts
 from companion.games.teeny.flow.camera import observe
 from companion.games.teeny.flow.instructions import Instruction, instruct
-from companion.games.teeny.flow.state import FlowState, Notice
+from companion.games.teeny.flow.state import FlowState, Go, Notice
 from companion.games.teeny.flow.story import Story, load_recorded
 from companion.games.teeny.flow.words import name_figure, name_mini
 from companion.games.teeny.rules.prompt import result
@@ -64,47 +64,52 @@ def preview(flow_state: FlowState, now: Moment, held: Sequence[Input]) -> tuple[
 
 def glance(flow_state: FlowState, now: Moment) -> Glance:
     shown = activation.shown(load_recorded(flow_state, now))
-    state = shown.state
-    return Glance(
-        state.waiting, state.step, state.side, {name: shown.square_of(mini) for name, mini in state.minis.items()}
-    )
+    go = _find_called_go(flow_state, shown)
+    return Glance(go.waiting, go.step, go.side, {mini.id: shown.square_of(mini) for mini in shown.state.minis.values()})
 
 
 def _compose(flow_state: FlowState, now: Moment, story: Story) -> Screen:
     shown = activation.shown(story)
-    state = shown.state
-    screen = Screen(_headline(shown), layout="play", won=state.winner in SIDES)
+    state, go = shown.state, _find_called_go(flow_state, shown)
+    screen = Screen(_headline(shown, go), layout="play", won=state.winner in SIDES)
     if flow_state.camera.left_over and flow_state.camera.status != "blind":
         return replace(screen, lines=("Clear the board,", "or OK to keep it"), answers=("OK",))
-    if catching_up.is_lost(flow_state) and not state.winner:
-        return replace(screen, lines=("Lost track. Menu:", "choose Catch up"), chores=(_LOST,), remark=_LOST)
+    if confidence.is_lost(flow_state) and state.waiting in ("activation", "roll-off"):
+        lines = "Lost track. Menu:", "choose Catch up"
+        return replace(screen, headline=f"{screen.headline}?", lines=lines, chores=(_LOST,), remark=_LOST)
     if question := questions.find_question(flow_state, now):
-        lines = f"{name_mini(question.mini)} on {question.square}?", "OK: yes", "NEXT: no"
-        return replace(screen, lines=lines, answers=("OK", "NEXT"), map=_map(shown, question.square, None))
+        asking = f"{name_mini(question.mini)} on {question.square}?", "OK: yes", "NEXT: no"
+        return replace(screen, lines=asking, answers=("OK", "NEXT"), map=_map(shown, question.square, None))
     is_watched = not (story.context.blind or story.state.winner)
     repairs = list(_find_repairs(flow_state, story)) if is_watched else []
     tidying = list(_find_tidying(flow_state, story)) if is_watched else []
     instruction = repairs[0] if repairs else instruct(shown)
+    is_ahead = go.waiting != state.waiting
     return replace(
         screen,
-        lines=instruction.lines,
+        lines=(*instruction.lines, "if it hit") if is_ahead and not repairs else instruction.lines,
         chores=(*(" ".join(repair.lines) for repair in repairs), *tidying),
         remark=_remark(flow_state, story),
         map=_map(shown, instruction.up, instruction.aim) if instruction.needs_map else None,
-        pips=_pips(state, instruction.cost),
+        pips=None if is_ahead else _pips(state, instruction.cost),
     )
 
 
-def _headline(story: Story) -> str:
+def _find_called_go(flow_state: FlowState, shown: Story) -> Go:
+    go = rivals.whose_go(shown)
+    return (go.is_mid_strike and flow_state.last_input.next_go) or go
+
+
+def _headline(story: Story, go: Go) -> str:
     state = story.state
     if state.winner:
         return result(state)
-    if state.waiting == "roll-off":
-        return f"Turn {state.turn}" + (f" of {state.scenario.turns}" if state.scenario.turns else "")
+    if go.waiting == "roll-off":
+        return f"Turn {go.turn}" + (f" of {state.scenario.turns}" if state.scenario.turns else "")
     if state.waiting == "place":
         side = state.side or (deployment.side_to_place(story) if story.context.blind else None)
         return f"{state.name(side)} places" if side else "Deploy"
-    return f"Speed {state.step} {state.name(state.side or 'A')}"
+    return f"Speed {go.step} {state.name(go.side or 'A')}"
 
 
 def _remark(flow_state: FlowState, story: Story) -> str:

@@ -8,6 +8,7 @@ from companion.engine.signals import View
 from companion.engine.values import Roll, Side
 from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import TeenyCommand
+from companion.games.teeny.rules.state import Waiting
 from companion.tracking.identity import Candidates
 from companion.tracking.looks import Figure
 
@@ -104,12 +105,27 @@ class PlayStyle(_Stored, frozen=True):
     """Whether a phone or a script began the open activation, so that its `end` is not the table's to give."""
 
 
+class Go(_Stored, frozen=True):
+    """Whose go it is, and what it is waiting for."""
+
+    turn: int = field(name="turn")
+    waiting: Waiting = field(name="waiting")
+    step: int | None = field(name="step")
+    side: Side | None = field(name="side")
+
+    @property
+    def is_mid_strike(self) -> bool:
+        return self.waiting in ("target", "save")
+
+
 class LastInput(_Stored, frozen=True):
     """The latest input that the tracker judged, and how long the table has been quiet since."""
 
     seconds: float = field(name="since", default=0.0)
     notice: Notice | None = field(name="notice", default=None)
     """What the table says about it, until the next input."""
+    next_go: Go | None = field(name="next_go", default=None)
+    """The go that the headline calls although the record awaits a save, since that save may well not be coming."""
     may_ask: bool = field(name="pause", default=False)
     """Whether play has paused for long enough to ask the players a question."""
     may_remind: bool = field(name="lull", default=False)
@@ -123,7 +139,7 @@ class _Changes(TypedDict, total=False):
     last_input: LastInput
     figures: dict[int, Figure]
     nameless: tuple[str, ...]
-    surprise: float
+    doubt: float
     plans: Plans
     die_colours: dict[Side, str]
     by_hand: bool
@@ -139,8 +155,8 @@ class FlowState(_Stored, frozen=True):
     """What each figure looks like, by the number that the stories know it by."""
     nameless: tuple[str, ...] = field(name="nameless", default=())
     """The minis whose names in the record are still guesses, which the screen does not say."""
-    surprise: float = field(name="surprise", default=0.0)
-    """How much more than usual the latest inputs have cost to explain, in nats."""
+    doubt: float = field(name="doubt", default=0.0)
+    """The evidence that the table has lost the match, in nats."""
     plans: Plans = field(name="plans", default={})
     """What the solo opponent does in the latest positions, by their keys."""
     die_colours: dict[Side, str] = field(name="die_colours", default={})

@@ -194,8 +194,9 @@ def _squares_between(mini: Mini, square: str) -> int:
 
 def load_stories(flow_state: FlowState, now: Moment, count: int | None = None) -> list[Scored[Story]]:
     """The stories, or the first few, rebuilt from their differences from the record."""
-    stored = flow_state.stories[:count]
-    reach = max(MAX_LATE_DIE_COMMANDS, *(max(each.undos, each.before.undos if each.before else 0) for each in stored))
+    # The root is the same however many are loaded, so that any two stories' commands can be compared.
+    forks = (max(each.undos, each.before.undos if each.before else 0) for each in flow_state.stories)
+    reach = max(MAX_LATE_DIE_COMMANDS, *forks)
     moments = list(islice(backwards(now), reach + 1))
     positions = lru_cache(None)(lambda undos: Position(moments[undos].state))
     record = tuple(cast(TeenyCommand, moment.entry.command) for moment in reversed(moments[:-1]) if moment.entry)
@@ -215,7 +216,7 @@ def load_stories(flow_state: FlowState, now: Moment, count: int | None = None) -
         misplaced = tuple((mini, square) for mini, square in each.misplaced if square != story.square_of(minis[mini]))
         return replace(story, misplaced=misplaced) if misplaced else story
 
-    return [Scored(each.cost, story) for each in stored if (story := load(each))]
+    return [Scored(each.cost, story) for each in flow_state.stories[:count] if (story := load(each))]
 
 
 def load_recorded(flow_state: FlowState, now: Moment) -> Story:

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import reduce
-from math import exp, log1p
+from math import exp, log, log1p
 
 from msgspec import Struct
 
+from companion.engine.squares import distance
+from companion.engine.values import other
 from companion.games.teeny.flow import activation, costs, names
 from companion.games.teeny.flow.changes import Changes
 from companion.games.teeny.flow.story import Story
+from companion.games.teeny.rules.commands import Move, Stand, StrikeCommand
 from companion.games.teeny.rules.state import Mini
 from companion.tracking.beam import Explains, Hypothesis, either
 from companion.tracking.observation import Observation
@@ -49,7 +52,8 @@ def choose_actor(story: Story, clues: Clues) -> list[tuple[float, Mini]]:
 def choose_target(story: Story, clues: Clues, targets: Sequence[Mini]) -> list[tuple[float, Mini]]:
     if story.intent.target:
         return [(0, activation.chosen_target(story, targets))]
-    return _choose(targets, costs.OTHER_TARGET + clues.button_cost)
+    is_ranked = all(names.has_known_speed(story, each) for each in targets)  # the ranking goes by Speed
+    return _choose(targets, (costs.OTHER_TARGET if is_ranked else costs.OTHER_FIGURE) + clues.button_cost)
 
 
 def untidiness(story: Story, clues: Clues) -> float:
@@ -60,7 +64,37 @@ def untidiness(story: Story, clues: Clues) -> float:
     left_lying = min(costs.NOT_LIFTED, story.cost_of(costs.SLAIN_LEFT_LYING))
     cost = sum(left_lying if is_lying else costs.NOT_LIFTED for is_lying in changes.not_lifted.values())
     # Players who use the buttons have said who is down, so it tells nothing that they have not shown it too.
-    return cost if clues.button_cost else cost + costs.NOT_LAID_DOWN * len(changes.not_laid_down)
+    if clues.button_cost:
+        return cost
+    return cost + sum(cost_of_staying_upright(story, name) for name in changes.not_laid_down)
+
+
+def cost_of_staying_upright(story: Story, name: str) -> float:
+    """What it costs that a tripped mini is still upright as another go begins."""
+    last_act = next((each for each in reversed(story.commands) if isinstance(each, Move | Stand | StrikeCommand)), None)
+    is_just_tripped = isinstance(last_act, StrikeCommand) and last_act.target == name
+    return costs.NOT_LAID_DOWN if is_just_tripped else costs.STILL_NOT_LAID_DOWN
+
+
+def chance_of_range(story: Story, figure: Mini, square: str) -> float:
+    """The probability that a figure on that square has an enemy in range, given who it may be."""
+    if story.context.blind:
+        return 1.0
+    nearest = min(distance(square, enemy.square) for enemy in story.state.on_board(other(figure.side)))
+    return sum(chance for name, chance in names.chances(story, figure) if name.attack >= nearest)
+
+
+def mix(chance: float, cost: float, otherwise: float) -> float:
+    """The cost of a thing that has one cost with that chance, and otherwise the other."""
+    return -log(chance * exp(-cost) + (1 - chance) * exp(-otherwise))
+
+
+def cost_of_choosing(story: Story, figure: Mini) -> float:
+    """What it costs that this figure, of all whose go it may be, is the one to move."""
+    ready = story.position.may_act
+    if figure not in ready or names.is_in_doubt(story, figure.side):
+        return log(len(ready))
+    return _choose(ready, costs.OTHER_MINI)[ready.index(figure)][0]
 
 
 def _choose(options: Sequence[Mini], other_cost: float) -> list[tuple[float, Mini]]:

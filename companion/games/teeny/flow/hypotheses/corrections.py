@@ -36,11 +36,20 @@ def changed_places(story: Story, clues: Clues) -> Hypotheses:
             yield single(Explains.BOARD, costs.CHANGED_PLACES, swapped)
 
 
+def felled_unseen(story: Story, clues: Clues) -> Hypotheses:
+    """A mini stays lying down while play goes on, and the Knockdown that felled it can no longer be placed."""
+    for mini in story.minis(clues.changes.felled) if not story.intent.to else ():
+        if clues.earlier.letter(mini.square, mini.side) == mini.side.lower():
+            yield single(Explains.BOARD, costs.FELLED_UNSEEN, partial(story.play, Correct(mini=mini.id, down=True)))
+
+
 def not_slain_after_all(story: Story, clues: Clues) -> Hypotheses:
     """A mini that the record has slain is still on the board, or is back on it."""
     for name, square in story.misplaced:
-        if name in clues.changes.not_lifted and story.state.minis[name].slain:
-            yield _correction(story, clues, story.state.minis[name], square, square)
+        mini = story.state.minis[name]
+        has_risen = name in story.corpses and square and clues.seen.letter(square, mini.side) == mini.side
+        if mini.slain and (name in clues.changes.not_lifted or has_risen):
+            yield _correction(story, clues, mini, square, square)
     for side in SIDES:
         for square in clues.changes.arrivals[side][:1]:
             slain = (mini for mini in story.state.minis.values() if mini.slain and mini.side == side)

@@ -11,7 +11,17 @@ from companion.engine.values import other
 from companion.games.teeny.flow import activation, costs, names
 from companion.games.teeny.flow.changes import find_changes
 from companion.games.teeny.flow.hypotheses import strikes
-from companion.games.teeny.flow.hypotheses.clues import Clues, Hypotheses, Outcomes, single, untidiness
+from companion.games.teeny.flow.hypotheses.clues import (
+    Clues,
+    Hypotheses,
+    Outcomes,
+    chance_of_range,
+    cost_of_choosing,
+    cost_of_staying_upright,
+    mix,
+    single,
+    untidiness,
+)
 from companion.games.teeny.flow.state import Intent
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules.commands import Correct, OutOfTurn
@@ -31,7 +41,9 @@ def move_with_covered_tracks(story: Story, clues: Clues) -> Hypotheses:
     changes = clues.changes
     for mini in [activation.selected(story)] if activation.has_begun(story) else story.position.may_act:
         if mini.id not in changes.gone:
-            cost = _cost_of_moving(story, clues) + costs.COVERED_TRACKS * (story.square_of(mini) in clues.seen.costs)
+            cost = _cost_of_moving(story, clues, mini) + costs.COVERED_TRACKS * (
+                story.square_of(mini) in clues.seen.costs
+            )
             for square in changes.arrivals[mini.side]:
                 moved = partial(_move_as_named, story, clues, mini, square)
                 yield Hypothesis(Explains.BOARD, cost + _cost_of_way(story, mini, square), moved)
@@ -49,7 +61,7 @@ def move_under_another_name(story: Story, clues: Clues) -> Hypotheses:
     """A mini moves that cannot be one whose go it is, unless the table has had it and a team-mate mixed up."""
     for figure in _find_jumpers(story, clues):
         for mate in story.position.may_act if figure.side == story.state.side and not figure.acted else ():
-            cost = costs.MISTAKEN_NAME + clues.button_cost + _cost_of_moving(story, clues)
+            cost = costs.MISTAKEN_NAME + clues.button_cost + _cost_of_moving(story, clues, figure)
             for way_cost, square in _find_ways(story, clues, figure):
                 moved = partial(_move_as, story, clues, figure, mate, square)
                 yield Hypothesis(Explains.BOARD, cost + way_cost, moved)
@@ -103,7 +115,7 @@ def _find_movers(story: Story, clues: Clues) -> Iterator[tuple[float, Mini]]:
     changes, state = clues.changes, story.state
     for figure in story.minis([*changes.gone, *changes.risen]):
         if figure.side == state.side and _find_names(story, figure):
-            yield _cost_of_moving(story, clues), figure
+            yield _cost_of_moving(story, clues, figure), figure
 
 
 def _find_jumpers(story: Story, clues: Clues) -> list[Mini]:
@@ -132,16 +144,17 @@ def _find_ways(story: Story, clues: Clues, figure: Mini) -> list[tuple[float, st
     if figure.id in clues.changes.risen:
         return [(costs.STAND_UP - costs.MOVE, figure.square)]
     was_upright = story.letter(figure).islower() and clues.earlier.letter(figure.square, figure.side) == figure.side
-    cost = costs.NOT_LAID_DOWN if was_upright and not clues.button_cost else 0
+    cost = cost_of_staying_upright(story, figure.id) if was_upright and not clues.button_cost else 0
     return [(cost + _cost_of_way(story, figure, square), square) for square in clues.changes.arrivals[figure.side]]
 
 
-def _cost_of_moving(story: Story, clues: Clues) -> float:
+def _cost_of_moving(story: Story, clues: Clues, figure: Mini) -> float:
     if story.intent.to:
         return costs.SECOND_THOUGHT
     if activation.has_struck(story.state):
         return costs.DASH_AFTER_STRIKING
-    return costs.MOVE + log(len(story.position.may_act)) + untidiness(story, clues)
+    cost = mix(chance_of_range(story, figure, figure.square), costs.MOVE, costs.MOVE_FROM_AFAR)
+    return cost + cost_of_choosing(story, figure) + untidiness(story, clues)
 
 
 def _cost_of_way(story: Story, mini: Mini, square: str) -> float:

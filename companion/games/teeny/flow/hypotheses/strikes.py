@@ -130,9 +130,9 @@ def _attack(story: Story, clues: Clues, striker: Striker, die: Roll) -> Hypothes
     for hits in (False, True):
         if not (fitting := striker.such_that(partial(_has_outcome, die, kind == "focus", hits))):
             continue
-        cost, (_, name, _, nearest) = fitting.cost, fitting.castings[0]
+        cost, (figure, name, _, nearest) = fitting.cost, fitting.castings[0]
         if may_spend and nearest == 1:
-            cost += _cost_of_not(costs.SPECIAL + clues.button_cost)
+            cost += _cost_of_no_knockdown(story, clues, figure)
         if may_spend and not story.intent.to and _needs_focus(die, name):
             cost += _cost_of_not(costs.FOCUS + clues.button_cost)
         yield Hypothesis(Explains.PRESS, cost, partial(_roll_to_hit, story, fitting, kind, die, hits))
@@ -143,6 +143,7 @@ def _focus(story: Story, clues: Clues, striker: Striker, die: Roll) -> Hypothese
     helped = striker.such_that(lambda each: _needs_focus(die, each.name) and each.nearest <= each.name.attack)
     if helped and not story.intent.special and story.state.specials[helped.castings[0].name.side]:
         cost = helped.cost + costs.FOCUS + clues.button_cost
+        cost += _cost_of_no_knockdown(story, clues, helped.castings[0].figure)
         yield Hypothesis(Explains.PRESS, cost, partial(_roll_to_hit, story, helped, "focus", die, True))
 
 
@@ -230,6 +231,13 @@ def _is_figure(figure: Mini, casting: Casting) -> bool:
 
 def _needs_focus(die: Roll, mini: Mini) -> bool:
     return die.value == mini.attack and dice.hits(die.value, mini.attack, focus=True)
+
+
+def _cost_of_no_knockdown(story: Story, clues: Clues, figure: Mini) -> float:
+    """What it costs that a figure attacks, if it could have tried to knock an enemy down."""
+    square, enemies = story.square_of(figure) or figure.square, story.state.on_board(other(figure.side))
+    could = any(distance(square, enemy.square) == 1 and not enemy.down for enemy in enemies)
+    return _cost_of_not(costs.SPECIAL + clues.button_cost) if could else 0
 
 
 def _cost_of_not(cost: float) -> float:

@@ -1,13 +1,14 @@
 """What may have happened without a press or a trace on the board."""
 
 from functools import partial
+from statistics import fmean
 
 from msgspec.structs import replace
 
 from companion.engine.squares import distance
-from companion.engine.values import SIDES, other
+from companion.engine.values import SIDES
 from companion.games.teeny.flow import activation, costs, names
-from companion.games.teeny.flow.hypotheses.clues import Clues, Hypotheses, choose_actor, single
+from companion.games.teeny.flow.hypotheses.clues import Clues, Hypotheses, chance_of_range, choose_actor, mix, single
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules.commands import End, UnknownRoll, UnknownRollOff
 from companion.tracking.beam import Explains
@@ -29,9 +30,12 @@ def passing(story: Story, clues: Clues) -> Hypotheses:
     """A mini whose go it is does nothing."""
     if story.position.waiting != "activation" or story.intent.special or activation.has_begun(story):
         return
-    cost = costs.PASS + clues.button_cost + (costs.OFF_PLAN if activation.find_plan(story) else 0)
-    for actor_cost, mini in choose_actor(story, clues):
-        yield single(Explains.NOTHING, cost + actor_cost, partial(story.play, End(mini.id)))
+    surcharge = clues.button_cost + (costs.OFF_PLAN if activation.find_plan(story) else 0)
+    for cost, mini in choose_actor(story, clues):
+        figures = [mini] if names.has_known_speed(story, mini) else names.of_unknown_speed(story, mini.side)
+        chance = fmean(chance_of_range(story, figure, figure.square) for figure in figures)
+        cost += mix(chance, costs.PASS, costs.PASS_FROM_AFAR)
+        yield single(Explains.NOTHING, cost + surcharge, partial(story.play, End(mini.id)))
 
 
 def unpressed_roll_off(story: Story, clues: Clues) -> Hypotheses:
@@ -66,10 +70,8 @@ def _cost_of_ending(story: Story, clues: Clues) -> float:
     if activation.has_struck(story.state) or activation.followed_plan(story):
         return 0
     square = story.square_of(mini) or mini.square
-    nearest = min(distance(square, enemy.square) for enemy in story.state.on_board(other(mini.side)))
-    if any(each.attack < nearest for each in names.possible(story, mini)):
+    dashes = distance(mini.square, square) + mini.down - 1
+    if dashes > story.state.specials[mini.side]:
         return 0
-    steps = distance(mini.square, square) + mini.down
-    if steps <= 1:
-        return costs.NO_STRIKE
-    return costs.NO_STRIKE_AFTER_RUNNING if steps - 1 <= story.state.specials[mini.side] else 0
+    cost = costs.NO_STRIKE_AFTER_RUNNING if dashes > 0 else costs.NO_STRIKE
+    return mix(chance_of_range(story, mini, square), cost, 0)

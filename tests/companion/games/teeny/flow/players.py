@@ -78,6 +78,10 @@ class Players:
     def withdraw(self, unsure=()):
         return self._hear(View(self._later(), rows_of(self.board), unsure))
 
+    def see(self, **details):
+        """The camera sees the board, and says more of it than its letters."""
+        return self._hear(View(self._later(), rows_of(self.board), **details))
+
     def carry(self, *moves):
         """Moves bases, as in "c4-c5", without the camera seeing it yet."""
         carried = [(self.board.pop(move[:2]), move[3:]) for move in moves]

@@ -66,7 +66,7 @@ def test_the_house_rule_of_one_dash_holds_at_the_table():
 
 
 def test_every_die_is_echoed_with_its_owner_and_verdict():
-    players = table(DUEL, "c4").press(3)
+    players = table(DUEL, "c4", specials=(0, 2)).press(3)
     assert (players.verdict, players.screen) == (("HIT", 3, "Red 1"), ["Speed 3 Red", "Save Blue 2", "Roll ⚃+"])
     assert (players.press(2).verdict, players.screen[0], players.cue) == (
         ("SLAIN", 2, "Blue 2"),

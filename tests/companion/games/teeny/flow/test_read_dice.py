@@ -10,7 +10,7 @@ from companion.store import Store
 from companion.table import Table
 from tests.companion.games.teeny.flow.players import table
 from tests.companion.games.teeny.rules.diagrams import DUEL, stats
-from tests.companion.tracking.casual import casual_match
+from tests.companion.tracking.scripted import ScriptedMatch
 
 RED, WHITE = "#c02020", "#e8e8e0"
 
@@ -80,11 +80,11 @@ def test_two_together_are_the_roll_off_once_each_sides_die_is_known_by_its_colou
 
 
 def test_the_switch_is_off_until_the_players_turn_it_on_and_the_first_throw_offers_it():
-    record, signals, _ = casual_match(1, size=1)
+    script = ScriptedMatch(1, size=1)
     with closing(Store()) as store:
         live = Table(store, lambda: 0)
-        live.start(record)
-        for signal in [*signals[:5], throw := Throw(7, (ThrownDie(3),))]:
+        live.start(script.record)
+        for signal in [*script.signals[:5], throw := Throw(7, (ThrownDie(3),))]:
             live.on_signal(signal)
         assert (live.snapshot.screen.remark, live.snapshot.live.match.state.side) == (
             "To have your dice read, see the menu",

@@ -107,9 +107,8 @@ def test_two_changes_are_accepted_when_one_legal_story_fits():
 
 def test_two_close_stories_that_differ_in_who_is_where_are_asked_about_in_a_lull():
     def in_doubt():
-        return (
-            table(TEAM, "c4", f6=stats(speed=2), f1=stats(speed=2), c2=stats(attack=1)).move("c4-b3", "c2-d3").wait(6)
-        )
+        far = TEAM.replace("1 . . . . . B", "1 . . . . . .").replace("6 . . . . . B", "6 B . . . . B")
+        return table(far, "c4", f6=stats(speed=2), a6=stats(speed=2), c2=stats(1)).move("c4-b3", "c2-d3").wait(6)
 
     assert in_doubt().screen[1:] == ["Red 1 on b3?", "OK: yes", "NEXT: no"]
     assert in_doubt().press("OK", "OK").state.minis["c4"].at == "b3"

@@ -1,0 +1,89 @@
+"""Which story the players are shown, and which of its rivals are kept."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from math import exp
+
+from companion.games.teeny.flow import activation, names, notices
+from companion.games.teeny.flow.state import Go
+from companion.games.teeny.flow.story import Story, diff
+from companion.tracking.beam import Scored
+from companion.tracking.observation import Observation
+
+MAX_VOTING_NATS = 2.5
+"""The stories that are this close to the likeliest have a say in what the players are shown."""
+MAX_OTHER_READING_NATS = 2.0
+"""A rival that takes a button to state something else is kept only if it is this close, as when it is another's go."""
+MIN_GO_OVER_CHANCE = 0.2
+"""While a save is awaited, the next go is called if it is at least this likely that no save will come."""
+
+Stories = Sequence[Scored[Story]]
+
+
+def put_shown_first(stories: Stories) -> Stories:
+    """Many stories that agree on whose go it is outweigh a single likelier one. The best of them is put first."""
+    votes = _count_votes(stories)
+    elected = max(votes, key=votes.__getitem__)
+    first = next(each for each in stories if whose_go(each.story) == elected)
+    return [first, *(each for each in stories if each is not first)]
+
+
+def find_next_go(stories: Stories) -> Go | None:
+    """The go to call while the first story awaits a save, if the die may as well have ended the go.
+
+    A 3 beside an enemy is a hit, or a Knockdown that failed. After a hit the players roll again without looking up,
+    so it is those for whom it failed who need the headline.
+    """
+    if not whose_go(stories[0].story).is_mid_strike:
+        return None
+    votes = _count_votes(stories)
+    over = {go: weight for go, weight in votes.items() if go.waiting in ("activation", "roll-off")}
+    return max(over, key=over.__getitem__) if sum(over.values()) >= MIN_GO_OVER_CHANCE * sum(votes.values()) else None
+
+
+def whose_go(story: Story) -> Go:
+    state = activation.shown(story).state
+    return Go(state.turn, state.waiting, state.step, state.side)
+
+
+def prune(stories: Stories, seen: Observation) -> Stories:
+    """Drops the rivals that could only win by revising what a player has stated, or more than the last turn."""
+    least, best = stories[0]
+    if best.state.winner and not best.misplaced and seen.bases.keys() <= best.bases().keys():
+        return stories[:1]
+    if best.context.blind:  # nothing could overturn the record, but a doubt of names must outlast the blindness
+        return [each for each in stories if (each.story.commands, each.story.intent) == (best.commands, best.intent)]
+    reach, kept, too_old = _count_revisable(best), [], []
+    for cost, rival in stories:
+        is_other_reading = cost - least <= MAX_OTHER_READING_NATS and rival.notice not in notices.REFUSALS
+        if rival.stated == best.stated or is_other_reading:
+            (kept if diff(best.commands, rival.commands)[0] <= reach else too_old).append(Scored(cost, rival))
+    return [kept[0], *sorted([*kept[1:], *_keep_names(best, too_old)], key=lambda each: each.cost)]
+
+
+def _count_votes(stories: Stories) -> dict[Go, float]:
+    least = min(cost for cost, _ in stories)
+    votes: dict[Go, float] = defaultdict(float)
+    for cost, story in stories:
+        if cost <= least + MAX_VOTING_NATS:
+            votes[whose_go(story)] += exp(least - cost)
+    return votes
+
+
+def _count_revisable(story: Story) -> int:
+    """How many of a story's commands belong to this turn or the last."""
+    position, count = story.context.root, len(story.commands)
+    for number, command in enumerate(story.commands, 1):
+        position = position.after([command]) or position
+        if position.state.turn < story.state.turn - 1:
+            count = len(story.commands) - number
+    return count
+
+
+def _keep_names(best: Story, rivals: Stories) -> Iterable[Scored[Story]]:
+    """A rival's moves may be too old to record, but not what follows from them: that two team-mates changed places."""
+    by_layout = {best.layout(): Scored(0.0, best)}
+    for cost, rival in rivals:
+        if renamed := names.rename_as_in(best, rival):
+            by_layout.setdefault(renamed.layout(), Scored(cost, renamed))
+    return list(by_layout.values())[1:]
