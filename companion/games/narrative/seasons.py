@@ -59,7 +59,7 @@ def _read_gang(store: Store, match_id: str, side: Side) -> Army | None:
 
 RULES = SeasonRules(
     force_noun="army list",
-    no_force="Make one at the table",
+    no_force="No list yet",
     scenario_noun="battlefield",
     no_scenario="Make one at the table",
     list_forces=_list_armies,

@@ -15,7 +15,7 @@ PLAYERS = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo"]
 
 
 def make_season(phone, names):
-    phone.page.get_by_label("Name A season").fill("Spring")
+    phone.page.locator('[name="name"]').fill("Spring")
     for number, name in enumerate(names):
         phone.page.get_by_label("Player's name").nth(number).fill(name)
     return phone
@@ -112,3 +112,12 @@ def test_each_player_settles_their_own_gang_and_it_comes_to_their_next_battle(se
     cy.press("Back to the season").press("Ann v Cy").page.wait_for_url("**/matches/*")
     force = table.snapshot.live.match.setup.sides.B
     assert (len(force.fallen), force.units[-2].counters, force.units[-1].name) == (1, {"Experience": 2}, "Tawny A")
+
+    bo.press("Back to the season").press("Big screen")
+    bo.sees("Tawny A", "#boards").check_usable()
+
+    cy.press("Menu").press("Season").press("Edit").check_usable()
+    cy.page.get_by_label("Player's name").last.fill("Di")
+    cy.page.get_by_label("Has left").nth(1).check()
+    cy.press("Save").sees("Ann v Di").sees("Left", ".standings")
+    bo.sees("Di", ".standings")

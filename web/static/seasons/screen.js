@@ -15,7 +15,7 @@ const POLL_MS = 1000;
  * @property {string} id
  * @property {number} revision
  * @property {string} diagram the name of the script that draws its game
- * @property {{ names: Record<string, string>, colours: Record<string, string>, turn: number }} outline
+ * @property {{ names: Record<string, string>, colours: Record<string, string> }} outline
  * @property {string} headline
  * @property {object} state
  */
@@ -37,7 +37,7 @@ async function addCard(first) {
     paintSides(outline.colours, card);
     const name = (/** @type {string} */ side) => [mark(side), " ", h("bdi", {}, outline.names[side])];
     fill(title, h("a", { href: `/matches/${first.id}` }, name("A"), " v ", name("B")));
-    fill(status, outline.turn > 0 && `Turn ${outline.turn} · `, headline);
+    fill(status, headline);
     diagram.draw(state, { before: state, arrows: [], better: [], portraits: {} });
   };
   element("boards").append(card);
