@@ -40,6 +40,7 @@ class GamePages:
 class Shell:
     games: dict[str, GamePages] = field(default_factory=dict)
     panels: list[str] = field(default_factory=list)
+    menu_entries: list[str] = field(default_factory=list)
     shelves: list[str] = field(default_factory=list)
     all_links: list[Link] = field(default_factory=list)
 
@@ -62,6 +63,11 @@ def add_link(blueprint: Blueprint, link: Link) -> None:
 
 def add_game(blueprint: Blueprint, pages: GamePages) -> None:
     blueprint.record_once(lambda setup: get_shell(setup.app).games.update({pages.game.name: pages}))
+
+
+def add_menu_entry(blueprint: Blueprint, template: str) -> None:
+    """Includes a template among the links of a match's menu."""
+    blueprint.record_once(lambda setup: get_shell(setup.app).menu_entries.append(template))
 
 
 def add_panel(blueprint: Blueprint, template: str) -> None:

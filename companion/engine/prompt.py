@@ -1,6 +1,7 @@
 """What is awaited, from whom, and the legal choices. The page presents a prompt, and knows no rule."""
 
 from collections import Counter
+from collections.abc import Sequence
 from fractions import Fraction
 
 from msgspec import Struct
@@ -8,7 +9,8 @@ from msgspec import Struct
 from companion.engine.values import Command, Side
 
 MAX_NAME_LETTERS = 24
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+MAX_NAMED = 5
 
 
 class Choice(Struct, frozen=True):
@@ -81,8 +83,15 @@ class Prompt(Struct, frozen=True):
 
 
 def spell(number: int) -> str:
-    """A die or a stat as a word, since a voice may read "5: 2" as a time."""
+    """A small number as a word, for prose, and since a voice may read "5: 2" as a time."""
     return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
+
+
+def roll_call(names: Sequence[str]) -> str:
+    """As in "Ash, Briar and Cole", or for a crowd "Ash, Briar, Cole and nine others"."""
+    if len(names) > MAX_NAMED:
+        names = [*names[: MAX_NAMED - 2], f"{spell(len(names) - MAX_NAMED + 2)} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def brief(name: str) -> str:

@@ -1,23 +1,29 @@
-"""A match told for a blog: for each turn a picture, a caption, what turned it and who fell."""
+"""A match told for a blog: an introduction, and each turn's picture, caption, story and photos."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from companion.engine.values import SIDES
-from companion.report import wording
+from companion.analysis.model import Swing
+from companion.engine.prompt import roll_call, spell
+from companion.engine.values import SIDES, Side, other
+from companion.report import prose, stepping, wording
 from companion.report.blocks import Highlight, Passage
 from companion.report.document import Report
 from companion.report.images.card import result_card
 from companion.report.images.diagram import Painter
-from companion.report.reporter import Scene
+from companion.report.prose import Deed
+from companion.report.reporter import Scene, reporter_for
 from companion.report.sections import decisive_dice, turning_point
 
 MAX_TURNS = 30
-"""All the turns from this one on are told as one, so that a report's size is bounded."""
-MIN_SWING_POINTS = 5
+"""All the turns from this one on are told as one, and only their major deeds, so that a report's size is bounded."""
+MIN_SWING_POINTS = 10
+MAX_PARAGRAPH_DEEDS = 8
+MAX_NAMED_FALLEN = 3
 
-Photos = Callable[[int], bytes | None]
+CameraPictures = Callable[[int], bytes | None]
 """Gives the camera's JPEG of the moment at a depth, if it has one."""
 
 
@@ -28,11 +34,14 @@ class Picture(NamedTuple):
     alt: str
 
 
-class ToldPassage(NamedTuple):
+class Paragraph(NamedTuple):
     words: str
-    narration: tuple[str, ...]
-    turned: str
-    """If this passage decided its turn, a few words on how; otherwise empty."""
+    narration: tuple[str, ...] = ()
+    """The players' own words, which follow it."""
+    lead: str = ""
+    """If it tells what decided its turn, a sentence that says how much; otherwise empty."""
+    sums: str = ""
+    """The figures behind the lead, for those who ask."""
 
 
 class Turn(NamedTuple):
@@ -43,40 +52,67 @@ class Turn(NamedTuple):
     """The players' own; empty if they have written none."""
     summary: str
     """What stands in for a caption."""
-    passages: list[ToldPassage]
-    """What turned it, those in which somebody fell, and any that the players narrated, in the order of play."""
+    paragraphs: list[Paragraph]
+    photos: dict[str, Picture]
+    """The players' own, by id."""
 
 
 class BattleReport(NamedTuple):
     report: Report
     card: Picture
+    preamble: str
+    """What stands in for the players' introduction."""
     turns: list[Turn]
 
+    @property
+    def pictures(self) -> list[Picture]:
+        return [self.card, *(picture for turn in self.turns for picture in (turn.picture, *turn.photos.values()))]
 
-def battle_report(report: Report, photos: Photos = lambda depth: None) -> BattleReport:
+
+def battle_report(report: Report, camera: CameraPictures = lambda depth: None) -> BattleReport:
     card = Picture("result.png", "image/png", result_card(report), f"The result: {wording.result(report.listing)}")
-    return BattleReport(report, card, list(_turns(report, photos)))
+    return BattleReport(report, card, _preamble(report), list(_turns(report, camera)))
 
 
-def _turns(report: Report, photos: Photos) -> Iterator[Turn]:
+def _preamble(report: Report) -> str:
+    """Who met, and whom they brought. Pieces that only have numbers are counted."""
+    names, scene = report.match.outline.names, report.scene(report.match.now.depth)
+    a, b = ([piece.name for piece in scene.of(side)] for side in SIDES)
+    meeting = reporter_for(report.match.game).introduce(report.match)
+    if not (a and b):
+        return meeting
+    if all(re.fullmatch(r".*[0-9]", name) for name in (*a, *b)):
+        return f"{meeting} It was {_strengths(len(a), len(b))}."
+    return f"{meeting} {names['A']} fielded {roll_call(a)}, and {names['B']} answered with {roll_call(b)}."
+
+
+def _strengths(one: int, another: int) -> str:
+    return f"{spell(one)} a side" if one == another else f"{spell(one)} against {spell(another)}"
+
+
+def _turns(report: Report, camera: CameraPictures) -> Iterator[Turn]:
     game, painter = report.match.game, Painter(report)
     by_turn: defaultdict[int, list[Passage]] = defaultdict(list, {0: []})
     for passage in report.passages:
         by_turn[min(MAX_TURNS, game.outline(report.moments[passage.start].state).turn)].append(passage)
+    photos: defaultdict[int, dict[str, Picture]] = defaultdict(dict)
+    for photo in report.photos:  # its turn may have been undone since, or have nothing in it yet
+        number = max(each for each in by_turn if each <= photo.turn)
+        alt = f"The players' photo of {_title(number, report.listing.turn).lower()}"
+        photos[number][photo.id] = Picture(f"photo-{photo.path.name}", "image/jpeg", photo.path.read_bytes(), alt)
     for number, passages in by_turn.items():
         end = passages[-1].end if passages else 0
         scenes = [report.scene(depth) for depth in (passages[0].start, *(p.end for p in passages))] if number else []
         scenes = scenes or [report.scene(end)]
         title = _title(number, report.listing.turn)
         alt = f"The table after {title.lower()}" if number else "The table at the start"
-        if jpeg := photos(end):
+        if jpeg := camera(end) or (scenes[-1].pins and painter.turn(title, scenes).jpeg()):
             picture = Picture(f"turn-{number}.jpg", "image/jpeg", jpeg, alt)
         else:
             picture = Picture(f"turn-{number}.png", "image/png", painter.turn(title, scenes).png(), alt)
-        turned_by = _find_turning_point(report, passages) if number else None
-        summary = _losses(report, scenes[0], scenes[-1]) if number else "The sides take their places."
-        told = list(_worth_telling(report, passages, turned_by))
-        yield Turn(number, title, picture, report.captions.get(number, ""), summary, told)
+        summary = _losses(report, scenes[0], scenes[-1]) if number else "The sides took their places."
+        paragraphs = list(_paragraphs(report, passages, number))
+        yield Turn(number, title, picture, report.captions.get(number, ""), summary, paragraphs, photos[number])
 
 
 def _title(number: int, last: int) -> str:
@@ -86,27 +122,58 @@ def _title(number: int, last: int) -> str:
 
 
 def _losses(report: Report, before: Scene, after: Scene) -> str:
-    names, fallen = report.match.outline.names, after.became("out", before)
-    lost = {side: [piece.name for piece in fallen if piece.side == side] for side in SIDES}
-    return (
-        " ".join(f"{names[side]} loses {wording.listed(own)}." for side, own in lost.items() if own) or "Nobody falls."
-    )
+    """As in "Ash and Fitz fell, leaving Sam with four against three"."""
+    if not (fallen := [piece.name for piece in after.became("out", before)]):
+        return "Nobody fell."
+    left: dict[Side, int] = {side: len(after.of(side)) - after.losses(side) for side in SIDES}
+    leader = max(SIDES, key=lambda side: left[side])
+    name, most, fewest = report.match.outline.names[leader], left[leader], left[other(leader)]
+    if most == fewest:
+        standing = _strengths(most, fewest) if most else "nobody alive"
+    else:
+        standing = f"{name} with {_strengths(most, fewest)}" if fewest else f"the field to {name}"
+    who = wording.listed(fallen) if len(fallen) <= MAX_NAMED_FALLEN else spell(len(fallen)).capitalize()
+    return f"{who} fell, leaving {standing}."
 
 
 def _find_turning_point(report: Report, passages: Sequence[Passage]) -> Highlight | None:
-    """The turn's largest swing, or with no evaluator its most telling blow."""
+    """What did most for the side that gained by the turn, or with no evaluator the turn's most telling blow."""
     if not (judgement := report.analysis.judgement):
-        return next(iter(decisive_dice(report.match, report.analysis, passages, most=1)), None)
-    own = (swing for swing in judgement.swings if passages[0].start <= swing.start < passages[-1].end)
-    played = [swing for swing in own if swing.kind != "agreement"]
-    largest = max(played, key=lambda swing: abs(swing.after - swing.before), default=None)
-    if not largest or abs(wording.points(largest.after - largest.before)) < MIN_SWING_POINTS:
+        return next((blow for blow in decisive_dice(report.match, report.analysis, passages, 1) if blow.lead), None)
+    own = [swing for swing in judgement.swings if passages[0].start <= swing.start < passages[-1].end]
+    if not (played := [swing for swing in own if swing.kind != "agreement"]):
         return None
-    return turning_point(largest, report.match.outline.names, judgement.mistakes)
+    before, after = played[0].before, played[-1].after
+    if abs(wording.points(after - before)) < MIN_SWING_POINTS:
+        return None
+
+    def interest(swing: Swing) -> tuple[bool, float]:
+        """A reader would rather be shown a kill than a save or a step that was worth a little more."""
+        gain = (swing.after - swing.before) * (after - before)
+        return gain > 0 and bool(report.scene(swing.end).became("out", report.scene(swing.start))), gain
+
+    best = max(played, key=interest)
+    if interest(best)[1] <= 0:  # the gain came from a correction
+        return None
+    return turning_point(best, report.match.outline.names, judgement.mistakes, (before, after))
 
 
-def _worth_telling(report: Report, passages: Sequence[Passage], turned_by: Highlight | None) -> Iterator[ToldPassage]:
-    for passage in passages:
-        turned = turned_by.detail if turned_by and passage.start < turned_by.depth <= passage.end else ""
-        if turned or passage.narration or report.scene(passage.end).became("out", report.scene(passage.start)):
-            yield ToldPassage(report.in_brief(passage), passage.narration, turned)
+def _paragraphs(report: Report, passages: Sequence[Passage], turn: int) -> Iterator[Paragraph]:
+    """A paragraph ends at the players' narration, or when it is long enough. The turning point has one to itself."""
+    turned_by = _find_turning_point(report, passages) if turn else None
+    by_passage = [stepping.deeds(report.match.game, report.moments, passage) for passage in passages]
+    told = set(prose.worth_telling([deed for deeds in by_passage for deed in deeds]))
+    pending: list[Deed] = []
+    for passage, deeds in zip(passages, by_passage, strict=True):
+        if turned_by and passage.start < turned_by.depth <= passage.end:
+            yield from [Paragraph(prose.recount(pending))] if pending else []
+            words = prose.recount(prose.worth_telling(deeds))
+            yield Paragraph(words, passage.narration, turned_by.lead, turned_by.detail)
+            pending = []
+            continue
+        pending += (deed for deed in deeds if deed in told and (turn < MAX_TURNS or deed.weight == "major"))
+        if passage.narration or (len(pending) >= MAX_PARAGRAPH_DEEDS and pending[-1].weight == "major"):
+            yield Paragraph(prose.recount(pending), passage.narration)
+            pending = []
+    if pending:
+        yield Paragraph(prose.recount(pending))

@@ -32,10 +32,14 @@ class Highlight(Struct, frozen=True):
     detail: str
     better: bool = False
     """Whether following the link should draw the better choice."""
+    lead: str = ""
+    """What it meant for the match, as in "Sam took the lead."."""
 
 
 class Highlights(Block, frozen=True):
     items: tuple[Highlight, ...]
+    key: str = ""
+    """How to read the items' details. If there is a key, they are sums, and the page folds them away with it."""
 
 
 class Row(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """A match's report: what the page, the exports and the terminal all say of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -8,11 +8,13 @@ from typing import Any
 from companion import analysis
 from companion.analysis.model import Analysis, Judgement
 from companion.engine.match import Match, Moment
-from companion.engine.values import SIDES, other
+from companion.engine.prompt import spell
+from companion.engine.values import SIDES, Side, other
 from companion.report import stepping, wording
 from companion.report.blocks import Passage, Section
 from companion.report.reporter import Scene, reporter_for
 from companion.store.matches import Listing
+from companion.store.photos import Photo
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,9 @@ class Report:
     portraits: Mapping[str, bytes] = field(default_factory=dict)
     """JPEGs, by the id of their piece."""
     captions: Mapping[int, str] = field(default_factory=dict)
-    """The players' own, by turn."""
+    """The players' own, by turn. The introduction and the photos are theirs too."""
+    introduction: str = ""
+    photos: Sequence[Photo] = ()
 
     @classmethod
     def of_dice(cls, listing: Listing, match: Match) -> "Report":
@@ -55,13 +59,10 @@ class Report:
         scene, names, winner = self.scene(self.match.now.depth), self.match.outline.names, self.listing.winner
         if not scene.pieces:
             return ""
-        lost = {side: f"{scene.losses(side) or 'none'} of {len(scene.of(side))}" for side in SIDES}
         if winner == "A" or winner == "B":
-            return (
-                f"{names[winner]} won, losing {lost[winner]}, while {names[other(winner)]} lost {lost[other(winner)]}."
-            )
-        both = f"{lost['A']}, and {names['B']} {lost['B']}."
-        return f"A draw: {names['A']} lost {both}" if winner else f"So far {names['A']} has lost {both}"
+            return _victory(scene, names, winner)
+        toll = _toll(scene, names)
+        return f"It ended in a draw that cost {toll}." if winner else f"So far, the fight has cost {toll}."
 
     @cached_property
     def moments(self) -> list[Moment]:
@@ -94,3 +95,25 @@ class Report:
     @cached_property
     def sections(self) -> list[Section]:
         return list(reporter_for(self.match.game).sections(self.match, self.analysis, stepping.chapters(self.passages)))
+
+
+def _victory(scene: Scene, names: Mapping[Side, str], winner: Side) -> str:
+    victor, loser = names[winner], names[other(winner)]
+    lost, dealt = scene.losses(winner), scene.losses(other(winner))
+    cost = f"at the cost of {spell(lost)} dead" if lost else "without a loss"
+    if dealt == len(scene.of(other(winner))):
+        return f"{victor} wiped out {loser} {cost}."
+    if lost == dealt:
+        return f"{victor} won a fight that cost {_toll(scene, names)}."
+    if lost > dealt:
+        return f"{victor} won, but {cost}."
+    return f"{victor} won {cost}, and {loser} buried {spell(dealt)}."
+
+
+def _toll(scene: Scene, names: Mapping[Side, str]) -> str:
+    """What follows "it cost", as in "each side two dead", or "Jo three dead and Sam one"."""
+    heavier = max(SIDES, key=scene.losses)
+    more, fewer = scene.losses(heavier), scene.losses(other(heavier))
+    if more == fewer:
+        return f"each side {spell(more)} dead" if more else "no lives"
+    return f"{names[heavier]} {spell(more)} dead and {names[other(heavier)]} {spell(fewer) if fewer else 'none'}"

@@ -12,6 +12,7 @@ from companion.engine.match import Entry, Match
 from companion.engine.registry import import_part
 from companion.engine.values import Side
 from companion.report.blocks import Chapter, Section
+from companion.report.prose import Deed
 from companion.store.documents import Documents
 
 Condition = Literal["standing", "down", "out"]
@@ -42,6 +43,8 @@ class Scene(Struct, frozen=True):
     """The squares of each kind."""
     melees: tuple[tuple[str, str], ...] = ()
     """Pairs of pieces' ids."""
+    pins: Mapping[str, tuple[int, int]] = {}
+    """Where each area lies on the map, in per cent from the left and the top. Empty if there is no map."""
 
     def of(self, side: Side) -> list[Piece]:
         return [piece for piece in self.pieces if piece.side == side]
@@ -81,6 +84,12 @@ class Reporter(Generic[State]):
     acting_side: Callable[[State], Side | None] = lambda state: None
     """Whose piece is in the middle of its go, for a game in which one may go out of turn."""
     arrows: Callable[[State, Any], Sequence[Arrow]] = lambda state, event: ()
+    deeds: Callable[[Sequence[tuple[State, Any]]], Iterable[Deed]] = lambda history: ()
+    """What a battle report tells of a passage, given each of its events with the state before it."""
+    introduce: Callable[[Match], str] = lambda match: f"{' met '.join(match.outline.names.values())}."
+    """The first sentence of a battle report."""
+    map: Callable[[Any], bytes] = lambda setup: b""
+    """The JPEG on which a set-up's areas lie, if it has one."""
     narration: Callable[[Match], Mapping[int, Sequence[str]]] = lambda match: {}
     """The players' own words, by the depth of the moment that they are about."""
     portraits: Callable[[Documents, str, Any, bool], Mapping[str, bytes]] = lambda documents, match, setup, camera: {}

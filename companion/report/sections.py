@@ -4,27 +4,30 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from companion.analysis import MIN_DICE_FOR_LUCK
-from companion.analysis.model import Analysis, Judgement, Mistake, Swing
+from companion.analysis.model import Analysis, Judgement, Mistake, Swing, for_side
 from companion.engine.match import Match
-from companion.engine.values import SIDES, Side
+from companion.engine.values import SIDES, Side, other
+from companion.report import prose, stepping
 from companion.report.blocks import Bar, Bars, Block, Faces, Grid, Highlight, Highlights, Passage, Row, Section, Words
-from companion.report.reporter import CONDITIONS, reporter_for
+from companion.report.reporter import CONDITIONS, Scene, reporter_for
 from companion.report.wording import counted, percent, points, signed
 
 Names = Mapping[Side, str]
 MAX_MISTAKES_A_SIDE = 3
 """How many of each side's mistakes are named."""
 MAX_TURNING_POINTS = 4
+LEVEL = (0.45, 0.55)
+"""Between these chances of winning, neither side is said to be ahead."""
+DECISIVE_DICE_KEY = "These are the dice that did the most."
 
 
 def judgement_sections(judgement: Judgement[Any], names: Names) -> Iterator[Section]:
     """The sections that come from the evaluator."""
     if not judgement.swings:
         return
-    turns = Highlights(tuple(turning_point(swing, names, judgement.mistakes) for swing in judgement.turning_points))
-    key = Words("Each figure is how much a side's chance of winning rose: from 50% to 60% is +10.", aside=True)
-    lead: tuple[Block, ...] = (turns, key) if turns.items else (Words("No one moment changed much."),)
-    yield Section("Where it turned", lead, "lead")
+    turns = tuple(turning_point(swing, names, judgement.mistakes) for swing in judgement.turning_points)
+    lead = Highlights(turns, "Each is a side's chance of winning. From 50% to 60% is +10.")
+    yield Section("Where it turned", (lead if turns else Words("No one moment changed much."),), "lead")
     explained = "A point is one in a hundred of the chance of winning, added up here over the whole match."
     yield Section("Dice or play?", (_causes(judgement, names), Words(explained, aside=True)))
     mistakes = Highlights(tuple(_mistake(mistake, names) for mistake in worst_mistakes(judgement)))
@@ -45,14 +48,39 @@ def decisive_dice(
     for passage in passages:
         if roll := next((rolls[depth] for depth in range(passage.end, passage.start, -1) if depth in rolls), None):
             before, after = scene(moments[passage.start].state), scene(moments[passage.end].state)
-            standing = ". ".join(f"{names[side]}: {score}" for side, score in after.score.items())
-            blow = Highlight(passage.end, roll.side, passage.chapter, str(roll.value), passage.text, standing)
-            if any(after.became(condition, before) for condition in CONDITIONS):
+            words = prose.recount(prose.worth_telling(stepping.deeds(match.game, moments, passage))) or passage.text
+            lead = _lead_by_strength(before, after, side := passage.side or roll.side, names)
+            blow = Highlight(passage.end, side, passage.chapter, "", words, passage.text, lead=lead)
+            if lead:
                 great.append(((not after.became("out", before), roll.odds[roll.outcome], -blow.depth), blow))
             elif after.pieces != before.pieces:
                 small.append(((roll.value, blow.depth), blow))
     chosen = [blow for _, blow in sorted(great)[:most]] or [blow for _, blow in sorted(small)[-1:]]
     return sorted(chosen, key=lambda blow: blow.depth)
+
+
+def _lead_by_strength(before: Scene, after: Scene, actor: Side, names: Names) -> str:
+    """What a die meant, going by who has more pieces on their feet; empty if it changed nobody's condition."""
+
+    def strength(scene: Scene, side: Side) -> int:
+        return sum(CONDITIONS[::-1].index(piece.condition) for piece in scene.of(side))
+
+    enemy = other(actor)
+    was, now = (strength(scene, actor) - strength(scene, enemy) for scene in (before, after))
+    if now <= was:
+        return f"It went badly for {names[actor]}." if now < was else ""
+    if strength(after, actor) > strength(before, actor):
+        deed = "rallied"
+    elif not strength(after, enemy):
+        deed = "finished it"
+    elif after.losses(enemy) and not any(map(before.losses, SIDES)):
+        deed = "made the first kill"
+    elif now > 0:
+        pressed = prose.in_turn(now, "pressed the advantage", "kept up the pressure", "gave no respite")
+        deed = pressed if was > 0 else "gained the upper hand"
+    else:
+        deed = "hit back" if now else "evened the odds"
+    return f"{names[actor]} {deed}."
 
 
 def worst_mistakes(judgement: Judgement[Any]) -> list[Mistake[Any]]:
@@ -123,10 +151,27 @@ def _gain(swing: Swing) -> tuple[Side, float, float]:
     return "B", 1 - swing.before, 1 - swing.after
 
 
-def turning_point(swing: Swing, names: Names, mistakes: Sequence[Mistake[Any]]) -> Highlight:
-    side, before, after = _gain(swing)
-    figure = signed(points(after) - points(before))
-    return Highlight(swing.end, side, _when(swing.turn), figure, swing.words, describe_swing(swing, names, mistakes))
+def turning_point(
+    swing: Swing, names: Names, mistakes: Sequence[Mistake[Any]], within: tuple[float, float] | None = None
+) -> Highlight:
+    """`within` is side A's chance before and after a longer stretch, such as a turn, for which the swing stands."""
+    side, _, _ = _gain(swing)
+    before, after = (for_side(side, chance) for chance in within or (swing.before, swing.after))
+    slipped = any(swing.start <= mistake.start < swing.end and mistake.side != side for mistake in mistakes)
+    cause = f" when {names[other(side)]} slipped up" if slipped and abs(swing.choice) > abs(swing.luck) else ""
+    lead, sums = f"{names[side]} {_gain_in_words(before, after)}{cause}.", describe_swing(swing, names, mistakes)
+    return Highlight(swing.end, side, _when(swing.turn), "", swing.words, sums, lead=lead)
+
+
+def _gain_in_words(before: float, after: float) -> str:
+    behind, ahead = LEVEL
+    if after == 1:
+        return "settled it"
+    if after <= ahead:
+        return "fought back" if after < behind else "drew level"
+    if before <= ahead:
+        return "turned the tables" if before < 1 / 3 else "took the lead"
+    return "all but settled it" if after >= 0.9 else "pulled further ahead"
 
 
 def _mistake(mistake: Mistake[Any], names: Names) -> Highlight:

@@ -10,6 +10,7 @@ from companion.engine.game import Game
 from companion.engine.match import Match, Moment
 from companion.engine.values import Command, Event, Refusal
 from companion.report.blocks import Chapter, Passage
+from companion.report.prose import Deed
 from companion.report.reporter import Arrow, reporter_for
 
 Change = tuple[tuple[str, ...], Any]
@@ -86,6 +87,12 @@ def passages(match: Match, flags: Mapping[int, str]) -> list[Passage]:
         found.append(Passage(start, moment.depth, chapter, part, side, text, said, flag))
         start = moment.depth
     return found
+
+
+def deeds(game: Game[Any], moments: Sequence[Moment], passage: Passage) -> list[Deed]:
+    """What a battle report can tell of a passage. `moments` are all of the match's."""
+    history = [each for moment in moments[passage.start + 1 : passage.end + 1] for each in moment.history(game)]
+    return list(reporter_for(game).deeds(history))
 
 
 def chapters(all_passages: Sequence[Passage]) -> tuple[Chapter, ...]:

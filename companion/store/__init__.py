@@ -19,8 +19,10 @@ from companion.store.migrations import migrate
 from companion.store.pictures import PICTURES
 from companion.store.referees import Referees
 
-DATABASE, CASES = "companion.db", "cases"
-KEPT_FOLDERS = (PICTURES, CASES)
+DATABASE, CASES, PHOTOS = "companion.db", "cases", "photos"
+ALBUMS = (PICTURES, PHOTOS)
+"""The folders that have one within them for each match."""
+KEPT_FOLDERS = (*ALBUMS, CASES)
 """The folders beside the database that a backup holds."""
 BALLAST_BYTES = 2**20
 

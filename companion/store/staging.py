@@ -15,10 +15,9 @@ from typing import Any
 from msgspec import structs
 
 from companion.engine.errors import Refused, StorageError
-from companion.store import Store
+from companion.store import ALBUMS, Store
 from companion.store.documents import as_text
 from companion.store.matches import PAGE_ROWS, Listing
-from companion.store.pictures import PICTURES
 
 STAGED = "staged"
 PAGE_BYTES = 256 * 2**10
@@ -98,12 +97,12 @@ def publish(store: Store, listings: list[Listing]) -> None:
 
 
 def erase(store: Store, match_id: str) -> None:
-    """Removes a deleted match for good, with its pictures and documents. Raises NotFound or Refused."""
+    """Removes a deleted match for good, with its pictures, photos and documents. Raises NotFound or Refused."""
     if not store.matches.listing(match_id).deleted:
         raise Refused("Only a deleted match can be erased. Delete it first.")
     with store.spare_room():
-        if store.database.path:  # first, since a full disk needs their room for the rest
-            shutil.rmtree(store.folder / PICTURES / match_id, ignore_errors=True)
+        for album in ALBUMS if store.database.path else ():  # first, since a full disk needs their room for the rest
+            shutil.rmtree(store.folder / album / match_id, ignore_errors=True)
         with staging(store), store.database.transaction() as sql:
             sql.execute("DELETE FROM matches WHERE id = ?", (match_id,))
             sql.execute("DELETE FROM documents WHERE key = ?", (match_id,))

@@ -21,7 +21,7 @@ from companion.store.pictures import Pictures
 from companion.store.staging import erase
 from companion.table import Table
 from web.bodies import accepts, json_body, json_response
-from web.library import reviewing
+from web.library import reporting, reviewing
 from web.seats import Seats
 from web.shell import Link, add_link
 from web.transfers import spooled_body
@@ -33,6 +33,7 @@ def blueprint(table: Table, reviewer: Reviewer, pictures: Pictures) -> Blueprint
     add_link(library, Link("Review", "library.review", "match"))
     _add_browsing(library, table, pictures)
     reviewing.add_routes(library, table, reviewer, pictures)
+    reporting.add_routes(library, table.store)
     return library
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from companion.analysis.model import Analysis
-from companion.library.captions import read_captions
+from companion.library.captions import read_captions, read_introduction
 from companion.listeners.picture_recorder import pictures_by_moment
 from companion.report.battle_report import battle_report
 from companion.report.document import Report
@@ -18,6 +18,7 @@ from companion.report.images.card import result_card
 from companion.report.images.replay import write_replay
 from companion.report.reporter import reporter_for
 from companion.store import Store
+from companion.store.photos import list_photos
 from companion.store.pictures import Pictures
 from web.library.offline import TEMPLATES, battle_report_page, offline_page
 from web.library.viewer import viewer_data
@@ -50,7 +51,7 @@ def write_export(
 ) -> None:
     """Writes one of the kinds that docs/api.md lists, or the battle report's `article` for the table's own page.
 
-    With no `pictures_folder`, all that the camera saw is left out.
+    With no `pictures_folder`, all that the camera saw is left out, and so are the players' photos.
     """
     report = _make_report(store, match_id, analysis, with_camera=bool(pictures_folder))
     if not pictures_folder:
@@ -72,7 +73,7 @@ def write_report(
     """Writes a report as one kind of file, with the camera's `picture` of any of these `revisions`."""
     shown = pictures_by_moment(report.match, revisions)
 
-    def photo(depth: int) -> bytes | None:
+    def camera(depth: int) -> bytes | None:
         return None if (revision := shown[depth]) is None else picture(revision)
 
     match kind:
@@ -88,12 +89,12 @@ def write_report(
         case "gif":
             write_replay(report, out)
         case "report.zip":
-            write_markdown_zip(battle_report(report, photo), out)
+            write_markdown_zip(battle_report(report, camera), out)
         case "report.html":
-            out.write(battle_report_page(battle_report(report, photo)).encode())
+            out.write(battle_report_page(battle_report(report, camera)).encode())
         case "article":
             macros: Any = TEMPLATES.get_template("library/article.html").module
-            out.write(macros.article(battle_report(report, photo), editable=True).encode())
+            out.write(macros.article(battle_report(report, camera), editable=True).encode())
 
 
 def _make_report(store: Store, match_id: str, analysis: Analysis[Any] | None, with_camera: bool) -> Report:
@@ -102,4 +103,6 @@ def _make_report(store: Store, match_id: str, analysis: Analysis[Any] | None, wi
     is_current = analysis and analysis.revision == match.revision
     report = Report(listing, match, analysis) if analysis and is_current else Report.of_dice(listing, match)
     portraits = reporter_for(match.game).portraits(store.documents, match_id, match.setup, with_camera)
-    return replace(report, portraits=portraits, captions=read_captions(store.documents, match_id))
+    captions, introduction = read_captions(store.documents, match_id), read_introduction(store.documents, match_id)
+    photos = list_photos(store, match_id) if with_camera else []
+    return replace(report, portraits=portraits, captions=captions, introduction=introduction, photos=photos)

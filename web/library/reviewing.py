@@ -15,13 +15,12 @@ from companion.analysis.model import Analysis
 from companion.engine.errors import Stale
 from companion.engine.registry import game_named
 from companion.engine.revisions import digest
-from companion.engine.values import Text
 from companion.library import copies
 from companion.library.analyses import Review, Reviewer
-from companion.library.captions import read_captions, write_caption
 from companion.report import wording
 from companion.report.exports import file_stem
 from companion.store.matches import Unreadable
+from companion.store.photos import list_photos
 from companion.store.pictures import Pictures
 from companion.table import Table
 from web.auth import may_see_camera
@@ -47,20 +46,18 @@ _TYPES = {
     "png": "image/png",
     "gif": "image/gif",
 }
-_DRAWN = ("article", "report.html", "report.zip", "png", "gif")
+_REPORTS = ("article", "report.html", "report.zip")
+_DRAWN = (*_REPORTS, "png", "gif")
 PICTURES_BYTES = 16 * 2**20
 """The least memory that an export with pictures in it takes."""
+PHOTO_COPIES = 8
+"""How many times their own size the players' photos take, as they are encoded and joined into a page."""
 INPUTS_BYTES = 4 * 2**20
 
 
 class _PlayOn(Struct, forbid_unknown_fields=True):
     depth: int
     revision: int | None = None
-
-
-class _Caption(Struct, forbid_unknown_fields=True):
-    text: Text
-    seen: str | None = None
 
 
 def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: Pictures) -> None:
@@ -84,6 +81,8 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
             return produce(store, write_inputs, match_id, extra_bytes=INPUTS_BYTES)
         has_pictures = kind in _DRAWN or (kind == "html" and pictures.revisions(match_id))
         analysis, extra_bytes = await_analysis(match_id), PICTURES_BYTES if has_pictures else 0
+        if kind in _REPORTS:
+            extra_bytes += PHOTO_COPIES * sum(photo.path.stat().st_size for photo in list_photos(store, match_id))
         folder = pictures.folder if may_see_camera(table, match_id) else None
         return produce(store, write_export, match_id, kind, analysis, folder, extra_bytes=extra_bytes)
 
@@ -139,17 +138,6 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
             "library/report.html", listing=listing, title=wording.title(listing), article=Markup(SEPARATOR)
         )
         return _filled_in(page, exported(match_id, "article"))
-
-    @library.get("/<match_id>/captions/<int:turn>")
-    def caption(match_id: str, turn: int) -> Response:
-        text = read_captions(store.documents, matches.listing(match_id).id).get(turn, "")
-        return json_response({"text": text, "revision": digest(text)})
-
-    @library.put("/<match_id>/captions/<int:turn>")
-    def set_caption(match_id: str, turn: int) -> Response:
-        asked = json_body(_Caption, "The caption")
-        write_caption(store, match_id, turn, asked.text.strip(), asked.seen)
-        return caption(match_id, turn)
 
     @library.get(f"/<match_id>/export.<any({', '.join(map(repr, _TYPES))}):kind>")
     def export(match_id: str, kind: str) -> Response:

@@ -12,6 +12,7 @@ from companion.engine.values import SIDES, Roll
 from companion.listeners.picture_recorder import pictures_by_moment
 from companion.report import stepping, wording
 from companion.report.document import Report
+from companion.report.reporter import reporter_for
 from companion.report.sections import describe_swing, worst_mistakes
 
 STYLESHEETS = ("teeny/board.css", "library/library.css", "library/review.css")
@@ -38,6 +39,7 @@ def viewer_data(report: Report, sources: Mapping[int, str], throw_source: Callab
         "pictures": shown,
         "sources": {revision: sources[revision] for revision in shown if revision is not None},
         "portraits": {piece: data_url("image/jpeg", jpeg) for piece, jpeg in report.portraits.items()},
+        "map": data_url("image/jpeg", ground) if (ground := reporter_for(match.game).map(match.setup)) else None,
         "judgement": judgement and _judgement(report, judgement),
     }
     return msgspec.to_builtins(data, str_keys=True)

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 from companion.engine.values import FACES
 from companion.report.battle_report import BattleReport, Picture, Turn
-from companion.report.blocks import Bars, Block, Chapter, Faces, Grid, Highlights, Section, Story, Words
+from companion.report.blocks import Bars, Block, Chapter, Faces, Grid, Highlight, Highlights, Section, Story, Words
 from companion.report.document import Report
 from companion.report.wording import printable
 
@@ -26,11 +26,10 @@ def write_markdown_zip(told: BattleReport, out: IO[bytes]) -> None:
     scene, cast = ([each for each in told.report.sections if each.role == role] for role in ("scene", "cast"))
     turns = (part for turn in told.turns for part in _turn(turn))
     with ZipFile(out, "w") as archive:
-        parts = [title, _image(told.card), *opening, *_sections(scene), *turns, *_sections(cast)]
-        if judgement := told.report.analysis.judgement:
-            parts += _parts(Words(judgement.caveat, aside=True))
+        introduction = map(escaped, (told.report.introduction or told.preamble).splitlines())
+        parts = [title, _image(told.card), *opening, *introduction, *_sections(scene), *turns, *_sections(cast)]
         archive.writestr("report.md", _document(parts))
-        for picture in (told.card, *(turn.picture for turn in told.turns)):
+        for picture in told.pictures:
             archive.writestr(picture.name, picture.data)
 
 
@@ -56,9 +55,10 @@ def _sections(sections: Iterable[Section]) -> Iterator[str]:
 def _turn(turn: Turn) -> Iterator[str]:
     yield from (f"## {turn.title}", _image(turn.picture))
     yield from (f"*{line}*" for line in map(escaped, (turn.caption or turn.summary).splitlines()) if line)
-    for words, narration, turned in turn.passages:
-        yield f"**What turned it.** {escaped(words)} ({escaped(turned)})" if turned else escaped(words)
+    for words, narration, lead, _ in turn.paragraphs:
+        yield f"**{escaped(lead)}** {escaped(words)}" if lead else escaped(words)
         yield from map(_quoted, narration)
+    yield from map(_image, turn.photos.values())
 
 
 def _image(picture: Picture) -> str:
@@ -69,11 +69,11 @@ def _parts(block: Block) -> Iterator[str]:
     match block:
         case Words(text, aside):
             yield f"*{escaped(text)}*" if aside else escaped(text)
-        case Highlights(items):
+        case Highlights(items, key):
             yield "\n".join(
-                f"- **{escaped(item.where)} ({item.figure}).** {escaped(item.text)}\\\n  {escaped(item.detail)}"
-                for item in items
+                f"- **{_heading(item)}** {escaped(item.text)}\\\n  {escaped(item.detail)}" for item in items
             )
+            yield key and f"*{escaped(key)}*"
         case Bars(bars):
             yield "\n".join(f"- {escaped(bar.label)} **{bar.figure}**" for bar in bars)
         case Faces(_, name, counts, words):
@@ -84,6 +84,10 @@ def _parts(block: Block) -> Iterator[str]:
             yield _table(columns, [row.cells for row in rows], figures)
         case Story(chapters):
             yield from (part for chapter in chapters for part in _chapter(chapter))
+
+
+def _heading(item: Highlight) -> str:
+    return escaped(f"{item.where} ({item.figure})." if item.figure else f"{item.where}. {item.lead}")
 
 
 def _chapter(chapter: Chapter) -> Iterator[str]:

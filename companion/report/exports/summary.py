@@ -55,10 +55,11 @@ def _lines(block: Block, width: int) -> Iterator[str]:
     match block:
         case Words(text):
             yield from _wrapped(text, width)
-        case Highlights(items):
+        case Highlights(items, key):
             for item in items:
-                yield from _wrapped(f"{item.where}. {item.text}", width, f"{item.figure:>4}  ")
+                yield from _wrapped(f"{item.where}. {item.lead} {item.text}", width, f"{item.figure or '-':>4}  ")
                 yield from _wrapped(item.detail, width, " " * 6)
+            yield from _wrapped(key, width)
         case Bars(bars):
             yield from _aligned([(bar.label, bar.figure) for bar in bars], figures=(1,))
         case Faces(_, name, counts, words):

@@ -38,7 +38,7 @@ def draw_board(
             _ribbon(canvas, (x, y + 32), piece.name, 13, BLOOD, CARD)
         taken.add(piece.place)
     for start, end, colour in strokes:
-        _arrow(canvas, centre(start), centre(end), colour)
+        draw_arrow(canvas, centre(start), centre(end), colour)
     for square, piece in standing.items():
         x, y = (sliding or {}).get(piece.id) or centre(square)
         painter.draw(canvas, piece, (x, y - 4), PIECE_HALF)
@@ -46,7 +46,7 @@ def draw_board(
         if piece.condition == "down":
             _ribbon(canvas, (x, y - 38), "DOWN", 13, CARD, BLOOD)
         elif piece.notes:
-            _ribbon(canvas, (x, y - 39), piece.notes[0], 11, INK, CARD)
+            _ribbon(canvas, (x, y - 39), piece.notes[0], 14, INK, CARD)
     return canvas
 
 
@@ -89,7 +89,7 @@ def _terrain(canvas: Canvas, kind: Terrain, at: Point) -> None:
         canvas.polygon([(x + reach * sin(angle), y - reach * cos(angle)) for reach, angle in reaches], BRASS)
 
 
-def _arrow(canvas: Canvas, start: Point, end: Point, colour: str) -> None:
+def draw_arrow(canvas: Canvas, start: Point, end: Point, colour: str) -> None:
     if not (length := dist(start, end)):
         return
     across, down, tip = (end[0] - start[0]) / length, (end[1] - start[1]) / length, length - PIECE_HALF - 12

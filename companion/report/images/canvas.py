@@ -65,6 +65,11 @@ class Canvas:
         self.image.save(file := io.BytesIO(), "PNG")
         return file.getvalue()
 
+    def jpeg(self) -> bytes:
+        """For a picture with a map in it, which as a PNG would be several times the size."""
+        self.image.save(file := io.BytesIO(), "JPEG", quality=85, subsampling=0)
+        return file.getvalue()
+
     def _shape(
         self,
         points: Sequence[Point],

@@ -84,7 +84,14 @@ def _last_turning_point(canvas: Canvas, painter: Painter, report: Report, box: B
     if points := [item for block in blocks if isinstance(block, Highlights) for item in block.items]:
         left, top, right, bottom = box
         canvas.box(box, CARD, 10)
-        canvas.text((left + 14, top + 22), points[-1].where, 16, ROOM, MUTED, bold=True)
+        canvas.text(
+            (left + 14, top + 22),
+            painter.shortened(f"{points[-1].where}. {points[-1].lead}"),
+            16,
+            ROOM - 28,
+            MUTED,
+            bold=True,
+        )
         canvas.paragraph((left + 14, top + 36, right - 14, bottom), painter.shortened(points[-1].text), 18)
 
 

@@ -1,4 +1,4 @@
-"""A match's diagrams, on the board or in areas, under a bar that says how the sides stand."""
+"""A match's diagrams, on the board, on a map or in areas, under a bar that says how the sides stand."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import ceil
@@ -9,10 +9,11 @@ from PIL import Image
 from companion.engine.fonts import drawable
 from companion.engine.values import SIDES
 from companion.report.document import Report
+from companion.report.images.battlefield import draw_map, open_map
 from companion.report.images.board import SPAN, centre, draw_board
-from companion.report.images.canvas import BLOOD, BRASS, CARD, INK, MUTED, SUNKEN, Box, Canvas, Point
+from companion.report.images.canvas import BLOOD, BRASS, CARD, INK, MUTED, SUNKEN, Box, Canvas
 from companion.report.images.pieces import PiecePainter
-from companion.report.reporter import Arrow, Piece, Scene
+from companion.report.reporter import Arrow, Piece, Scene, reporter_for
 
 BAR = 60
 MAX_NAME_LETTERS = 20
@@ -25,6 +26,7 @@ class Painter:
         outline = report.match.outline
         self.pieces = PiecePainter(outline.colours, report.portraits)
         self.names = {side: drawable(outline.names[side]) or f"Side {side}" for side in SIDES}
+        self._map = open_map(reporter_for(report.match.game).map(report.match.setup))
         names = {*outline.names.values(), *(piece.name for piece in report.scene(report.match.now.depth).pieces)}
         self._long_names = sorted((name for name in names if len(name) > MAX_NAME_LETTERS), key=len, reverse=True)
 
@@ -46,9 +48,13 @@ class Painter:
     def diagram(self, scenes: Sequence[Scene], arrows: Iterable[Arrow] = ()) -> Canvas:
         """Draws the last of the scenes, with the moves and losses since the first, and any strikes among `arrows`."""
         first, last = scenes[0], scenes[-1]
-        if last.areas is not None:
-            return draw_areas(last, self.pieces, {piece.id for piece in last.pieces if piece not in first.pieces})
         moves = [(start, end, self.pieces.colours[piece.side]) for piece, start, end in _moves(first, last)]
+        if last.areas is not None:
+            changed = {piece.id for piece in last.pieces if piece not in first.pieces}
+            if not (self._map and last.pins):
+                return draw_areas(last, self.pieces, changed)
+            journeys = sorted({move for move in moves if move[0] in last.pins})
+            return _with_ranks(draw_map(self._map, last, self.pieces, journeys), last, self.pieces, changed)
         strikes = {(arrow.start, arrow.to, INK) for arrow in arrows if arrow.kind == "strike"}
         return draw_board(last, self.pieces, [*moves, *sorted(strikes)], _fallen(scenes))
 
@@ -106,11 +112,17 @@ def draw_areas(scene: Scene, painter: PiecePainter, changed: Collection[str] = (
         canvas.box((GAP, top, SPAN - GAP, top + height), SUNKEN, 10)
         title = area[:1].upper() + area[1:]
         canvas.text((SPAN / 2, top + HEADING / 2), title, 18, SPAN - 6 * GAP, bold=True, anchor="mm")
-        ends = _ranks(canvas, painter, pieces, top + HEADING, changed)
-        for one, another in scene.melees:
-            if one in ends and another in ends:
-                canvas.line([ends[one], ends[another]], BLOOD, 3)
+        _ranks(canvas, painter, pieces, top + HEADING, changed, scene.melees)
         top += height + GAP
+    return canvas
+
+
+def _with_ranks(drawn: Canvas, scene: Scene, painter: PiecePainter, changed: Collection[str]) -> Canvas:
+    """Puts both sides' pieces under a map, as a key to their names and chits."""
+    top = drawn.image.height + GAP
+    canvas = Canvas(SPAN, top + TILE * min(MAX_RANK + 1, _longest_rank(scene.pieces)) + 2, SUNKEN)
+    canvas.image.paste(drawn.image)
+    _ranks(canvas, painter, scene.pieces, top, changed, scene.melees)
     return canvas
 
 
@@ -119,9 +131,14 @@ def _longest_rank(pieces: Sequence[Piece]) -> int:
 
 
 def _ranks(
-    canvas: Canvas, painter: PiecePainter, pieces: Sequence[Piece], top: float, changed: Collection[str]
-) -> dict[str, Point]:
-    """Draws an area's pieces, and gives the point at which a melee's line meets each."""
+    canvas: Canvas,
+    painter: PiecePainter,
+    pieces: Sequence[Piece],
+    top: float,
+    changed: Collection[str],
+    melees: Iterable[tuple[str, str]],
+) -> None:
+    """Draws side A's pieces on the left and side B's on the right, with a line for each melee."""
     width, ends = ceil((SPAN - GUTTER) / 2) - 2 * GAP, {}
     for side, left in zip(SIDES, (2 * GAP, (SPAN + GUTTER) / 2), strict=True):
         rank = sorted((piece for piece in pieces if piece.side == side), key=lambda piece: piece.condition == "out")
@@ -131,7 +148,9 @@ def _ranks(
             ends[piece.id] = (box[2] if side == "A" else left, (box[1] + box[3]) / 2)
         if more := len(rank[MAX_RANK:]):
             canvas.text((left + GAP, top + (MAX_RANK + 0.4) * TILE), f"and {more} more", 16, width, MUTED)
-    return ends
+    for one, another in melees:
+        if one in ends and another in ends:
+            canvas.line([ends[one], ends[another]], BLOOD, 3)
 
 
 def _tile(canvas: Canvas, painter: PiecePainter, piece: Piece, box: Box, is_changed: bool) -> None:

@@ -61,7 +61,7 @@ def back_up(
 
 
 def kept_files(folder: Path) -> dict[str, Path]:
-    """The pictures and cases, by their names in a backup."""
+    """The pictures, photos and cases, by their names in a backup."""
     paths = (path for kept in KEPT_FOLDERS for path in (folder / kept).rglob("*.*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path for path in paths}
 

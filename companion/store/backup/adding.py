@@ -7,11 +7,10 @@ from hashlib import sha256
 
 from companion.engine.errors import CompanionError, Malformed, NotFound, Refused
 from companion.engine.registry import import_parts
-from companion.store import Store
+from companion.store import ALBUMS, Store
 from companion.store.backup import kept_files
 from companion.store.matches import ORIGIN
 from companion.store.merging import WORDS, Placement, merge_matches, stage_matches, unite
-from companion.store.pictures import PICTURES
 
 MAX_DOCUMENT_BYTES = 2**20
 
@@ -95,13 +94,13 @@ def _add_shelves(store: Store, backup: Store, notes: list[str], warnings: list[s
 
 
 def _add_files(store: Store, backup: Store, placements: dict[str, Placement]) -> Iterator[bool]:
-    """A picture goes wherever its match has gone. One that differs from the table's goes beside it."""
+    """A picture or a photo goes wherever its match has gone. One that differs from the table's goes beside it."""
     for name, path in kept_files(backup.folder).items():
         home, owner = store.folder / name, placements.get(path.parent.name)
-        if name.startswith(PICTURES):
+        if (album := name.partition("/")[0]) in ALBUMS:
             if not owner or (path.stem.isdecimal() and int(path.stem) > owner.listing.revision):
                 continue
-            home = store.folder / PICTURES / owner.listing.id / path.name
+            home = store.folder / album / owner.listing.id / path.name
         if home.exists() and not filecmp.cmp(home, path, shallow=False):
             home = home.with_stem(f"{home.stem}-{sha256(path.read_bytes()).hexdigest()[:8]}")
             if owner and not home.exists():

@@ -33,7 +33,7 @@ def test_the_summary_says_who_won_where_it_turned_and_what_was_better(review):
     status, out, err = review(skirmish())
     assert (status, err) == (0, "")
     assert out.startswith("Ann v Bo\nAnn won, 2 turns")
-    assert re.search(r"Where it turned\n-+\n +\+\d+  Turn 1", out)
+    assert re.search(r"Where it turned\n-+\n +-  Turn 1\. \w+ [a-z]+", out)
     assert re.search(r"−\d+  Turn 1, Bo: a \w+ mistake.*\n +Better: With Blue 1", out)
 
 
@@ -60,7 +60,7 @@ def test_a_battle_report_has_its_story_narration_ledger_and_fates(review, tmp_pa
     for line in ("### Turn 1", "> The gate groans.", "| Briar | Killed by Ash in turn 1 | 0 |", "| Ash | Unhurt | 1 |"):
         assert f"\n{line}\n" in report
     assert re.search(r"\| 1 \| .+ \| \+1 \| 3 \|", report)
-    assert "Watch's objective: Hold the gate" in report
+    assert "Watch's orders. Hold the gate." in report
 
 
 @pytest.mark.parametrize(

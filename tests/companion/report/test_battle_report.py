@@ -1,4 +1,5 @@
 import io
+from base64 import b64encode
 from dataclasses import replace
 
 import pytest
@@ -14,6 +15,7 @@ from companion.report.images.canvas import BRASS, PAPER, Canvas
 from companion.report.images.diagram import BAR
 from companion.report.images.pieces import COLOURS
 from companion.report.images.replay import MAX_SHOTS, SLIDE, write_replay
+from tests.companion.games.narrative.battles import record as two_a_side
 from tests.companion.report.matches import SKIRMISH, battle, do, rolls, shelved, skirmish
 
 
@@ -47,17 +49,44 @@ def replay_of(report):
 
 def test_each_turn_says_who_fell_and_what_turned_it(report_of):
     start, first, second = battle_report(report_of(skirmish(), evaluated=True)).turns
-    assert [turn.summary for turn in (first, second)] == ["Bo loses Blue 1.", "Bo loses Blue 2."]
-    assert "Red 1 moves to b2 and attacks Blue 1. A 5 hits, and Blue 1 is slain." in [
-        told.words for told in first.passages
-    ]
-    assert [sum(bool(told.turned) for told in turn.passages) for turn in (start, first)] == [0, 1]
+    assert first.summary == "Blue 1 fell, leaving Ann with two against one."
+    assert second.summary == "Blue 2 fell, leaving the field to Ann."
+    [(words, _, lead, sums)] = [each for each in (*start.paragraphs, *first.paragraphs) if each.lead]
+    assert (lead, words) == ("Ann took the lead.", "Red 1 moved in and picked off Blue 1.")
+    assert "% → " in sums
 
 
-def test_a_battle_is_told_with_its_narration_beside_the_blow(report_of):
-    ((words, narration, turned),) = battle_report(report_of(battle())).turns[1].passages
-    assert (words.endswith("Briar dies."), narration) == (True, ("The gate groans.",))
-    assert turned.startswith("Watch: 1 fighting")
+def test_a_battle_is_told_with_its_narration_beside_the_blow_and_its_sums_apart(report_of):
+    _, blow, ending = battle_report(report_of(battle())).turns[1].paragraphs
+    assert blow[:3] == ("Ash cut down Briar.", ("The gate groans.",), "Watch finished it.")
+    assert ("Ash rolls 6" in blow.sums, ending.words) == (True, "Watch won the day.")
+
+
+@pytest.mark.parametrize(
+    ("dead", "winner", "verdict"),
+    [
+        ("", "A", "Watch won a fight that cost no lives."),
+        ("Ash Bo", "A", "Watch won a fight that cost each side one dead."),
+        ("Ash", "A", "Watch won, but at the cost of one dead."),
+        ("Bo", "A", "Watch won without a loss, and Cult buried one."),
+        ("Ash Bo Bex", "A", "Watch wiped out Cult at the cost of one dead."),
+        ("Ash Bo Bex", "draw", "It ended in a draw that cost Cult two dead and Watch one."),
+    ],
+)
+def test_the_verdict_says_what_the_result_cost(report_of, dead, winner, verdict):
+    deaths = [do("correct", unit=unit, chit="dead", by=1) for unit in dead.split()]
+    assert report_of(two_a_side() | {"commands": [*deaths, do("finish", winner=winner)]}).verdict == verdict
+
+
+@pytest.mark.parametrize("is_damaged", [False, True])
+def test_a_battle_is_drawn_on_its_map_if_that_can_be_read(report_of, is_damaged):
+    Image.new("RGB", (640, 320), "lime").save(picture := io.BytesIO(), "JPEG")
+    plain = battle()
+    plain["setup"]["picture"] = b64encode(picture.getvalue()[: 200 if is_damaged else None]).decode()
+    plain["setup"]["areas"][0]["at"] = [50, 50]
+    drawn = opened(battle_report(report_of(plain)).turns[0]).convert("RGB")
+    assert is_near(drawn.getpixel((5, BAR + 5)), PAPER if is_damaged else "lime")
+    assert is_damaged or is_near(drawn.getpixel((320 - 11, BAR + 130)), COLOURS["red"]), "Ash, above the gate's pin"
 
 
 def test_the_players_own_counters_are_explained_drawn_and_listed_among_the_fates(report_of):
@@ -92,7 +121,7 @@ def test_a_diagram_shows_faces_and_terrain_and_passes_over_a_damaged_portrait(re
 def test_only_the_story_that_stands_is_told(report_of):
     report = report_of(skirmish(commands=SKIRMISH[:11]))
     undone = Report.of_dice(report.listing, report.match.play(Undo()))
-    assert [battle_report(each).turns[1].summary for each in (report, undone)] == ["Bo loses Blue 1.", "Nobody falls."]
+    assert [battle_report(each).turns[1].summary[:11] for each in (report, undone)] == ["Blue 1 fell", "Nobody fell"]
 
 
 def test_the_replay_loops_from_the_opening_to_the_end(report_of):

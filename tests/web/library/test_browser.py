@@ -136,9 +136,9 @@ def test_several_records_are_imported_and_a_bad_one_is_named(site, phones):
 
 def test_a_battle_report_tells_the_story_and_steps_through_it(site, phones, table):
     phone = phones(site, f"/library/{shelved(table.store, battle(TRICKY, TRICKY))}")
-    phone.sees("won, losing none of 1").page.get_by_text("Each unit's fate").click()
+    phone.sees("wiped out Cult without a loss").page.get_by_text("Each unit's fate").click()
     phone.sees("Killed by Ash in turn 1").sees("The token ledger").sees("2 tokens", "#diagram")
-    phone.press("Ash attacks Briar").sees("Briar Dead", "#diagram").sees("Kill 1/6", "#moment")
+    phone.press("Ash cut down Briar").sees("Briar Dead", "#diagram").sees("Kill 1/6", "#moment")
     phone.sees("<img src=x onerror=alert(1)>", "#moment .narration")
     phone.press("Step back").sees("fights Ash", "#diagram")
     expect(phone.page.locator("main img")).to_have_count(0)
@@ -166,11 +166,11 @@ def test_two_phones_write_a_caption_without_losing_either_ones_words(site, phone
     for phone, words in ((one, TRICKY[:40]), (two, "Briar's last stand")):
         phone.press("Write the caption: Turn 1").page.get_by_role("textbox").fill(words)
         phone.press("Save")
-        one.sees(TRICKY[:40], "section:has([data-turn='1']) figcaption")
+        one.sees(TRICKY[:40], "[data-words='captions/1']")
     two.sees(f"The other phone has written “{TRICKY[:40]}”").check_usable().press("Save")
-    two.sees("Briar's last stand", "section:has([data-turn='1']) figcaption")
+    two.sees("Briar's last stand", "[data-words='captions/1']")
     with one.page.expect_download() as download:
-        one.check_usable().press("Save or share").press("Report as a web page")
+        one.check_usable().press("Save").press("Report as a web page")
     assert "Briar&#39;s last stand" in download.value.path().read_text()
 
 

@@ -40,6 +40,16 @@ def test_a_caption_that_cannot_be_kept_is_refused(put, table, match_id):
     assert "newer release" in put(1, "Dusk").json["error"]
 
 
+@pytest.mark.usefixtures("no_child")
+def test_the_introduction_replaces_the_reports_own_and_leaves_the_captions_alone(client, put, table, match_id):
+    path = f"/library/{match_id}/introduction"
+    assert b"Watch met Cult. Watch fielded Ash" in client.get(f"/library/{match_id}/export.report.html").data
+    sent = [client.put(path, json={"text": text, "seen": digest("")}) for text in ("Rain.", "Rain.", "Sun.")]
+    assert [each.status_code for each in (*sent, put(1, "Dusk"))] == [200, 200, 409, 200]
+    page = client.get(f"/library/{match_id}/export.report.html").text
+    assert (">Rain.<" in page, ">Dusk<" in page, "Watch met Cult" in page) == (True, True, False)
+
+
 def test_the_first_stored_form_is_read(table, match_id):
     table.store.documents.put(KIND, match_id, json.loads((SAMPLES / "captions-1.json").read_text("utf-8")))
     assert read_captions(table.store.documents, match_id)[2] == "Two lines:\nthe end of Bo."

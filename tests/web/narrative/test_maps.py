@@ -20,7 +20,7 @@ from tests.companion.store.conftest import backup_of
 from tests.web.narrative.players import closed, more, unit, write
 from tests.web.site import client_for
 from web import narrative
-from web.narrative.maps import MAX_SIDE_PIXELS
+from web.shrinking import MAX_SIDE_PIXELS
 
 LISTS, PICTURES = "/api/narrative/lists", "/api/narrative/pictures"
 SAMPLE = SAMPLES / "narrative-battlefield-2.json"

@@ -108,7 +108,8 @@ export class Viewer {
 
     const arrows = mistake ? mistake.played.arrows : timeline.stepsTo(depth).flatMap((step) => step.arrows ?? []);
     const before = timeline.states[passage?.start ?? depth];
-    this.#diagram.draw(state, { before, arrows, better: mistake ? mistake.better.arrows : [], portraits: timeline.data.portraits });
+    const { portraits, map } = timeline.data;
+    this.#diagram.draw(state, { before, arrows, better: mistake ? mistake.better.arrows : [], portraits, map });
     fill(byId("moment"), mistake ? betterWords(timeline, mistake) : momentWords(timeline, depth));
     fill(byId("standing"), standing(timeline.data, depth, state.points));
     this.#showPicture(timeline.picture(depth));

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from companion.engine.prompt import roll_call
 from companion.engine.values import other
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.crunch import format_terms
@@ -11,7 +12,6 @@ from companion.games.narrative.rules.legality import counted, punctuate
 from companion.games.narrative.rules.state import Holder, Journey, Outcome, State, Trial, as_side
 from companion.games.narrative.rules.wording import KIND_NAMES, counter_sentence, phrase
 
-MAX_NAMED = 5
 _Step = did.Moved | did.Linked | did.Unlinked
 _OUTCOMES: dict[Outcome, str] = {
     "miss": "Miss",
@@ -82,13 +82,6 @@ def runs_on(event: NarrativeEvent, following: NarrativeEvent) -> bool:
 def tell_run(state: State, run: Sequence[NarrativeEvent]) -> str | None:
     """The moves that Done carries out were told when they were declared."""
     return None if isinstance(run[0], did.Done) else _tell_moves(state, run)
-
-
-def roll_call(names: Sequence[str]) -> str:
-    """As in "Ash, Briar and Cole", or for a crowd "Ash, Briar, Cole and 9 others"."""
-    if len(names) > MAX_NAMED:
-        names = [*names[: MAX_NAMED - 2], f"{len(names) - MAX_NAMED + 2} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _tell_moves(state: State, events: Sequence[NarrativeEvent]) -> str:

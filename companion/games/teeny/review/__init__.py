@@ -10,6 +10,7 @@ from companion.engine.record import Record, exported
 from companion.engine.values import SIDES, Side
 from companion.games.teeny.ai import is_plain
 from companion.games.teeny.portraits import Portraits
+from companion.games.teeny.review.deeds import deeds
 from companion.games.teeny.review.judgement import EVALUATOR as EVALUATOR
 from companion.games.teeny.review.judgement import TeenyJudgement
 from companion.games.teeny.review.service import is_person, mini_records
@@ -76,7 +77,8 @@ def arrows(state: State, event: TeenyEvent) -> list[Arrow]:
 def scene(state: State) -> Scene:
     def piece(mini: Mini) -> Piece:
         condition: Condition = "out" if mini.slain else "down" if mini.down else "standing"
-        return Piece(mini.id, mini.side, mini.name, mini.at, condition, (mini.stats,) if mini.attack else ())
+        stats = f"\N{CROSSED SWORDS}{mini.attack} \N{HIGH VOLTAGE SIGN}{mini.speed}"
+        return Piece(mini.id, mini.side, mini.name, mini.at, condition, (stats,) if mini.attack else ())
 
     def score(side: Side) -> str:
         left = f"{len(state.on_board(side)) + len(state.unplaced(side))} left"
@@ -98,9 +100,11 @@ def sections(match: Match, analysis: Analysis[TeenyJudgement], chapters: tuple[C
     elif not is_plain(match.setup):
         dice = common.decisive_dice(match, analysis, [passage for chapter in chapters for passage in chapter.passages])
         why = Words(NO_CHANCES, aside=True)
-        yield Section("Where it turned", (Highlights(tuple(dice)), why) if dice else (why,), "lead")
+        yield Section(
+            "Where it turned", (Highlights(tuple(dice), common.DECISIVE_DICE_KEY), why) if dice else (why,), "lead"
+        )
     if scenario := match.state.setup.scenario:
-        told = (scenario.name, scenario.about, " ".join(scenario_sentences(scenario)))
+        told = (": ".join(filter(None, [scenario.name, scenario.about])), " ".join(scenario_sentences(scenario)))
         yield Section("The scenario", tuple(Words(text) for text in told if text), "scene")
     yield from common.dice_sections(analysis, names)
     if judgement or not is_plain(match.setup):
@@ -114,12 +118,17 @@ def sections(match: Match, analysis: Analysis[TeenyJudgement], chapters: tuple[C
 def _fates(all_fates: Sequence[Fate], state: State, side: Side) -> Grid:
     def row(fate: Fate) -> Row:
         mini = state.minis[fate.mini]
-        return Row(
-            (f"{mini.name} (A{mini.attack}\N{NO-BREAK SPACE}S{mini.speed})", fate.words), side, fate.depth, mini.id
-        )
+        stats = f"Attack\N{NO-BREAK SPACE}{mini.attack}, Speed\N{NO-BREAK SPACE}{mini.speed}"
+        return Row((f"{mini.name} ({stats})", fate.words), side, fate.depth, mini.id)
 
     own = (fate for fate in all_fates if fate.side == side and fate.attack)
     return Grid(state.name(side), ("Mini", "Fate"), tuple(map(row, own)))
+
+
+def introduce(match: Match) -> str:
+    a, b = match.outline.names.values()
+    scenario = match.setup.scenario and match.setup.scenario.name
+    return f"{a} and {b} met for a game of {match.game.title}" + (f", and chose “{scenario}”." if scenario else ".")
 
 
 def rematch(match: Match) -> Record:
@@ -149,5 +158,7 @@ REPORTER: Reporter[State] = Reporter(
     scene=scene,
     acting_side=lambda state: state.actor.side if state.active else None,
     arrows=arrows,
+    deeds=deeds,
+    introduce=introduce,
     portraits=lambda documents, match_id, setup, camera: Portraits(documents).of_match(match_id, setup, camera),
 )

@@ -20,8 +20,8 @@ from companion.games.teeny.rules.state import State
 from companion.report.sections import MAX_TURNING_POINTS
 from companion.report.wording import counted, listed
 
-METHOD = 4
-"""Goes up when the same weights would give other figures."""
+METHOD = 5
+"""Goes up when the same weights would give other figures, or other words."""
 MIN_TURNING_POINT = 0.10
 """A smaller swing is no turning point."""
 MIN_EDGE = 0.10
@@ -32,7 +32,13 @@ CAVEAT = (
     f" only if it costs more than {NOISE * 100:.0f} points, both at first sight and on a deeper look."
 )
 NOT_BEGUN = "Nothing has been played yet."
-CAUSES = {"dice": "the dice", "play": "better play", "warband": "the stronger warband", "unknown": "unrecorded dice"}
+CAUSES = {
+    "dice": ("on the dice", "had the better dice"),
+    "play": ("by playing better", "played better"),
+    "warband": ("by bringing the stronger warband", "had the stronger warband"),
+    "unknown": ("on unrecorded dice", "had the better of the unrecorded dice"),
+}
+"""How each is said of a side that won by it, and of one that only had it."""
 
 
 class TeenyJudgement(Judgement[TeenyCommand], frozen=True):
@@ -96,22 +102,21 @@ def _turning_points(swings: Sequence[Swing]) -> tuple[Swing, ...]:
 def _verdict(state: State, edges: dict[str, float]) -> str:
     """Says in one line whether the dice, the play or the warbands decided the match. `edges` favour side A."""
 
-    def advantages(side: Side) -> list[str]:
+    def advantages(side: Side) -> list[tuple[str, str]]:
         ranked = sorted(edges, key=lambda cause: -gain_for(side, edges[cause]))
         return [CAUSES[cause] for cause in ranked if gain_for(side, edges[cause]) >= MIN_EDGE]
 
     if state.winner is None or state.winner == "draw" or state.called_off:
-        had = [f"{state.name(side)} had the edge from {listed(own)}" for side in SIDES if (own := advantages(side))]
+        had = [f"{state.name(side)} {listed([had for _, had in own])}" for side in SIDES if (own := advantages(side))]
         return (
-            ". ".join(filter(None, [_ending(state), "; ".join(had) or "The dice and the play were about even"])) + "."
+            ". ".join(filter(None, [_ending(state), ", while ".join(had) or "The dice and the play were about even"]))
+            + "."
         )
     won, helped, hindered = _ending(state), advantages(state.winner), advantages(other(state.winner))
     if not helped:
         return f"{won}, with little to choose between the sides."
-    how = f"{won} mostly on {helped[0]}"
-    return (
-        f"{how}, though {state.name(other(state.winner))} had the edge from {hindered[0]}." if hindered else f"{how}."
-    )
+    how = f"{won} mostly {helped[0][0]}"
+    return f"{how}, though {state.name(other(state.winner))} {hindered[0][1]}." if hindered else f"{how}."
 
 
 def _ending(state: State) -> str:

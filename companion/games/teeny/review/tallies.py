@@ -7,10 +7,11 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from companion.engine.match import Match
+from companion.engine.prompt import spell
 from companion.engine.values import Side
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.state import Mini, State
-from companion.report.wording import counted, listed
+from companion.report.wording import listed
 
 
 class Fate(Struct, frozen=True):
@@ -104,18 +105,19 @@ def _fate(mini: Mini, strikes: int, saves: int, deaths: dict[str, HistoryItem], 
     death = deaths.get(mini.id)
     slayer = _slayer(death)
     if death and slayer:
-        square = death.before.minis[mini.id].at
-        ending = f"Slain on {square} in turn {death.before.turn} by {slayer.name}"
+        idle = "" if strikes or saves else " without striking a blow"
+        ending = f"fell to {slayer.name} in turn {death.before.turn}{idle}"
     elif death:
-        ending = "Taken off by agreement"
+        ending = f"was taken off in turn {death.before.turn}"
     else:
-        ending = "Not yet placed" if not mini.at else "Survived" if end.winner else f"On {mini.at}"
-    victims = listed([end.minis[victim].name for victim in slew]) or "nobody"
-    record = f"slew {victims} in {counted(strikes, 'strike')}" if strikes else "made no strike"
+        ending = "is yet to be placed" if not mini.at else "lived to tell it" if end.winner else "is still in the fight"
+    victims = listed([end.minis[victim].name for victim in slew])
+    feats = [*[f"slew {victims}"] * bool(slew), *[f"made {spell(saves)} save{'s' * (saves > 1)}"] * bool(saves)]
+    words = ", and ".join([", ".join(feats), ending]) if feats else ending
     return Fate(
         mini.id, mini.side, mini.attack, mini.speed, strikes, slew, saves, mini.slain,
         slain_by=slayer.id if slayer else None,
         turn=death.before.turn if death else None,
         depth=death.depth if death else None,
-        words=f"{ending}; {record}.",
+        words=f"{words[0].upper()}{words[1:]}.",
     )  # fmt: skip

@@ -120,8 +120,8 @@ def test_specials_and_fates_are_counted():
     assert judged.accounts["B"].specials == {"rolled": 5, "focus": 1, "knockdown": 0, "dash": 0, "wasted": 4}
     red, blue = judged.fates
     assert (red.slain_by, red.turn, red.depth, red.saves, blue.slew) == ("B1", 2, 22, 1, ("A1",))
-    assert red.words == "Slain on c3 in turn 2 by Blue 1; slew nobody in 1 strike."
-    assert blue.words == "Survived; slew Red 1 in 2 strikes."
+    assert red.words == "Made one save, and fell to Blue 1 in turn 2."
+    assert blue.words == "Slew Red 1, and lived to tell it."
     assert [swing.words for swing in judged.swings[2:5]] == [
         "Roll-off: Red 2 and Blue 4. Red goes first.",
         "Red 1 tries to knock down Blue 1 and Dashes to b3. A 4 works.",
@@ -160,7 +160,7 @@ def test_stats_given_at_the_table_count_as_the_warband_and_not_as_choices():
     placements = [place for pair in zip(strong, weak, strict=True) for place in pair]
     judged = analyse(match_of(*placements, Roll(1), Roll(2), End("B1"), setup=NO_STATS)).judgement
     assert [account.choices for account in judged.accounts.values()] == [0, 1]
-    assert "Red had the edge from the stronger warband" in judged.verdict
+    assert "Red had the stronger warband" in judged.verdict
 
 
 def test_a_roll_off_is_all_luck_however_often_it_is_tied():

@@ -1,13 +1,14 @@
-// The narrative game's diagram: each side's tokens, and who stands in each area with what chits.
+// The narrative game's diagram: each side's tokens, the map, and who stands in each area with what chits.
 
 import { fill, h } from "../../js/dom.js";
 import { mark, SIDES } from "../../js/sides.js";
 
 export class Diagram {
   element = h("div", { class: "battlefield" });
+  #ground;
 
   /** Units that differ from how they were `before` are picked out. */
-  draw(state, { before }) {
+  draw(state, { before, map }) {
     const units = Object.entries(state.units);
     const area = (id, name) => {
       const here = units.filter(([, unit]) => unit.area === id);
@@ -15,15 +16,27 @@ export class Diagram {
       return h("section", {}, h("h3", {}, name), h("ul", {}, lines));
     };
     const waiting = units.some(([, unit]) => unit.area === null) && area(null, "Not yet deployed");
-    const places = state.areas.filter(({ id, edge }) => !edge || units.some(([, unit]) => unit.area === id));
+    const isHeld = ({ id }) => units.some(([, unit]) => unit.area === id);
+    const places = state.areas.filter((place) => !place.edge || isHeld(place));
+    this.#ground ??= map && h("img", { src: map, alt: "The battlefield", onload: () => this.#holdHeight() });
     fill(
       this.element,
       h("div", { class: "purses" }, SIDES.map((side) => purse(state, side))),
-      h("div", { class: "places" }, places.map(({ id }) => area(id, id)), waiting),
+      map && h("div", { class: "ground" }, this.#ground, places.map((place) => pin(place, state))),
+      h("div", { class: "places" }, (map ? places.filter(isHeld) : places).map(({ id }) => area(id, id)), waiting),
     );
-    // It only ever grows, so that the scrubber stays under the finger.
+    this.#holdHeight();
+  }
+
+  /** It only ever grows, so that the scrubber stays under the finger. */
+  #holdHeight() {
     this.element.style.minHeight = `${this.element.offsetHeight}px`;
   }
+}
+
+function pin({ id, at: [x, y] }, { units }) {
+  const marks = Object.values(units).filter(({ area, dead }) => area === id && !dead).map(({ side }) => mark(side));
+  return h("div", { style: { "--x": `${x}%`, "--y": `${y}%` }, "aria-hidden": true }, h("b", {}, id), h("span", {}, marks));
 }
 
 function purse({ sides, tokens }, side) {

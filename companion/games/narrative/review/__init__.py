@@ -1,5 +1,6 @@
 """The battle report: the story turn by turn, the token ledger, and each unit's fate."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import Any
@@ -11,9 +12,12 @@ from companion.engine.match import Entry, Match
 from companion.engine.record import Record, exported
 from companion.engine.values import SIDES, Side
 from companion.games.narrative.lists.battles import is_person
+from companion.games.narrative.review.deeds import deeds
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.events import NarrativeEvent
+from companion.games.narrative.rules.legality import punctuate
 from companion.games.narrative.rules.log import tell
+from companion.games.narrative.rules.pins import pins
 from companion.games.narrative.rules.reducer import apply
 from companion.games.narrative.rules.setup import Setup
 from companion.games.narrative.rules.state import State, Unit, start
@@ -147,6 +151,7 @@ def scene(state: State) -> Scene:
         {side: score(side) for side in SIDES},
         areas=tuple(place for place in state.places() if place in state.areas or place in occupied),
         melees=tuple((unit.id, enemy) for unit in state.army("A") for enemy in unit.engaged),
+        pins=pins(state),
     )
 
 
@@ -165,8 +170,7 @@ def sections(match: Match, analysis: Analysis[Any], chapters: tuple[Chapter, ...
     story, names = _story(match), match.outline.names
     passages = [passage for chapter in chapters for passage in chapter.passages]
     if blows := common.decisive_dice(match, analysis, passages):
-        key = Words("The dice that did the most, each with the face that it showed.", aside=True)
-        yield Section("Where it turned", (Highlights(tuple(blows)), key), "lead")
+        yield Section("Where it turned", (Highlights(tuple(blows), common.DECISIVE_DICE_KEY),), "lead")
     if setting := tuple(_setting(match.state)):
         yield Section("The scene", setting, "scene")
     yield Section("Each unit's fate", tuple(_fates(story, side, names[side]) for side in SIDES), "cast")
@@ -179,13 +183,23 @@ def _story(match: Match) -> BattleStory:
     return battle_story(match.setup, [moment.entry.events for moment in match.moments() if moment.entry])
 
 
+def introduce(match: Match) -> str:
+    def host(side: Side) -> str:
+        name, army = match.outline.names[side], match.setup.force(side).army
+        return f"{name}, leading {army}," if army and army != name else name
+
+    place = match.setup.battlefield and re.sub("^The ", "the ", match.setup.battlefield)
+    return f"{host('A')} met {host('B')} at {place}." if place else f"{host('A')} met {host('B').removesuffix(',')}."
+
+
 def _setting(state: State) -> Iterator[Words]:
-    yield from (Words(text) for text in (state.terrain, state.atmosphere) if text)
-    for faction in state.factions.values():
-        if faction.objective:
-            yield Words(f"{faction.name}'s objective: {faction.objective}")
-        if faction.complication:
-            yield Words(f"{faction.name}'s complication: {faction.complication}")
+    if scenery := " ".join(punctuate(text) for text in (state.terrain, state.atmosphere) if text):
+        yield Words(scenery)
+    for side, faction in state.factions.items():
+        catch = faction.complication and f"The catch: {punctuate(faction.complication)}"
+        if aim := " ".join(filter(None, [punctuate(faction.objective), catch])):
+            name = state.name(side)
+            yield Words(f"{name}'{'' if name.endswith('s') else 's'} orders. {aim}")
     yield from (Words(f"{counter.name}: {counter_sentence(counter)}.") for counter in state.counters)
 
 
@@ -224,5 +238,8 @@ REPORTER: Reporter[State] = Reporter(
     is_aside=is_aside,
     sections=sections,
     scene=scene,
+    deeds=deeds,
+    introduce=introduce,
+    map=lambda setup: setup.picture,
     narration=lambda match: _story(match).narration,
 )
