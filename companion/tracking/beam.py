@@ -22,7 +22,13 @@ Story = TypeVar("Story")
 Press = TypeVar("Press")
 Press_contra = TypeVar("Press_contra", contravariant=True)
 
-MAX_STORIES = 40
+USUAL_STORIES = 32
+MAX_WIDENING = 2.0
+"""The search keeps and tries up to this much more while close stories disagree on who is where, since each of their
+layouts needs its own variety of the rest."""
+WIDENING_PER_LAYOUT = 0.34
+MAX_CLOSE_NATS = 2.0
+MAX_STORIES = round(USUAL_STORIES * MAX_WIDENING)
 CROWDING_NATS = 2.0
 """The handicap of a story, for each factor of e in the number of likelier ones that leave the board the same."""
 MAX_LAG_NATS = 11.0
@@ -31,9 +37,11 @@ MAX_LEVELS = 24
 """Enough for sixteen bases put down at once."""
 MAX_LATE_CHANGES = 1
 """How many earlier changes a press may explain too, such as a lift. It is few, because the press awaits its answer."""
-MAX_LEVEL_TRIES = 96
+LEVEL_TRIES = 96
+SIMPLE_TRIES = 56
+"""For the first level of an input that is only one press or only one view, as most are."""
 MAX_LAYOUT_TRIES = 48
-MAX_RIVAL_TRIES = 20
+RIVAL_TRIES = 16
 """For a level that can only find rivals to a story which already explains all that is new in the input."""
 MIN_LEVEL_TRIES = 16
 MAX_TRIES = 900
@@ -87,13 +95,16 @@ def advance(
     beam: Sequence[Scored[Story]], model: Model[Story, Press], presses: Sequence[Press], has_board_changed: bool
 ) -> list[Scored[Story]]:
     """The stories after one input, likeliest first. Each cost includes that of the story which it extends."""
-    search = _Search(model, presses, has_board_changed)
+    least = min(cost for cost, _ in beam)
+    layouts = {model.layout(story) for cost, story in beam if cost <= least + MAX_CLOSE_NATS}
+    widening = min(MAX_WIDENING, 1 + WIDENING_PER_LAYOUT * (len(layouts) - 1))
+    search = _Search(model, presses, has_board_changed, widening)
     level = [_Partial(cost, story, 0) for cost, story in beam]
     for levels_left in reversed(range(MAX_LEVELS if has_board_changed else len(presses) + MAX_LATE_CHANGES + 1)):
         search.finish(level)
         if not (levels_left and (level := search.extend(level, levels_left))):
             break
-    return [Scored(each.cost, each.story) for each in _select(search.finished, model)] or list(beam)
+    return [Scored(each.cost, each.story) for each in _select(search.finished, model, widening)] or list(beam)
 
 
 def either(cost: float, another: float) -> float:
@@ -140,7 +151,7 @@ class _Frontier(Generic[Story, Press]):
         return True
 
 
-def _select(partials: Iterable[_Partial[Story]], model: Model[Story, Press]) -> list[_Partial[Story]]:
+def _select(partials: Iterable[_Partial[Story]], model: Model[Story, Press], widening: float) -> list[_Partial[Story]]:
     """The likeliest few, with equal ones merged.
 
     Each story is handicapped by the number of likelier ones with its layout, so that a crowd which differs only in
@@ -149,22 +160,25 @@ def _select(partials: Iterable[_Partial[Story]], model: Model[Story, Press]) -> 
     frontier, ranked = _Frontier(model), sorted(partials, key=_COST)
     merged = [each for each in ranked if each.cost <= ranked[0].cost + MAX_LAG_NATS and frontier.admit(each)]
     merged.sort(key=_COST)
-    if len(merged) <= MAX_STORIES:
+    if len(merged) <= (room := round(USUAL_STORIES * widening)):
         return merged
     ahead, handicapped = Counter[Hashable](), []
     for number, partial in enumerate(merged):
         layout = model.layout(partial.story), partial.pressed
         handicapped.append((partial.cost + CROWDING_NATS * log1p(ahead[layout]), number))
         ahead[layout] += 1
-    return [merged[number] for number in sorted(number for _, number in heapq.nsmallest(MAX_STORIES, handicapped))]
+    return [merged[number] for number in sorted(number for _, number in heapq.nsmallest(room, handicapped))]
 
 
 class _Search(Generic[Story, Press]):
-    def __init__(self, model: Model[Story, Press], presses: Sequence[Press], has_board_changed: bool) -> None:
+    def __init__(
+        self, model: Model[Story, Press], presses: Sequence[Press], has_board_changed: bool, widening: float
+    ) -> None:
         self.finished: list[_Partial[Story]] = []
         self._model = model
         self._presses = presses
         self._has_board_changed = has_board_changed
+        self._widening = widening
         self._tries_left = MAX_TRIES
         self._ceiling = float("inf")
         self._frontier = _Frontier(model)
@@ -216,13 +230,15 @@ class _Search(Generic[Story, Press]):
                 else:
                     reached.append(partial)
                     ceiling = min(ceiling, partial.cost + MAX_LAG_NATS)
-        return _select(reached, self._model)
+        return _select(reached, self._model, self._widening)
 
     def _allow(self, likeliest: _Partial[Story], levels_left: int) -> int:
         """How many hypotheses a level may try, with some kept back for each level that may follow."""
-        allowance = min(MAX_LEVEL_TRIES, self._tries_left // 4, self._tries_left - MIN_LEVEL_TRIES * levels_left)
         is_explained = likeliest.cost + MAX_LAG_NATS >= self._ceiling
         is_answered = not self._has_board_changed and likeliest.pressed == len(self._presses)
-        if (is_explained or is_answered) and self._tries_left < MAX_TRIES:
-            allowance = min(allowance, MAX_RIVAL_TRIES)
-        return max(allowance, min(MIN_LEVEL_TRIES, self._tries_left))
+        if self._tries_left == MAX_TRIES:
+            wanted = SIMPLE_TRIES if len(self._presses) + self._has_board_changed == 1 else LEVEL_TRIES
+        else:
+            wanted = RIVAL_TRIES if is_explained or is_answered else LEVEL_TRIES
+        spare = min(self._tries_left // 4, self._tries_left - MIN_LEVEL_TRIES * levels_left)
+        return max(min(round(wanted * self._widening), spare), min(MIN_LEVEL_TRIES, self._tries_left))

@@ -6,6 +6,7 @@ list the legal commands of the same position.
 """
 
 import argparse
+import gc
 import statistics
 import time
 from itertools import product
@@ -30,6 +31,7 @@ def milliseconds(job, *args):
 
 def report(name, matches):
     weighed, presses, idle, baseline, changes, questions = [], [], [], [], 0, 0
+    gc.freeze()  # as `serve` does once it has started
     for record, signals in matches:
         referee = Referee.of(opening(record))
         for signal in (each for heard in signals for each in (Tick(heard.seconds), heard)):

@@ -13,6 +13,7 @@ from math import exp, log
 from statistics import fmean
 from typing import NamedTuple
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from companion.engine.values import SIDES, Side
@@ -35,6 +36,7 @@ MIN_SURE_CHANCE = 0.8
 """A name is said only when it is at least this likely."""
 MAX_RIVAL_NATS = 4.0
 """A story that is further behind than this has too little weight to cast doubt on a name."""
+_OWN_NAMES = tuple(1 << row for row in range(MAX_MINIS))
 
 
 class Named(NamedTuple):
@@ -77,6 +79,15 @@ def chances(story: Story, mini: Mini) -> Sequence[tuple[Mini, float]]:
     roster, minis = story.context.rosters[mini.side], story.state.minis
     chance = _marginals(story, mini.side).chances[roster.index(mini.id)]
     return [(minis[roster[number]], each) for number, each in chance.items()]
+
+
+def chance_of_reaching(story: Story, figure: Mini, squares: int) -> float:
+    """The probability that a figure's Attack is at least so many squares."""
+    if squares == 1 or not is_in_doubt(story, figure.side):
+        return float(figure.attack >= squares)
+    roster, minis = story.context.rosters[figure.side], story.state.minis
+    chance = _marginals(story, figure.side).chances[roster.index(figure.id)]
+    return sum([each for number, each in chance.items() if minis[roster[number]].attack >= squares])
 
 
 def by_speed(story: Story, figure: Mini) -> dict[int, tuple[float, list[Mini]]]:
@@ -178,21 +189,23 @@ def rename_as_in(story: Story, rival: Story) -> Story | None:
 
 def summarise_figures(story: Story) -> tuple[Hashable, int]:
     """What a story holds whatever it guesses the names to be, and a bit for each name that each figure may have."""
-    state, left_on = story.state, dict(story.misplaced)
+    state, left_on, context = story.state, dict(story.misplaced), story.context
     figures, goes_left, involved = [], [], (state.active and state.active.mini, state.strike and state.strike.target)
     for side in SIDES:
-        minis = story.minis(story.context.rosters[side])
-        speeds = _find_speeds(_candidates(story, side), tuple(mini.speed for mini in minis))
-        for mini, mask, speed in zip(minis, _candidates(story, side), speeds, strict=True):
-            role = (mini.acted and not mini.slain, mini.id in involved) if speed else ()
-            figures.append((side, mini.at or left_on.get(mini.id) or "", mini.slain, mini.down, speed, role, mask))
+        candidates = _candidates(story, side)
+        speeds = _find_speeds(candidates, context.speeds[side])
+        for name, mask, speed in zip(context.rosters[side], candidates, speeds, strict=True):
+            mini = state.minis[name]
+            role = speed and 1 + (mini.acted and not mini.slain) + 2 * (name in involved)
+            figures.append(((mini.at or left_on.get(name) or "", side, mini.slain, mini.down, speed, role), mask))
             if not (speed or mini.acted):
-                goes_left.append((side, mini.speed, mini.id in involved))
+                goes_left.append((side, mini.speed, name in involved))
     figures.sort()
     bits = 0
-    for *_, mask in figures:
+    for _, mask in figures:
         bits = bits << MAX_MINIS | mask
-    return (story.position.order_key, *(figure[:-1] for figure in figures), *sorted(goes_left)), bits
+    # As bytes, the key is hashed only once, and the garbage collector has nothing to walk.
+    return msgpack.encode((story.position.order_key, [figure for figure, _ in figures], sorted(goes_left))), bits
 
 
 def find_nameless(stories: Sequence[Scored[Story]]) -> tuple[str, ...]:
@@ -233,7 +246,7 @@ def _mask(roster: Sequence[str], minis: Iterable[Mini]) -> int:
 
 
 def _candidates(story: Story, side: Side) -> Candidates:
-    return story.candidates[side == "B"] or tuple(1 << row for row in range(len(story.context.rosters[side])))
+    return story.candidates[side == "B"] or _OWN_NAMES[: len(story.context.rosters[side])]
 
 
 def _with_candidates(story: Story, side: Side, candidates: Candidates) -> Story:

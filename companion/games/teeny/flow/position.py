@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from operator import attrgetter
 from typing import ClassVar
 
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from companion.engine.squares import distance
+from companion.engine.values import Side, other
 from companion.games.teeny.rules.commands import TeenyCommand
 from companion.games.teeny.rules.decide import try_commands
 from companion.games.teeny.rules.state import Mini, State, Waiting
@@ -21,7 +24,18 @@ POOL_BITS = 8
 class Position:
     """A state, with what the rules have said about it. Equal states share one."""
 
-    __slots__ = ("_following", "layout", "may_act", "merge_key", "occupied", "order_key", "pools", "state", "waiting")
+    __slots__ = (
+        "_enemy_squares",
+        "_following",
+        "layout",
+        "may_act",
+        "merge_key",
+        "occupied",
+        "order_key",
+        "pools",
+        "state",
+        "waiting",
+    )
     _known: ClassVar[dict[tuple[int, bytes, bytes], Position]] = {}
 
     state: State
@@ -37,6 +51,7 @@ class Position:
     """The same with every name left out: whose go it is, and how far it has got."""
     pools: int
     """A bit for each special that either side has left."""
+    _enemy_squares: dict[Side, tuple[str, ...]]
     _following: dict[TeenyCommand, Position | None]
 
     def __new__(cls, state: State) -> Position:
@@ -45,12 +60,14 @@ class Position:
         if position := cls._known.get(key):
             return position
         if len(cls._known) >= MAX_CACHED_POSITIONS:
+            for old in list(cls._known.values()):  # or one that is still in use would keep all that followed from it
+                old._following = {}
             cls._known.clear()
         position = super().__new__(cls)
         position.state, position.waiting, position.may_act = state, state.waiting, state.may_act()
         position.layout = _encode(list(map(_posture, state.minis.values())))
         position.occupied = frozenset(map(_square, state.minis.values()))
-        position.order_key, position._following = _encode(_without_past(state)), {}
+        position.order_key, position._enemy_squares, position._following = _encode(_without_past(state)), {}, {}
         position.merge_key = (
             minis
             + position.order_key
@@ -60,6 +77,12 @@ class Position:
         position.pools = a << POOL_BITS | b
         cls._known[key] = position  # only now, since any thread may look
         return position
+
+    def range_to_enemy(self, side: Side, square: str) -> int:
+        """How far a side's nearest enemy is from that square, in king's moves."""
+        if side not in self._enemy_squares:
+            self._enemy_squares[side] = tuple([each.square for each in self.state.on_board(other(side))])
+        return _find_range(self._enemy_squares[side], square)
 
     def after(self, commands: Iterable[TeenyCommand]) -> Position | None:
         """The position after these commands; None if the rules refuse one."""
@@ -77,6 +100,11 @@ class Position:
 _encode = msgpack.Encoder().encode
 _square = attrgetter("at")
 _posture = attrgetter("at", "down", "slain")
+
+
+@lru_cache(MAX_CACHED_POSITIONS)
+def _find_range(enemy_squares: tuple[str, ...], square: str) -> int:
+    return min(distance(square, each) for each in enemy_squares)
 
 
 def _without_past(state: State) -> State:

@@ -53,7 +53,7 @@ def prune(stories: Stories, seen: Observation) -> Stories:
         return stories[:1]
     if best.context.blind:  # nothing could overturn the record, but a doubt of names must outlast the blindness
         return [each for each in stories if (each.story.commands, each.story.intent) == (best.commands, best.intent)]
-    reach, kept, too_old = _count_revisable(best), [], []
+    reach, kept, too_old = _count_revisable(best), list[Scored[Story]](), list[Scored[Story]]()
     for cost, rival in stories:
         is_other_reading = cost - least <= MAX_OTHER_READING_NATS and rival.notice not in notices.REFUSALS
         if rival.stated == best.stated or is_other_reading:

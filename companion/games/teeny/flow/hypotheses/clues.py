@@ -6,8 +6,6 @@ from math import exp, log, log1p
 
 from msgspec import Struct
 
-from companion.engine.squares import distance
-from companion.engine.values import other
 from companion.games.teeny.flow import activation, costs, names
 from companion.games.teeny.flow.changes import Changes
 from companion.games.teeny.flow.story import Story
@@ -80,8 +78,7 @@ def chance_of_range(story: Story, figure: Mini, square: str) -> float:
     """The probability that a figure on that square has an enemy in range, given who it may be."""
     if story.context.blind:
         return 1.0
-    nearest = min(distance(square, enemy.square) for enemy in story.state.on_board(other(figure.side)))
-    return sum(chance for name, chance in names.chances(story, figure) if name.attack >= nearest)
+    return names.chance_of_reaching(story, figure, story.position.range_to_enemy(figure.side, square))
 
 
 def mix(chance: float, cost: float, otherwise: float) -> float:

@@ -1,7 +1,7 @@
 """What it may mean that a base has left one square and come to another, or has been stood up."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import lru_cache, partial
 from math import dist, log
 
 from msgspec.structs import replace
@@ -27,6 +27,8 @@ from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules.commands import Correct, OutOfTurn
 from companion.games.teeny.rules.state import Mini
 from companion.tracking.beam import Explains, Hypothesis
+
+MAX_CACHED_LEGS = 2048
 
 
 def move_in_turn(story: Story, clues: Clues) -> Hypotheses:
@@ -159,9 +161,14 @@ def _cost_of_moving(story: Story, clues: Clues, figure: Mini) -> float:
 
 def _cost_of_way(story: Story, mini: Mini, square: str) -> float:
     """What a move's length adds, beyond what a provisional move has already been charged for its own."""
-    paid = _further_squares(mini.square, story.square_of(mini) or mini.square)
-    further = max(0, _further_squares(mini.square, square) - paid)
-    return costs.FURTHER_SQUARE * further + costs.INCH * _inches(story.square_of(mini) or mini.square, square)
+    return _cost_of_leg(mini.square, story.square_of(mini) or mini.square, square)
+
+
+@lru_cache(MAX_CACHED_LEGS)
+def _cost_of_leg(start: str, via: str, end: str) -> float:
+    further = max(0, _further_squares(start, end) - _further_squares(start, via))
+    inches = dist(list(map(ord, via)), list(map(ord, end)))  # as the hand travels, and not in king's moves
+    return costs.FURTHER_SQUARE * further + costs.INCH * inches
 
 
 def _move_as_named(story: Story, clues: Clues, figure: Mini, square: str) -> Outcomes:
@@ -225,9 +232,3 @@ def _move(story: Story, clues: Clues, mini: Mini, square: str, before: Story) ->
 
 def _further_squares(start: str, end: str) -> int:
     return max(0, distance(start, end) - 1)
-
-
-@cache
-def _inches(one: str, another: str) -> float:
-    """The distance as the hand travels, and not in king's moves."""
-    return dist(list(map(ord, one)), list(map(ord, another)))

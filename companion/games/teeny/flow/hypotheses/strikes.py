@@ -73,9 +73,9 @@ def find_strikers(story: Story, clues: Clues, is_off_plan: bool = False) -> Iter
     """Those who may be striking, each with what it costs that they are."""
     state, intent, changes = story.state, story.intent, clues.changes
     actors = choose_actor(story, clues)
-    enemies = [enemy.square for enemy in state.on_board(other(actors[0][1].side))]
+    surcharge = untidiness(story, clues) + costs.OFF_PLAN * is_off_plan
     for cost, mini in actors:
-        cost += untidiness(story, clues) + costs.OFF_PLAN * is_off_plan
+        cost += surcharge
         if not activation.has_begun(story):
             cost += costs.STRIKE_UNMOVED
         if mini.id in changes.gone:
@@ -87,7 +87,7 @@ def find_strikers(story: Story, clues: Clues, is_off_plan: bool = False) -> Iter
         castings = []
         for figure in [mini] if is_located else names.of_unknown_speed(story, mini.side):
             square = story.square_of(figure) or figure.square
-            nearest = 0 if story.context.blind else min(distance(square, enemy) for enemy in enemies)
+            nearest = 0 if story.context.blind else story.position.range_to_enemy(figure.side, square)
             for name, chance in names.chances(story, figure):
                 if name.id == mini.id if is_named else name.speed == mini.speed:
                     castings.append(Casting(figure, name, chance, nearest))

@@ -1,7 +1,6 @@
 """What may have happened without a press or a trace on the board."""
 
 from functools import partial
-from statistics import fmean
 
 from msgspec.structs import replace
 
@@ -33,7 +32,7 @@ def passing(story: Story, clues: Clues) -> Hypotheses:
     surcharge = clues.button_cost + (costs.OFF_PLAN if activation.find_plan(story) else 0)
     for cost, mini in choose_actor(story, clues):
         figures = [mini] if names.has_known_speed(story, mini) else names.of_unknown_speed(story, mini.side)
-        chance = fmean(chance_of_range(story, figure, figure.square) for figure in figures)
+        chance = sum([chance_of_range(story, figure, figure.square) for figure in figures]) / len(figures)
         cost += mix(chance, costs.PASS, costs.PASS_FROM_AFAR)
         yield single(Explains.NOTHING, cost + surcharge, partial(story.play, End(mini.id)))
 
