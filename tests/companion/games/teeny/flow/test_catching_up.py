@@ -1,5 +1,8 @@
 """Noticing that the match is lost, and Catch up."""
 
+from itertools import islice
+from random import Random
+
 from tests.companion.games.teeny.flow.players import empty_table, table
 from tests.companion.games.teeny.rules.diagrams import stats
 
@@ -54,9 +57,11 @@ def ladder():
 
 def test_the_table_says_that_it_is_lost_when_its_calls_keep_failing_until_the_players_catch_up():
     players = ladder()
-    turns = ("e6 b1 f6 a1", "b1 e6 a1 f6", "e6 a1 b1 f6", "b1 f6 e6 a1")
-    lost = list(shuffle(players, " ".join(turns).split()))
-    assert (any(lost[:4]), lost[-1]) == (False, True)
+    random = Random(0)
+    in_no_order = (start for _ in range(6) for start in random.sample(["a1", "f6", "b1", "e6"], 4))
+    lost = shuffle(players, in_no_order)
+    assert not any(islice(lost, 4))
+    assert any(lost)
     assert (players.screen[0][-1], players.screen[-1]) == ("?", "choose Catch up")
     assert not catch_up_to(players, "b1").referee.is_lost()
 

@@ -130,3 +130,14 @@ def test_next_lets_the_opponent_place_first():
 def test_the_player_may_still_place_first():
     players = empty_table([(2, 3)], [(1, 6)], solo=SOLO).advise(Place("B1", "f6"))
     assert players.put(a1="A").record == ["place A1 a1"]
+
+
+def test_the_first_ok_after_the_players_own_strike_takes_the_opponents_move():
+    players = table(DUEL, "c4", camera=False, solo=SOLO).press(1).advise(Move("f6", "e6"), End("f6"))
+    assert players.press("OK").record[2:] == ["end c4", "move f6 e6", "end f6"]
+
+
+def test_with_no_camera_it_moves_towards_the_enemy_that_it_attacks_and_not_the_nearest():
+    players = table(DUEL, "c4", camera=False, solo=SOLO).press(1).advise(Move("d4", "c3"), Attack("d4", "a1"))
+    assert "towards Red 2" in players.screen
+    assert not any("Red 1" in line for line in players.screen)
