@@ -157,6 +157,8 @@ def test_the_second_of_two_saves_is_asked_for_again():
     players = table(DUEL.replace("A B", "A b"), "c4").press(6)
     assert "⚃+ twice" in players.screen
     assert "⚃+ again" in players.press(4).screen
+    first, second = players.referee.screen().verdict, players.press(4).referee.screen().verdict
+    assert first.word == second.word == "SAVED" and first != second
 
 
 def test_the_map_marks_the_mini_that_is_up_where_it_now_stands_and_its_target():

@@ -146,3 +146,9 @@ def test_of_two_team_mates_the_die_under_the_arm_is_the_one_that_moves():
 def test_an_ok_from_habit_after_the_last_kill_changes_nothing():
     lone = DUEL.replace("6 . . . . . B", "6 . . . . . .")
     assert table(lone, "c4").press("NEXT", "NEXT", 4, 2, "OK").lift("d4").state.winner == "A"
+
+
+def test_a_verdict_that_was_given_under_a_hand_is_not_given_again_when_it_leaves():
+    players = table(DUEL, "c4").press(6).reach().press(5)
+    given = players.referee.screen().verdict
+    assert given and players.withdraw().referee.screen().verdict == given
