@@ -187,5 +187,6 @@ def _follow_plan(story: Story, plan: AiPlan) -> Instruction:
         task = _point_at(story, mini, "Then OK" if plan.to else "Passes: OK")
     if not blind:
         return task
-    steps = (*task.lines, *["Too far? OK"] * story.context.unseen) if strike else task.lines[1:]
-    return Instruction((*(move or [name]), *steps))
+    deed = " ".join(task.lines) if strike and strike.target else task.lines[-1]
+    way_out = ["Too far? OK"] if strike and story.context.unseen else []
+    return Instruction((*(move or [name]), deed, *way_out))

@@ -44,7 +44,7 @@ _NOTICES: dict[Notice, str] = {
     "equal-save": "A save must beat the Speed",
 }
 _OBJECTIONS = {"too-far": "went too far", "out-of-turn": "is out of turn", "off-plan": "is off the plan"}
-_LOST = "The table has lost track. Choose Catch up"
+_LOST = "The table has lost track"
 
 
 def preview(flow_state: FlowState, now: Moment, held: Sequence[Input]) -> tuple[Screen, int]:
@@ -75,8 +75,8 @@ def _compose(flow_state: FlowState, now: Moment, story: Story) -> Screen:
     if flow_state.camera.left_over and flow_state.camera.status != "blind":
         return replace(screen, lines=("Clear the board,", "or OK to keep it"), answers=("OK",))
     if confidence.is_lost(flow_state) and state.waiting in ("activation", "roll-off"):
-        lines = "Lost track. Menu:", "choose Catch up"
-        return replace(screen, headline=f"{screen.headline}?", lines=lines, chores=(_LOST,), remark=_LOST)
+        lines, chore = ("Choose Catch up", "in the menu"), f"{_LOST}. Choose Catch up"
+        return replace(screen, headline=f"{screen.headline}?", lines=lines, chores=(chore,), remark=_LOST)
     if question := questions.find_question(flow_state, now):
         asking = f"{name_mini(question.mini)} on {question.square}?", "OK: yes", "NEXT: no"
         return replace(screen, lines=asking, answers=("OK", "NEXT"), map=_map(shown, question.square, None))

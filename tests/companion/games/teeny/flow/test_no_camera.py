@@ -67,5 +67,5 @@ def test_with_no_camera_no_square_is_ever_named(seed, solo):
 def test_with_no_camera_the_player_judges_the_opponents_range():
     players = empty_table([(2, 3)], [(2, 4)], camera=False, solo={"side": "B"}).press("OK")
     players.advise(Place("B1", "a6")).press("OK", 1, 2).advise(Move("B1", "a5"), Attack("B1", "A1"))
-    assert players.screen[1:] == ["Move Blue 1", "towards Red 1", "Attack", "Red 1: ⚂+", "Too far? OK"]
+    assert players.screen[1:] == ["Move Blue 1", "towards Red 1", "Attack Red 1: ⚂+", "Too far? OK"]
     assert players.press("OK").screen[0] == "Speed 3 Red"
