@@ -11,7 +11,7 @@ Pin = tuple[int, int]
 
 CLEARANCE = (25, 32)
 """The width and the height that a pin covers on a phone, in per cent of the picture."""
-_SPOTS = tuple(product(range(5, 100, 5), repeat=2))
+_SPOTS = tuple(product(range(5, 100, 5), range(5, 100, 5)))
 _FOOT = (50, 95)
 
 

@@ -5,7 +5,7 @@ A choice whose kind is in `WORDED` needs the players' own words: the page fills 
 
 from collections.abc import Iterator
 
-from companion.engine.prompt import Choice, Die, Face, Prompt, spell
+from companion.engine.prompt import Choice, Die, Face, Prompt, brief, spell
 from companion.engine.values import FACES, SIDES, Refusal, Roll, Side, other
 from companion.games.narrative.rules import commands as ask
 from companion.games.narrative.rules import crunch, guide
@@ -63,7 +63,7 @@ def prompt(state: State) -> Prompt:
     commands = legal_commands(state)
     choices = (*(_choice(state, each) for each in commands if not isinstance(each, Roll)), *_open_choices(state))
     if state.stage:
-        detail = _STEPS[state.stage].format(side=state.name(state.side or "A"))
+        detail = _STEPS[state.stage].format(side=_called(state, state.side or "A"))
         title = guide.TITLES[state.stage]
         return Prompt(title, detail, state.side, choices=choices, call=f"{title}.")
     if state.free:
@@ -81,8 +81,8 @@ def _call(state: State, detail: str, die: Die | None) -> str:
     if state.questions or state.hazards:
         return detail
     if state.side:
-        return f"{state.phase.capitalize()}, {state.name(state.side)}."
-    return f"{state.name('B')} rolls." if state.gambit_die else f"Turn {state.turn}. Who goes first?"
+        return f"{state.phase.capitalize()}, {_called(state, state.side)}."
+    return f"{_called(state, 'B')} rolls." if state.gambit_die else f"Turn {state.turn}. Who goes first?"
 
 
 def _terms(state: State, choices: tuple[Choice, ...]) -> tuple[str, ...]:
@@ -92,13 +92,13 @@ def _terms(state: State, choices: tuple[Choice, ...]) -> tuple[str, ...]:
 
 
 def result(state: State) -> str:
-    return f"{state.name(state.winner)} wins" if state.winner in SIDES else "A draw"
+    return f"{_called(state, state.winner)} wins" if state.winner in SIDES else "A draw"
 
 
 def _awaited(state: State) -> tuple[Side | None, str]:
     if state.questions:
         question = state.questions[0]
-        unit, who = state.units[question.unit].name, state.name(question.side)
+        unit, who = state.units[question.unit].name, _called(state, question.side)
         if question.kind == "forfeit":
             return question.side, f"{unit} lives again, and {who} must forfeit one of its advantages."
         return question.side, f"{who} says where {unit} is shoved."
@@ -106,12 +106,17 @@ def _awaited(state: State) -> tuple[Side | None, str]:
         roller = state.units[state.trial.unit]
         return roller.side, f"{roller.name} {purpose(state, state.trial)}."
     if state.gambit_die:
-        return "B", f"{state.name('A')} rolled {state.gambit_die}. {state.name('B')} rolls; the higher goes first."
+        return (
+            "B",
+            f"{_called(state, 'A')} rolled {state.gambit_die}. {_called(state, 'B')} rolls; the higher goes first.",
+        )
     if not state.side:
-        return None, f"Pay to go first, or roll for it: {state.name('A')} rolls."
+        return None, f"Pay to go first, or roll for it: {_called(state, 'A')} rolls."
     if state.hazards:
-        return state.side, f"{state.name(state.side)} has {counted(len(state.hazards), 'danger')} to roll against."
-    return state.side, _PARTS[state.phase].format(side=state.name(state.side), other=state.name(other(state.side)))
+        return state.side, f"{_called(state, state.side)} has {counted(len(state.hazards), 'danger')} to roll against."
+    return state.side, _PARTS[state.phase].format(
+        side=_called(state, state.side), other=_called(state, other(state.side))
+    )
 
 
 def _die(state: State, side: Side) -> Die:
@@ -133,13 +138,13 @@ def _face(state: State, value: int) -> str:
     if state.trial:
         return _describe_outcome(state, Roll(value))
     if not state.gambit_die:
-        return f"Then {state.name('B')} rolls: the higher goes first"
-    return "Tie" if value == state.gambit_die else f"{state.name('B' if value > state.gambit_die else 'A')} first"
+        return f"Then {_called(state, 'B')} rolls: the higher goes first"
+    return "Tie" if value == state.gambit_die else f"{_called(state, 'B' if value > state.gambit_die else 'A')} first"
 
 
 def _face_call(state: State, value: int) -> str:
     if not (trial := state.trial):
-        return _face(state, value) if state.gambit_die else f"for {state.name('A')}"
+        return _face(state, value) if state.gambit_die else f"for {_called(state, 'A')}"
     outcome, fatal = _predict_outcome(state, Roll(value))
     unit, target = state.units[trial.unit].name, state.units[trial.target].name
     if trial.kind == "resist" and not fatal:
@@ -174,7 +179,11 @@ def _choice(state: State, command: NarrativeCommand) -> Choice:
             return choice("done", label, note=then)
         case ask.Gambit(side):
             return choice(
-                "gambit", f"{state.name(side)} goes first", None, side, f"{state.name(other(side))} takes a token"
+                "gambit",
+                f"{_called(state, side)} goes first",
+                None,
+                side,
+                f"{_called(state, other(side))} takes a token",
             )
         case ask.Move(unit, to):
             return choice("move", f"Move to {to}", unit, to, _turf(state, to))
@@ -182,7 +191,9 @@ def _choice(state: State, command: NarrativeCommand) -> Choice:
             return choice("engage", f"Engage {name(target)}", unit, target)
         case ask.Slow(unit):
             gain = counted(crunch.stat(state, state.units[unit], "slowed-gain"), "token")
-            return choice("slow", f"Slow {name(unit)}", unit, note=f"{state.name(state.units[unit].side)} gains {gain}")
+            return choice(
+                "slow", f"Slow {name(unit)}", unit, note=f"{_called(state, state.units[unit].side)} gains {gain}"
+            )
         case ask.Special(unit, ability, target):
             return choice("special", ability, unit, target, sentence(_trait(state, unit, "ability", ability)))
         case ask.Resist(unit, hazard):
@@ -202,7 +213,7 @@ def _choice(state: State, command: NarrativeCommand) -> Choice:
         case ask.Muster(count):
             return choice("muster", str(count))
         case ask.Claim(side):
-            return choice("claim", f"{state.name(side)} takes a token", None, side)
+            return choice("claim", f"{_called(state, side)} takes a token", None, side)
         case ask.Deploy(unit, to, asked):
             return choice("oblige" if asked else "deploy", to, unit, to, _turf(state, to))
     assert isinstance(command, ask.Survey)
@@ -215,10 +226,14 @@ def _done_label(state: State) -> tuple[str, str]:
     assert not isinstance(events, Refusal)
     began = next(event for event in events if isinstance(event, did.Began))
     if began.stage:
-        return "Next", f"{state.name('B')} deploys" if began.stage == state.stage else guide.TITLES[began.stage]
+        return "Next", f"{_called(state, 'B')} deploys" if began.stage == state.stage else guide.TITLES[began.stage]
     if state.stage or state.free:
         return ("Begin the battle", "") if state.stage else ("Next turn", "")
     return "Done", ""
+
+
+def _called(state: State, side: Side) -> str:
+    return brief(state.name(side))
 
 
 def _turf(state: State, place: str) -> str:
@@ -250,7 +265,7 @@ def _token_choice(state: State, command: ask.Boon | ask.Flaw) -> Choice:
         unit = before.units[state.result.trial.unit]
         trait, payer = _trait(before, unit.id, "flaw", command.trait), other(unit.side)
         cost, outcome = crunch.stat(before, unit, "flaw-cost"), f"{unit.name} fails"
-    note = f"{punctuate(trait.text)} {state.name(payer)} pays {counted(cost, 'token')}: {outcome}.".strip()
+    note = f"{punctuate(trait.text)} {_called(state, payer)} pays {counted(cost, 'token')}: {outcome}.".strip()
     return Choice(trait.kind, f"{trait.kind.capitalize()}: {trait.name}", (command,), None, payer, note)
 
 
@@ -264,8 +279,8 @@ def _open_choices(state: State) -> Iterator[Choice]:
         yield from _choices_needing_words(state)
     for side in SIDES:
         if not any(unit.able for unit in state.army(side)):
-            why = f"{state.name(side)} has nobody able to act"
-            yield Choice("finish", f"End it: {state.name(other(side))} wins", (ask.Finish(other(side)),), note=why)
+            why = f"{_called(state, side)} has nobody able to act"
+            yield Choice("finish", f"End it: {_called(state, other(side))} wins", (ask.Finish(other(side)),), note=why)
 
 
 def _adjustments(state: State, trial: Trial) -> Iterator[Choice]:
