@@ -82,18 +82,18 @@ def test_photos_come_back_from_a_backup_and_go_with_an_erased_match(client, tabl
 
 
 @pytest.mark.browser
-def test_a_photo_from_the_match_and_an_introduction_are_pasted_into_a_blog(serve, table, pages, phones, match_id):
-    phone = phones(serve(table, pages))
+def test_a_photo_from_the_match_and_an_introduction_are_pasted_into_a_blog(serve, table, pages, phones):
+    match_id, phone = seat(table, battle()), phones(serve(table, pages))
     page = phone.page
     page.route("**/photos", lambda route: route.abort(), times=1)
     with page.expect_file_chooser() as chooser:
         phone.press("Menu").check_usable().press("Take a photo")
     chooser.value.set_files({"name": "image.jpg", "mimeType": "image/jpeg", "buffer": snapshot()})
-    phone.sees("The photo is not kept yet").press("Try again").sees("under turn 2", "#toasts")
+    phone.sees("The photo is not kept yet").press("Try again").sees("under turn 1", "#toasts")
 
     page.goto(f"/library/{match_id}/report")
     expect(phone.press("Introduction").page.get_by_role("textbox")).to_have_value(
-        "Ann and Bo met for a game of Teeny Tiny Skirmishing. It was two a side."
+        "Watch met Cult. Watch fielded Ash, and Cult answered with Briar."
     )
     page.get_by_role("textbox").fill(f"A wet Sunday.\n{TRICKY[:40]}")
     phone.press("Save").sees("A wet Sunday.", "header:has(h1)").press("Copy for my blog").sees("Copied").check_usable()
@@ -108,7 +108,7 @@ def test_a_photo_from_the_match_and_an_introduction_are_pasted_into_a_blog(serve
     widths = editor.locator("img").evaluate_all(
         "all => Promise.all(all.map((i) => i.decode().then(() => i.naturalWidth)))"
     )
-    assert widths == [800, 640, 640, 640, 600], "the card, three diagrams and the photo"
+    assert widths == [800, 640, 640, 600], "the card, two diagrams and the photo"
 
     phone.press("Remove this photo").press("Remove it")
     expect(page.get_by_alt_text("The players' photo")).to_have_count(0)
