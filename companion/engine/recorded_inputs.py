@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from json import detect_encoding
 from pathlib import Path
 from typing import Annotated
 
@@ -26,7 +27,7 @@ from companion.engine.signals import (
     Tumble,
     View,
 )
-from companion.engine.text import decode, decode_unicode, read_csv
+from companion.engine.text import decode_unicode, read_csv
 
 _COLUMNS = ("seconds", "button")
 _Row = Annotated[str, Meta(pattern=r"\A[ABab.]{6}\Z")]
@@ -62,7 +63,8 @@ def read_views(path: Path) -> list[CameraSignal]:
 
 def read_presses(path: Path) -> list[Press]:
     """In order of time. The columns `seconds` and `button` may be in either order, among others, under a title."""
-    text = decode(read_bytes(path), str(path)).text  # only ASCII is kept, so a wrong guess does no harm
+    data = read_bytes(path)
+    text = data.decode(detect_encoding(data), "replace")  # only ASCII is kept, so a code page need not be guessed
     sheet = read_csv(text, {column: column for column in _COLUMNS}, _COLUMNS, f"{path}, line")
     if not sheet or len(sheet.places) < len(_COLUMNS):
         raise Malformed(f"{path} has no header with the columns seconds and button.")

@@ -9,8 +9,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
-import chardet
-
 from companion.engine.errors import Malformed
 
 CODE_PAGES = {
@@ -53,6 +51,8 @@ def decode_unicode(data: bytes, what: str) -> str:
 
 def decode(data: bytes, what: str, encoding: str | None = None) -> Decoded:
     """Decodes a spreadsheet's file. Its encoding is guessed unless it is given."""
+    import chardet  # it takes 12 MB, which a table that imports no list is spared
+
     encoding = encoding or chardet.detect(data, max_bytes=len(data) + 1, compat_names=False)["encoding"] or ""
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
