@@ -8,14 +8,14 @@ import numpy as np
 from calibration.board import Board, Frame, Points
 from calibration.colours import Colours
 from calibration.dice import Die
-from calibration.reading import Reading
+from calibration.reading import SURE, Reading
 
 WHITE, BLACK, CYAN, AMBER = (255, 255, 255), (0, 0, 0), (255, 230, 0), (0, 190, 255)
 MIN_SIDE_PIXELS = 720
 """A smaller picture is enlarged, so that the letters can be read."""
 
 
-def annotated(frame: Frame, board: Board, reading: Reading, colours: Colours) -> Frame:
+def annotated(frame: Frame, board: Board, reading: Reading, colours: Colours | None) -> Frame:
     """The lattice, its files and ranks, a badge in its side's colour on each mini, and amber round a doubt."""
     zoom = max(1.0, MIN_SIDE_PIXELS / max(frame.shape[:2]))
     picture, board = cv2.resize(frame, None, fx=zoom, fy=zoom), board.scaled(zoom)
@@ -27,14 +27,14 @@ def annotated(frame: Frame, board: Board, reading: Reading, colours: Colours) ->
         write(picture, str(board.grid - index), board.to_pixels((-0.32, index + 0.5)), size / 2.8)
     for y, row in enumerate(reading.rows):
         for x, letter in enumerate(row):
-            if square_name(x, y, board.grid) in reading.unsure:
+            if reading.confidence[y, x] < SURE:
                 stroke(picture, board.to_pixels(square_outline(x, y)), AMBER, size / 20)
                 write(picture, "?", board.to_pixels((x + 0.8, y + 0.22)), size / 3)
             if letter != ".":
-                colour = colours["AB".index(letter.upper())]
+                colour = colours["AB".index(letter.upper())].bgr if colours else BLACK
                 badge = board.to_pixels((x + 0.2, y + 0.2))
                 middle = badge.round().astype(int).tolist()
-                cv2.circle(picture, middle, round(size / 5), (colour.blue, colour.green, colour.red), -1, cv2.LINE_AA)
+                cv2.circle(picture, middle, round(size / 5), colour, -1, cv2.LINE_AA)
                 write(picture, letter, badge, size / 3.3)
     return picture
 
@@ -47,10 +47,6 @@ def annotated_dice(frame: Frame, dice: Iterable[Die]) -> Frame:
         cv2.circle(picture, middle.round().astype(int).tolist(), round(radius), colour, 2, cv2.LINE_AA)
         write(picture, die.label, middle + 0.9 * radius, radius)
     return picture
-
-
-def square_name(x: int, y: int, grid: int) -> str:
-    return f"{chr(ord('a') + x)}{grid - y}"
 
 
 def lattice_lines(board: Board) -> Points:

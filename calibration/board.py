@@ -5,7 +5,7 @@ corner is (grid, grid). A pixel's middle has whole coordinates, as in OpenCV.
 """
 
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import cv2
 import numpy as np
@@ -17,12 +17,15 @@ from numpy.typing import ArrayLike, NDArray
 from companion.engine.errors import CompanionError, Malformed
 
 GRIDS = range(4, 11)
+SQUARE_MM, BASE_DIAMETER_MM = 25.4, 16.0
 
 Frame = MatLike
 """Rows of blue, green, red bytes."""
 Point = tuple[float, float]
 Points = NDArray[np.float64]
 """Any shape that ends in (x, y)."""
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
 
 
 class NoBoard(CompanionError):
@@ -128,6 +131,11 @@ class Board(Struct, frozen=True, dict=True):
 def outline(grid: int) -> Points:
     """A board's corners in squares, clockwise from the top left."""
     return np.array([(0, 0), (grid, 0), (grid, grid), (0, grid)], float)
+
+
+def name_squares(squares: Mask) -> tuple[str, ...]:
+    """The marked squares' names, such as "c4", from the top left."""
+    return tuple(f"{chr(ord('a') + column)}{len(squares) - row}" for row, column in np.argwhere(squares).tolist())
 
 
 def project(homography: ArrayLike, points: ArrayLike) -> Points:

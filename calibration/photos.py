@@ -14,7 +14,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from calibration.board import Frame
 from calibration.colours import Colours
-from calibration.finding.pyramid import shrunk
+from calibration.pixels import shrunk
 from companion.engine.errors import Malformed, NotFound, TooLarge
 
 MAX_MEGAPIXELS = 70
@@ -29,8 +29,6 @@ READING_BYTES = 40 * 2**20
 GREYISH = 60
 """The most that the parts of a colour such as black, white or ivory differ by."""
 DAMAGED = "The photo is cut off or damaged."
-UNKNOWN_FORMAT = "The file is not a JPEG, PNG, WebP or HEIC photo. If it was one, it is cut off or damaged."
-UNKNOWN_WITHOUT_HEIC = "The file is not a JPEG, PNG or WebP photo. To read an iPhone's HEIC, install pillow-heif."
 TOO_LARGE = f"The photo has more than {MAX_MEGAPIXELS} megapixels."
 
 
@@ -91,7 +89,11 @@ def identify(file: IO[bytes]) -> Image.Image:
     try:
         return Image.open(file, formats=formats)
     except UnidentifiedImageError as error:
-        raise Malformed(UNKNOWN_FORMAT if "HEIF" in formats else UNKNOWN_WITHOUT_HEIC) from error
+        raise Malformed(
+            "The file is not a JPEG, PNG, WebP or HEIC photo. If it was one, it is cut off or damaged."
+            if "HEIF" in formats
+            else "The file is not a JPEG, PNG or WebP photo. To read an iPhone's HEIC, install pillow-heif."
+        ) from error
 
 
 @cache

@@ -7,9 +7,8 @@ from functools import partial
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
+from calibration.board import BASE_DIAMETER_MM, SQUARE_MM
 from calibration.colours import Colours
-from calibration.reading.parallax import BASE_DIAMETER_MM
-from calibration.reading.rectify import SQUARE_MM
 from companion.engine.squares import FILES, MAX_BASES_A_SIDE, RANKS
 
 SHEET_MM = (210.0, 279.4)

@@ -22,9 +22,8 @@ _TAPER = np.outer(*[np.cos(np.pi * _STEPS / WINDOW_PIXELS)] * 2).astype(np.float
 _FREQUENCIES = np.linspace(-1, 1, 41) / PITCHES_PIXELS[0]
 _BASIS = np.exp(-2j * np.pi * np.outer(_FREQUENCIES, _STEPS)).astype(np.complex64)
 """A Fourier transform of the low frequencies alone, more finely spaced than a window's own."""
-_DOWNWARDS = _FREQUENCIES >= 0
-"""Half of the plane is enough, since the other half mirrors it."""
-_PLANE = _FREQUENCIES + 1j * _FREQUENCIES[_DOWNWARDS, None]
+_PLANE = _FREQUENCIES + 1j * _FREQUENCIES[_FREQUENCIES >= 0, None]
+"""Half of it is enough, since the other half mirrors it."""
 _IN_BAND = (abs(_PLANE) >= 1 / PITCHES_PIXELS[1]) & (abs(_PLANE) <= 1 / PITCHES_PIXELS[0])
 _WAVES = _PLANE[_IN_BAND]
 """x + iy, in cycles a pixel."""
@@ -58,7 +57,7 @@ def edge_directions(picture: MatLike) -> tuple[MatLike, MatLike]:
 def spectra(plane: MatLike, stride: int) -> NDArray[np.complex64]:
     """The strength and phase of each of the waves, in each window."""
     windows = sliding_window_view(plane, _TAPER.shape)[::stride, ::stride]
-    return np.asarray((_BASIS[_DOWNWARDS] @ (windows * _TAPER) @ _BASIS.T)[..., _IN_BAND])
+    return np.asarray((_BASIS[_FREQUENCIES >= 0] @ (windows * _TAPER) @ _BASIS.T)[..., _IN_BAND])
 
 
 def crossing_waves(spectrum: NDArray[np.complex64]) -> Seed | None:

@@ -5,6 +5,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from calibration.board import Frame, Points
+from calibration.pixels import shrunk
 
 MAX_SIDE_PIXELS = 1024
 NOISE_FLOOR = 0.1
@@ -55,10 +56,3 @@ class Pyramid:
 
 def channel_mean(picture: MatLike) -> MatLike:
     return cv2.transform(picture, np.full((1, 3), 1 / 3))
-
-
-def shrunk(frame: Frame, factor: float) -> Frame:
-    """Resized by exactly `factor`. Halving first is several times faster than one pass that averages."""
-    while factor <= 0.5:
-        frame, factor = cv2.resize(frame, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), factor * 2
-    return cv2.resize(frame, None, fx=factor, fy=factor) if factor < 1 else frame

@@ -48,13 +48,14 @@ class LiveCamera:
         """What is wrong with the saved calibration, which is left as it is until the players change something."""
         self._load_calibration()
         self._expected: tuple[Names, Rows | None] = self.calibration.names, None
+        self._alike = False
         self._pinned = False
         """Whether corners that were placed by hand are known to fit the picture."""
         self._watcher = self._new_watcher()
 
-    def expect(self, colours: Names, rows: Rows | None) -> None:
-        """Takes the match's colours, and its position if its game has one on the board."""
-        self._expected = colours, rows
+    def expect(self, colours: Names, rows: Rows | None, alike: bool = False) -> None:
+        """Takes the match's colours, its position if its game has one on the board, and whether its bases are alike."""
+        self._expected, self._alike = (colours, rows), alike
 
     def wants(self, seconds: float) -> bool:
         """Whether a frame of this time would be looked at, and so is worth decoding."""
@@ -71,13 +72,15 @@ class LiveCamera:
             self.signal = signal or self.signal
             seeing = not watcher.trouble and watcher.reading
             board, reading = (watcher.board, watcher.reading) if seeing else (None, None)
-            self.still = Still(frame, watcher.colours, board, reading, watcher.trouble)
+            self.still = Still(frame, self._colours, board, reading, watcher.trouble, self._alike).with_sides(
+                self._expected[1]
+            )
             if not (isinstance(self.signal, Blind) and watcher.reading):
                 self.obstruction = watcher.obstruction
             elif signal:
                 self.obstruction = next(advice.picture_advice(self.still), None)
             if seeing and (signal or not self.calibration.board):
-                self._note(self.calibration.updated_from(watcher.board, watcher.learned))
+                self._note(self.calibration.following(watcher.board))
             return signal
 
     def observe_dice(self, seconds: float) -> Tumble | Throw | None:
@@ -108,7 +111,7 @@ class LiveCamera:
             *([self._unusable] if self._unusable else []),
             *advice.picture_advice(structs.replace(still, trouble=MOVED) if moved else still),
             *([obstruction] if obstruction and still.board else []),
-            *advice.colour_advice(calibration),
+            *(() if self._alike else advice.colour_advice(calibration)),
             *(advice.orientation_advice(still.reading.rows, expected) if still.reading and expected else ()),
         ]
 
@@ -147,7 +150,7 @@ class LiveCamera:
         with self._lock:
             calibration = self.calibration.named(self._expected[0])
             shown = {**calibration.shown, calibration.names[SIDES.index(side)]: paint}
-            self._change(structs.replace(calibration, shown=shown, learned={}), self._pinned)
+            self._change(structs.replace(calibration, shown=shown), self._pinned)
 
     def start_afresh(self) -> None:
         """Forgets the board, a1 and the colours."""
@@ -188,7 +191,11 @@ class LiveCamera:
         if calibration.size != (width, height):
             calibration = calibration.resized(width, height)
         pinned = self._pinned or (not self._watcher.reading and calibration.is_in_place(frame))
-        if calibration is not self.calibration or pinned != self._pinned:
+        if (
+            calibration is not self.calibration
+            or pinned != self._pinned
+            or self._alike != (self._watcher.colours is None)
+        ):
             self.calibration, self._pinned = calibration, pinned and bool(calibration.landmark)
             self._watcher = self._new_watcher()
 
@@ -200,7 +207,7 @@ class LiveCamera:
         self._watcher = self._new_watcher()
 
     def _note(self, calibration: Calibration) -> None:
-        """Applies what the watcher learned, whether or not it can be stored."""
+        """Applies what the watcher found, whether or not it can be stored."""
         if calibration is self.calibration:
             return
         self.calibration = calibration
@@ -214,4 +221,5 @@ class LiveCamera:
 
     def _new_watcher(self) -> Watcher:
         calibration = self.calibration
-        return Watcher(calibration.colours, calibration.board, calibration.known, self._pinned)
+        self._colours = calibration.colours
+        return Watcher(None if self._alike else self._colours, calibration.board, self._pinned)

@@ -14,7 +14,7 @@ from calibration.live.still import Rows, Still, agreement, best_turn, turned_row
 MAX_GLARE = 0.15
 """The share of the board that may be pure white. Seams on a white tile take up to a tenth."""
 MIN_SQUARE_PIXELS = 30
-MAX_TILT_DEGREES = 42
+MAX_TILT_DEGREES = 50
 
 
 def picture_advice(still: Still) -> Iterator[str]:
@@ -35,9 +35,8 @@ def colour_advice(calibration: Calibration) -> Iterator[str]:
     for name in calibration.names:
         if not calibration.paint(name):
             yield f"The camera does not know the colour “{name}”. Show it a base."
-    a, b = (seen or named for seen, named in zip(calibration.known, calibration.colours, strict=True))
-    if too_alike(a, b):
-        yield "These two colours are too alike. Give one side other bases."
+    if too_alike(*calibration.colours):
+        yield "These two colours are too alike. Start the match as one whose bases look the same."
 
 
 def orientation_advice(rows: Rows, expected: Rows) -> Iterator[str]:

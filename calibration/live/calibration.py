@@ -9,8 +9,7 @@ import numpy as np
 from msgspec import Meta, Struct, structs
 
 from calibration.board import Board, Frame
-from calibration.colours import Colour, Colours, parse_colour, too_alike
-from calibration.reading import Known
+from calibration.colours import Colour, Colours, parse_colour
 from companion.engine.errors import Malformed
 from companion.engine.parsing import check_format
 from companion.engine.values import USUAL_COLOURS
@@ -44,7 +43,6 @@ class Calibration(Struct, frozen=True):
     names: Names = USUAL_COLOURS
     shown: Mapping[str, Colour] = {}
     """By name, the paint of a base that the players pointed to. It outranks what the name says."""
-    learned: Mapping[str, Colour] = {}
     mirrored: bool = False
     """Whether frames come mirrored. They are flipped before anything else looks at them."""
 
@@ -52,10 +50,6 @@ class Calibration(Struct, frozen=True):
     def colours(self) -> Colours:
         a, b = (self.paint(name) or parse_colour(usual) for name, usual in zip(self.names, USUAL_COLOURS, strict=True))
         return a, b
-
-    @property
-    def known(self) -> Known:
-        return self.learned.get(self.names[0]), self.learned.get(self.names[1])
 
     def paint(self, name: str) -> Colour | None:
         """None for a name such as "sea green", until the players show what they mean by it."""
@@ -66,8 +60,9 @@ class Calibration(Struct, frozen=True):
 
     def named(self, names: Names) -> Self:
         """For a match in these colours. One that was in the last match too is still known, whichever side has it."""
-        shown, learned = ({name: old[name] for name in names if name in old} for old in (self.shown, self.learned))
-        return structs.replace(self, names=names, shown=shown, learned=learned)
+        return structs.replace(
+            self, names=names, shown={name: self.shown[name] for name in names if name in self.shown}
+        )
 
     def resized(self, width: int, height: int) -> Self:
         """For frames of this size. A frame of another shape shows another view, in which the board is unknown."""
@@ -75,15 +70,10 @@ class Calibration(Struct, frozen=True):
             return structs.replace(self, size=(width, height), board=self.board.scaled(width / self.size[0]))
         return structs.replace(self, size=(width, height), board=None, landmark=None)
 
-    def updated_from(self, board: Board | None, known: Known) -> Self:
-        """Returns a copy with this board and these colours, or itself if they have hardly changed."""
-        learned = {name: colour for name, colour in zip(self.names, known, strict=True) if colour}
+    def following(self, board: Board | None) -> Self:
+        """Returns a copy with this board, or itself if the board has hardly moved."""
         moved = board and (not self.board or board.squares_from(self.board) > WORTH_SAVING_SQUARES)
-        if moved or any(
-            name not in self.learned or not too_alike(learned[name], self.learned[name]) for name in learned
-        ):
-            return structs.replace(self, board=board, learned=learned)
-        return self
+        return structs.replace(self, board=board) if moved else self
 
     def is_in_place(self, frame: Frame) -> bool:
         """Whether corners that were placed by hand still fit: the picture is as it was, and more so than if shifted."""
@@ -113,6 +103,9 @@ def load_calibration(documents: Documents) -> Calibration:
     if isinstance(stored, dict) and isinstance(stored.get("format"), int):
         check_format(stored["format"], FORMAT, "The saved calibration")
     try:
-        return msgspec.convert(stored or {}, Calibration)
+        calibration = msgspec.convert(stored or {}, Calibration)
+        # Earlier releases also stored the paints that they had picked out by themselves.
+        learned = msgspec.convert((stored or {}).get("learned", {}), dict[str, Colour])
+        return structs.replace(calibration, shown={**learned, **calibration.shown})
     except (msgspec.ValidationError, Malformed):
         raise Malformed("The saved calibration is damaged, so it is not in use. Start afresh.") from None

@@ -114,11 +114,8 @@ class Cases:
 
 
 def _as_truth(still: Still, correction: Rows) -> Truth:
-    truth = Truth(tuple(correction))
-    if board := still.board:
-        quarters = next(quarters for quarters in range(4) if board.turned(quarters) == board.upright())
-        upright = still.turned(quarters)
-        assert upright.board and upright.reading
-        corners = tuple((round(x, 1), round(y, 1)) for x, y in upright.board.corners)
-        truth = Truth(turned_rows(correction, quarters), corners, upright.reading.rows, upright.reading.unsure)
-    return truth
+    upright = still.turned(quarters := still.quarters_to_upright)
+    if not (upright.board and upright.reading):
+        return Truth(tuple(correction))
+    corners = tuple((round(x, 1), round(y, 1)) for x, y in upright.board.corners)
+    return Truth(turned_rows(correction, quarters), corners, upright.reading.rows, upright.reading.unsure)

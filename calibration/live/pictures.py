@@ -8,9 +8,9 @@ import numpy as np
 from calibration.annotation import annotated, annotated_dice
 from calibration.board import Board, Distortion, Frame
 from calibration.dice import Die
-from calibration.finding.pyramid import shrunk
 from calibration.live.still import Still
 from calibration.photos import as_jpeg
+from calibration.pixels import shrunk
 
 PREVIEW_PIXELS = 720
 WHOLE_PIXELS = 1280
@@ -46,6 +46,21 @@ def with_dice(frame: Frame, dice: Sequence[Die]) -> bytes:
 
 def from_above(frame: Frame, board: Board) -> bytes:
     return as_jpeg(board.straighten(frame, SQUARE_PIXELS))
+
+
+def portrait(frame: Frame, board: Board, row: int, column: int, pixels: int = 160) -> bytes:
+    """The mini on a square, as a square JPEG. It is cut from the frame itself, and turned so that its head is up."""
+    middle, *beside = board.to_pixels(np.add((column + 0.5, row + 0.5), [(0, 0), (1, 0), (0, 1)]))
+    width, depth = np.linalg.svd(beside - middle, compute_uv=False)
+    slant = np.sqrt(1 - (depth / width) ** 2)
+    towards = np.linalg.inv(board.homography)[2]  # square to the horizon, and longer the more slanted the view
+    down = towards[:2] * np.sign(towards @ (*middle, 1)) if slant > 0.3 else np.array([0, 1])
+    down = down / np.linalg.norm(down)
+    step = width * (1 + slant / 2) / pixels
+    axes = step * np.array([(down[1], down[0]), (-down[0], down[1])])
+    corner = middle - down * slant * width / 2 - axes @ (pixels / 2, pixels / 2)
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    return as_jpeg(cv2.warpAffine(frame, np.column_stack([axes, corner]), (pixels, pixels), flags=flags))
 
 
 def _close_up(frame: Frame, board: Board) -> tuple[Frame, Board]:

@@ -11,8 +11,8 @@ from msgspec import Struct, structs
 from calibration.board import Board, Frame, NoBoard, Point, outline
 from calibration.colours import Colours
 from calibration.finding import find_board, follow_board
-from calibration.finding.pyramid import shrunk
 from calibration.photos import check_colour, estimate_memory, load_photo
+from calibration.pixels import shrunk
 from calibration.reading import Reading, read_squares
 from companion.engine.errors import Malformed
 from companion.engine.squares import FILES
@@ -34,14 +34,17 @@ class Still(Struct, frozen=True):
     reading: Reading | None = None
     trouble: str | None = None
     """Why there is no board."""
+    alike: bool = False
+    """Whether the sides' bases are alike, so that `colours` tell nothing."""
 
     @classmethod
-    def of_photo(cls, frame: Frame, colours: Colours, expected: Rows | None) -> Self:
-        check_colour(frame, colours)
+    def of_photo(cls, frame: Frame, colours: Colours, expected: Rows | None, alike: bool = False) -> Self:
+        if not alike:
+            check_colour(frame, colours)
         try:
-            return cls(frame, colours).read(find_board(frame), expected)
+            return cls(frame, colours, alike=alike).read(find_board(frame), expected)
         except NoBoard as error:
-            return cls(frame, colours, trouble=str(error))
+            return cls(frame, colours, trouble=str(error), alike=alike)
 
     def with_corners(self, shares: Sequence[Point], expected: Rows | None) -> Self:
         """Read within corners that the players placed, which are sharpened if the seams allow."""
@@ -55,16 +58,29 @@ class Still(Struct, frozen=True):
 
     def read(self, board: Board, expected: Rows | None) -> Self:
         """A photo may be taken from any side of the table, so it is turned to agree best with the match."""
-        reading = read_squares(self.frame, board, self.colours)
+        reading = read_squares(self.frame, board, None if self.alike else self.colours)
         still = structs.replace(self, board=board, reading=reading, trouble=None)
-        return still.turned(best_turn(reading.rows, expected) if expected else 0)
+        return still.turned(best_turn(reading.rows, expected, self.alike) if expected else 0).with_sides(expected)
+
+    def with_sides(self, expected: Rows | None) -> Self:
+        """Where bases are alike, a mini is taken to be of the side that the match has there. Any other is in doubt."""
+        if not (self.reading and self.reading.alike and expected):
+            return self
+        sides = np.strings.upper([list(row) for row in expected])
+        of_a = np.select([sides == "A", sides == "B"], [1, 0], 0.5)
+        chances = self.reading.chances * np.stack([np.ones_like(of_a), *[2 * of_a] * 2, *[2 - 2 * of_a] * 2], axis=2)
+        return structs.replace(self, reading=structs.replace(self.reading, chances=chances, alike=False))
 
     def turned(self, quarters: int) -> Self:
         if not (self.board and self.reading):
             return self
-        confidence = tuple(map(tuple, np.rot90(self.reading.confidence, -quarters).tolist()))
-        reading = structs.replace(self.reading, rows=turned_rows(self.reading.rows, quarters), confidence=confidence)
-        return structs.replace(self, board=self.board.turned(quarters), reading=reading)
+        return structs.replace(self, board=self.board.turned(quarters), reading=self.reading.turned(quarters))
+
+    @property
+    def quarters_to_upright(self) -> int:
+        """The turns after which its rows run from the top of the picture, wherever a1 is."""
+        board = self.board
+        return next(n for n in range(4) if board.turned(n) == board.upright()) if board else 0
 
     def flatten(self) -> Frame:
         """The board from above, small and grey. With no board, the middle of the frame stands in for it."""
@@ -90,11 +106,11 @@ class Still(Struct, frozen=True):
         return tuple(map("".join, letters))
 
 
-def read_upload(path: Path, colours: Colours, expected: Rows | None) -> Still:
+def read_upload(path: Path, colours: Colours, expected: Rows | None, alike: bool = False) -> Still:
     """Reads a photo, if its header shows that there is memory enough. It is meant for a child process."""
     cv2.setNumThreads(1)
     require_memory(estimate_memory(path), "The photo")
-    still = Still.of_photo(load_photo(path).frame, colours, expected)
+    still = Still.of_photo(load_photo(path).frame, colours, expected, alike)
     factor = min(1, MAX_KEPT_PIXELS / max(still.frame.shape))
     return structs.replace(still, frame=shrunk(still.frame, factor), board=still.board and still.board.scaled(factor))
 
@@ -117,8 +133,10 @@ def turned_rows(rows: Rows, quarters: int) -> tuple[str, ...]:
     return tuple(map("".join, np.rot90([list(row) for row in rows], -quarters)))
 
 
-def best_turn(rows: Rows, expected: Rows) -> int:
+def best_turn(rows: Rows, expected: Rows, alike: bool = False) -> int:
     """The fewest quarter turns after which most minis are where they are expected."""
+    if alike:
+        expected = [row.upper().replace("B", "A") for row in expected]
     return max(range(4), key=lambda quarters: agreement(turned_rows(rows, quarters), expected))
 
 

@@ -1,159 +1,99 @@
-"""Reads what is on each square of one picture: rectify, even out the light, learn the paint, detect and suppress."""
+"""Reads one picture: what is on each square, whose it is, and how sure that is."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
+from functools import cached_property
 from typing import Self
 
-import cv2
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 from numpy.typing import NDArray
 
-from calibration.board import Board, Frame
+from calibration.board import Board, Floats, Frame, Mask, name_squares
 from calibration.colours import Colours
-from calibration.reading.counters import Counters, are_counters
-from calibration.reading.detections import Detection, Detector
-from calibration.reading.dice import detect_die
-from calibration.reading.edges import find_edges
-from calibration.reading.evidence import Evidence
-from calibration.reading.fallen import detect_fallen
-from calibration.reading.illumination import FlatField, flatten
-from calibration.reading.occlusion import find_occlusion
-from calibration.reading.palette import Known, Palette, as_colour, learn_palette
-from calibration.reading.parallax import leans
-from calibration.reading.rectify import Floats, Mask, Square, rectify, to_pixels
-from calibration.reading.rims import RimFinder, rim_tones
-from calibration.reading.segmentation import novelty
-from calibration.reading.standing import detect_standing
-from calibration.reading.suppression import MAX_POSTURE_MARGIN, STATES, suppress
+from calibration.reading.lineup import Lineup
+from calibration.reading.network import Evidence, Holds, examine
+from companion.engine.signals import EVEN_DISTANCE, LETTERS, LOOK_SCALE
 
-__all__ = ["MAX_LOG_ODDS", "STATES", "SURE", "Known", "Reading", "read_squares"]
+__all__ = ["SURE", "Lineup", "Reading", "read_squares"]
 
-SURE = 0.5
+SURE = 0.9
 """A square whose confidence is under this is worth asking about."""
-SURE_LOG_ODDS, MAX_LOG_ODDS = 2.5, 8.0
-"""What a margin of `SURE`, and one of 1, are worth: how much more often such a square is right than wrong."""
-CLEAR_STRENGTH = 0.89
-"""Neither a die nor a fingertip shows a rim this strong."""
+UNSEEN = np.array([0.4, 0.15, 0.15, 0.15, 0.15])
+"""The chance of each letter on a square of which nothing can be seen."""
 
 
-class Reading(Struct, frozen=True):
-    """Rows run from the top. `A` and `B` stand, `a` and `b` lie, `.` is empty."""
+class Reading(Struct, frozen=True, dict=True, eq=False):
+    """What is on each square. Arrays are indexed by row and column from the top left."""
 
-    rows: tuple[str, ...]
-    confidence: tuple[tuple[float, ...], ...]
-    """How sure it is of each square's side, or that it is empty, from 0 to 1."""
-    seen: Known = (None, None)
-    """Each side's bases as they look in this light; None for a side with none standing."""
-    either_way: tuple[Square, ...] = ()
-    """Where a mini may as well stand as lie."""
-    scores: tuple[tuple[tuple[float, ...], ...], ...] = ()
-    """By row and column, the log-likelihood of each of `STATES`, less the greatest. All are 0 where nothing is seen."""
-    covered: tuple[Square, ...] = ()
+    chances: Floats
+    """Of each of `LETTERS`."""
+    covered: Mask
     """The squares that something hides, such as an arm."""
+    looks: Floats
+    alike: bool = False
+    """Whether nothing tells the sides apart. Every mini is then given as side A's."""
+    minis: Mapping[str, str] = {}
+    """The square of each mini of a line-up that was found."""
 
-    @classmethod
-    def of(
-        cls,
-        letters: NDArray[np.str_],
-        confidence: Floats,
-        seen: Known,
-        either_way: Iterable[Square] = (),
-        scores: Floats | None = None,
-        covered: Iterable[Square] = (),
-    ) -> Self:
-        """From arrays. With no `scores`, every state but a square's letter is as unlikely as its confidence says."""
-        if scores is None:
-            scores = _to_scores(confidence[..., None] * (letters[..., None] != list(STATES)))
-        return cls(
-            tuple(map("".join, letters)),
-            tuple(map(tuple, confidence.tolist())),
-            seen,
-            tuple(either_way),
-            tuple(tuple(map(tuple, row)) for row in scores.round(2).tolist()),
-            tuple(covered),
+    @cached_property
+    def _by_side(self) -> Floats:
+        """The chances of no mini, of side A's and of side B's."""
+        return self.chances @ ([(1, 0, 0), (0, 1, 0), (0, 1, 0)] + [(0, self.alike, not self.alike)] * 2)
+
+    @cached_property
+    def letters(self) -> NDArray[np.str_]:
+        """The likeliest side, and then its likelier posture."""
+        side = self._by_side.argmax(axis=2)
+        lying = np.where(
+            side == 1, self.chances[..., 2] > self.chances[..., 1], self.chances[..., 4] > self.chances[..., 3]
         )
+        return np.array(list(LETTERS))[np.where(side, 2 * side - 1 + lying, 0)]
+
+    @cached_property
+    def rows(self) -> tuple[str, ...]:
+        """From the top. `A` and `B` stand, `a` and `b` lie, and `.` is empty."""
+        return tuple(map("".join, self.letters))
 
     @property
+    def confidence(self) -> Floats:
+        """The chance that each square's side is right, or that it is rightly empty."""
+        return np.asarray(self._by_side.max(axis=2))
+
+    @property
+    def scores(self) -> Floats:
+        """The log-likelihood of each of `LETTERS`, less the greatest."""
+        return np.asarray(np.log(self.chances / self.chances.max(axis=2, keepdims=True) + 1e-9))
+
+    @cached_property
     def unsure(self) -> tuple[str, ...]:
         """The squares whose letter is only a best guess."""
-        return tuple(
-            f"{chr(ord('a') + column)}{len(self.rows) - row}"
-            for row, confidences in enumerate(self.confidence)
-            for column, confidence in enumerate(confidences)
-            if confidence < SURE
-        )
+        return name_squares(self.confidence < SURE)
+
+    def turned(self, quarters: int) -> Self:
+        """Clockwise."""
+        chances, covered, looks = (np.rot90(each, -quarters) for each in (self.chances, self.covered, self.looks))
+        return structs.replace(self, chances=chances, covered=covered, looks=looks, minis={})
 
 
 def read_squares(
-    frame: Frame,
-    board: Board,
-    colours: Colours,
-    empty: tuple[Frame, Board] | None = None,
-    learned: Known = (None, None),
-    only: Mask | None = None,
-    hidden: Mask | None = None,
+    frame: Frame, board: Board, colours: Colours | Lineup | None, empty: tuple[Frame, Board] | None = None
 ) -> Reading:
-    """What is on each square. `empty` is the same board with nothing on it, and `learned` an earlier reading's `seen`.
+    """What is on each square. The sides are told by their bases' colours, or by a line-up, or else not at all.
 
-    To save time, `only` may mark the squares that are wanted. `hidden` marks any that are known to be under an arm.
-    The squares that are not read are given as empty, with no confidence.
+    `empty` is the same board with nothing on it.
     """
-    image, everywhere = rectify(frame, board), np.ones((board.grid, board.grid), bool)
-    hidden = ~everywhere if hidden is None else hidden
-    wanted = (everywhere if only is None else only) & ~hidden
-    occlusion = np.maximum(find_occlusion(image), hidden)
-    flat = flatten(image, occlusion > SURE)
-    novel = novelty(flat, flatten(rectify(*empty), ~everywhere)) if empty else np.ones_like(image[..., 0])
-    detector = _choose_detector(flat, novel * ~to_pixels(hidden), leans(frame, board), colours, learned)
-    near = cv2.dilate(wanted.astype(np.uint8), np.ones((3, 3), np.uint8))  # a neighbour's figure may lean or lie across
-
-    letters, margins = np.full(wanted.shape, "."), np.zeros((*wanted.shape, len(STATES)))
-    for square, verdict in suppress(detector, _squares((near > 0) & ~hidden)).items():
-        if verdict.strength > CLEAR_STRENGTH:  # a wide piece can hide its own square's seams
-            occlusion[square] = 0
-        if wanted[square]:
-            letters[square], margins[square] = verdict.letter, np.minimum(verdict.margins, 1 - occlusion[square])
-    return _summarise(letters, margins, detector.palette, occlusion > SURE)
+    paints = colours.colours if isinstance(colours, Lineup) else colours
+    evidence = examine(frame, board, paints)
+    if empty:
+        evidence = _without_marks(evidence, examine(empty[0], empty[1].turned_like(board.corners), paints))
+    of_a, minis = colours.identify(evidence) if isinstance(colours, Lineup) else (evidence.of_a, {})
+    nothing, standing, lying, other, covered = np.moveaxis(evidence.states, 2, 0)
+    sides = [posture * share for share in (of_a, 1 - of_a) for posture in (standing, lying)]
+    chances = np.stack([nothing + other, *sides], axis=2) + covered[..., None] * UNSEEN
+    return Reading(chances, covered > 0.5, evidence.look, colours is None, minis)
 
 
-class _Minis(Evidence):
-    """The `Detector` of minis, and of the dice that may be taken for them."""
-
-    def detect(self, square: Square) -> list[Detection]:
-        standing = detect_standing(self, square)
-        if standing and standing.strength > CLEAR_STRENGTH:
-            return [standing]
-        return list(filter(None, [standing, detect_die(self, square)]))
-
-    def detect_fallen(self, square: Square) -> list[Detection]:
-        return list(filter(None, [detect_fallen(self, square)]))
-
-
-def _choose_detector(flat: FlatField, novel: Floats, lean: Floats, colours: Colours, learned: Known) -> Detector:
-    """Shape comes before colour: the rims say what kind of piece is in play, and where to learn its paint."""
-    edges = find_edges(flat, novel)
-    finder = RimFinder(edges)
-    rims = finder.of_any_colour()
-    if are_counters(flat, rims):
-        return Counters(flat, finder, rims, colours, learned)
-    palette = learn_palette(colours, learned, rim_tones(flat, edges, rims, lean))
-    return _Minis(flat, edges, rims, lean, palette, novel)
-
-
-def _summarise(letters: NDArray[np.str_], margins: Floats, palette: Palette, covered: Mask) -> Reading:
-    """A square's confidence is its least margin over a state that is not the same side's."""
-    own = letters[..., None] == list(STATES)
-    same_side = np.strings.upper(letters)[..., None] == list(STATES.upper())
-    confidence = np.where(same_side, 1, margins).min(axis=2).round(2)
-    either_way = (same_side & ~own & (margins < MAX_POSTURE_MARGIN)).any(axis=2)
-    paints = zip("AB", palette.paints, strict=True)
-    a, b = (as_colour(paint) if side in letters[confidence >= SURE] else None for side, paint in paints)
-    return Reading.of(letters, confidence, (a, b), _squares(either_way), _to_scores(margins), _squares(covered))
-
-
-def _to_scores(margins: Floats) -> Floats:
-    return np.asarray(np.interp(margins, (0, SURE, 1), (0, -SURE_LOG_ODDS, -MAX_LOG_ODDS)))
-
-
-def _squares(mask: Mask) -> list[Square]:
-    return [(row, column) for row, column in np.argwhere(mask).tolist()]
+def _without_marks(evidence: Evidence, empty: Evidence) -> Evidence:
+    """What the empty board shows too, such as a stain or a printed emblem, is no mini."""
+    marked = (empty.mini > 1 - SURE) & (LOOK_SCALE * np.linalg.norm(evidence.look - empty.look, axis=2) < EVEN_DISTANCE)
+    return evidence._replace(states=np.where(marked[..., None], np.eye(len(Holds))[Holds.OTHER], evidence.states))

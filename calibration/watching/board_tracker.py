@@ -1,24 +1,15 @@
 """Keeps hold of where the board is, and spares the processor while it is lost."""
 
 import math
-from contextlib import suppress
 
 import cv2
 import numpy as np
 
-from calibration.board import Board, Frame, NoBoard
+from calibration.board import Board, Floats, Frame, NoBoard
 from calibration.finding import find_board, follow_board
-from calibration.watching.motion import (
-    MAX_BAND_TONE,
-    CellGrid,
-    Floats,
-    find_changes,
-    halve,
-    measure_tremor,
-    subtract_exposure,
-    to_tones,
-)
-from calibration.watching.texture import TextureFeatures
+from calibration.pixels import halve, to_tones
+from calibration.watching.motion import MAX_BAND_TONE, CellGrid, find_changes, measure_tremor, subtract_exposure
+from calibration.watching.texture import Texture
 
 COVERED_SECONDS = 2.0
 """A board that has turned smooth is probably under an arm, which is given this long to leave."""
@@ -32,7 +23,6 @@ EAGER_SECONDS = 2.0
 """At first a search does not wait for calm: at a busy table, the arm that spoilt the last is followed by another."""
 MIN_QUARTERS_IN_PLACE = 2
 """An arm may cover the others."""
-MIN_SHIFT_SQUARES = 0.05
 OVERVIEW_SIZE = (96, 72)
 
 
@@ -44,41 +34,32 @@ class BoardTracker:
         self.trouble: str | None = None
         self.lost_since = math.inf
         self._pinned, self._grid = pinned, grid
-        self._anchor: TextureFeatures | None = None
+        self._anchor: Texture | None = None
         """The board when it was last found. Small shifts add up, so each is measured from here."""
         self._searched = -math.inf
         self._fruitless: Floats | None = None
         """An overview of the last frame that was searched in vain."""
         self._previous: Floats | None = None
 
-    def locate(self, frame: Frame, thumbnail: Floats | None, seconds: float, moving: bool) -> TextureFeatures | None:
-        """The board's features in this frame, with a1 where it was, if it can be found now."""
-        if self.cells and self._anchor and thumbnail is not None:
-            features = TextureFeatures.of(frame, self.cells, thumbnail)
-            in_place = features.count_quarters_in_place(self._anchor, MIN_QUARTERS_IN_PLACE)
-            covered = in_place < MIN_QUARTERS_IN_PLACE and features.is_smoother_than(self._anchor)
+    def locate(self, frame: Frame, seconds: float, moving: bool) -> Texture | None:
+        """The board's texture in this frame, with a1 where it was, if it can be found now."""
+        if self.cells and self._anchor:
+            texture = Texture(frame, self.cells.board)
+            in_place = texture.count_quarters_in_place(self._anchor, MIN_QUARTERS_IN_PLACE)
+            covered = in_place < MIN_QUARTERS_IN_PLACE and texture.find_smooth(self._anchor.roughness).mean() > 1 / 4
             if in_place + covered >= MIN_QUARTERS_IN_PLACE:
                 self._confirm()
-                return features
+                return texture
             self.lost_since = min(self.lost_since, seconds)
             if seconds - self.lost_since < (COVERED_SECONDS if covered else MOVING_SECONDS * moving):
                 return None
         return self._search(frame, seconds) if self._is_worth_searching(frame, seconds) else None
 
-    def refit(self, frame: Frame) -> TextureFeatures | None:
-        """The board's features if it has moved a little after all, as when it is turned about one corner."""
-        if self.board and not self._pinned:
-            with suppress(NoBoard):
-                board = follow_board(frame, self.board, afar=False)
-                if board.squares_from(self.board) > MIN_SHIFT_SQUARES:
-                    return self._adopt(board, frame)
-        return None
-
     def rescale(self, factor: float) -> None:
         """The frames have changed size."""
         self.board, self.cells = self.board and self.board.scaled(factor), None
 
-    def _search(self, frame: Frame, seconds: float) -> TextureFeatures | None:
+    def _search(self, frame: Frame, seconds: float) -> Texture | None:
         try:
             if self.board:
                 return self._adopt(follow_board(frame, self.board, afar=not self._pinned), frame)
@@ -90,10 +71,10 @@ class BoardTracker:
             self._searched, self._fruitless = seconds, _take_overview(frame)
             return None
 
-    def _adopt(self, board: Board, frame: Frame) -> TextureFeatures:
+    def _adopt(self, board: Board, frame: Frame) -> Texture:
         self._confirm()
-        self.board, self.cells = board, CellGrid(board, frame)
-        self._anchor = TextureFeatures.of(frame, self.cells, self.cells.take_thumbnail(frame))
+        self.board, self.cells = board, CellGrid(board)
+        self._anchor = Texture(frame, board)
         return self._anchor
 
     def _confirm(self) -> None:

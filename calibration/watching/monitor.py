@@ -1,123 +1,117 @@
-"""Follows the squares of a board that has been found: which are hidden, and which need reading again, and when."""
+"""Follows the squares of a board that has been found: which are hidden, and when it is worth reading them again."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from calibration.board import Board, Frame
-from calibration.reading import Reading
-from calibration.watching.motion import CellGrid, Mask, count_by_square, mean_by_square, morph
-from calibration.watching.occlusion import Background, update_timers
-from calibration.watching.temporal_filter import TemporalFilter, name_squares
-from calibration.watching.texture import Difference, TextureFeatures
+from calibration.board import Floats, Frame, Mask, name_squares
+from calibration.reading import SURE, Reading
+from calibration.watching.beliefs import as_view, doubt_half_moves, revise
+from calibration.watching.motion import CellGrid
+from calibration.watching.texture import MIN_SAME_LIKENESS, MIN_TRACE_LIKENESS, Texture
 from companion.engine.signals import View
 
-MAX_SETTLING_SECONDS = 0.35
-"""A square that has changed is read after this long even if it still stirs, as under a fidgeting shadow."""
-MIN_REVIEW_SECONDS = 0.4
-"""The least from one reading to another that only checks squares on which nothing has happened."""
-WARM_UP_READINGS = 4
-"""At first every open square is read again and again: a camera's exposure and focus start out poor."""
+READING_GAP_SECONDS = 0.4
+"""The least between two readings while something is still moving."""
+PAUSE_SECONDS = 1.0
+"""What seems to be an arm is put to the network once it has kept still for this long."""
+MAX_DOUBT_SECONDS = 30.0
+"""A square that is in doubt is read again after three times as long each time, up to this."""
+FINGERS_SECONDS, PALM_SECONDS, MIN_PALM_SQUARES = 2.0, 20.0, 3
+"""What stays on the same squares for longer is resting there, and is making no move."""
 OBSTRUCTED_SECONDS = 8.0
 """No move takes this long, so the players are told what is hidden."""
-MAX_NAMED_SQUARES = 4
-MAX_DARK_TONE = 3.7
-"""About 20 of 255 levels."""
 
 
-Reader = Callable[[Frame, Board, Mask | None, Mask | None], Reading]
-"""Reads a board in a frame: only the squares of the first mask, while those of the second are hidden."""
+class Glance(NamedTuple):
+    """One frame, with the cheap measures of it."""
+
+    seconds: float
+    frame: Frame
+    cells: CellGrid
+    thumbnail: Floats
+    texture: Texture
 
 
 class SquareMonitor:
-    def __init__(self, frame: Frame, features: TextureFeatures, cells: CellGrid, read: Reader) -> None:
-        self.cells, self._read = cells, read
-        self._tones = mean_by_square(features.thumbnail[..., 1])
-        self._background = Background(features, cells)
-        self._filter = TemporalFilter(read(frame, cells.board, None, None))
-        self._touched_since = self._hidden_since = np.full(self._tones.shape, np.inf)
-        self._handled: Mask = np.zeros(self._tones.shape, bool)
-        """The squares that a hand may have reached since they were last settled. On the rest, only light can change."""
-        self._hand = False
-        self._read_at, self._warm_ups = -np.inf, 0
+    def __init__(self, first: Glance, read: Callable[[Glance], Reading]) -> None:
+        self._read, self._last_read = read, first
+        self.reading = self._before_hand = read(first)
+        """Each square as it was last seen in the open."""
+        self._roughness = first.texture.roughness
+        """Likewise."""
+        self._cover = self._unread = self._hidden = self.reading.covered
+        """What the last reading found covered; what it therefore left out; and all that is hidden now."""
+        self._touched = self._unread
+        """The squares that something has come near since they were last read."""
+        self._hidden_since = np.where(self._hidden, first.seconds, np.inf)
+        self._hand, self._stirred = False, first.seconds
+        self._doubt_seconds = READING_GAP_SECONDS
+        self._is_first = True
+        """A camera's first frame is the worst that it gives, so it is read again, and what it showed binds nothing."""
 
-    @property
-    def reading(self) -> Reading:
-        return self._filter.reading
+    def is_waiting(self, seconds: float) -> bool:
+        """Whether the mere passing of time may have changed the view."""
+        return bool(self._hidden.any()) or self._is_doubt_due(seconds)
 
-    @property
-    def is_hidden(self) -> bool:
-        """Whether any square is."""
-        return bool(self._hidden_since.min() < np.inf)
-
-    @property
-    def is_waiting(self) -> bool:
-        """Whether the mere passing of time may change the view or the background."""
-        return self.is_hidden or self._background.has_newcomers or self._warm_ups < WARM_UP_READINGS
-
-    def move_to(self, features: TextureFeatures, cells: CellGrid) -> None:
-        """The board has been found again, perhaps somewhere else."""
-        self.cells, self._handled = cells, np.ones_like(self._handled)
-        self._background.move_to(features, cells)
-
-    def examine(self, frame: Frame, features: TextureFeatures, motion: Mask, seconds: float) -> View:
-        """Reads what has changed in the open. `motion` marks the cells that moved since the frame before."""
-        difference = Difference(features, self._background.features, self.cells)
-        occlusion = self._background.find_occlusion(features, difference, motion, seconds)
-        stirring = count_by_square(motion) > 1
-        calm = not (occlusion.hand or stirring.any())
-
-        # A passing shadow alters squares too, and is not worth a reading.
-        self._handled |= morph(occlusion.near, cv2.MORPH_DILATE, 3)
-        brighter = self._filter.find_brighter(difference)
-        shaded = ~self._handled & difference.is_relit
-        worth_reading = difference.replaced & (~shaded | brighter | self._filter.unsure)
-        changed = (difference.touched if calm else worth_reading) & ~occlusion.hidden
-
-        self._touched_since = update_timers(self._touched_since, changed, seconds)
-        unsettled = changed & stirring & (seconds - self._touched_since < MAX_SETTLING_SECONDS)
-        ready = changed & ~unsettled & ~(occlusion.near & occlusion.hand)
-        if unsettled.any() and not occlusion.hand:
-            ready[:] = False  # both ends of a move are read together, in a moment
-        unread = (difference.touched & ~ready) | occlusion.hidden
-
-        quiet = ~(unread | occlusion.near | stirring)
-        may_review = seconds - self._read_at >= MIN_REVIEW_SECONDS
-        warming_up = may_review and self._warm_ups < WARM_UP_READINGS
-        stale = quiet & (brighter | self._filter.find_stale(difference) | warming_up)
-        if ready.any() or (stale.any() and may_review and (warming_up or not occlusion.hand)):
-            wanted = ready | stale | (quiet & self._filter.unsure)
-            fresh = self._read(frame, self.cells.board, wanted, occlusion.hidden)
-            if warming_up:  # two readings that only confirm what is known are enough
-                self._warm_ups += 2 if fresh.rows == self.reading.rows else 1
-            self._filter.update(fresh, wanted, difference, shaded, occlusion.hand)
-            self._background.learn_squares(features, ready)
-            self._read_at = seconds
-        if not occlusion.hand:
-            self._handled &= unread
-        if calm:
-            self._background.learn_light(features, difference, unread, seconds)
-
-        self._tones = mean_by_square(features.thumbnail[..., 1])
-        hidden = occlusion.hidden | self._filter.covered | (changed & ~ready)
-        self._hidden_since = update_timers(self._hidden_since, hidden, seconds)
-        self._hand = occlusion.hand or bool(unsettled.any())
+    def examine(self, now: Glance, stirring: Mask) -> View:
+        """Reads the board if that is worth its cost. `stirring` marks the squares that moved since the frame before."""
+        seconds, last = now.seconds, self._last_read
+        changed = now.cells.find_changed_squares(now.thumbnail, last.thumbnail)
+        likeness = now.texture.measure_likeness(last.texture)
+        altered = changed & (likeness < MIN_SAME_LIKENESS)  # a shadow changes a square, but leaves its texture
+        moving_arm = altered & stirring & (likeness < MIN_TRACE_LIKENESS)
+        arm = moving_arm | (changed & now.texture.find_smooth(self._roughness)) | (self._cover & ~changed)
+        self._touched = self._touched | altered | arm
+        if stirring.any():
+            self._stirred = seconds
+        if now.cells is not last.cells or self._is_worth_reading(seconds, changed, altered, arm, stirring):
+            fresh = self._read(now)
+            self._cover = fresh.covered
+            self._time_hidden(arm := self._cover | moving_arm, self._hidden | arm, seconds)
+            # Beside a hand may be a fingertip, or a mini that is being carried.
+            self._unread = arm | (_around(arm) & (altered | self._unread) & self._hand) | (altered & stirring)
+            self.reading = revise(self.reading, fresh, self._unread, self._touched | self._is_first)
+            self._roughness = np.where(self._unread, self._roughness, now.texture.roughness)
+            self._doubt_seconds = PAUSE_SECONDS if changed.any() else min(3 * self._doubt_seconds, MAX_DOUBT_SECONDS)
+            self._last_read, self._is_first, self._touched, altered = now, False, self._unread, altered & stirring
+        self._hidden = self._unread | arm | altered | (_around(arm) & changed & self._hand)
+        self._time_hidden(arm | altered & stirring, self._hidden, seconds)
+        if not self._hand:
+            self._before_hand = self.reading
         return self.report(seconds)
 
     def report(self, seconds: float) -> View:
-        return self._filter.report(seconds, self._hidden_since < np.inf, self._hand)
+        return as_view(seconds, doubt_half_moves(self.reading, self._before_hand), self._hidden, self._hand)
 
-    def describe_obstruction(self, seconds: float) -> str | None:
-        """Why some squares have been hidden for long, if any have."""
-        squares = seconds - self._hidden_since >= OBSTRUCTED_SECONDS
-        if not squares.any():
-            return None
-        if np.median(self._tones) < MAX_DARK_TONE:
-            return "It is too dark to see the board."
-        names = name_squares(squares)
-        if len(names) > squares.size / 2:
-            return "Most of the board is covered or out of focus."
-        if len(names) > MAX_NAMED_SQUARES:
-            return f"Something is covering {len(names)} squares round {names[len(names) // 2]}."
-        return f"Something is covering {' and '.join(filter(None, (', '.join(names[:-1]), names[-1])))}."
+    def find_obstructed(self, seconds: float) -> tuple[str, ...]:
+        """The squares that have been hidden for longer than any move takes."""
+        return name_squares(seconds - self._hidden_since >= OBSTRUCTED_SECONDS)
+
+    def _is_worth_reading(self, seconds: float, changed: Mask, altered: Mask, arm: Mask, stirring: Mask) -> bool:
+        """Whether a square that may hold something new is in the open and at rest, or it is time for a second look."""
+        is_reaching = (arm & changed).any()
+        if (is_reaching or stirring.any()) and seconds - self._last_read.seconds < READING_GAP_SECONDS:
+            return False
+        if ((altered | self._unread) & ~stirring & ~_around(arm)).any():
+            return True
+        if is_reaching:
+            return seconds - self._stirred >= PAUSE_SECONDS
+        return not stirring.any() and (bool(changed.any()) or self._is_doubt_due(seconds))
+
+    def _time_hidden(self, arm: Mask, hidden: Mask, seconds: float) -> None:
+        """Notes since when each square has been hidden, and so whether the arm is making a move."""
+        self._hidden_since = np.where(hidden, np.minimum(self._hidden_since, seconds), np.inf)
+        ages = seconds - self._hidden_since[arm]
+        self._hand = bool((ages < FINGERS_SECONDS).any() or (ages < PALM_SECONDS).sum() >= MIN_PALM_SQUARES)
+
+    def _is_doubt_due(self, seconds: float) -> bool:
+        in_doubt = self._is_first or self._unread.any() or self.reading.confidence.min() < SURE
+        return bool(in_doubt) and seconds - self._last_read.seconds >= self._doubt_seconds
+
+
+def _around(squares: Mask) -> Mask:
+    """Those squares and their neighbours."""
+    return np.asarray(cv2.dilate(squares.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0)

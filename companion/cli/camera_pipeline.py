@@ -56,9 +56,10 @@ class CameraPipeline:
             self._recorder.follow(live)
         if not live or (live.id, live.match.revision) == self._followed:
             return False
-        match, colours = live.match, live.match.outline.colours
+        match, outline = live.match, live.match.outline
         self._followed = live.id, match.revision
-        self._camera.expect((colours["A"], colours["B"]), match.game.board_rows(match.state) or None)
+        rows = match.game.board_rows(match.state) or None
+        self._camera.expect((outline.colours["A"], outline.colours["B"]), rows, outline.alike)
         return True
 
     def _report(self, signal: View | Blind) -> None:

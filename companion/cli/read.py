@@ -11,15 +11,14 @@ import cv2
 import numpy as np
 
 from calibration.annotation import annotated, annotated_dice
-from calibration.board import GRIDS, Board, Frame
+from calibration.board import GRIDS, Board, Frame, name_squares
 from calibration.colours import Colours, parse_colours
 from calibration.dice import Die, read_dice
 from calibration.dice.throws import ThrowWatcher
 from calibration.finding import find_board
 from calibration.photos import as_jpeg, check_colour, load_photo
-from calibration.reading import Reading, read_squares
+from calibration.reading import Lineup, Reading, read_squares
 from calibration.watching import Watcher
-from calibration.watching.temporal_filter import name_squares
 from companion.cli import complain
 from companion.cli.files import printable
 from companion.engine.errors import CompanionError, Malformed
@@ -32,7 +31,7 @@ class Position(NamedTuple):
 
     frame: Frame
     board: Board
-    colours: Colours
+    sides: Colours | Lineup
     reading: Reading
     unsure: tuple[str, ...]
     scale: float = 1.0
@@ -53,6 +52,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "files", metavar="FILE", nargs="+", type=Path, help="a video, or a JPEG, PNG, WebP or HEIC photo"
     )
+    parser.add_argument("--lineup", metavar="PHOTO", type=Path, help="side A along the bottom rank and B along the top")
     parser.add_argument("--colours", metavar="A,B", help="the sides' bases, as names or #rrggbb")
     parser.add_argument("--dice", action="store_true", help="read the dice instead, with no board and no --colours")
     parser.add_argument("--empty", metavar="PHOTO", type=Path, help="the same board with nothing on it")
@@ -87,11 +87,11 @@ def run(arguments: Namespace) -> int:
 def choose_reader(arguments: Namespace) -> Callable[[Path], Iterator[Position | Dice]]:
     if arguments.dice:
         return lambda path: (read_throws if is_video(path) else read_dice_photo)(path)
-    if arguments.colours is None:
-        raise Malformed("Give --colours to read a board, or --dice to read dice.")
-    colours = parse_colours(arguments.colours)
+    if not (arguments.colours or arguments.lineup):
+        raise Malformed("Give --colours or --lineup to read a board, or --dice to read dice.")
+    sides = read_lineup(arguments.lineup, arguments.grid) if arguments.lineup else parse_colours(arguments.colours)
     empty = bare_board(arguments.empty, arguments.grid) if arguments.empty else None
-    return lambda path: (read_video if is_video(path) else read_photo)(path, colours, arguments.grid, empty)
+    return lambda path: (read_video if is_video(path) else read_photo)(path, sides, arguments.grid, empty)
 
 
 def read_dice_photo(path: Path) -> Iterator[Dice]:
@@ -107,27 +107,28 @@ def read_throws(path: Path) -> Iterator[Dice]:
             yield Dice(throw.frame, list(throw.dice), seconds=seconds)
 
 
-def read_photo(path: Path, colours: Colours, grid: int, empty: tuple[Frame, Board] | None) -> Iterator[Position]:
+def read_photo(path: Path, sides: Colours | Lineup, grid: int, empty: tuple[Frame, Board] | None) -> Iterator[Position]:
     frame, scale = load_photo(path)
     board = find_board(frame, grid)
-    check_colour(frame, colours)
-    reading = read_squares(frame, board, colours, empty)
-    yield Position(frame, board, colours, reading, reading.unsure, scale)
+    if not isinstance(sides, Lineup):
+        check_colour(frame, sides)
+    reading = read_squares(frame, board, sides, empty)
+    yield Position(frame, board, sides, reading, reading.unsure, scale)
 
 
-def read_video(path: Path, colours: Colours, grid: int, empty: tuple[Frame, Board] | None) -> Iterator[Position]:
+def read_video(path: Path, sides: Colours | Lineup, grid: int, empty: tuple[Frame, Board] | None) -> Iterator[Position]:
     """Each new position that the live watcher sees. A hand that comes and goes makes none."""
-    watcher = Watcher(colours, grid=grid, empty=empty)
+    watcher = Watcher(sides, grid=grid, empty=empty)
     last: View | None = None
     for seconds, frame in VideoFile(path).frames(watcher.wants):
         view = watcher.see(frame, seconds)
         if not (isinstance(view, View) and view.rows and watcher.board and watcher.reading):
             continue
-        if not last:
-            check_colour(frame, colours)
+        if not (last or isinstance(sides, Lineup)):
+            check_colour(frame, sides)
         if not last or is_new_position(view, last):
             last = view
-            yield Position(frame, watcher.board, colours, watcher.reading, view.unsure, seconds=seconds)
+            yield Position(frame, watcher.board, sides, watcher.reading, view.unsure, seconds=seconds)
     if not last:
         raise Malformed(watcher.trouble or "No board was found.")
 
@@ -138,6 +139,14 @@ def is_new_position(view: View, last: View) -> bool:
         return (view.rows, view.unsure) != (last.rows, last.unsure)
     changed = name_squares(np.array([*map(list, view.rows or ())]) != np.array([*map(list, last.rows or ())]))
     return not set(changed) <= set(view.unsure)
+
+
+def read_lineup(path: Path, grid: int) -> Lineup:
+    try:
+        frame = load_photo(path).frame
+        return Lineup.of(frame, find_board(frame, grid))
+    except CompanionError as error:
+        raise Malformed(f"{path}: {error}") from None
 
 
 def bare_board(path: Path, grid: int) -> tuple[Frame, Board] | None:
@@ -160,7 +169,8 @@ def as_json(answer: Position | Dice) -> str:
         return json.dumps({**when, "dice": dice})
     corners = answer.board.scaled(1 / answer.scale).corners
     position = {"rows": answer.reading.rows, "corners": [[round(x, 1), round(y, 1)] for x, y in corners]}
-    return json.dumps({**when, **position, **({"unsure": answer.unsure} if answer.unsure else {})})
+    named = {"minis": answer.reading.minis} if isinstance(answer.sides, Lineup) else {}
+    return json.dumps({**when, **position, **named, **({"unsure": answer.unsure} if answer.unsure else {})})
 
 
 def as_text(path: Path, answer: Position | Dice) -> str:
@@ -171,13 +181,16 @@ def as_text(path: Path, answer: Position | Dice) -> str:
     ranks = [f"{len(rows) - y:>2} {' '.join(row)}" for y, row in enumerate(rows)]
     files = f"   {' '.join('abcdefghij'[: len(rows)])}"
     unsure = [f"Unsure of {', '.join(answer.unsure)}."] if answer.unsure else []
-    return "\n".join([title, *ranks, files, *unsure, ""])
+    named = [f"{name} is on {square}." for name, square in answer.reading.minis.items()]
+    return "\n".join([title, *ranks, files, *named, *unsure, ""])
 
 
 def as_drawing(answer: Position | Dice) -> Frame:
     if isinstance(answer, Dice):
         return annotated_dice(answer.frame, answer.dice)
-    return annotated(answer.frame, answer.board, answer.reading, answer.colours)
+    return annotated(
+        answer.frame, answer.board, answer.reading, None if isinstance(answer.sides, Lineup) else answer.sides
+    )
 
 
 def unused_name(folder: Path, photo: Path, taken: set[str]) -> Path:

@@ -1,5 +1,6 @@
 """The table's inputs: presses, views, throws and ticks, each stamped in seconds on one clock."""
 
+from math import dist, log
 from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
@@ -34,14 +35,16 @@ MIN_SCORE = -6
 Look = tuple[int, ...]
 """What a mini looks like, however it is turned or lit: a vector of length `LOOK_SCALE`, rounded to whole numbers."""
 LOOK_SCALE = 100
-EVEN_SIMILARITY, NATS_PER_SIMILARITY = 0.6, 10.0
-"""The cosine at which two looks say nothing, and what each further unit of it is worth."""
+EVEN_DISTANCE, LOOK_POWER = 60, 4.5
+"""The distance at which two looks say nothing, and the power of it by which the odds fall, as measured on renders."""
+SPOILT_LOOKS = 0.05
+"""The share of looks that are nothing like their mini, as when another figure leans into the outline."""
 
 
 def look_log_odds(first: Look, second: Look) -> float:
     """How much likelier these looks are of one mini than of two, in nats. Identical figures count as one mini."""
-    similarity = sum(a * b for a, b in zip(first, second, strict=True)) / LOOK_SCALE**2
-    return NATS_PER_SIMILARITY * (similarity - EVEN_SIMILARITY)
+    distance = max(dist(first, second), EVEN_DISTANCE / 3)  # any closer is only chance
+    return log(SPOILT_LOOKS + (EVEN_DISTANCE / distance) ** LOOK_POWER)
 
 
 class View(Timed, frozen=True, tag="view"):

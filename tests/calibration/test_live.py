@@ -69,20 +69,11 @@ def test_the_mirror_switch_sent_twice_does_not_forget_a1_twice(camera):
     assert camera.shows(cv2.flip(frame(), 1)) == TURNED
 
 
-def test_colours_are_learned_from_the_first_bases_and_kept(camera, switch_on):
-    camera.shows(frame(EMPTY))
-    assert camera.eye.calibration.known == (None, None)
-    camera.shows(frame())
-    red, blue = switch_on().eye.calibration.known
-    assert red.red > 2 * red.blue
-    assert blue.blue > 2 * blue.red
-
-
 def test_a_new_match_brings_its_own_colours(camera):
     camera.shows(frame())
     camera.eye.expect(("yellow", "green"), EMPTY)
     assert camera.shows(frame(colours="yellow,green")) == POSITION
-    assert set(camera.eye.calibration.learned) == {"yellow", "green"}
+    assert camera.eye.calibration.names == ("yellow", "green")
 
 
 def test_a_game_with_no_position_on_the_board_still_brings_its_colours(camera):
@@ -148,7 +139,7 @@ def test_there_is_nothing_to_turn_without_a_board(camera):
         (lambda: noisy(cv2.GaussianBlur(frame(), None, 5)), "out of focus"),
         (lambda: frame(shift=(0, 70)), "out of view"),
         (lambda: cv2.resize(frame(), (320, 240), interpolation=cv2.INTER_AREA), "Bring the camera closer"),
-        (lambda: frame(tilt=48), "too slanted"),
+        (lambda: frame(tilt=52), "too slanted"),
     ],
 )
 def test_a_poor_picture_gets_plain_advice(camera, picture, words):
@@ -180,7 +171,7 @@ def test_a_board_that_was_never_seen_is_not_hidden_but_one_lost_in_the_dark_is(c
 def test_colours_that_are_too_alike_get_advice(camera):
     camera.eye.expect(("red", "#b52d2d"), EMPTY)
     camera.shows(frame(EMPTY))
-    assert camera.eye.advice() == ["These two colours are too alike. Give one side other bases."]
+    assert camera.eye.advice() == ["These two colours are too alike. Start the match as one whose bases look the same."]
 
 
 def test_a_position_that_fits_only_when_turned_gets_advice(camera):
@@ -219,8 +210,7 @@ def test_the_first_format_opens_whole(table):
         Board.from_corners(corners, 6, Distortion((400, 300), -1e-7)),
     )
     assert calibration.landmark == bytes([128]) * 48**2
-    assert calibration.colours == (Colour(40, 120, 60), parse_colour("blue"))
-    assert calibration.known == (Colour(45, 110, 58), Colour(36, 60, 150))
+    assert calibration.colours == (Colour(40, 120, 60), Colour(36, 60, 150))
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from calibration.live.cases import open_case
 from calibration.live.still import read_upload
 from calibration.photos import as_jpeg
 from companion.engine.errors import TooLarge
+from companion.games.teeny.warbands import Warbands, parse_warband
 from companion.jobs import child
 from tests.calibration.camera import EMPTY, POSITION, TURNED, frame, scene, seamless, shares
 from tests.companion.games.narrative import battles
@@ -90,7 +91,9 @@ def reads(phone, words):
 @pytest.mark.parametrize("dark", [False, True])
 def test_the_preview_shows_the_reading_and_turning_moves_a1(phones, site, camera, dark):
     with filming(camera, frame()):
-        phone = phones(site, "/more", dark=dark).press("Camera").sees("Board in view").sees("Learned from its bases")
+        phone = (
+            phones(site, "/more", dark=dark).press("Camera").sees("Board in view").sees("It goes by the colour’s name")
+        )
         reads(phone, "b6 Blue; c5 Blue; c3 Red").check_usable().press("Where we sit").press("by file f")
         reads(phone, "b6 Red; a5 Red; f5 Blue")
     assert camera.shows(frame()) == TURNED
@@ -261,3 +264,30 @@ def test_a_photo_that_there_is_no_memory_for_is_refused_from_its_header(tmp_path
     png.write_bytes(png.read_bytes()[:100])  # decoding it would find it cut off
     with pytest.raises(TooLarge, match=r"The photo needs about \d+ MB of memory, and this machine has 150 MB free"):
         read_upload(png, colours, None)
+
+
+def test_where_bases_are_alike_a_photo_takes_each_side_from_the_match_and_asks_about_the_rest(client, table):
+    places = (records.place(mini, square) for mini, square in (DEPLOYMENT | {"B3": "f4"}).items())
+    record = records.teeny(*places, a=THREE, b=THREE)
+    for side in record["setup"]["sides"].values():
+        side["colour"] = "black"
+    records.seat(table, record)
+    still = client.post("/camera/photos", data=as_jpeg(np.rot90(frame(colours="black,black")).copy())).json
+    assert (still["rows"][:3], still["rows"][4:], still["unsure"]) == ([*POSITION[:3]], [*POSITION[4:]], ["f3"])
+
+
+@pytest.mark.browser
+def test_a_line_up_gives_a_warband_its_faces_and_its_looks_which_it_takes_into_a_match(phones, site, table, camera):
+    minis = [{"name": name, "attack": 2, "speed": 4} for name in ("Grik", "Ula", "Fen")]
+    key = (warbands := Warbands(table.store.documents)).add(parse_warband({"name": "Wolves", "minis": minis}))
+    phone = phones(site, f"/teeny/warbands/{key}")
+    phone.page.get_by_text("Show them to the camera").click()
+    camera.shows(frame())
+    phone.press("Use the table’s camera").sees("Minis in the picture: 6. In the warband: 3.")
+    camera.shows(frame((*EMPTY[:5], ".AAA..")))
+    phone.press("Use the table’s camera").sees("They are the other way round").check_usable()
+    phone.press("Save").sees("Saved", "#status")
+    saved = warbands.shared(key)
+    assert len({mini.portrait for mini in saved.minis}) == 3
+    looks = [mini.looks for mini in saved.fielded("A").minis]
+    assert looks == [(camera.eye.signal.looks[square],) for square in ("b1", "c1", "d1")]

@@ -13,8 +13,10 @@ from PIL import ExifTags, Image
 from calibration.board import Board
 from calibration.photos import load_photo
 from companion.cli import main
+from companion.engine.squares import letters
 from tests.calibration import spoiling, tables
 from tests.calibration.camera import EMPTY, POSITION, TURNED, frame, scene
+from tests.calibration.reading.scenes import noisy
 
 HEIC = Path(__file__).with_name("sideways.heic")
 """`frame()`, stored on its side with a note to turn it, as phones do."""
@@ -196,3 +198,33 @@ def test_a_grid_out_of_range_is_one_line(words, capsys):
         main(["read", "photo.jpg", "--colours", "red,blue", *words])
     [complaint] = capsys.readouterr().err.splitlines()
     assert "--grid" in complaint
+
+
+PARADE = (".BBB..", "......", "......", "......", "......", ".AAA..")
+BATTLE = {"A1": "e3", "A2": "b4", "A3": "c2", "B1": "e5", "B2": "a5", "B3": "c5"}
+
+
+def in_battle(colours):
+    """The minis of `PARADE`, each turned another way on its square of `BATTLE`."""
+    table, homes = (
+        scene(colours),
+        {f"{side}{n}": f"{'bcd'[n - 1]}{rank}" for side, rank in ("A1", "B6") for n in (1, 2, 3)},
+    )
+    minis = (table.mini(square, name[0], figure=homes[name]) for name, square in BATTLE.items())
+    return noisy(table.photo(EMPTY, *minis))
+
+
+@pytest.mark.parametrize("colours", ["red,blue", "black,black"])
+def test_a_line_up_names_each_mini_and_tells_its_side(capsys, colours):
+    lineup = saved(frame(PARADE, colours), "lineup.jpg")
+    assert main(["read", saved(in_battle(colours)), "--lineup", lineup, "--json"]) == 0
+    line = json.loads(capsys.readouterr().out)
+    assert line["minis"] == BATTLE
+    assert letters(line["rows"]) == {square: name[0] for name, square in BATTLE.items()}
+
+
+def test_a_line_up_that_lacks_a_side_is_one_line(capsys):
+    assert main(["read", saved(), "--lineup", saved(frame((*EMPTY[:5], ".AAA..")), "lineup.jpg")]) == 1
+    assert capsys.readouterr().err == (
+        "companion: lineup.jpg: The line-up has no mini on its top rank, where side B should stand.\n"
+    )

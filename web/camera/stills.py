@@ -14,7 +14,8 @@ from calibration.live import LiveCamera, advice, pictures
 from calibration.live.calibration import Calibration
 from calibration.live.still import Still, read_upload
 from companion import jobs
-from companion.engine.errors import NotFound
+from companion.engine.errors import NotFound, Refused
+from companion.engine.signals import LOOK_SCALE
 from companion.engine.squares import Rows
 from companion.engine.values import SIDES
 from companion.table import LiveMatch, Table
@@ -55,12 +56,10 @@ def sides_of(calibration: Calibration, table: Table) -> dict[str, dict[str, str]
     return {
         side: {
             "name": live.match.outline.names[side] if live else name.capitalize(),
-            "colour": (seen or colour).hex,
-            "source": "shown" if name in calibration.shown else "learned" if seen else "named",
+            "colour": colour.hex,
+            "source": "shown" if name in calibration.shown else "named",
         }
-        for side, name, colour, seen in zip(
-            SIDES, calibration.names, calibration.colours, calibration.known, strict=True
-        )
+        for side, name, colour in zip(SIDES, calibration.names, calibration.colours, strict=True)
     }
 
 
@@ -143,7 +142,8 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
             with (path := folder / "photo").open("wb") as file:
                 shutil.copyfileobj(request.stream, file)
             colours = in_match_colours(camera.calibration, table).colours
-            still = jobs.run(read_upload, path, colours, expected(), what="The photo", needs_bytes=READER_BYTES)
+            alike = bool((live := match_on_board(table)) and live.match.outline.alike)
+            still = jobs.run(read_upload, path, colours, expected(), alike, what="The photo", needs_bytes=READER_BYTES)
         return shown(still)
 
     @routes.get("/stills/<name>/frame.jpg")
@@ -155,6 +155,25 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
         if not (still := cache.get(name)).board:
             raise NotFound("No board was found in that picture.")
         return jpeg_response(pictures.from_above(still.frame, still.board))
+
+    @routes.get("/stills/<name>/lineup")
+    def lineup(name: str) -> Response:
+        """The look and the face of each mini, from the left of the picture, and its nearest row first."""
+        still = cache.get(name)
+        still = still.turned(still.quarters_to_upright)
+        if not (still.board and still.reading):
+            raise Refused(still.trouble or "No board was found in that picture.")
+        squares = sorted(np.argwhere(still.reading.letters != ".").tolist(), key=lambda square: -square[0])
+        looks = np.rint(LOOK_SCALE * still.reading.looks).astype(int)
+        return json_response(
+            [
+                {
+                    "look": looks[row, column].tolist(),
+                    "portrait": pictures.portrait(still.frame, still.board, row, column),
+                }
+                for row, column in squares
+            ]
+        )
 
     @routes.post("/stills/<name>/turn")
     def turn(name: str) -> Response:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.board import Board, Distortion, outline, project
-from calibration.colours import parse_colours
+from calibration.colours import parse_colour
 from companion.engine.squares import letters
 
 SQUARE_MM = 25.4
@@ -52,7 +52,7 @@ class Scene:
         self.surface, self.fill = look.pop("surface", "cork"), np.array(look.pop("fill", (1, 1, 1)))
         self.cloaks = look.pop("cloaks", 0)
         assert not look
-        self.seed, self.colours = seed, parse_colours(colours)
+        self.seed, self.colours = seed, tuple(map(parse_colour, colours.split(",")))
         towards = random.uniform(0, 2 * np.pi)
         self.rotation = turning((np.cos(towards), np.sin(towards), 0), tilt) @ turning(UP, turn)
         self.translation = np.array([*shift, 330.0])
@@ -101,9 +101,10 @@ class Scene:
         """The solids for a position. Each square has its own figure and its own way of being a little off centre."""
         return [solid for square, letter in letters(rows).items() for solid in self.mini(square, letter)]
 
-    def mini(self, square, letter, offset=None, heading=None):
-        random = np.random.default_rng([self.seed, *square.encode()])
-        jitter, facing = random.uniform(-3.5, 3.5, 2), random.uniform(0, 360)
+    def mini(self, square, letter, offset=None, heading=None, figure=None):
+        """`figure` is another square, whose figure has come here and been turned."""
+        random = np.random.default_rng([self.seed, *(figure or square).encode()])
+        jitter, facing = random.uniform(-3.5, 3.5, 2), random.uniform(0, 360) + 130 * bool(figure)
         place = spot(square, jitter if offset is None else offset)
         pose = turning(UP, facing if heading is None else heading - 90)
         if letter.islower():

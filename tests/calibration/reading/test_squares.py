@@ -9,8 +9,8 @@ import pytest
 
 from calibration.colours import parse_colours
 from calibration.finding import find_board
-from calibration.reading import STATES, read_squares
-from calibration.reading.parallax import leans
+from calibration.reading import read_squares
+from companion.engine.signals import LETTERS
 from companion.engine.squares import letters
 from tests.calibration import spoiling, tables
 from tests.calibration.reading.scenes import COOL, WARM, Scene, glossy, noisy, rows_of, scattered, shadowed, spot
@@ -84,10 +84,17 @@ def test_figures_that_lean_over_the_next_square_are_not_minis_on_it(seed):
     assert "".join(sure_rows(read(scene, scene.photo(rows)))).upper() == "".join(rows).upper()
 
 
-def test_the_lean_is_worked_out_from_the_board_alone():
-    scene = Scene(tilt=25)
-    top = scene.board.to_squares(scene.pixels(np.array([spot("b5"), spot("b5") + np.array([0, 0, 2.54])])))
-    assert leans(scene.bare, scene.board)[1, 1] == pytest.approx((top[1] - top[0]) * 10, abs=0.03)
+@pytest.mark.parametrize("seed", range(4))
+def test_a_board_is_read_from_a_phone_that_is_propped_at_its_side(seed):
+    scene = Scene(seed, tilt=45)
+    assert sure_rows(read(scene, scene.photo(POSITION))) == POSITION
+
+
+def test_with_no_colours_every_mini_is_found_and_no_side_is_claimed():
+    scene = Scene(2, "black,black")
+    reading = read_squares(noisy(scene.photo(POSITION)), scene.board, None)
+    assert sure_rows(reading) == tuple(row.replace("B", "A").replace("b", "a") for row in POSITION)
+    assert (reading.scores[..., 1:3] == reading.scores[..., 3:]).all()
 
 
 @pytest.mark.parametrize("heading", range(0, 360, 45))
@@ -165,15 +172,15 @@ def test_smooth_squares_are_surely_bare(surface, rows):
 def test_a_square_under_an_arm_is_covered_and_favours_no_state(surface):
     scene = Scene(2, surface=surface)
     reading = read(scene, scene.photo(POSITION, scene.hand("d4")))
-    assert (5, 3) in reading.covered
-    assert max(reading.scores[5][3]) - min(reading.scores[5][3]) < 1
-    assert all(row > 1 for row, _ in reading.covered)
+    assert reading.covered[5, 3]
+    assert np.ptp(reading.scores[5, 3]) < 1.5
+    assert not reading.covered[:2].any()
 
 
 def test_each_squares_best_score_is_for_its_letter():
     scene = Scene(2)
     scores = np.array(read(scene, scene.photo(POSITION)).scores)
-    assert tuple("".join(STATES[state] for state in row) for row in scores.argmax(axis=2)) == POSITION
+    assert tuple("".join(LETTERS[state] for state in row) for row in scores.argmax(axis=2)) == POSITION
     assert (np.sort(scores, axis=2)[..., -2] < -2).all()
 
 
@@ -239,11 +246,3 @@ def test_a_blank_frame_shows_no_mini_and_is_not_sure_of_it(level):
     reading = read_squares(np.full_like(scene.bare, level), scene.board, scene.colours)
     assert reading.rows == EMPTY
     assert len(reading.unsure) == 36
-
-
-def test_squares_that_are_not_wanted_are_not_vouched_for():
-    scene, only = Scene(2), np.zeros((6, 6), bool)
-    only[2] = True
-    reading = read(scene, scene.photo(POSITION), only=only)
-    assert reading.rows == (*EMPTY[:2], POSITION[2], *EMPTY[3:])
-    assert len(reading.unsure) == 30

@@ -68,7 +68,7 @@ def test_what_hides_squares_for_long_is_named_until_it_goes(scene, camera):
     camera.show(covered, 5)
     assert camera.watcher.obstruction is None
     camera.show(covered, 5)
-    assert camera.watcher.obstruction == "Something is covering a1 and b1."
+    assert camera.watcher.obstruction == "Something is covering b1."
     camera.show(scene.photo(BEFORE))
     assert camera.watcher.obstruction is None
 

@@ -121,14 +121,10 @@ def test_only_a_pinned_board_is_read_where_none_can_be_found(scene, monkeypatch,
     assert Camera(scene, board=scene.board, pinned=pinned).show(scene.photo(BEFORE)) == [said]
 
 
-def test_colours_are_learned_from_the_first_bases():
-    teal, named = Scene(seed=3, colours="red,#148c9b"), Scene(colours="red,blue")
-    camera = Camera(named)
+def test_a_paint_need_only_be_something_like_its_name():
+    teal, camera = Scene(seed=3, colours="red,#148c9b"), Camera(Scene(colours="red,blue"))
     camera.show(teal.photo(rows_of("...... " * 6)))
-    assert camera.watcher.learned == (None, None)
     assert camera.show(teal.photo(BEFORE))[-1] == BEFORE
-    red, green, blue = camera.watcher.learned[1].bgr[::-1]
-    assert green > 0.75 * blue > 2 * red
 
 
 def test_the_picture_is_of_the_last_clear_view(scene, camera):

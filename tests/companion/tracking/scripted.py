@@ -29,8 +29,9 @@ HABITS = {
     "whole-side": "play all of a side's minis of one Speed in a row",
     "two-at-once": "often move two minis under one arm",
 }
-LOOK_LENGTH = 32
-PAINT, LOOK_NOISE = 0.62, 0.8
+LOOK_LENGTH = 8
+"""A real look is longer, but varies in only a few ways."""
+PAINT, LOOK_NOISE = 0.42, 0.33
 """How much figures differ, and how much one figure's looks do. With these, a look names three minis in four."""
 
 

@@ -22,8 +22,7 @@ const SIGHTS = {
   offline: ["The table is not answering", "bad"],
 };
 const SOURCES = {
-  named: "Put one of its bases on the board.",
-  learned: "Learned from its bases.",
+  named: "It goes by the colour’s name.",
   shown: "As you pointed it out.",
 };
 

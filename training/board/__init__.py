@@ -1,0 +1,1 @@
+"""Renders tables, and trains the network that reads a straightened board on them."""
