@@ -28,7 +28,8 @@ class Options:
     """What has been chosen on the way to the warbands."""
 
     documents: Documents
-    colours: tuple[str, str] = USUAL_COLOURS
+    colours: tuple[str, str] | None = USUAL_COLOURS
+    """None if both sides' bases are alike."""
     solo: Solo | None = None
     scenario: Scenario | None = None
 
@@ -36,8 +37,8 @@ class Options:
         """The last screen before a match of these two. A side with no player's name goes by its bases' colour."""
         players = (a.name, None if self.solo or b.name == a.name else b.name)
         sides = (
-            structs.replace(warband, name=player or (None if colour.isalpha() else f"Side {side}"), colour=colour)
-            for side, warband, player, colour in zip(SIDES, (a, b), players, self.colours, strict=True)
+            structs.replace(warband, name=player or (None if paint.isalpha() else f"Side {side}"), colour=paint or None)
+            for side, warband, player, paint in zip(SIDES, (a, b), players, self.colours or ("", ""), strict=True)
         )
         try:
             setup = Setup(Sides(*sides), solo=self.solo, scenario=self.scenario)
@@ -49,7 +50,8 @@ class Options:
 def new_match(last: Match | None, documents: Documents) -> Choices:
     """Offers the warbands, in the last match's colours, since a club has one set of bases."""
     if last and isinstance(last.setup, Setup):
-        return _warbands(Options(documents, (last.setup.colour("A"), last.setup.colour("B"))))
+        colours = last.setup.colour("A"), last.setup.colour("B")
+        return _warbands(Options(documents, None if last.setup.alike else colours))
     return _warbands(Options(documents))
 
 
@@ -64,7 +66,7 @@ def _warbands(options: Options) -> Choices:
     items.append(Item(scenario, partial(_scenarios, options)))
     if not options.solo:
         items.append(Item("Play alone", partial(_strengths, options)))
-    items.append(Item("Bases: {}, {}".format(*options.colours), partial(_first_colours, options)))
+    items.append(Item(f"Bases: {', '.join(options.colours or ['alike'])}", partial(_first_colours, options)))
     return Choices("Solo" if options.solo else "Teeny", tuple(items))
 
 
@@ -117,7 +119,7 @@ def _strengths(options: Options) -> Choices:
 
 def _first_colours(options: Options) -> Choices:
     items = (Item(colour.capitalize(), partial(_second_colours, options, colour)) for colour in COLOURS)
-    return Choices("Side A", tuple(items))
+    return Choices("Side A", (*items, Item("Both sides alike", partial(_warbands, replace(options, colours=None)))))
 
 
 def _second_colours(options: Options, first: str) -> Choices:

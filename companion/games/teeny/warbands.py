@@ -11,13 +11,13 @@ from companion.engine.parsing import check, check_format
 from companion.engine.revisions import Id, digest
 from companion.engine.values import Name, Side
 from companion.games.teeny.portraits import Portraits, veterans
-from companion.games.teeny.rules.setup import MAX_MINIS, Attack, Key, Recruit, Speed, Warband
+from companion.games.teeny.rules.setup import MAX_MINIS, Attack, Key, Looks, Recruit, Speed, Warband
 from companion.games.teeny.rules.state import State
 from companion.library.shelf import Shelf
 from companion.store.documents import Documents
 
 KIND, FORMAT = "teeny-warband", 2
-"""Format 2 adds the warband's own id."""
+"""Format 2 adds the warband's own id, and its minis' looks."""
 MAX_WARBAND_BYTES = 512 * 2**10
 
 OptionalName = Annotated[str, Meta(max_length=100)]
@@ -31,6 +31,7 @@ class Veteran(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     name: OptionalName = ""
     attack: Attack
     speed: Speed
+    looks: Looks = ()
     portrait: Annotated[bytes, Meta(max_length=MAX_WARBAND_BYTES)] | UnsetType | None = UNSET
     """Only in a file or a request, since portraits are stored apart. Unset leaves the stored one as it is."""
 
@@ -59,7 +60,7 @@ class SavedWarband(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     def fielded(self, side: Side) -> Warband:
         """As one side of a set-up. The side is called after the player, never after the warband."""
         recruits = (
-            Recruit(f"{side}{number}", mini.attack, mini.speed, mini.name or None, mini.id)
+            Recruit(f"{side}{number}", mini.attack, mini.speed, mini.name or None, mini.id, mini.looks)
             for number, mini in enumerate(self.minis, 1)
         )
         return Warband(self.player.strip() or None, minis=tuple(recruits))

@@ -5,9 +5,9 @@ Run it as `python -m tests.hardware.case.picture`.
 
 import cv2
 import numpy as np
+from calibration.reading.rectify import SQUARE_MM
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from calibration.reading.rectify import SQUARE_MM
 from hardware.case import bought, console, stand
 from hardware.case.shapes import box, cylinder, lettering, prism, rectangle, rounded, union
 from hardware.case.template import write_template

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import pytest
 import trimesh
+from calibration.reading.parallax import FIGURE_HEIGHT_MM
 from manifold3d import Manifold
 
-from calibration.reading.parallax import FIGURE_HEIGHT_MM
 from companion.cli.settings import Settings
 from hardware.case import bought, console, stand, template
 from hardware.case.__main__ import build_parts, write_files

@@ -6,8 +6,9 @@ import { byId, fill, h } from "../js/dom.js";
 import { keepDraft, newId } from "../js/drafts.js";
 import { ask, attempt } from "../js/overlays.js";
 import { LIMITS } from "./limits.js";
+import { offerLineup } from "./lineup.js";
 
-/** @typedef {{ id?: string, name?: string, attack: number, speed: number, portrait?: string | null }} Mini */
+/** @typedef {{ id?: string, name?: string, attack: number, speed: number, portrait?: string | null, looks?: number[][] }} Mini */
 /** @typedef {{ name: string, player: string, minis: Mini[] }} Warband */
 /** @typedef {{ warband: Warband, revision: string }} Opened */
 
@@ -233,6 +234,8 @@ for (const link of form.querySelectorAll("#when-saved a")) {
     if (await ask("Save it first", "It has changes that are not saved yet.", ["Save", true])) form.requestSubmit();
   });
 }
+
+offerLineup(() => warband.minis, portraitUrl, drawMinis);
 
 if (!key) for (const mini of warband.minis) mini.id = newId();
 const dropDraft = keepDraft(

@@ -11,7 +11,7 @@ import { LIMITS } from "./limits.js";
 import { Playtest } from "./playtest.js";
 
 const form = byId("setup");
-const { warbands: source, scenario, strength, tie, dash, six_saves: sixSaves } = form.elements;
+const { warbands: source, scenario, strength, tie, dash, six_saves: sixSaves, alike } = form.elements;
 const PRESETS = JSON.parse(form.dataset.presets);
 const SCENARIOS = JSON.parse(form.dataset.scenarios);
 const SAVED = JSON.parse(form.dataset.saved);
@@ -28,7 +28,7 @@ let latestEstimate = 0;
 
 function filledIn() {
   const rules = [tie, dash, sixSaves].filter((box) => box.checked).map((box) => box.name);
-  return { sides, rules, source: source.value, scenario: scenario.value, strength: strength.value };
+  return { sides, rules, alike: alike.checked, source: source.value, scenario: scenario.value, strength: strength.value };
 }
 
 function restore(kept) {
@@ -37,6 +37,7 @@ function restore(kept) {
   if (!source.value) source.selectedIndex = 0;
   chooseScenario(kept.scenario);
   strength.value = kept.strength ?? "";
+  alike.checked = kept.alike;
   for (const box of [tie, dash, sixSaves]) box.checked = kept.rules?.includes(box.name);
   byId("house-rules").open = kept.rules?.length > 0;
   takePreset();
@@ -75,7 +76,7 @@ function setup() {
     const { name, colour, minis } = sides[side];
     const recruits = minis.map((mini, index) => ({ ...mini, id: `${side}${index + 1}` }));
     const strengths = source.value === "later" ? { size: minis.length } : { minis: recruits };
-    return { name: name.trim() || usualName(side), colour, ...strengths };
+    return { name: name.trim() || usualName(side), colour: alike.checked ? null : colour, ...strengths };
   };
   return {
     sides: { A: warband("A"), B: warband("B") },
@@ -90,10 +91,11 @@ function setup() {
 }
 
 const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
-const usualName = (side) => (sides[side].colour in COLOURS ? capitalised(sides[side].colour) : `Side ${side}`);
+const usualName = (side) =>
+  sides[side].colour in COLOURS && !alike.checked ? capitalised(sides[side].colour) : `Side ${side}`;
 
 function draw() {
-  paintSides({ A: sides.A.colour, B: sides.B.colour });
+  paintSides(alike.checked ? { A: "red", B: "blue" } : { A: sides.A.colour, B: sides.B.colour });
   fill(byId("blurb"), BLURBS[source.value] ?? PRESETS[source.selectedIndex].blurb);
   fill(byId("warbands"), SIDES.map(warbandCard));
   const chosen = SCENARIOS[scenario.value];
@@ -128,7 +130,7 @@ function warbandCard(side) {
       "div",
       { class: "row" },
       h("label", { class: "field grow" }, h("span", {}, mark(side), " ", h("b", {}, side === "A" ? "First player" : "Second player")), nameBox),
-      colourPicker(side),
+      !alike.checked && colourPicker(side),
     ),
     SAVED.length > 0 && savedPicker(side),
     source.value !== "later" &&
@@ -229,7 +231,7 @@ source.addEventListener("change", () => {
   takePreset();
   draw();
 });
-for (const control of [...strength, scenario, tie, dash, sixSaves]) control.addEventListener("change", draw);
+for (const control of [...strength, scenario, tie, dash, sixSaves, alike]) control.addEventListener("change", draw);
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
