@@ -34,7 +34,7 @@ def picture_advice(still: Still) -> Iterator[str]:
 def colour_advice(calibration: Calibration) -> Iterator[str]:
     for name in calibration.names:
         if not calibration.paint(name):
-            yield f"The camera does not know the colour “{name}”. Show it a base."
+            yield f"The camera does not know the colour “{name}”. Tap “Point to a base”."
     if too_alike(*calibration.colours):
         yield "These two colours are too alike. Start the match as one whose bases look the same."
 
@@ -42,7 +42,7 @@ def colour_advice(calibration: Calibration) -> Iterator[str]:
 def orientation_advice(rows: Rows, expected: Rows) -> Iterator[str]:
     quarters, minis = best_turn(rows, expected), agreement(expected, expected)
     if quarters and agreement(turned_rows(rows, quarters), expected) > max(2, 0.75 * minis) > agreement(rows, expected):
-        yield f"The minis fit the match if a1 is turned {('once', 'twice', 'three times')[quarters - 1]}."
+        yield "The minis fit the match from another side of the board. Tap “Where we sit”."
 
 
 def _aim_advice(frame: Frame, board: Board) -> Iterator[str]:

@@ -85,7 +85,7 @@ def test_a_game_with_no_position_on_the_board_still_brings_its_colours(camera):
 def test_a_colour_with_no_known_name_can_be_shown(camera, switch_on):
     camera.eye.expect(("Goblin", "white"), EMPTY)
     camera.shows(frame(colours="green,white"))
-    assert "The camera does not know the colour “Goblin”. Show it a base." in camera.eye.advice()
+    assert "The camera does not know the colour “Goblin”. Tap “Point to a base”." in camera.eye.advice()
     camera.eye.set_colour("A", parse_colour("green"))
     restarted = switch_on()
     assert restarted.shows(frame(colours="green,white")) == POSITION
@@ -177,7 +177,7 @@ def test_colours_that_are_too_alike_get_advice(camera):
 def test_a_position_that_fits_only_when_turned_gets_advice(camera):
     camera.eye.expect(("red", "blue"), TURNED)
     camera.shows(frame())
-    assert camera.eye.advice() == ["The minis fit the match if a1 is turned once."]
+    assert camera.eye.advice() == ["The minis fit the match from another side of the board. Tap “Where we sit”."]
     camera.eye.turn()
     assert (camera.shows(frame()), camera.eye.advice()) == (TURNED, [])
 

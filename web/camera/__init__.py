@@ -62,7 +62,7 @@ def blueprint(
     pages.register_blueprint(dice.blueprint(camera, table))
     if selector and certificate:
         add_panel(pages, "camera/status.html")
-        pages.register_blueprint(guide.blueprint(camera))
+        pages.register_blueprint(guide.blueprint(camera, table))
         pages.register_blueprint(phones.blueprint(selector, certificate))
 
     @pages.get("")

@@ -3,11 +3,13 @@
 from flask import Blueprint, Response, render_template
 
 from calibration.live import LiveCamera
+from calibration.live.bases import name_bases
+from companion.table import Table
 from web.bodies import json_response
 from web.shell import Link, Place, add_link
 
 
-def blueprint(camera: LiveCamera) -> Blueprint:
+def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
     routes = Blueprint("guide", __name__, url_prefix="/guide")
     blurb = "Any phone can be the camera that follows your minis and reads your dice."
     places: tuple[Place, ...] = "home", "more"
@@ -20,9 +22,14 @@ def blueprint(camera: LiveCamera) -> Blueprint:
 
     @routes.post("/bases")
     def bases() -> Response:
-        """Names the two sides' colours from the minis in view. A match in play keeps its own."""
+        """The colours of the bases in view, as `name_bases` gives them, and how many minis it went by."""
         still = camera.freeze()
-        seen = "".join(still.reading.rows).upper() if still.reading else ""
-        return json_response({"colours": camera.calibration.names if "A" in seen and "B" in seen else None})
+        if not (still.board and still.reading):
+            return json_response({"colours": [], "minis": 0})
+        minis = still.reading.letters != "."
+        names, live = name_bases(still.frame, still.board, minis), table.snapshot.live
+        if len(names) == 2 and (not live or live.match.outline.winner):  # so that the picture's badges agree
+            camera.expect((names[0], names[1]), None)
+        return json_response({"colours": names, "minis": int(minis.sum())})
 
     return routes

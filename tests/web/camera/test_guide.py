@@ -59,15 +59,16 @@ def test_a_new_user_taps_from_a_clear_table_to_a_match_that_is_watched(open_phon
     phone.press("Use this phone as the camera").sees("This phone is the camera")
     assert phone.page.url.startswith("https://")
     is_ticked(phone, "board")
-    camera.show(frame())
-    phone.sees("It sees red and blue bases").check_usable()
+    camera.show(frame(colours="green,yellow"))
+    phone.sees("It sees green and yellow bases").check_usable()
     phone.press("Where we sit").check_usable().press("by file f")
     reads(box, TURNED)
 
     camera.show(frame(EMPTY))
-    phone.press("Start a match").press("Start").sees("Watching", ".bar").check_usable()
-    camera.show(frame(("......", "......", "......", "......", "......", ".....A")))
-    phone.sees("on a1", "#log").press("Watching").sees("Board in view")
+    reads(box, EMPTY)
+    phone.press("Start a match").press("Start").sees("Watching", ".bar").sees("Put Ash on the board").check_usable()
+    camera.show(frame(("......", "......", "......", "......", "......", ".....A"), "green,yellow"))
+    phone.sees("Green places", "#log").sees("on a1", "#log").press("Watching").sees("Board in view")
 
 
 def test_a_good_test_throw_turns_dice_reading_on(open_phone, box, camera):

@@ -20,8 +20,10 @@ const start = /** @type {HTMLAnchorElement} */ (document.getElementById("start")
 /** @type {import("./adjusting.js").Status} */
 let status;
 let wantsAnother = false;
-/** @type {[string, string] | null} The colours of the sides' bases. They are kept when the minis are lifted. */
-let colours = null;
+/** @type {string[]} The colours of the sides' bases, or one if they are alike. They stay as the minis are lifted. */
+let colours = [];
+/** The most that have been on the board since it was last empty. */
+let mostMinis = 0;
 let lookedAt = "";
 /** @type {string | null | undefined} The path of the last throw that was judged; undefined until the first status. */
 let judged;
@@ -43,8 +45,8 @@ function describeCamera() {
 
 function describeBases() {
   if (status.playing) return "It is following the match.";
-  if (!colours) return "";
-  return colours[0] === colours[1] ? "It sees both, on bases that look alike." : `It sees ${colours.join(" and ")} bases.`;
+  if (!colours.length) return "";
+  return colours.length === 1 ? "It sees minis on bases that look alike." : `It sees ${colours.join(" and ")} bases.`;
 }
 
 /** @param {import("./adjusting.js").Status} news */
@@ -81,11 +83,14 @@ function draw(news) {
 }
 
 async function lookAtBases() {
+  if (status.playing || status.sight !== "clear") return void (lookedAt = "");
   const position = `${status.revision} ${status.rows}`;
-  if (status.playing || status.sight !== "clear" || position === lookedAt) return;
-  colours = (await post("/camera/guide/bases")).colours ?? colours;
-  lookedAt = position;
-  if (colours) start.search = `?colours=${colours}`;
+  if (position === lookedAt) return;
+  const seen = await post("/camera/guide/bases", {}, { patience: LOOK_PATIENCE_MS });
+  // As the minis are lifted again, the last two may be of one side.
+  if (seen.colours.length && seen.minis >= mostMinis) colours = seen.colours;
+  [lookedAt, mostMinis] = [position, seen.minis && Math.max(seen.minis, mostMinis)];
+  if (colours.length) start.search = `?colours=${colours}`;
 }
 
 /** Only a throw that is made for this page counts, so that one in a match never changes how the match is played. */

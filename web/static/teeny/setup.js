@@ -48,6 +48,13 @@ function chooseScenario(key) {
   scenario.value = Object.hasOwn(SCENARIOS, key) ? key : "";
 }
 
+/** As "Follow my board" saw them: two, or one if the bases are alike. */
+function takeColours(names) {
+  if (!names.every((name) => Object.hasOwn(COLOURS, name))) return;
+  alike.checked = new Set(names).size === 1;
+  if (!alike.checked) [sides.A.colour, sides.B.colour] = names;
+}
+
 function takePreset() {
   const preset = PRESETS.find(({ name }) => name === source.value);
   if (!preset) return;
@@ -251,6 +258,7 @@ restore(recall(KEPT_AS, {}));
 const dropDraft = keepDraft(KEPT_AS, filledIn, restore);
 const asked = new URLSearchParams(location.search);
 if (asked.has("warband")) chooseSaved("A", asked.get("warband"));
+if (asked.has("colours")) takeColours(asked.get("colours").split(","));
 if (asked.has("scenario")) chooseScenario(asked.get("scenario"));
 history.replaceState(null, "", location.pathname); // or a reload would undo what is chosen next
 draw();
