@@ -15,6 +15,7 @@ from companion.store.recovery import open_store
 from tests.companion.report.matches import SKIRMISH, TRICKY, battle, shelved, skirmish
 from tests.companion.store.conftest import backup_of
 from tests.web.records import seat
+from web import narrative
 
 GPS, ORIENTATION = 0x8825, 0x0112
 
@@ -82,8 +83,9 @@ def test_photos_come_back_from_a_backup_and_go_with_an_erased_match(client, tabl
 
 
 @pytest.mark.browser
+@pytest.mark.usefixtures("no_child")
 def test_a_photo_from_the_match_and_an_introduction_are_pasted_into_a_blog(serve, table, pages, phones):
-    match_id, phone = seat(table, battle()), phones(serve(table, pages))
+    match_id, phone = seat(table, battle()), phones(serve(table, pages, narrative.blueprint(table)))
     page = phone.page
     page.route("**/photos", lambda route: route.abort(), times=1)
     with page.expect_file_chooser() as chooser:
