@@ -50,6 +50,10 @@ _COUNT_BYTES = """{
     window.sent = 0;
     window.fetch = (path, options) => ((sent += options?.body?.size ?? 0), send(path, options));
 }"""
+_FIND_FACE = """(value) => {
+    const box = document.querySelector(`#die [data-face="${value}"]`)?.getBoundingClientRect();
+    return box && [box.x + box.width / 2, box.y + box.height / 2];
+}"""
 _LOG_BOARDS = """() => {
     const board = document.getElementById("board");
     const all = (selector) => [...board.querySelectorAll(selector)];
@@ -166,8 +170,8 @@ def play(laptop, camera, exposure, video, presses):
     (filming := threading.Thread(target=film)).start()
     for press in presses:
         wait_until(press.seconds)
-        if (face := laptop.page.locator(f'#die [data-face="{press.digit}"]')).count():
-            face.tap(force=True)
+        if middle := laptop.page.evaluate(_FIND_FACE, press.digit):  # a finger does not wait for the page to be still
+            laptop.page.touchscreen.tap(*middle)
     filming.join()
     time.sleep(MAX_DELAY_SECONDS)
     return began, max(lateness)
