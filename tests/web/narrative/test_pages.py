@@ -106,7 +106,7 @@ def test_two_phones_go_through_set_up_and_a_battle_and_always_agree(site, table,
         "Red wins"
     )
     assert after(red, "Red wins").winner == "A"
-    more(blue, "Save as lists").press("Blue, as it began").sees("Saved.")
+    more(blue, "Save as lists").press("Blue as it began").sees("Saved.")
     [kept] = table.store.documents.all(KIND).values()
     assert [[each["name"] for each in unit["traits"]] for unit in kept["units"]] == [["Fleet"], ["Call back"]]
 

@@ -47,7 +47,7 @@ def test_costs_are_never_below_one(by, cost):
 def test_a_flaw_takes_back_the_results_but_not_the_chits_spent(holder, die):
     fight = melee(tokens=(0, 1), **{holder: [FLAW]}).give("Bo", defense=2, injury=3).attack().roll(die)
     assert "It stops to pose." in fight.offered("flaw")[0].note
-    fight.do("flaw").refuses("attack", "no attack left", unit="Ash", target="Bo").refuses("flaw", "very next")
+    fight.do("flaw").refuses("attack", "no attack left", unit="Ash", target="Bo").refuses("flaw", "just after")
     assert (fight.chits("Bo"), fight["Bo"].engaged, fight.tokens) == ({"injury": 3, "defense": 1}, ("Ash",), (0, 0))
 
 
@@ -64,7 +64,7 @@ def test_flaws_that_are_refused():
     melee(Ash=[FLAW], tokens=(1, 0)).attack().roll(6).refuses("flaw", "Cult has 0")
     melee(Bo=[FLAW], tokens=(1, 1)).attack().roll(6).refuses("flaw", "no Tragic Flaw")
     melee(Ash=[FLAW, BOON], tokens=(1, 1)).attack().do("boon").refuses("flaw", "A Boon cannot")
-    melee(Ash=[FLAW], tokens=(0, 1)).attack().roll(6).done().refuses("flaw", "very next")
+    melee(Ash=[FLAW], tokens=(0, 1)).attack().roll(6).done().refuses("flaw", "just after")
 
 
 def test_words_names_and_undo_leave_a_flaw_open():
@@ -106,4 +106,4 @@ def test_a_factions_advantage_is_lost_to_that_unit_only_and_it_may_act_this_turn
 def test_a_flaw_cancels_both_the_revival_and_the_forfeit():
     fight = specials(Ash=[RAISE, FLAW], Bo=[BOON], tokens=(0, 1)).give("Bo", injury=4, dead=True).special("Raise")
     assert (fight.roll(5).do("flaw").chits("Bo"), fight.state["waiting"]) == ({"injury": 4, "dead": True}, "choice")
-    fight.do("undo").do("forfeit", unit="Bo", trait="Oath").refuses("flaw", "very next")
+    fight.do("undo").do("forfeit", unit="Bo", trait="Oath").refuses("flaw", "just after")
