@@ -74,8 +74,8 @@ class BoardNetwork(nn.Module):
 
     def forward(self, planes: Tensor, paints: Tensor) -> Tensor:
         answer, *_, outlines = self.work(planes, paints)
-        quarters = functional.pixel_unshuffle(torch.cat([each[:, 1:] for each in outlines], dim=1), CELLS)
-        windows = torch.arange(4 * CELLS**2).view(2, 2, CELLS, CELLS).transpose(1, 2).flatten()
+        quarters = functional.pixel_unshuffle(torch.cat(outlines, dim=1), CELLS)
+        windows = torch.arange(8 * CELLS**2).view(2, 2, 2, CELLS, CELLS).permute(2, 0, 3, 1, 4).flatten()
         return torch.cat([answer, quarters[:, windows].sigmoid()], dim=1)
 
     def work(self, planes: Tensor, paints: Tensor) -> Workings:
