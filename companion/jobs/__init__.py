@@ -55,7 +55,7 @@ def run(
             raise MemoryError
 
     with _turn(needs_bytes or 0, is_cancelled), ExitStack() as pauses:
-        workers = list(_workers) if spare_bytes() < max(needs_bytes or 0, CHILD_BYTES) else []
+        workers = list(_workers) if spare_bytes() < (needs_bytes or 0) + CHILD_BYTES else []
         require_memory(needs_bytes or 0, what, sum(worker.count_bytes() for worker in workers))
         for worker in workers:  # a search can wait, where this job would be refused
             pauses.enter_context(worker.paused())
