@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Self
 
+import cv2
 import numpy as np
 from msgspec import Struct, structs
 from numpy.typing import NDArray
@@ -90,6 +91,9 @@ def read_squares(
     nothing, standing, lying, other, covered = np.moveaxis(evidence.states, 2, 0)
     sides = [posture * share for share in (of_a, 1 - of_a) for posture in (standing, lying)]
     chances = np.stack([nothing + other, *sides], axis=2) + covered[..., None] * UNSEEN
+    # An arm may hide the base of a mini beside it, and leave a coat in the other side's colour to be seen.
+    beside_arm = cv2.boxFilter((covered > 0.5).astype(np.uint8), -1, (3, 3), normalize=False, borderType=0) > 1
+    chances += 0.15 * (UNSEEN - chances) * (beside_arm * (1 - nothing))[..., None]
     return Reading(chances, covered > 0.5, evidence.look, colours is None, minis)
 
 

@@ -8,21 +8,19 @@ from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from calibration.board import Board, Floats, Frame, Mask
+from calibration.board import Board, Floats, Frame
 from calibration.colours import Colour, Colours
 from calibration.pixels import OPPONENT_AXES, halve, to_tones
 from calibration.reading.looks import measure_looks
 from calibration.reading.planes import prepare
+from calibration.reading.sides import doubt_strays, pool_sides
 
 MODEL = Path(__file__).with_name("board.onnx")
 SQUARE_PIXELS, MARGIN_PIXELS = 32, 16
 """The margin is for a mini on an outer square that leans or lies off the board."""
 CELLS = 8
 """Along a square's side, in an outline."""
-SAME_PAINT = 0.2
-"""How far apart two bases of one paint may seem, in the planes' units."""
 
 _running = Lock()
 
@@ -86,25 +84,11 @@ def examine(frame: Frame, board: Board, colours: Colours | None) -> Evidence:
     states = odds / odds.sum(axis=2, keepdims=True)
     bases, figures = np.moveaxis(outlines.reshape(board.grid, board.grid, 2, 2 * CELLS, 2 * CELLS), 2, 0)
     look = measure_looks(tones, figures, states[..., Holds.NOTHING] < 0.9)
-    side = _pool_sides(side[..., 0], planes, bases, figures, states[..., Holds.STANDING] > 0.5)
-    of_a = 1 / (1 + np.exp(-side * bool(colours)))
+    of_a, standing = np.full(side.shape[:2], 0.5), states[..., Holds.STANDING] > 0.5
+    if colours:
+        side = doubt_strays(pool_sides(side[..., 0], planes, bases, figures, standing), colour, standing, colours)
+        of_a = 1 / (1 + np.exp(-side))
     return Evidence(*(np.rot90(each, quarters) for each in (states, of_a, colour, look)))
-
-
-def _pool_sides(logits: Floats, planes: Floats, bases: Floats, figures: Floats, standing: Mask) -> Floats:
-    """Bases that look the same are of one side, so they share their evidence, as far as no figure hides them."""
-    cells = halve(halve(planes))[..., :3]
-    windows = sliding_window_view(cells, bases.shape[2:], axis=(0, 1))[::CELLS, ::CELLS][standing]
-    weights = bases[standing, None] ** 4 + 1e-9
-    colours = (windows * weights).sum(axis=(2, 3)) / weights.sum(axis=(2, 3))
-    base, figure = (each[standing].sum(axis=(1, 2)) for each in (bases, figures))
-    in_view = (base / (base + figure)) ** 2
-    alike = np.exp(-np.square((colours[:, None] - colours) / SAME_PAINT).sum(axis=2)) * np.outer(in_view, in_view)
-    np.fill_diagonal(alike, 0)
-    pooled = logits.copy()
-    # Their errors are partly shared too, so two bases are not worth twice one.
-    pooled[standing] = (logits[standing] + alike @ logits[standing].clip(-5, 5)) / np.sqrt(1 + alike.sum(axis=1))
-    return pooled
 
 
 def straighten(frame: Frame, board: Board) -> Frame:

@@ -5,7 +5,7 @@ from msgspec import structs
 
 from calibration.board import Mask, name_squares
 from calibration.reading import SURE, Reading
-from companion.engine.signals import LOOK_SCALE, MIN_SCORE, View
+from companion.engine.signals import LETTERS, LOOK_SCALE, MIN_SCORE, View
 
 UNTOUCHED_NATS, TOUCHED_NATS = 5.0, 1.0
 """How much likelier a square is to hold what it surely held than anything else: if nothing came near it, and if not."""
@@ -17,7 +17,12 @@ def revise(old: Reading, fresh: Reading, unread: Mask, touched: Mask) -> Reading
     A doubtful past counts for nothing, or the same doubt read three times would add up to a certainty.
     """
     memory = np.where(touched, TOUCHED_NATS, UNTOUCHED_NATS) * (old.confidence >= SURE)
-    odds = fresh.chances * np.exp(np.maximum(old.scores, -memory[..., None]))
+    priors = np.maximum(old.scores, -memory[..., None])
+    # A fallen mini's base is hard to see, but one that falls where a mini stood is that mini.
+    stood_a, stood_b = ((old.letters == letter) & (memory > 0) & (not fresh.alike) for letter in "AB")
+    priors[stood_a, LETTERS.index("b")] -= UNTOUCHED_NATS + TOUCHED_NATS
+    priors[stood_b, LETTERS.index("a")] -= UNTOUCHED_NATS + TOUCHED_NATS
+    odds = fresh.chances * np.exp(priors)
     chances = np.where(unread[..., None], old.chances, odds / odds.sum(axis=2, keepdims=True))
     revised = structs.replace(fresh, chances=chances)
     # A second look at a mini that has not been touched is no new evidence of which it is.

@@ -73,6 +73,9 @@ class SquareMonitor:
             self._time_hidden(arm := self._cover | moving_arm, self._hidden | arm, seconds)
             # Beside a hand may be a fingertip, or a mini that is being carried.
             self._unread = arm | (_around(arm) & (altered | self._unread) & self._hand) | (altered & stirring)
+            # Whatever lies there may also hide a neighbour's base, which then seems to change sides.
+            was, now_is = (np.strings.upper(each.letters) for each in (self.reading, fresh))
+            self._unread |= _around(arm) & (was != now_is) & (was != ".") & (now_is != ".")
             self.reading = revise(self.reading, fresh, self._unread, self._touched | self._is_first)
             self._roughness = np.where(self._unread, self._roughness, now.texture.roughness)
             self._doubt_seconds = PAUSE_SECONDS if changed.any() else min(3 * self._doubt_seconds, MAX_DOUBT_SECONDS)

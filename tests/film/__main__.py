@@ -6,14 +6,14 @@ import av
 import cv2
 import numpy as np
 from tqdm import tqdm
-from training.board.lighting import Canvas, Lamp, Light, draw_layer
-from training.board.meshes import GAMMA
 
 from calibration.board import SQUARE_MM
 from companion.cli.demo import RECORDING
 from companion.engine.record import written
 from tests.film import props
 from tests.film.script import FRAMES_A_SECOND, PRESET, SEATS, list_frames
+from training.board.lighting import Canvas, Lamp, Light, draw_layer
+from training.board.meshes import GAMMA
 
 WIDTH_PX, HEIGHT_PX = 1120, 760
 GROUND_SQUARES, BOARD_CORNER, SQUARE_PX = 14, np.array([2, 4]), 104

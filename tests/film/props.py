@@ -2,10 +2,10 @@
 
 import cv2
 import numpy as np
-from training.board.meshes import ball, disc, join, lathe, limb, linear
-from training.board.surfaces import noise
 
 from calibration.board import SQUARE_MM
+from training.board.meshes import ball, disc, join, lathe, limb, linear
+from training.board.surfaces import noise
 from training.dice.cube import PIPS
 
 SIDES = 16

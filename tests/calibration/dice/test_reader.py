@@ -160,4 +160,4 @@ def test_the_command_prints_and_draws_the_dice(tmp_path, monkeypatch, capsys):
 
 def test_the_command_needs_colours_or_dice(capsys):
     assert main(["read", "photo.jpg"]) == 1
-    assert capsys.readouterr().err == "companion: Give --colours to read a board, or --dice to read dice.\n"
+    assert capsys.readouterr().err == "companion: Give --colours or --lineup to read a board, or --dice to read dice.\n"

@@ -41,6 +41,7 @@ def view_after(last, fresh, *, touched=True, hand=False, hidden=False):
         pytest.param("A", "B?", {"touched": False}, "A?", id="weak evidence flips no untouched side"),
         pytest.param("A", ".?", {"touched": False}, "A?", id="nor takes a mini away"),
         pytest.param("A", "a?", {"touched": False}, "A", id="nor lays it down"),
+        pytest.param("A", "b?", {}, "A?", id="and a mini that falls keeps its side"),
         pytest.param("A", ".", {"hidden": True}, "A?", id="a hidden square keeps its letter"),
         pytest.param("A.", "..", {"hand": True}, ".?.", id="a lifted mini may be put back"),
         pytest.param("A.", "AA", {"hand": True}, "AA?", id="a mini from nowhere may be a fingertip"),
