@@ -20,7 +20,7 @@ from tests.hardware.pi.debian import run
 
 POWER_CUTS = 20
 IN_TURN = (checks.first_boot, checks.whole_match, checks.watchdog, checks.devices, checks.failed_upgrade)
-CHECKS = {check.__name__: check for check in (*IN_TURN, checks.shut_down)}
+CHECKS = {check.__name__: check for check in (*IN_TURN, checks.reinstall, checks.shut_down)}
 CHECKS |= {f"power_cut_{number}": checks.power_cut for number in range(1, POWER_CUTS + 1)}
 CHECKS["sound_database"] = checks.sound_database
 

@@ -16,7 +16,7 @@ SETTINGS = f"/etc/{SERVICE}/settings.toml"
 DATABASE = f"/var/lib/{SERVICE}/companion.db"
 RELEASES = f"/opt/{SERVICE}"
 BROKEN_UPGRADE = f"""
-mount /boot/firmware; rm -rf /var/tmp/new; cp -a /usr/local/src/{SERVICE} /var/tmp/new
+findmnt /boot/firmware || mount /boot/firmware; rm -rf /var/tmp/new; cp -a /usr/local/src/{SERVICE} /var/tmp/new
 cat >>/var/tmp/new/hardware/pi/release.sh <<'END'
 build_release() {{
     cp -al {RELEASES}/current/ {RELEASES}/$release
@@ -149,6 +149,16 @@ def failed_upgrade(card):
     assert card.run(f"ls {RELEASES}; readlink {RELEASES}/current") == before
     card.phone.check_nothing_is_lost()
     return "rolled back"
+
+
+def reinstall(card):
+    """The installer runs to its end on a live system, with no network, and the table comes back with its matches."""
+    before = card.show("MainPID")
+    said = card.run(f"findmnt /boot/firmware || mount /boot/firmware; /usr/local/src/{SERVICE}/run install")
+    assert "It is up to date." in said and "Installed." in said, said
+    assert card.show("MainPID") not in ("0", before)
+    card.phone.check_nothing_is_lost()
+    return "installed, and running again"
 
 
 def shut_down(card):
