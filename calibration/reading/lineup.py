@@ -12,6 +12,8 @@ from companion.engine.signals import LOOK_SCALE, look_log_odds
 
 STRANGER_ODDS = 1e-3
 """That a mini on the board was not in the line-up, or looks nothing like it did there."""
+TRUST = 0.7
+"""The looks of one picture share its light, and so its errors. Weighed in full, they would be sure too often."""
 MAX_MINIS = 16
 """Each one more doubles the work of weighing the pairings."""
 
@@ -48,7 +50,7 @@ class Lineup(NamedTuple):
         seen = evidence.at(occupied)
         nats = [[look_log_odds(LOOK_SCALE * known, LOOK_SCALE * look) for look in seen.look] for known in self.looks]
         bases = 2 * np.where(is_a[:, None], seen.of_a, 1 - seen.of_a)
-        chances = weigh_pairings(np.exp(nats) * bases / STRANGER_ODDS)
+        chances = weigh_pairings(np.exp(TRUST * np.array(nats)) * bases / STRANGER_ODDS)
         of_a = evidence.of_a.copy()
         of_a[occupied] = is_a @ chances + (1 - chances.sum(axis=0)) * seen.of_a
         squares, found = name_squares(occupied), {}

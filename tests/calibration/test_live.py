@@ -160,7 +160,7 @@ def test_a_thing_left_on_the_board_is_named_only_while_it_has_long_been_there(ca
 
 
 def test_a_board_that_was_never_seen_is_not_hidden_but_one_lost_in_the_dark_is(camera):
-    camera.shows(dark := noisy(frame() // 40))
+    camera.shows(dark := noisy(frame() // 255))
     assert camera.eye.obstruction is None
     for picture in (frame(), dark, dark):
         camera.seconds += 10

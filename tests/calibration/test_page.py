@@ -280,7 +280,7 @@ def test_where_bases_are_alike_a_photo_takes_each_side_from_the_match_and_asks_a
 def test_a_line_up_gives_a_warband_its_faces_and_its_looks_which_it_takes_into_a_match(phones, site, table, camera):
     minis = [{"name": name, "attack": 2, "speed": 4} for name in ("Grik", "Ula", "Fen")]
     key = (warbands := Warbands(table.store.documents)).add(parse_warband({"name": "Wolves", "minis": minis}))
-    phone = phones(site, f"/teeny/warbands/{key}")
+    phone = phones(site, f"/warbands/{key}")
     phone.page.get_by_text("Show them to the camera").click()
     camera.shows(frame())
     phone.press("Use the table’s camera").sees("Minis in the picture: 6. In the warband: 3.")
