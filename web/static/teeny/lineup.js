@@ -36,7 +36,7 @@ export function offerLineup(minisNow, portraitUrl, onChange) {
       return h("li", {}, h("img", { src: portraitUrl(portrait), alt: "" }), name);
     });
     const reverse = h("button", { type: "button", onclick: () => take([...row].reverse()) }, "They are the other way round");
-    fill(byId("lineup-result"), h("ol", { class: "faces" }, faces), reverse);
+    fill(byId("lineup-result"), h("ol", { class: "lined-up" }, faces), reverse);
     onChange();
   }
 
