@@ -14,7 +14,7 @@ UNTOUCHED_NATS, TOUCHED_NATS = 5.0, 1.0
 def revise(old: Reading, fresh: Reading, unread: Mask, touched: Mask) -> Reading:
     """The belief after a new reading. The past settles a doubt, but never overrules a change that is plainly seen.
 
-    A doubtful past counts for nothing, or the same doubt read three times would add up to a certainty.
+    A doubtful past only keeps a guess from wavering, or the same doubt read three times would add up to a certainty.
     """
     memory = np.where(touched, TOUCHED_NATS, UNTOUCHED_NATS) * (old.confidence >= SURE)
     priors = np.maximum(old.scores, -memory[..., None])
@@ -22,6 +22,8 @@ def revise(old: Reading, fresh: Reading, unread: Mask, touched: Mask) -> Reading
     stood_a, stood_b = ((old.letters == letter) & (memory > 0) & (not fresh.alike) for letter in "AB")
     priors[stood_a, LETTERS.index("b")] -= UNTOUCHED_NATS + TOUCHED_NATS
     priors[stood_b, LETTERS.index("a")] -= UNTOUCHED_NATS + TOUCHED_NATS
+    wavers = (memory == 0) & ~touched & (fresh.letters != old.letters)
+    priors[wavers] = TOUCHED_NATS * (old.letters[wavers, None] == list(LETTERS))
     odds = fresh.chances * np.exp(priors)
     chances = np.where(unread[..., None], old.chances, odds / odds.sum(axis=2, keepdims=True))
     revised = structs.replace(fresh, chances=chances)

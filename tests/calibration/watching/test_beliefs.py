@@ -68,3 +68,10 @@ def test_a_look_is_renewed_only_when_its_square_is_touched():
     assert view_after("A.", "A.", touched=False).looks == {"a1": (100, 0)}
     assert view_after("A.", "A.").looks == {"a1": (0, 100)}
     assert view_after("A.", "A.", hidden=True).looks == {}
+
+
+def test_a_guess_does_not_waver_while_nothing_touches_its_square():
+    old, fresh = reading("A?"), reading("B?")
+    fresh.chances[0, 0] = 0, 0.4, 0, 0.6, 0
+    assert revise(old, fresh, old.covered, old.covered).rows == ("A",)
+    assert revise(old, fresh, old.covered, ~old.covered).rows == ("B",)
