@@ -21,6 +21,8 @@ MISSING_END_SECONDS = 2.0
 
 VIDEO_SUFFIXES = re.compile(r"\.(3gp|avi|h264|m4v|mjpe?g|mkv|mov|mp4|mpe?g|mts|ogv|ts|webm|wmv)", re.IGNORECASE)
 
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # OpenCV reads this once, when anything first opens a video
+
 
 def is_video(path: Path) -> bool:
     """Whether a file is named like a video. Its content is no guide: FFmpeg opens photos too, and it may be damaged."""
@@ -29,7 +31,6 @@ def is_video(path: Path) -> bool:
 
 def open_capture(source: int | str, backend: int, *parameters: int) -> cv2.VideoCapture:
     """Opens a source in silence. OpenCV would log each retry, and FFmpeg each damaged frame and perhaps a password."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # OpenCV reads this at the first open
     level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     try:
         return cv2.VideoCapture(source, backend, parameters)

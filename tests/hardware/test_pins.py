@@ -84,7 +84,8 @@ def test_the_doctor_finds_each_wire_sound(tmp_path):
     with SimulatedPi() as pi:
         command = [*COMPANION, "doctor", "--wait", "0", "--settings", without_camera(tmp_path)]
         said = subprocess.run(command, env=os.environ | pi.environment, capture_output=True, text=True).stdout
-    for finding in ("The OLED answers at 0x3C.", "The header is open.", "All 10 are up.", "GPIO 12 can be driven."):
+    assert "The OLED answers at 0x3C, and is driven as an SSD1306." in said
+    for finding in ("The header is open.", "All 10 are up.", "GPIO 12 can be driven."):
         assert finding in said
 
 

@@ -45,4 +45,4 @@ def test_a_command_that_names_nobody_is_reviewed_by_its_events(tmp_path, capsys)
     ]
     (path := tmp_path / "record.json").write_text(json.dumps(record))
     assert main(["review", str(path)]) == 0
-    assert "attacks a mini" in capsys.readouterr().out
+    assert "attacks a mini" in " ".join(capsys.readouterr().out.split())

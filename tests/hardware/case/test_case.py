@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 import pytest
 import trimesh
-from calibration.reading.parallax import FIGURE_HEIGHT_MM
 from manifold3d import Manifold
 
 from companion.cli.settings import Settings
@@ -18,7 +17,7 @@ from tests import PROJECT
 from tests.hardware.case import table
 
 BED_MM = 180
-DIE_MM = 16
+DIE_MM, FIGURE_HEIGHT_MM = 16, 30
 CAMERAS = {  # the lens's height, its field of view in degrees, and the arm that holds it
     "Camera Module 3": (stand.LENS_HEIGHT, 66, 41, stand.camera_arm),
     "Camera Module 2": (stand.LENS_HEIGHT, 62.2, 48.8, stand.camera_arm),

@@ -62,7 +62,7 @@ def test_the_table_says_that_it_is_lost_when_its_calls_keep_failing_until_the_pl
     lost = shuffle(players, in_no_order)
     assert not any(islice(lost, 4))
     assert any(lost)
-    assert (players.screen[0][-1], players.screen[-1]) == ("?", "choose Catch up")
+    assert (players.screen[0][-1], *players.screen[-2:]) == ("?", "Choose Catch up", "in the menu")
     assert not catch_up_to(players, "b1").referee.is_lost()
 
 
