@@ -4,12 +4,14 @@
 import { get, post, Trouble } from "../js/api.js";
 import { fill, h, show } from "../js/dom.js";
 import { attempt } from "../js/overlays.js";
-import { refreshPicture, repeat } from "../js/polling.js";
+import { pause, refreshPicture, repeat } from "../js/polling.js";
 import { askForCorners, askWhereTheySit } from "./adjusting.js";
 import { lend, lending, stopLending } from "./lending.js";
 
 /** @typedef {{ on: boolean, throw: { path: string, values: (number | null)[] } | null }} Dice */
 
+/** Nobody is looking at the phone that films a match, and each preview holds up its frames. */
+const PLAYING_PAUSE_MS = 2000;
 const PAUSE_MS = 500;
 const LOOK_PATIENCE_MS = 20000;
 const DEVICE = matchMedia("(pointer: fine)").matches ? "computer" : "phone";
@@ -128,6 +130,7 @@ async function follow() {
     await refreshPicture(/** @type {HTMLImageElement} */ (part("preview")), "/camera/preview.jpg");
     await lookAtBases();
     await judgeThrow();
+    if (status.playing && lending.id) await pause(PLAYING_PAUSE_MS);
   } catch (error) {
     if (!(error instanceof Trouble)) throw error;
     if (status && !error.status) draw({ ...status, advice: [error.message] });
