@@ -1,7 +1,7 @@
 """The board network: a small residual trunk, and a head that gives one answer for each square.
 
-The head first outlines the square's figure and its base, and takes the mean of the colours within each outline. It
-learns a base's colour many times faster so than when every colour must find its own way through the trunk.
+The head first outlines the square's figure and its base, and takes the mean of what the base's cells show. It learns a
+base's side and colour much faster that way than when each must find its own way through the trunk.
 `calibration.reading.network` says what goes in and what comes out.
 """
 
@@ -73,6 +73,7 @@ class BoardNetwork(nn.Module):
             self.parts[0].bias[PARTS * 4 : -4] = -3  # most cells are of no mini
 
     def forward(self, planes: Tensor, paints: Tensor) -> Tensor:
+        """Each square's answer, and then the two outlines in its window, with a channel for each cell."""
         answer, *_, outlines = self.work(planes, paints)
         quarters = functional.pixel_unshuffle(torch.cat(outlines, dim=1), CELLS)
         windows = torch.arange(8 * CELLS**2).view(2, 2, 2, CELLS, CELLS).permute(2, 0, 3, 1, 4).flatten()
