@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from calibration.board import Board
+from calibration.board import SQUARE_MM, Board
 
 
 def estimate_die_px(board: Board) -> float:
     """The side of a common die of 16 mm, beside squares of an inch."""
-    return board.square_pixels * 16 / 25.4
+    return board.square_pixels * 16 / SQUARE_MM
 
 
 def measure_tilt(board: Board) -> float:

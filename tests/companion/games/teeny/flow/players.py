@@ -7,7 +7,14 @@ from companion.engine.signals import AiMove, Blind, Press, Throw, ThrownDie, Tic
 from companion.engine.squares import SQUARES
 from companion.engine.values import Undo
 from companion.flow.referee import Referee
-from tests.companion.games.teeny.rules.diagrams import drawn, position
+from tests.companion.games.teeny.rules.diagrams import drawn, position, stats
+
+APART = """6 . . . . B B
+           5 . . . . . .
+           4 . . . . . .
+           3 . . . . . .
+           2 . . . . . .
+           1 A A . . . ."""
 
 
 def rows_of(board):
@@ -152,3 +159,8 @@ def empty_table(a, b, board=None, camera=True, **setup):
 
     record = Record(format=1, game="teeny", setup={"sides": {"A": warband("A", a), "B": warband("B", b)}, **setup})
     return Players(opening(record), board or {}, camera).wait(2)
+
+
+def ladder():
+    """Four minis out of each other's range, which go in the order a1, f6, b1, e6."""
+    return table(APART, "a1", **{at: stats(1, speed) for at, speed in {"a1": 5, "f6": 4, "b1": 3, "e6": 2}.items()})

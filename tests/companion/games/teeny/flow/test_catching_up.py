@@ -3,16 +3,9 @@
 from itertools import islice
 from random import Random
 
-from tests.companion.games.teeny.flow.players import empty_table, table
-from tests.companion.games.teeny.rules.diagrams import stats
+from tests.companion.games.teeny.flow.players import empty_table, ladder
 
 THREE = [(2, 6), (2, 4), (2, 2)]
-APART = """6 . . . . B B
-           5 . . . . . .
-           4 . . . . . .
-           3 . . . . . .
-           2 . . . . . .
-           1 A A . . . ."""
 
 
 def three_a_side():
@@ -49,10 +42,6 @@ def shuffle(players, starts):
         aside = start[0] + {"1": "2", "6": "5"}[start[1]]
         players.move(f"{start}-{aside}" if start in players.board else f"{aside}-{start}")
         yield players.referee.is_lost()
-
-
-def ladder():
-    return table(APART, "a1", **{at: stats(1, speed) for at, speed in {"a1": 5, "f6": 4, "b1": 3, "e6": 2}.items()})
 
 
 def test_the_table_says_that_it_is_lost_when_its_calls_keep_failing_until_the_players_catch_up():

@@ -3,15 +3,8 @@
 from companion.engine.values import Roll
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.commands import Attack
-from tests.companion.games.teeny.flow.players import table
+from tests.companion.games.teeny.flow.players import ladder, table
 from tests.companion.games.teeny.rules.diagrams import DUEL, stats
-
-APART = """6 . . . . B B
-           5 . . . . . .
-           4 . . . . . .
-           3 . . . . . .
-           2 . . . . . .
-           1 A A . . . ."""
 
 CROWD = """6 . . . . . .
            5 . . . B . .
@@ -19,11 +12,6 @@ CROWD = """6 . . . . . .
            3 . . . . B .
            2 . . . . . .
            1 A . . . . ."""
-
-
-def ladder():
-    """Four minis out of each other's range, which go in the order a1, f6, b1, e6."""
-    return table(APART, "a1", **{at: stats(1, speed) for at, speed in {"a1": 5, "f6": 4, "b1": 3, "e6": 2}.items()})
 
 
 def test_when_a_mini_moves_whose_go_comes_later_those_before_it_passed():
