@@ -47,6 +47,16 @@ def test_an_sh1106_is_switched_to_at_once_and_remembered_and_can_be_switched_bac
     assert config.find_chip() == "ssd1306"
 
 
+def test_an_ssd1306_that_was_driven_as_the_other_chip_by_mistake_can_be_switched_back():
+    glass = Glass("ssd1306")
+    with closing(Display(glass.open_bus, DisplayConfig("sh1106"), Health(), Clock())) as display:
+        display.show(RED)
+        eventually(display.drawn.is_set)
+        display.set_chip("ssd1306")
+        display.show(BLUE)
+        wait_for(glass, BLUE)
+
+
 def test_an_oled_may_be_mounted_upside_down():
     glass = Glass()
     with display_on(glass, upside_down=True) as display:

@@ -45,7 +45,7 @@ def mock_pins():
 
 
 class Glass:
-    """An OLED at the far end of a bus. It obeys the commands of both chips' data sheets, and keeps their memory."""
+    """An OLED at the far end of a bus. It obeys its chip's data sheet, ignores other commands, and keeps its memory."""
 
     WITH_ONE_ARGUMENT = frozenset({0x81, 0x8D, 0xA8, 0xD3, 0xD5, 0xD9, 0xDA, 0xDB})
 
@@ -102,11 +102,12 @@ class Glass:
             if self._page == 7:  # only whole frames are seen, so that a test never reads half of each of two
                 self._shown = self._memory.copy()
                 self.frame_times.append(time.monotonic())
-            self._page += self.chip == "ssd1306"
+            if self.chip == "ssd1306":  # it moves on by itself, and wraps round after the last page
+                self._page = (self._page + 1) % 8
 
     def _address_ssd1306(self, code, codes):
         if code == 0x20:
-            assert next(codes) == 0, "Only horizontal addressing is understood."
+            assert next(codes) & 0b11 == 0, "Only horizontal addressing is understood."  # the chip reads two bits
         elif code == 0x21:
             self._column, _ = next(codes), next(codes)
         elif code == 0x22:
