@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Protocol
 
 from msgspec.structs import replace
@@ -10,7 +9,8 @@ from msgspec.structs import replace
 from companion.engine.errors import CompanionError
 from companion.engine.screen import Cue, Screen, Verdict
 from companion.engine.signals import Button, Press
-from companion.panel.menu import Action, Card, Menu, ReadDice, ShutDown, Start, Submit, SwitchChip
+from companion.panel.main_menu import GOODBYE, main_menu
+from companion.panel.menu import Action, Call, Card, Menu, Start
 from companion.panel.notices import Invitation
 from companion.table import LiveMatch, Table
 
@@ -32,12 +32,6 @@ class Outputs(Protocol):
     def switch_chip(self) -> None: ...
 
 
-@dataclass(frozen=True)
-class _Toast:
-    words: str
-    until: float
-
-
 class Panel:
     """Runs the OLED and the buzzer for any thread. Call `refresh` when the table changes, and a few times a second."""
 
@@ -52,27 +46,28 @@ class Panel:
         self._menu_until = 0.0
         self._menu_match: str | None = None
         self._notices: list[Screen] = []
-        self._toast: _Toast | None = None
+        self._toast = ""
+        self._toast_until = 0.0
         self._verdict: Verdict | None = None
         self._verdict_until = 0.0
         self._live: LiveMatch | None = None
         self._wifi_joined = False
         self._idle_specials = 0
         self._cue_serial = table.snapshot.cue_serial
-        self._take_news(table.snapshot.live, None)
-        self.screen = self._screen()
+        self._show_verdict_and_remark(table.snapshot.live, None)
+        self.screen = self._choose_screen()
         outputs.show(self.screen)
 
     def press(self, button: Button) -> None:
         with self._lock:
-            self._expire()
-            self._toast, self._verdict_until = None, 0.0
+            self._close_stale_menu()
+            self._toast_until = self._verdict_until = 0.0
             is_idle = button == "SPECIAL" and (self._menu or not self._table.snapshot.live)
             self._idle_specials = self._idle_specials + 1 if is_idle else 0
             if self._idle_specials == SPECIALS_TO_SWITCH:
                 self._idle_specials = 0
                 self._outputs.sound("turn")
-                self._carry_out(SwitchChip())
+                self._carry_out(Call(self._outputs.switch_chip))
             elif self._notices:
                 self._notices.pop(0)
                 self._outputs.sound("taken")
@@ -84,7 +79,7 @@ class Panel:
             elif self._table.snapshot.live and button != "MENU":
                 self._table.on_signal(Press(self._table.clock(), button))
             else:
-                self._outputs.sound(self._outside_play(button))
+                self._outputs.sound(self._press_outside_play(button))
             if button == "UNDO":  # it may take back a held die, which has no undo point to tell by
                 self._live = None
             self.refresh()
@@ -98,24 +93,24 @@ class Panel:
     def toast(self, words: str, cue: Cue | None = None) -> None:
         """Shows a few words under the headline until the next input, or for long enough to read them."""
         with self._lock:
-            self.refresh()  # what the table has done up to now is not the next thing
-            self._toast = self._toast_of(words)
+            self.refresh()  # so that a cue which is already waiting does not end the toast
+            self._start_toast(words)
             if cue:
                 self._outputs.sound(cue)
             self.refresh()
 
     def refresh(self) -> None:
         with self._lock:
-            self._expire()
+            self._close_stale_menu()
             snapshot, cue = self._table.snapshot, None
             if snapshot.cue and snapshot.cue_serial != self._cue_serial:
-                self._cue_serial, self._toast, cue = snapshot.cue_serial, None, snapshot.cue
+                self._cue_serial, self._toast_until, cue = snapshot.cue_serial, 0.0, snapshot.cue
                 self._outputs.sound(cue)
-            self._take_news(snapshot.live, cue)
-            self.screen = self._screen()
+            self._show_verdict_and_remark(snapshot.live, cue)
+            self.screen = self._choose_screen()
             self._outputs.show(self.screen)
 
-    def _take_news(self, live: LiveMatch | None, cue: Cue | None) -> None:
+    def _show_verdict_and_remark(self, live: LiveMatch | None, cue: Cue | None) -> None:
         """Puts up the match's verdict and remark if they are new. Those that an undo uncovers are old."""
         before, self._live = self._live, live
         if not (live and before and live.id == before.id) or live.referee.height < before.referee.height:
@@ -126,13 +121,13 @@ class Panel:
         if verdict and (not self._verdict or replace(verdict, detail=self._verdict.detail) != self._verdict):
             self._verdict, self._verdict_until = verdict, self._table.clock() + VERDICT_SECONDS
         if remark and not self._menu and (cue == "refused" or remark != before.screen.remark):
-            self._toast = self._toast_of(remark)
+            self._start_toast(remark)
 
-    def _toast_of(self, words: str) -> _Toast:
+    def _start_toast(self, words: str) -> None:
         start = max(self._table.clock(), self._verdict_until)
-        return _Toast(words, start + max(TOAST_SECONDS, len(words) / LETTERS_A_SECOND))
+        self._toast, self._toast_until = words, start + max(TOAST_SECONDS, len(words) / LETTERS_A_SECOND)
 
-    def _screen(self) -> Screen:
+    def _choose_screen(self) -> Screen:
         snapshot = self._table.snapshot
         if self._notices:
             screen = self._notices[0]
@@ -144,8 +139,8 @@ class Panel:
             screen = snapshot.screen or self._welcome()
             if not snapshot.trouble and snapshot.live and snapshot.live.match.outline.winner:
                 screen = replace(screen, lines=(f"Hold {'4' if self._six_buttons else 'OK'} for the menu",))
-        if self._toast:
-            return Screen(screen.headline, (self._toast.words,), layout="play", pips=screen.pips)
+        if self._table.clock() < self._toast_until:
+            return Screen(screen.headline, (self._toast,), layout="play", pips=screen.pips)
         return screen
 
     def _welcome(self) -> Screen:
@@ -156,11 +151,9 @@ class Panel:
             return invitation.hotspot.screen("Then hold 2" if self._six_buttons else "Then NEXT", f"{hold}: menu")
         return invitation.screen("Welcome", f"{hold}: menu")
 
-    def _outside_play(self, button: Button) -> Cue:
+    def _press_outside_play(self, button: Button) -> Cue:
         if button in ("MENU", "OK"):
-            from companion.panel.main_menu import main_menu  # it loads both games, which the first screen need not
-
-            self._open(Menu(main_menu(self._table, self.invitation, self._power_off is not None)))
+            self._open(Menu(main_menu(self._table, self.invitation, self._shut_down if self._power_off else None)))
         elif button == "NEXT" and self.invitation and self.invitation.hotspot:
             self._wifi_joined = not self._wifi_joined
         else:
@@ -170,13 +163,10 @@ class Panel:
     def _open(self, menu: Menu | None) -> None:
         self._menu, self._menu_until, self._menu_match = menu, self._table.clock() + MENU_SECONDS, self._match_id()
 
-    def _expire(self) -> None:
-        """Times out the menu and the toast. A new match closes the menu too, as its choices are then stale."""
-        now = self._table.clock()
-        if now >= self._menu_until or self._menu_match != self._match_id():
+    def _close_stale_menu(self) -> None:
+        """Closes a menu that has been left open for long, or whose choices are about another match."""
+        if self._table.clock() >= self._menu_until or self._menu_match != self._match_id():
             self._menu = None
-        if self._toast and now >= self._toast.until:
-            self._toast = None
 
     def _match_id(self) -> str | None:
         live = self._table.snapshot.live
@@ -187,16 +177,14 @@ class Panel:
             match action:
                 case Start(record):
                     self._table.start(record)
-                case Submit(match_id, commands, revision):
-                    self._table.submit(match_id, commands, revision)
-                case ReadDice(on):
-                    self._table.set_reads_dice(on)
-                case SwitchChip():
-                    self._outputs.switch_chip()
-                case ShutDown(last_words) if self._power_off:
-                    self._open(Menu(Card(last_words)))
-                    self.refresh()
-                    self._power_off()
+                case Call(function):
+                    function()
         except CompanionError as error:
             self._open(Menu(Card(Screen("Not done", (str(error),)))))
             self._outputs.sound("refused")
+
+    def _shut_down(self) -> None:
+        assert self._power_off
+        self._open(Menu(Card(GOODBYE)))
+        self.refresh()
+        self._power_off()

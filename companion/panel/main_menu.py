@@ -1,40 +1,40 @@
 """Builds the OLED's main menu."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from companion.engine.match import Match
 from companion.engine.record import rematch
 from companion.engine.registry import PACKAGES, import_part
 from companion.engine.screen import Screen, clipped
-from companion.engine.values import SIDES, Concede, Draw, other
-from companion.panel.menu import Card, Choices, Close, GameMenu, Item, ReadDice, ShutDown, Start, Submit
+from companion.engine.values import SIDES, Command, Concede, Draw, other
+from companion.panel.menu import Call, Card, Choices, GameMenu, Item, Start
 from companion.panel.notices import Invitation
 from companion.store.documents import Documents
 from companion.table import LiveMatch, Table
 
 NAME_COLUMNS = 10
 UNPLUG = "Unplug it once its green light stops."
+GOODBYE = Screen("Goodbye", ("The Pi is halting.", UNPLUG))
 NO_NETWORK = Screen("No network", ("The Pi has no Wi-Fi or cable yet. The buttons play without one.",))
 
 
-def main_menu(table: Table, invitation: Invitation | None, may_shut_down: bool) -> Choices:
+def main_menu(table: Table, invitation: Invitation | None, shut_down: Callable[[], None] | None) -> Choices:
     """Builds the menu. In a match its first item does nothing, so a stray hold and an OK from habit are harmless."""
-    live, reads_dice = table.snapshot.live, table.reads_dice
-    match = live.match if live else None
-    starts = list(_starts(match, table.store.documents))
-    joins = list(_joins(invitation))
+    live = table.snapshot.live
+    starts = _starts(live.match if live else None, table.store.documents)
+    joins = _joins(invitation)
     if live and not live.match.outline.winner:
-        items = [Item("Back to the match", Close()), *joins, Item("End the match", partial(_endings, live))]
-        place = 1 if live.referee.is_lost() else len(items)
-        items[place:place] = _catch_up(live)
+        items = [Item("Back to the match", None), *joins, Item("End the match", partial(_endings, table, live))]
+        if catch_up := _catch_up(table, live):
+            items.insert(1 if live.referee.is_lost() else len(items), catch_up)
         items += starts
     else:
         items = [*starts, *joins]
-    items.append(Item("Stop reading dice" if reads_dice else "Read the dice", ReadDice(not reads_dice)))
-    if may_shut_down:
-        goodbye = ShutDown(Screen("Goodbye", ("The Pi is halting.", UNPLUG)))
-        items.append(Item("Shut down", Card(Screen("Shut down?", ("OK halts the Pi.", UNPLUG)), goodbye)))
+    switch_dice = Call(partial(table.set_reads_dice, not table.reads_dice))
+    items.append(Item("Stop reading dice" if table.reads_dice else "Read the dice", switch_dice))
+    if shut_down:
+        items.append(Item("Shut down", Card(Screen("Shut down?", ("OK halts the Pi.", UNPLUG)), Call(shut_down))))
     return Choices("Menu", tuple(items))
 
 
@@ -54,24 +54,22 @@ def _joins(invitation: Invitation | None) -> Iterator[Item]:
     yield Item("Open on a phone", Card(invitation.screen("Scan it") if invitation else NO_NETWORK))
 
 
-def _catch_up(live: LiveMatch) -> Iterator[Item]:
-    if choices := live.referee.catch_up():
-        items = (Item(each.label, Submit(live.id, each.commands, live.match.revision)) for each in choices)
-        yield Item("Catch up", partial(Choices, "Whose go?", tuple(items)))
+def _catch_up(table: Table, live: LiveMatch) -> Item | None:
+    items = tuple(
+        Item(choice.label, Call(partial(table.submit, live.id, choice.commands, live.match.revision)))
+        for choice in live.referee.catch_up()
+    )
+    return Item("Catch up", partial(Choices, "Whose go?", items)) if items else None
 
 
-def _endings(live: LiveMatch) -> Choices:
+def _endings(table: Table, live: LiveMatch) -> Choices:
+    def confirm(question: str, outcome: str, command: Command) -> Card:
+        screen = Screen(question, (outcome, "OK does it", "UNDO goes back"))
+        return Card(screen, Call(partial(table.submit, live.id, [command])))
+
     names = {side: clipped(name, NAME_COLUMNS) for side, name in live.match.outline.names.items()}
-    sure = ("OK does it", "UNDO goes back")
-    items = [
-        Item(
-            f"{names[side]} concedes",
-            Card(
-                Screen("Concede?", (f"{names[other(side)]} wins.", *sure)),
-                Submit(live.id, (Concede(side),)),
-            ),
-        )
+    concessions = (
+        Item(f"{names[side]} concedes", confirm("Concede?", f"{names[other(side)]} wins.", Concede(side)))
         for side in SIDES
-    ]
-    draw = Card(Screen("A draw?", ("If you both agree.", *sure)), Submit(live.id, (Draw(),)))
-    return Choices("End it", (*items, Item("Agree a draw", draw)))
+    )
+    return Choices("End it", (*concessions, Item("Agree a draw", confirm("A draw?", "If you both agree.", Draw()))))

@@ -9,7 +9,6 @@ from companion.engine.match import Match
 from companion.engine.record import Preset, Record
 from companion.engine.screen import Cue, Screen
 from companion.engine.signals import Button
-from companion.engine.values import Command
 from companion.store.documents import Documents
 
 ROWS = 3
@@ -17,38 +16,20 @@ ROWS = 3
 
 @dataclass(frozen=True)
 class Start:
+    """The action of starting a match."""
+
     record: Record
 
 
 @dataclass(frozen=True)
-class Submit:
-    match_id: str
-    commands: tuple[Command, ...]
-    revision: int | None = None
-    """That of the match which the commands were worked out for, if they depend on it."""
+class Call:
+    """The action of calling a function, which may raise CompanionError."""
+
+    function: Callable[[], object]
 
 
-@dataclass(frozen=True)
-class ShutDown:
-    last_words: Screen
-
-
-@dataclass(frozen=True)
-class Close:
-    pass
-
-
-@dataclass(frozen=True)
-class ReadDice:
-    on: bool
-
-
-@dataclass(frozen=True)
-class SwitchChip:
-    pass
-
-
-Action = Start | Submit | ReadDice | SwitchChip | ShutDown | Close
+Action = Start | Call | None
+"""What is done as the menu closes."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +37,7 @@ class Card:
     """A screen to read, and the action that OK then takes."""
 
     screen: Screen
-    action: Action = Close()
+    action: Action = None
 
 
 @dataclass(frozen=True)
@@ -76,7 +57,7 @@ class Choices:
 class MenuResult:
     menu: Menu | None
     """None once it has closed."""
-    action: Action = Close()
+    action: Action = None
     cue: Cue = "taken"
 
 
@@ -106,10 +87,10 @@ class Menu:
             case "OK", Card(action=action):
                 return MenuResult(None, action)
             case "OK", Choices(items=items):
-                return self._chosen(items[self.selected])
+                return self._choose(items[self.selected])
         return MenuResult(self, cue="refused")
 
-    def _chosen(self, item: Item) -> MenuResult:
+    def _choose(self, item: Item) -> MenuResult:
         if isinstance(item.leads_to, Action):
             return MenuResult(None, item.leads_to)
         return MenuResult(Menu(item.leads_to if isinstance(item.leads_to, Card) else item.leads_to(), parent=self))

@@ -151,7 +151,7 @@ def menu_screens(names=("Red", "Blue")) -> Iterator[Screen]:
         player.table.start(record)
         seen = set()
         for invitation in (HOTSPOT, None):
-            yield from _under(Menu(main_menu(player.table, invitation, may_shut_down=True)), seen)
+            yield from _under(Menu(main_menu(player.table, invitation, shut_down=lambda: None)), seen)
             seen.remove("Menu")
 
 
