@@ -1,6 +1,7 @@
 """The `companion` command. Each subcommand is a module with `add_arguments` and `run`, loaded only when asked for."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -41,6 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             module.add_arguments(subparser)
             subparser.set_defaults(run=module.run)
     arguments = parser.parse_args(words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal has every letter, nor is every file's name UTF-8
     try:
         return int(arguments.run(arguments) or 0)
     except BrokenPipeError:

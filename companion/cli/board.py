@@ -19,5 +19,4 @@ def run(arguments: Namespace) -> None:
         raise Malformed(f"The board is written as a PDF, so give --out a name that ends in .pdf, not {arguments.out}.")
     colours = parse_colours(arguments.colours)
     arguments.out.write_bytes(printable_board(colours, handouts([colour.hex for colour in colours])))
-    name = str(arguments.out).encode(errors="replace").decode()  # a file's name need not be UTF-8
-    print(f"Wrote {name}. Print it at 100% on A4 or Letter, and check its ruler.")
+    print(f"Wrote {arguments.out}. Print it at 100% on A4 or Letter, and check its ruler.")

@@ -1,9 +1,8 @@
 """`companion playtest`: the opponent plays a record's set-up against itself, on every core."""
 
 import argparse
-import io
+import json
 import os
-import sys
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
@@ -42,9 +41,7 @@ def run(arguments: argparse.Namespace) -> None:
     finally:
         pool.shutdown(cancel_futures=True)
     summary = playtest.summarise(match.setup, outcomes)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal has every letter
-    print(msgspec.json.encode(summary).decode() if arguments.json else _as_text(summary))
+    print(json.dumps(msgspec.to_builtins(summary)) if arguments.json else _as_text(summary))
 
 
 def _count(word: str) -> int:

@@ -1,10 +1,8 @@
 """`companion review`: prints a record's summary, and writes its exports."""
 
 import argparse
-import io
 import json
 import shutil
-import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -51,10 +49,8 @@ def run(arguments: argparse.Namespace) -> None:
             write_report(report, kind, file)
     if arguments.json:
         print(json.dumps(summary.as_json(report)))
-        return
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # not every terminal has every letter
-    print(summary.as_text(report, min(MAX_TEXT_WIDTH, max(40, shutil.get_terminal_size().columns))))
+    else:
+        print(summary.as_text(report, min(MAX_TEXT_WIDTH, max(40, shutil.get_terminal_size().columns))))
 
 
 def _exports(arguments: argparse.Namespace) -> list[tuple[Path, str]]:

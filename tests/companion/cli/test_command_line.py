@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -88,6 +89,19 @@ def test_a_name_cannot_steer_the_terminal(companion, saved):
         companion("replay", saved(record))[1].splitlines()[0]
         == "   1   [2JÅsa places Red 1, Attack 2 and Speed 3, on c3."
     )
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [(["replay"], "?sa places"), (["review"], "?sa v Blue"), (["playtest", "--games", "1", "--json"], r"\u00c5sa")],
+    ids=["replay", "review", "playtest"],
+)
+def test_a_letter_that_the_terminal_lacks_is_replaced_and_json_stays_json(saved, monkeypatch, words, said):
+    record = duel()
+    record.setup["sides"]["A"]["name"] = "Åsa"
+    monkeypatch.setattr(sys, "stdout", terminal := io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
+    assert main([*words, str(saved(record))]) == 0
+    assert said in terminal.buffer.getvalue().decode()
 
 
 def test_replay_loads_no_camera_page_or_device_library(saved):
