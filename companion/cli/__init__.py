@@ -1,15 +1,19 @@
-"""The `companion` command. Each subcommand is a module with `add_arguments` and `run`, loaded only when asked for."""
+"""The `companion` command, and how its subcommands write to the terminal and to files.
+
+Each subcommand is a module with `add_arguments` and `run`, loaded only when it is asked for.
+"""
 
 import argparse
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
-from typing import NoReturn
+from pathlib import Path
+from typing import IO, NoReturn
 
-from companion.cli.files import printable
-from companion.engine.errors import CompanionError
+from companion.engine.errors import CompanionError, StorageError
 
 SUBCOMMANDS = {
     "serve": "run the table with whatever devices it finds",
@@ -62,3 +66,27 @@ def complain(message: str) -> int:
     """Writes one line to standard error, and gives the exit status that goes with it."""
     print(f"companion: {printable(message)}", file=sys.stderr)
     return 1
+
+
+def printable(text: str) -> str:
+    """Replaces with a space each character that could steer a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the path's place only once all of it is on the disk. A bad path is refused at the start."""
+    from companion.jobs.scratch import scratch_folder  # it is slow to load, and most subcommands write no file
+
+    if path.is_dir():
+        raise StorageError(f"{path} is a folder. Name a file to write.")
+    if path.exists() and not path.is_file():  # such as /dev/stdout
+        with path.open("wb") as stream:
+            yield stream
+        return
+    with scratch_folder(path.resolve().parent, f"{path} cannot be written") as scratch:
+        with (scratch / "partial").open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        (scratch / "partial").replace(path.resolve())

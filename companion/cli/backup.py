@@ -5,7 +5,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from companion.cli.files import printable, replacing
+from companion.cli import printable, replacing
 from companion.cli.settings import INSTALLED, add_settings_argument, load_settings, read_without_passwords
 from companion.engine.errors import NotFound
 from companion.store import DATABASE

@@ -12,7 +12,7 @@ import msgspec
 from tqdm import tqdm
 
 from companion.analysis.playtests import GAMES, Summary
-from companion.cli.files import printable
+from companion.cli import printable
 from companion.engine.errors import CompanionError, Refused
 from companion.engine.record import opening, read_record
 from companion.engine.registry import has_part, import_part

@@ -3,7 +3,7 @@
 import json
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,15 +19,14 @@ from calibration.finding import find_board
 from calibration.photos import as_jpeg, check_colour, load_photo
 from calibration.reading import Lineup, Reading, read_squares
 from calibration.watching import Watcher
-from companion.cli import complain
-from companion.cli.files import printable
+from companion.cli import complain, printable
 from companion.engine.errors import CompanionError, Malformed
 from companion.engine.signals import View
 from hardware.video import VideoFile, is_video
 
 
 class Position(NamedTuple):
-    """One answer: a photo's, or a video's at some moment."""
+    """What is on the board in a photo, or at some moment of a video."""
 
     frame: Frame
     board: Board
@@ -38,14 +37,44 @@ class Position(NamedTuple):
     """The frame's size, as a share of the file's."""
     seconds: float | None = None
 
+    def as_json(self) -> dict[str, object]:
+        corners = [[round(x, 1), round(y, 1)] for x, y in self.board.scaled(1 / self.scale).corners]
+        named = {"minis": self.reading.minis} if isinstance(self.sides, Lineup) else {}
+        unsure = {"unsure": self.unsure} if self.unsure else {}
+        return {"rows": self.reading.rows, "corners": corners, **named, **unsure}
+
+    def as_text(self, title: str) -> str:
+        rows = self.reading.rows
+        ranks = [f"{len(rows) - y:>2} {' '.join(row)}" for y, row in enumerate(rows)]
+        files = f"   {' '.join('abcdefghij'[: len(rows)])}"
+        unsure = [f"Unsure of {', '.join(self.unsure)}."] if self.unsure else []
+        named = [f"{name} is on {square}." for name, square in self.reading.minis.items()]
+        return "\n".join([title, *ranks, files, *named, *unsure, ""])
+
+    def draw(self) -> Frame:
+        return annotated(self.frame, self.board, self.reading, None if isinstance(self.sides, Lineup) else self.sides)
+
 
 class Dice(NamedTuple):
-    """One answer with `--dice`: those in a photo, or one throw in a video."""
+    """The dice in a photo, or one throw in a video. A throw that has none was cocked or hidden."""
 
     frame: Frame
-    dice: list[Die]
+    dice: Sequence[Die]
     scale: float = 1.0
     seconds: float | None = None
+
+    def as_json(self) -> dict[str, object]:
+        dice = [
+            {"value": die.value, "at": [round(each / self.scale, 1) for each in die.at], "sure": die.sure}
+            for die in self.dice
+        ]
+        return {"dice": dice}
+
+    def as_text(self, title: str) -> str:
+        return f"{title}: {' '.join(die.label for die in self.dice) or 'no dice'}"
+
+    def draw(self) -> Frame:
+        return annotated_dice(self.frame, self.dice)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -71,10 +100,10 @@ def run(arguments: Namespace) -> int:
     for path in arguments.files:
         try:
             for answer in read(path):
-                print(as_json(answer) if arguments.json else as_text(path, answer), flush=True)
+                print(describe(path, answer, arguments.json), flush=True)
                 if arguments.annotate:
                     drawing = unused_name(arguments.annotate, path, taken)
-                    drawing.write_bytes(as_jpeg(as_drawing(answer)))
+                    drawing.write_bytes(as_jpeg(answer.draw()))
                     taken.add(os.path.realpath(drawing))
         except CompanionError as error:
             cause = str(error)
@@ -86,25 +115,23 @@ def run(arguments: Namespace) -> int:
 
 def choose_reader(arguments: Namespace) -> Callable[[Path], Iterator[Position | Dice]]:
     if arguments.dice:
-        return lambda path: (read_throws if is_video(path) else read_dice_photo)(path)
+        return read_throws
     if not (arguments.colours or arguments.lineup):
         raise Malformed("Give --colours or --lineup to read a board, or --dice to read dice.")
     sides = read_lineup(arguments.lineup, arguments.grid) if arguments.lineup else parse_colours(arguments.colours)
-    empty = bare_board(arguments.empty, arguments.grid) if arguments.empty else None
+    empty = read_empty_board(arguments.empty, arguments.grid) if arguments.empty else None
     return lambda path: (read_video if is_video(path) else read_photo)(path, sides, arguments.grid, empty)
 
 
-def read_dice_photo(path: Path) -> Iterator[Dice]:
-    frame, scale = load_photo(path)
-    yield Dice(frame, read_dice(frame), scale)
-
-
 def read_throws(path: Path) -> Iterator[Dice]:
-    """Each throw. One that has no dice was cocked or hidden."""
+    if not is_video(path):
+        frame, scale = load_photo(path)
+        yield Dice(frame, read_dice(frame), scale)
+        return
     watcher = ThrowWatcher()
     for seconds, frame in VideoFile(path).frames(watcher.wants):
         if watcher.see(frame, seconds) and (throw := watcher.last_throw) and throw.seconds == seconds:
-            yield Dice(throw.frame, list(throw.dice), seconds=seconds)
+            yield Dice(throw.frame, throw.dice, seconds=seconds)
 
 
 def read_photo(path: Path, sides: Colours | Lineup, grid: int, empty: tuple[Frame, Board] | None) -> Iterator[Position]:
@@ -117,7 +144,7 @@ def read_photo(path: Path, sides: Colours | Lineup, grid: int, empty: tuple[Fram
 
 
 def read_video(path: Path, sides: Colours | Lineup, grid: int, empty: tuple[Frame, Board] | None) -> Iterator[Position]:
-    """Each new position that the live watcher sees. A hand that comes and goes makes none."""
+    """Yields each new position that the live watcher sees. A hand that comes and goes makes none."""
     watcher = Watcher(sides, grid=grid, empty=empty)
     last: View | None = None
     for seconds, frame in VideoFile(path).frames(watcher.wants):
@@ -149,52 +176,25 @@ def read_lineup(path: Path, grid: int) -> Lineup:
         raise Malformed(f"{path}: {error}") from None
 
 
-def bare_board(path: Path, grid: int) -> tuple[Frame, Board] | None:
-    """It only helps, so the other photos are read without one that is no use."""
+def read_empty_board(path: Path, grid: int) -> tuple[Frame, Board] | None:
+    """Finds the board in the `--empty` photo. That is only an aid, so the reading goes on if it fails."""
     try:
         frame = load_photo(path).frame
         return frame, find_board(frame, grid)
     except CompanionError as error:
-        complain(printable(f"{path}: {error} Reading without --empty."))
+        complain(f"{path}: {error} Reading without --empty.")
         return None
 
 
-def as_json(answer: Position | Dice) -> str:
-    def in_file(point: Iterable[float]) -> list[float]:
-        return [round(each / answer.scale, 1) for each in point]
-
-    when = {} if answer.seconds is None else {"seconds": round(answer.seconds, 2)}
-    if isinstance(answer, Dice):
-        dice = [{"value": die.value, "at": in_file(die.at), "sure": die.sure} for die in answer.dice]
-        return json.dumps({**when, "dice": dice})
-    corners = answer.board.scaled(1 / answer.scale).corners
-    position = {"rows": answer.reading.rows, "corners": [[round(x, 1), round(y, 1)] for x, y in corners]}
-    named = {"minis": answer.reading.minis} if isinstance(answer.sides, Lineup) else {}
-    return json.dumps({**when, **position, **named, **({"unsure": answer.unsure} if answer.unsure else {})})
-
-
-def as_text(path: Path, answer: Position | Dice) -> str:
-    title = printable(str(path) if answer.seconds is None else f"{path} at {answer.seconds:.1f} s")
-    if isinstance(answer, Dice):
-        return f"{title}: {' '.join(die.label for die in answer.dice) or 'no dice'}"
-    rows = answer.reading.rows
-    ranks = [f"{len(rows) - y:>2} {' '.join(row)}" for y, row in enumerate(rows)]
-    files = f"   {' '.join('abcdefghij'[: len(rows)])}"
-    unsure = [f"Unsure of {', '.join(answer.unsure)}."] if answer.unsure else []
-    named = [f"{name} is on {square}." for name, square in answer.reading.minis.items()]
-    return "\n".join([title, *ranks, files, *named, *unsure, ""])
-
-
-def as_drawing(answer: Position | Dice) -> Frame:
-    if isinstance(answer, Dice):
-        return annotated_dice(answer.frame, answer.dice)
-    return annotated(
-        answer.frame, answer.board, answer.reading, None if isinstance(answer.sides, Lineup) else answer.sides
-    )
+def describe(path: Path, answer: Position | Dice, as_json: bool) -> str:
+    if as_json:
+        when = {} if answer.seconds is None else {"seconds": round(answer.seconds, 2)}
+        return json.dumps({**when, **answer.as_json()})
+    return answer.as_text(printable(str(path) if answer.seconds is None else f"{path} at {answer.seconds:.1f} s"))
 
 
 def unused_name(folder: Path, photo: Path, taken: set[str]) -> Path:
-    """Never that of a photo, nor that of the drawing of a namesake from another folder."""
+    """A name for a photo's drawing that writes over neither a photo nor an earlier drawing."""
     name, count = folder / f"{photo.stem}.read.jpg", 1
     while os.path.realpath(name) in taken:
         count += 1

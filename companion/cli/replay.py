@@ -4,9 +4,8 @@ import argparse
 import json
 from pathlib import Path
 
-from companion.cli.files import printable
+from companion.cli import printable
 from companion.engine.errors import Malformed, Refused
-from companion.engine.match import Match
 from companion.engine.record import opening, parse_command, read_record
 from companion.engine.values import Undo
 
@@ -28,15 +27,11 @@ def run(arguments: argparse.Namespace) -> None:
             print(json.dumps({"refused": str(refusal)}) if arguments.json else _line(number, f"Refused: {refusal}"))
             if not arguments.keep_going:
                 raise Refused(f"command {number}, {json.dumps(plain)[:120]}, is refused: {refusal}") from None
+            continue
+        if arguments.json:
+            print(json.dumps(match.game.describe(match.state)))
         else:
-            if arguments.json:
-                print(json.dumps(match.game.describe(match.state)))
-            else:
-                print(_line(number, "Undone." if isinstance(command, Undo) else _told(match)))
-
-
-def _told(match: Match) -> str:
-    return " ".join(match.told(match.now))
+            print(_line(number, "Undone." if isinstance(command, Undo) else " ".join(match.told(match.now))))
 
 
 def _line(number: int, words: str) -> str:

@@ -3,8 +3,7 @@
 import argparse
 from contextlib import closing
 
-from companion.cli import backup
-from companion.cli.files import printable
+from companion.cli import backup, printable
 from companion.store import DATABASE, Store
 from companion.store.backup.restoring import restore
 from companion.store.database import check_not_emptied

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from companion.analysis import analyse
 from companion.analysis.model import Analysis
-from companion.cli.files import replacing
+from companion.cli import replacing
 from companion.engine.errors import Malformed
 from companion.engine.match import Match
 from companion.engine.record import imported, read_record
@@ -37,11 +37,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     record = read_record(arguments.record)
-    exports = _exports(arguments)
+    exports = _check_exports(arguments)
     match, entries = imported(record)
     with closing(Store()) as draft:
         listing = replace(draft.matches.listing(draft.matches.add(record, match, entries)), started=record.started)
-    report = Report(listing, match, _analysed(match))
+    report = Report(listing, match, _analyse_with_progress(match))
     for path, kind in exports:
         from web.library.rendering import write_report  # only an export needs the page's libraries
 
@@ -53,8 +53,8 @@ def run(arguments: argparse.Namespace) -> None:
         print(summary.as_text(report, min(MAX_TEXT_WIDTH, max(40, shutil.get_terminal_size().columns))))
 
 
-def _exports(arguments: argparse.Namespace) -> list[tuple[Path, str]]:
-    """The path and the kind of each export that was asked for, checked before the slow work begins."""
+def _check_exports(arguments: argparse.Namespace) -> list[tuple[Path, str]]:
+    """Returns the path and kind of each export that was asked for. A bad path is refused before the slow work."""
     is_zip = arguments.report and arguments.report.suffix.lower() == ".zip"
     kinds = {"html": arguments.html, "md": arguments.markdown, "csv": arguments.csv, "png": arguments.result_card}
     kinds |= {"gif": arguments.replay, "report.zip" if is_zip else "report.html": arguments.report}
@@ -69,7 +69,7 @@ def _exports(arguments: argparse.Namespace) -> list[tuple[Path, str]]:
     return asked
 
 
-def _analysed(match: Match) -> Analysis[Any]:
+def _analyse_with_progress(match: Match) -> Analysis[Any]:
     with tqdm(total=1.0, bar_format="Reviewing {bar} {percentage:3.0f}%", leave=False, delay=0.5, disable=None) as bar:
 
         def progress(fraction: float) -> None:

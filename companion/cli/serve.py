@@ -17,6 +17,9 @@ from companion.panel import notices
 from hardware.host import Systemd
 from hardware.oled import leave_showing
 
+STOP_SIGNALS = ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK")
+"""By name, since only Windows has Ctrl-Break, and only the others tell of a closed terminal (unless under `nohup`)."""
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", metavar="H", help="the address to listen on (every one, unless the settings say)")
@@ -34,7 +37,7 @@ def run(arguments: argparse.Namespace) -> None:
     log_to_terminal()
     try:
         settings = _with_flags(load_settings(arguments.settings), arguments)
-        file = arguments.settings or (INSTALLED if INSTALLED.exists() else None)
+        file = arguments.settings or INSTALLED
         with Assembly(settings, Drivers.of(settings), code=arguments.code, settings_file=file) as assembly:
             print(f"The table is at {assembly.link} (join code {assembly.access.code}).", flush=True)
             if sys.stdout.isatty():
@@ -62,10 +65,6 @@ def _camera_source(word: str) -> str:
         return resolve_source(msgspec.convert(values.normalise_source(word), values.Source), Path())
     except msgspec.ValidationError:
         raise argparse.ArgumentTypeError(f"it must be {values.SOURCE_DESCRIPTION}") from None
-
-
-STOP_SIGNALS = ("SIGTERM", "SIGINT", "SIGHUP", "SIGBREAK")
-"""By name, since only Windows has Ctrl-Break, and only the others tell of a closed terminal (unless under `nohup`)."""
 
 
 def port_number(word: str) -> int:

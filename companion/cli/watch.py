@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import json, structs
 
-from companion.cli.files import printable, replacing
+from companion.cli import printable, replacing
 from companion.engine.errors import CompanionError, Malformed
 from companion.engine.match import Match
 from companion.engine.record import opening, read_record, written

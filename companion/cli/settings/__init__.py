@@ -1,4 +1,4 @@
-"""The Pi's configuration: one commented TOML file, of which `settings.toml` here is the pattern."""
+"""The Pi's configuration: one commented TOML file, of which `settings.toml` here shows the defaults."""
 
 import os
 import re
@@ -7,13 +7,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from companion.cli.settings.parsing import TomlFile, parse_settings
+from companion.cli.settings.parsing import parse_settings
 from companion.cli.settings.values import APPLICATION, PATH_PATTERN, Settings
 from companion.engine.errors import Refused
 
 __all__ = [
     "INSTALLED",
-    "PATTERN",
     "Settings",
     "add_settings_argument",
     "load_settings",
@@ -21,7 +20,6 @@ __all__ = [
     "resolve_source",
 ]
 
-PATTERN = Path(__file__).with_name("settings.toml")
 INSTALLED = Path("/etc", APPLICATION, "settings.toml")
 
 _STRING = "|".join((r'""".*?"{3,5}', r"'''.*?'{3,5}", r'"(?:\\.|[^"\\\n])*"', r"'[^'\n]*'"))
@@ -41,7 +39,7 @@ def load_settings(path: Path | None = None) -> Settings:
     path = path or INSTALLED
     if path == INSTALLED and not os.access(path, os.R_OK) and path.exists():
         raise Refused(f"{path} holds passwords, so only the table and root may read it. Run this with sudo.")
-    settings = parse_settings(TomlFile(path))
+    settings = parse_settings(path)
     data, camera = settings.data, settings.camera
     if data.folder:
         data = replace(data, folder=_resolve_path(data.folder, path.parent))

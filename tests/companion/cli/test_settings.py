@@ -4,10 +4,11 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from companion.cli.settings import PATTERN, Settings, load_settings
+from companion.cli.settings import Settings, load_settings
 from companion.engine.errors import Malformed
-from tests import SAMPLES
+from tests import PROJECT, SAMPLES
 
+DEFAULTS = PROJECT / "companion/cli/settings/settings.toml"
 SAMPLE = SAMPLES / "settings-1.toml"
 
 
@@ -22,8 +23,8 @@ def load(tmp_path):
 
 
 def test_the_commented_file_shows_every_setting_at_its_default():
-    assert tomllib.loads(PATTERN.read_text()) == {"format": 1} | msgspec.to_builtins(Settings())
-    assert load_settings(PATTERN) == Settings()
+    assert tomllib.loads(DEFAULTS.read_text()) == {"format": 1} | msgspec.to_builtins(Settings())
+    assert load_settings(DEFAULTS) == Settings()
 
 
 def test_the_sample_of_format_1_is_read_whole():

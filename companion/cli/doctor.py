@@ -1,6 +1,7 @@
 """`companion doctor`: checks each part, through the running table if there is one, and otherwise by itself."""
 
 import logging
+import os
 import shutil
 import sys
 import textwrap
@@ -9,33 +10,86 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, chdir, closing, contextmanager, suppress
 from functools import partial
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Protocol
 
+import msgspec
+
+from companion.cli import printable
 from companion.cli.assembly import Drivers, build_doctor, display_config
-from companion.cli.doctor.remote import CodeNeeded, NotRunning, RemoteDoctor, read_join_code
-from companion.cli.files import printable
 from companion.cli.settings import INSTALLED, Settings, add_settings_argument, load_settings
 from companion.engine.errors import CompanionError
 from companion.engine.screen import Screen
 from companion.engine.signals import Press
+from companion.store import DATABASE, Store
 from hardware.buttons import Buttons
 from hardware.buzzer import Buzzer
 from hardware.cameras import open_camera
 from hardware.cameras.feed import Feed
+from hardware.doctor import Doctor
 from hardware.doctor.machine import Machine
 from hardware.health import Contact, DeviceError, Finding
-from hardware.host import address_for_phones
+from hardware.host import EVERY_ADDRESS, address_for_phones
 from hardware.oled import Display
 from hardware.rig import Rig
+from web.access import Access
 
 USUAL_WAIT_SECONDS = 20
+POLL_SECONDS = 0.1
+TIMEOUT_SECONDS = 20
+"""How long a table has to answer, or a device to open. A ribbon camera takes a few seconds to settle its exposure."""
+INDENT = " " * 18
 
 
-class AnyDoctor(Protocol):
-    def findings(self) -> list[Finding]: ...
-    def watch_buttons(self) -> list[Contact]: ...
-    def sound_buzzer(self) -> None: ...
+class NotRunning(CompanionError):
+    """Nothing is listening."""
+
+
+class CodeNeeded(CompanionError):
+    """A table is running, and wants its join code."""
+
+
+class RemoteDoctor:
+    """The doctor of a table that is running on this computer and holds the devices, reached over HTTP."""
+
+    def __init__(self, settings: Settings, code: str | None = None) -> None:
+        host = settings.page.host
+        self._host, self._port = "localhost" if host in EVERY_ADDRESS else host, settings.page.port
+        self._headers = {"Authorization": f"Bearer {''.join(code.split())}".encode(errors="replace")} if code else {}
+        self._not_a_table = f"Whatever has port {self._port} does not answer as a table does."
+
+    def check_running(self) -> None:
+        """Raises unless a table answers. Do this with no code, which is not for whatever else may have the port."""
+        with suppress(CodeNeeded):
+            self._call("GET", "/doctor/findings")
+            raise CompanionError(self._not_a_table)
+
+    def findings(self) -> list[Finding]:
+        return msgspec.json.decode(self._call("GET", "/doctor/findings"), type=list[Finding])
+
+    def watch_buttons(self) -> list[Contact]:
+        return msgspec.json.decode(self._call("POST", "/doctor/buttons"), type=list[Contact])
+
+    def sound_buzzer(self) -> None:
+        self._call("POST", "/doctor/buzzer")
+
+    def _call(self, method: str, path: str) -> bytes:
+        with closing(HTTPConnection(self._host, self._port, timeout=TIMEOUT_SECONDS)) as connection:
+            try:
+                connection.connect()
+            except OSError:
+                raise NotRunning(f"No table is running on port {self._port}.") from None
+            with suppress(OSError, HTTPException):
+                connection.request(method, path, headers=self._headers)
+                response = connection.getresponse()
+                if response.getheader("Content-Type") == "application/json":
+                    if response.status == HTTPStatus.OK:
+                        return response.read()
+                    if response.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS):
+                        raise CodeNeeded("The table wants its join code.")
+        raise CompanionError(self._not_a_table)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -68,9 +122,17 @@ def run_checks(settings: Settings, drivers: Drivers, code: str | None, wait: flo
     except CompanionError as error:
         table = Finding("Table", "fault", str(error), "Stop that program, or set another `port` under [page].")
     else:
-        return _check_running_table(settings, code or read_join_code(settings.data.path), wait)
+        return _check_running_table(settings, code or _read_join_code(settings.data.path), wait)
     with open_rig(settings, drivers) as rig:
         return _examine(build_doctor(settings, rig), table, wait)
+
+
+def _read_join_code(folder: Path) -> str | None:
+    """Reads the join code from the database, which whoever runs this may open anyway."""
+    if not os.access(folder / DATABASE, os.R_OK | os.W_OK):
+        return None
+    with closing(Store(folder / DATABASE)) as store:
+        return Access(store.documents).code
 
 
 def _check_running_table(settings: Settings, code: str | None, wait: float) -> list[Finding]:
@@ -91,7 +153,7 @@ def _check_running_table(settings: Settings, code: str | None, wait: float) -> l
     return findings
 
 
-def _examine(doctor: AnyDoctor, table: Finding, wait: float) -> list[Finding]:
+def _examine(doctor: Doctor | RemoteDoctor, table: Finding, wait: float) -> list[Finding]:
     findings = [table, *doctor.findings()]
     print_findings(findings)
     verdicts = {finding.part: finding.verdict for finding in findings}
@@ -102,10 +164,6 @@ def _examine(doctor: AnyDoctor, table: Finding, wait: float) -> list[Finding]:
         findings.append(try_buttons(doctor.watch_buttons, wait))
         print_findings(findings[-1:])
     return findings
-
-
-POLL_SECONDS = 0.1
-INDENT = " " * 18
 
 
 def print_findings(findings: Iterable[Finding]) -> None:
@@ -139,10 +197,6 @@ def try_buttons(watch: Callable[[], list[Contact]], patience: float) -> Finding:
     return Finding("Buttons", "fault", f"Not heard: {names}.", remedy)
 
 
-TIMEOUT_SECONDS = 20
-"""How long a device has to open. A ribbon camera takes a few seconds to settle its exposure."""
-
-
 @contextmanager
 def open_rig(settings: Settings, drivers: Drivers) -> Iterator[Rig]:
     """Opens every device. Each has either worked or failed by the time that this yields."""
@@ -154,10 +208,11 @@ def open_rig(settings: Settings, drivers: Drivers) -> Iterator[Rig]:
             rig.display.drawn.wait(TIMEOUT_SECONDS)
         _open_pins(rig, settings, drivers, parts)
         if settings.camera.source != "none":
-            rig.feed = parts.enter_context(closing(Feed(partial(open_camera, settings.camera.source), rig.health)))
+            camera = partial(open_camera, settings.camera.source, settings.camera.mains_hz)
+            rig.feed = parts.enter_context(closing(Feed(camera, rig.health)))
             deadline = time.monotonic() + TIMEOUT_SECONDS
             while not (rig.camera_name or "camera" in rig.health.troubles) and time.monotonic() < deadline:
-                time.sleep(0.05)
+                time.sleep(POLL_SECONDS)
         yield rig
 
 
