@@ -5,7 +5,6 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import partial
 
 import gpiozero
@@ -37,22 +36,10 @@ class Buttons:
             except Exception as error:  # lgpio's own error derives from nothing narrower
                 self._release()
                 raise DeviceError(f"GPIO {pin}, for button {button}, cannot be used: {error}.") from None
-        self._keypad = Keypad(pins, [button for button, wire in self._inputs.items() if wire.is_active], clock())
+        self.keypad = Keypad(pins, [button for button, wire in self._inputs.items() if wire.is_active], clock())
+        """Any thread may read which buttons are down, but only the buttons' own may give it edges."""
         self._thread = threading.Thread(target=self._run, name="buttons", daemon=True)
         self._thread.start()
-
-    @property
-    def down(self) -> frozenset[Button]:
-        return self._keypad.down
-
-    @property
-    def stuck(self) -> frozenset[Button]:
-        return self._keypad.stuck
-
-    @property
-    def counts(self) -> Mapping[Button, int]:
-        """How many times each button has gone down."""
-        return self._keypad.counts
 
     def close(self) -> None:
         self._release()
@@ -79,14 +66,14 @@ class Buttons:
     def _run(self) -> None:
         while True:
             now = self._clock()
-            with suppress(queue.Empty):
-                edge = self._edges.get(timeout=min(max(self._keypad.due - now, 0), STUCK_SECONDS))
-                if edge is None:
-                    return
-                self._dispatch(self._keypad.edge(*edge))
+            try:
+                edge = self._edges.get(timeout=min(max(self.keypad.due - now, 0), STUCK_SECONDS))
+            except queue.Empty:
+                self._dispatch(self.keypad.advance(now))  # any edge from before `now` would have been in the queue
                 continue
-            # Only up to `now`: any edge from before then would have been in the queue.
-            self._dispatch(self._keypad.advance(now))
+            if edge is None:
+                return
+            self._dispatch(self.keypad.edge(*edge))
 
     def _dispatch(self, presses: list[Press | DoublePress]) -> None:
         for each in presses:

@@ -1,13 +1,10 @@
-"""Each device's current fault, and the doctor's findings. No device is needed for play, so a fault never stops it."""
+"""Each device's current fault. No device is needed for play, so a fault never stops it."""
 
 import logging
 import threading
 from typing import Literal
 
-from msgspec import Struct
-
 from companion.engine.errors import CompanionError
-from companion.engine.signals import Button
 
 log = logging.getLogger(__name__)
 
@@ -43,26 +40,3 @@ class Health:
             others = {name: known for name, known in self.troubles.items() if name != device}
             self.troubles = others | {device: trouble} if trouble else others
         log.warning("%s: %s", device.capitalize(), trouble or "Working now.")
-
-
-Verdict = Literal["ok", "note", "fault", "skipped"]
-
-
-class Finding(Struct, frozen=True):
-    part: str
-    verdict: Verdict
-    found: str
-    remedy: str = ""
-    """What to do about it. Commands and settings stand between backticks."""
-
-
-class Contact(Struct, frozen=True):
-    """One button, while the wiring is being tested."""
-
-    button: Button
-    gpio: int
-    pin: int
-    """Its position on the header."""
-    presses: int
-    """Since the table started."""
-    down: bool

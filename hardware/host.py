@@ -6,7 +6,7 @@ import platform
 import socket
 import subprocess
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from ipaddress import IPv4Address
 from pathlib import Path
@@ -19,13 +19,13 @@ from hardware.health import DeviceError
 if TYPE_CHECKING:  # the first screen does not wait for gpiozero
     from gpiozero import Factory
 
-MODEL = Path("/proc/device-tree/model")
 HEADER_LABEL = "pinctrl-"
 """How the header's chip is labelled on every Pi: pinctrl-bcm2835, pinctrl-bcm2711 or pinctrl-rp1."""
 
 
-def is_a_pi() -> bool:
-    return MODEL.is_file() and MODEL.read_bytes().startswith(b"Raspberry Pi")
+def is_a_pi(root: Path = Path("/")) -> bool:
+    model = root / "proc/device-tree/model"
+    return model.is_file() and model.read_bytes().startswith(b"Raspberry Pi")
 
 
 def open_pins() -> "Factory":
@@ -62,13 +62,6 @@ def _find_header_chip() -> int:
     raise DeviceError(f"The GPIO header cannot be opened: {trouble}.")
 
 
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
-"""The parameters of mallopt(3), from malloc.h."""
-MAX_MALLOC_ARENAS = 1
-MAX_HEAP_BLOCK_BYTES = 4 * 2**20
-"""A camera's frame is smaller, and is reused without a page fault. A photo is larger, and goes back to the system."""
-
-
 class Systemd:
     """Tells the service manager how the table is, as sd_notify(3) describes. Outside a service it says nothing."""
 
@@ -76,7 +69,7 @@ class Systemd:
         address = environment.get("NOTIFY_SOCKET", "")
         self._address = "\0" + address[1:] if address.startswith("@") else address
         self._period = int(environment.get("WATCHDOG_USEC", 0)) / 1e6 / 2
-        self._next_sign = 0.0
+        self._feed_at = 0.0
 
     @property
     def watching(self) -> bool:
@@ -88,8 +81,8 @@ class Systemd:
 
     def alive(self) -> None:
         """Feeds the watchdog. Call it often, and from the loop whose hanging should restart the table."""
-        if self._period and time.monotonic() >= self._next_sign:
-            self._next_sign = time.monotonic() + self._period
+        if self._period and time.monotonic() >= self._feed_at:
+            self._feed_at = time.monotonic() + self._period
             self._send(b"WATCHDOG=1")
 
     def stopping(self) -> None:
@@ -110,6 +103,13 @@ def power_off() -> None:
         raise DeviceError("This user may not shut the Pi down.") from None
     except (OSError, subprocess.TimeoutExpired):
         raise DeviceError("systemd did not answer.") from None
+
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
+"""The parameters of mallopt(3), from malloc.h."""
+MAX_MALLOC_ARENAS = 1
+MAX_HEAP_BLOCK_BYTES = 4 * 2**20
+"""A camera's frame is smaller, and is reused without a page fault. A photo is larger, and goes back to the system."""
 
 
 def tune_malloc() -> None:
@@ -133,13 +133,13 @@ UNASSIGNED_ADDRESS = "192.0.2.1"
 """No network has it (RFC 5737), so only the default route leads there."""
 
 
-def address_for_phones(listening_on: str, adapters: Iterable[ifaddr.Adapter] | None = None) -> str | None:
+def address_for_phones(listening_on: str) -> str | None:
     """The Pi's IP address, or None with no network. A `.local` name would not work on every phone."""
     if listening_on not in EVERY_ADDRESS:
         return listening_on
     found = [
         (_rank(adapter.name), ip.ip)
-        for adapter in (ifaddr.get_adapters() if adapters is None else adapters)
+        for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str) and not (IPv4Address(ip.ip).is_loopback or IPv4Address(ip.ip).is_link_local)
     ]

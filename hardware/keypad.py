@@ -67,19 +67,19 @@ class Keypad:
         return min(_due(contact) for contact in self._contacts.values())
 
     def edge(self, button: Button, closed: bool, seconds: float) -> list[Press | DoublePress]:
-        meant = self.advance(seconds)
+        presses = self.advance(seconds)
         contact = self._contacts[button]
         contact.closed, contact.edge_at = closed, seconds
-        return meant
+        return presses
 
     def advance(self, seconds: float) -> list[Press | DoublePress]:
         """Returns the presses and double presses that have become certain by this time, in order."""
-        meant = []
+        presses = []
         while (due := self.due) <= seconds:
             button = next(button for button, contact in self._contacts.items() if _due(contact) == due)
             if outcome := self._debounce(button, due):
-                meant.append(outcome)
-        return meant
+                presses.append(outcome)
+        return presses
 
     def _debounce(self, button: Button, seconds: float) -> Press | DoublePress | None:
         contact = self._contacts[button]

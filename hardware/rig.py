@@ -55,9 +55,9 @@ class Rig:
         self._borrowed_until = self._clock() + seconds
 
     def check_buttons(self) -> frozenset[Button]:
-        """Reports the buttons that are stuck, and gives them."""
+        """Returns the buttons that are stuck, and reports them as a fault."""
         if not self.buttons:
             return frozenset()
-        stuck = self.buttons.stuck
+        stuck = self.buttons.keypad.stuck
         self.health.report("buttons", " ".join(f"Button {button} is stuck down." for button in sorted(stuck)) or None)
         return stuck

@@ -28,9 +28,9 @@ from hardware.buttons import Buttons
 from hardware.buzzer import Buzzer
 from hardware.cameras import open_camera
 from hardware.cameras.feed import Feed
-from hardware.doctor import Doctor
-from hardware.doctor.machine import Machine
-from hardware.health import Contact, DeviceError, Finding
+from hardware.doctor import Contact, Doctor
+from hardware.doctor.machine import Finding, Machine
+from hardware.health import DeviceError
 from hardware.host import EVERY_ADDRESS, address_for_phones
 from hardware.oled import Display
 from hardware.rig import Rig

@@ -39,10 +39,10 @@ class PictureRecorder:
     def __init__(self, pictures: Pictures, documents: Documents | None = None) -> None:
         """With `documents`, minis' portraits are cut from the pictures too."""
         self._pictures, self._documents = pictures, documents
-        self._shots: deque[_Picture] = deque(maxlen=RECENT_VIEWS)
-        self._unused = False
+        self._recent: deque[_Picture] = deque(maxlen=RECENT_VIEWS)
+        self._has_new_view = False
         self._followed: tuple[str, int] | None = None
-        self._met_at = 0
+        self._first_revision = 0
         """The revision at which the match came to the table: the camera saw nothing of what went before."""
         self._differences: dict[int, int] = {}
         """By revision, how many squares of its picture are not as the record has them."""
@@ -50,10 +50,10 @@ class PictureRecorder:
     def on_view(self, signal: View | Blind, picture: Callable[[], bytes | None]) -> None:
         """Remembers a view. `picture` is asked for a JPEG if the board is in sight."""
         if isinstance(signal, Blind):
-            self._shots.clear()
+            self._recent.clear()
         elif signal.rows and not signal.hand and (jpeg := picture()):
-            self._shots.appendleft(_Picture(signal.rows, jpeg))
-            self._unused = True
+            self._recent.appendleft(_Picture(signal.rows, jpeg))
+            self._has_new_view = True
 
     def on_throw(self, live: LiveMatch, seconds: float, jpeg: bytes) -> None:
         """Stores a throw's picture under its time in the match, which its rolls keep as `read_at`."""
@@ -63,27 +63,27 @@ class PictureRecorder:
         """Stores whichever pictures the match now needs. With nothing new, it returns at once."""
         if not live:
             return
-        match, unused = live.match, self._unused
+        match, has_new_view = live.match, self._has_new_view
         if not self._followed or self._followed[0] != live.id:
-            self._met_at, self._differences = match.revision, {}
-        elif self._followed[1] == match.revision and not unused:
+            self._first_revision, self._differences = match.revision, {}
+        elif self._followed[1] == match.revision and not has_new_view:
             return
-        self._followed, self._unused = (live.id, match.revision), False
-        if not self._shots:
+        self._followed, self._has_new_view = (live.id, match.revision), False
+        if not self._recent:
             return
         if match.game.board_rows(match.state):
             for moment, rows, in_passing in _recent_positions(match):
-                self._save_best(live.id, moment.revision, rows, in_passing or moment.revision <= self._met_at)
-            agrees = self._shots[0].rows == match.game.board_rows(match.state)
+                self._save_best(live.id, moment.revision, rows, in_passing or moment.revision <= self._first_revision)
+            agrees = self._recent[0].rows == match.game.board_rows(match.state)
             if self._documents and agrees and has_part(match.game.name, "warbands"):
                 with suppress(StorageError):
                     cut_portraits = import_part(match.game.name, "warbands").cut_portraits
-                    cut_portraits(self._documents, live.id, match.state, self._shots[0].jpeg)
-        elif unused:
-            self._pictures.put(live.id, match.now.revision, self._shots[0].jpeg)
+                    cut_portraits(self._documents, live.id, match.state, self._recent[0].jpeg)
+        elif has_new_view:
+            self._pictures.put(live.id, match.now.revision, self._recent[0].jpeg)
 
     def _save_best(self, match_id: str, revision: int, rows: Rows, only_if_exact: bool) -> None:
-        best = min(self._shots, key=lambda shot: shot.differences(rows))
+        best = min(self._recent, key=lambda picture: picture.differences(rows))
         differences = best.differences(rows)
         if differences < self._differences.get(revision, 1 if only_if_exact else len("".join(rows)) + 1):
             self._differences[revision] = differences
@@ -107,14 +107,11 @@ def _positions(match: Match, moments: Sequence[Moment]) -> list[tuple[Rows, list
 
 
 def _recent_positions(match: Match) -> Iterator[tuple[Moment, Rows, bool]]:
-    """The moment at which each arose, and whether a mini only passed through it on its way to the next."""
+    """Each recent position, with the moment at which it arose, and whether a mini only passed through it."""
     positions = _positions(match, list(islice(match.backwards(), RECENT_MOMENTS))[::-1])
     followers = [moments[0].entry for _, moments in positions[1:]]
     for number, ((rows, moments), follower) in enumerate(zip(positions, [*followers, None], strict=True)):
         if number or not moments[0].earlier:  # the oldest may have arisen before these moments
             hurried = len(moments) == 1 and follower and follower.joined
-            yield (
-                moments[0],
-                rows,
-                bool(hurried) and not reporter_for(match.game).ends_passage(moments[0].state, follower),
-            )
+            in_passing = bool(hurried) and not reporter_for(match.game).ends_passage(moments[0].state, follower)
+            yield moments[0], rows, in_passing

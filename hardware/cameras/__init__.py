@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from hardware.cameras.camera import Camera, NoCamera
-from hardware.cameras.capture import WEBCAM_BACKEND, Playback, Stream, Webcam, redact
+from hardware.cameras.capture import WEBCAM_BACKEND, Stream, VideoCamera, Webcam, redact
 from hardware.cameras.ribbon import USUAL_MAINS_HZ, RibbonCamera
 
 BY_NAME = "webcam:"
@@ -31,7 +31,7 @@ def open_camera(source: str, mains_hz: int = USUAL_MAINS_HZ) -> Camera:
         return Webcam(int(source))
     if "://" in source:
         return Stream(source)
-    return Webcam(Path(source)) if source.startswith("/dev/") else Playback(Path(source))
+    return Webcam(Path(source)) if source.startswith("/dev/") else VideoCamera(Path(source))
 
 
 def describe_source(source: str) -> str:

@@ -12,6 +12,8 @@ Frame = NDArray[np.uint8]
 """Rows of pixels, in BGR."""
 
 FRAMES_A_SECOND = 10
+STALL_SECONDS = 5.0
+"""How long a camera may send nothing before it is given up. Its first frame may take a few seconds."""
 STOPPED = "The camera has stopped sending frames."
 FROZEN = "The camera's picture has frozen."
 

@@ -14,14 +14,13 @@ import cv2
 import numpy as np
 
 from companion.engine.errors import CompanionError
-from hardware.cameras.camera import FRAMES_A_SECOND, STOPPED, Camera, Frame, NoCamera
+from hardware.cameras.camera import FRAMES_A_SECOND, STALL_SECONDS, STOPPED, Camera, Frame, NoCamera
 from hardware.health import DeviceError
 from hardware.video import VideoFile, open_capture
 
 WEBCAM_BACKEND = {"darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_V4L2)
 WEBCAM_WIDTH_PIXELS, WEBCAM_HEIGHT_PIXELS = 1280, 960
 SETTLING_SECONDS = 4.0
-STALL_SECONDS = 5.0
 MAX_REPEAT_SECONDS = 1.0
 """A camera app that has lost its camera goes on sending its last JPEG."""
 MAX_KEY_FRAME_SECONDS = 10.0
@@ -48,7 +47,7 @@ class _Capture(Camera):
     def retrieve(self) -> Frame:
         for _ in range(MAX_DAMAGED_FRAMES):
             if (frame := self._decode()) is not None:
-                return _within_limit(frame)
+                return _shrink_to_limit(frame)
             self.grab()
         raise DeviceError("The camera's frames cannot be decoded.")
 
@@ -63,7 +62,7 @@ class _Capture(Camera):
 class Webcam(_Capture):
     """A USB camera, whose focus and white balance are held. Exposure stays automatic: webcams do not report it."""
 
-    def __init__(self, device: int | Path, label: str = "", settling_seconds: float = SETTLING_SECONDS) -> None:
+    def __init__(self, device: int | Path, label: str = "") -> None:
         self.name = f"the webcam {label or device}"
         if isinstance(device, Path) and not device.exists():
             raise NoCamera(f"There is no webcam at {device}.")
@@ -74,7 +73,7 @@ class Webcam(_Capture):
                 "It may be unplugged, in use by another program, or closed to this user."
             )
         self._is_directshow = WEBCAM_BACKEND == cv2.CAP_DSHOW
-        # Each is only a wish: the driver gives the nearest that it has.
+        # Each is only a request: the driver gives the nearest that it has.
         self._capture.set(cv2.CAP_PROP_FOURCC, MJPG)
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, WEBCAM_WIDTH_PIXELS)
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WEBCAM_HEIGHT_PIXELS)
@@ -82,7 +81,6 @@ class Webcam(_Capture):
         if self._is_directshow:  # it has reopened the device for the size and the rate, and forgotten the format
             self._capture.set(cv2.CAP_PROP_FOURCC, MJPG)
         self._grabbed: Frame | None = None
-        self._settling_seconds = settling_seconds
         self._hold_at: float | None = None
         self.settle()
 
@@ -96,7 +94,7 @@ class Webcam(_Capture):
 
     def settle(self) -> None:
         self._set_automatic(True)
-        self._hold_at = time.monotonic() + self._settling_seconds
+        self._hold_at = time.monotonic() + SETTLING_SECONDS
 
     def close(self) -> None:
         self._set_automatic(True)  # the webcam would remember, and the next program would find it out of focus
@@ -115,9 +113,9 @@ class Webcam(_Capture):
 class Stream(_Capture):
     """A camera on the network. No message about it shows more of its address than `redact` does."""
 
-    def __init__(self, address: str, stall_seconds: float = STALL_SECONDS) -> None:
+    def __init__(self, address: str) -> None:
         self.name = f"the stream at {redact(address)}"
-        stall_ms = round(1000 * stall_seconds)
+        stall_ms = round(1000 * STALL_SECONDS)
         self._capture = open_capture(
             address,
             cv2.CAP_FFMPEG,
@@ -125,7 +123,7 @@ class Stream(_Capture):
             *(cv2.CAP_PROP_N_THREADS, 1),  # each further thread would hold back one frame
         )
         if not self._capture.isOpened():
-            raise DeviceError(f"No video comes from {redact(address)}. {_diagnose(address, stall_seconds)}")
+            raise DeviceError(f"No video comes from {redact(address)}. {_diagnose(address)}")
         # JPEGs stand alone, so they are grabbed undecoded, and those that nobody looks at cost next to nothing.
         self._is_raw = self._capture.get(cv2.CAP_PROP_FOURCC) == MJPG and self._capture.set(cv2.CAP_PROP_FORMAT, -1)
         self.max_repeat_seconds = MAX_REPEAT_SECONDS if self._is_raw else MAX_KEY_FRAME_SECONDS
@@ -138,7 +136,7 @@ class Stream(_Capture):
         return None if frame is None else np.asarray(frame, np.uint8)
 
 
-def _diagnose(address: str, timeout_seconds: float) -> str:
+def _diagnose(address: str) -> str:
     """Asks a stream that would not open why, since OpenCV does not say."""
     parts, unknown = urlsplit(address), "Check that it is streaming, and its address and password."
     if parts.scheme not in ("http", "https"):
@@ -149,7 +147,7 @@ def _diagnose(address: str, timeout_seconds: float) -> str:
     handlers = request.ProxyHandler({}), request.HTTPBasicAuthHandler(logins), request.HTTPDigestAuthHandler(logins)
     wrong_path = "There is no stream at that address. A camera app's usually ends in /video."
     try:
-        with request.build_opener(*handlers).open(bare, timeout=timeout_seconds) as answer:
+        with request.build_opener(*handlers).open(bare, timeout=STALL_SECONDS) as answer:
             return wrong_path if answer.headers.get_content_maintype() == "text" else "What it sends is not video."
     except HTTPError as error:
         error.close()
@@ -162,14 +160,14 @@ def _diagnose(address: str, timeout_seconds: float) -> str:
         return unknown
 
 
-def _within_limit(frame: Frame) -> Frame:
+def _shrink_to_limit(frame: Frame) -> Frame:
     factor = MAX_SIDE_PIXELS / max(frame.shape)
     if factor >= 1:
         return frame
     return np.asarray(cv2.resize(frame, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA), np.uint8)
 
 
-class Playback(Camera):
+class VideoCamera(Camera):
     """A video file played in real time. At the end it keeps showing its last frame, as a real camera would."""
 
     def __init__(self, path: Path) -> None:

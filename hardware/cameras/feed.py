@@ -22,14 +22,14 @@ CHECKSUM_ROW_STRIDE = 8
 class Feed:
     """A running camera that any thread may ask for a frame. Only the feed's own thread touches the camera."""
 
-    def __init__(self, open_camera: Callable[[], Camera], health: Health, retry_seconds: float = RETRY_SECONDS) -> None:
+    def __init__(self, open_camera: Callable[[], Camera], health: Health) -> None:
         self.camera: Camera | None = None
         """The camera, from its first frame until it is lost."""
         self.is_settling = False
         """Whether frames have paused on purpose."""
         self.is_frozen = False
         """Whether frames still come, but only repeat one picture. None is handed out."""
-        self._open_camera, self._health, self._retry_seconds = open_camera, health, retry_seconds
+        self._open_camera, self._health = open_camera, health
         self._wanted = self._settle_due = self._closing = False
         self._frame: Frame | None = None
         self._arrived = threading.Condition()
@@ -70,7 +70,7 @@ class Feed:
         self._thread.join(CLOSING_SECONDS)
 
     def _run(self) -> None:
-        pause = self._retry_seconds
+        pause = RETRY_SECONDS
         while not self._closing:
             try:
                 with closing(self._open_camera()) as camera:
@@ -80,7 +80,7 @@ class Feed:
             except Exception as error:
                 log.debug("The camera failed.", exc_info=True)
                 self._health.report("camera", f"The camera failed: {error}.")
-            pause = self._retry_seconds if self.camera else min(pause * 1.5, MAX_RETRY_SECONDS)
+            pause = RETRY_SECONDS if self.camera else min(pause * 1.5, MAX_RETRY_SECONDS)
             self.camera, self.is_settling, self.is_frozen = None, False, False
             if self._interrupted.wait(pause):
                 self._interrupted.clear()
@@ -92,7 +92,7 @@ class Feed:
             if self._settle_due or camera.light_has_changed:
                 self.is_settling = True
                 camera.settle()
-                self._settle_due = False  # whoever asked again meanwhile has had their wish
+                self._settle_due = False  # this also answers any request that came meanwhile
             camera.grab()
             self.camera, self.is_settling = camera, False
             self._health.report("camera", FROZEN if self.is_frozen else None)

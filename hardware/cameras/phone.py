@@ -25,10 +25,9 @@ class PhoneCamera(Camera):
     name = "a phone"
     can_focus = True
 
-    def __init__(self, max_silence_seconds: float = MAX_SILENCE_SECONDS) -> None:
+    def __init__(self) -> None:
         self.settlings = 0
         """How often it has been asked to settle. The phone does so whenever this changes."""
-        self._max_silence_seconds = max_silence_seconds
         self._arrived = threading.Condition()
         self._heard_at = time.monotonic()
         self._jpeg = self._grabbed = b""
@@ -75,11 +74,11 @@ class PhoneCamera(Camera):
         pass
 
     def _is_overdue(self) -> bool:
-        return time.monotonic() - self._heard_at > self._max_silence_seconds
+        return time.monotonic() - self._heard_at > MAX_SILENCE_SECONDS
 
 
 def _check_header(jpeg: bytes) -> None:
-    """A small file can claim a picture that would fill the Pi's memory."""
+    """Refuses a frame by its header, since a small file can claim a picture that would fill the Pi's memory."""
     try:
         size = JpegImageFile(BytesIO(jpeg)).size
     except (OSError, SyntaxError):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from hardware.cameras.camera import FRAMES_A_SECOND, STOPPED, Camera, Frame, NoCamera
+from hardware.cameras.camera import FRAMES_A_SECOND, STALL_SECONDS, STOPPED, Camera, Frame, NoCamera
 from hardware.health import DeviceError
 
 PROGRAM = "rpicam-vid"
@@ -23,6 +23,15 @@ FOCUSED = 2
 """libcamera's AfState once a scan has succeeded."""
 USUAL_MAINS_HZ = 50
 TIMEOUT_SECONDS = 15
+RELIGHT_RATIO = 1.8
+RELIGHT_FRAMES = 10 * FRAMES_A_SECOND
+"""The camera settles again once the light has been that much stronger or weaker for this long. No arm stays so long."""
+GAMMA = 2.2
+"""Pixel values go as this root of the light, so twice the light is only 1.37 times the value."""
+BLACK_LEVEL = 8
+"""Pixel values below this are mostly noise, and their ratios mean nothing."""
+PIPE_BYTES = 2**20
+"""The pipe's size. At this, a frame takes two or three reads, not thirty."""
 
 _SENSOR = re.compile(r"^\d+ : (\S+)", re.MULTILINE)
 _MODE = re.compile(r"(\d+)x(\d+) \[[^\]]*/(\d+)x(\d+) crop\]")
@@ -119,24 +128,11 @@ def _ask(command: list[str]) -> str:
     return done.stdout
 
 
-STALL_SECONDS = 5.0
-"""After a sensor timeout the program retries for ever instead of exiting. Its first frame may take a few seconds."""
-RELIGHT_RATIO = 1.8
-RELIGHT_FRAMES = 10 * FRAMES_A_SECOND
-"""The camera settles again once the light has been that much stronger or weaker for this long, as no arm makes it."""
-GAMMA = 2.2
-"""Pixel values go as this root of the light, so twice the light is only 1.37 times the value."""
-BLACK_LEVEL = 8
-"""Pixel values below this are mostly noise, and their ratios mean nothing."""
-PIPE_BYTES = 2**20
-"""The pipe's size. At this, a frame takes two or three reads, not thirty."""
-
-
 class RibbonCamera(Camera):
     """The Pi's camera. Exposure, white balance and focus are held, so an arm changes only its own pixels."""
 
-    def __init__(self, mains_hz: int = USUAL_MAINS_HZ, stall_seconds: float = STALL_SECONDS) -> None:
-        self._mode, self._mains_hz, self._stall_seconds = find_full_view_mode(), mains_hz, stall_seconds
+    def __init__(self, mains_hz: int = USUAL_MAINS_HZ) -> None:
+        self._mode, self._mains_hz = find_full_view_mode(), mains_hz
         self.name = f"the Pi camera {self._mode.sensor}"
         self._planes = np.empty((self._mode.height * 3 // 2, self._mode.width), np.uint8)
         self._start()
@@ -144,7 +140,8 @@ class RibbonCamera(Camera):
     def grab(self) -> None:
         unread = self._planes.data.cast("B")
         while unread:
-            ready, _, _ = select.select([self._pipe], [], [], self._stall_seconds)
+            # After a sensor timeout the program retries for ever instead of exiting.
+            ready, _, _ = select.select([self._pipe], [], [], STALL_SECONDS)
             if not (count := ready and os.readv(self._pipe.fileno(), [unread])):
                 raise DeviceError(STOPPED)
             unread = unread[count:]

@@ -63,10 +63,8 @@ class VisionLoop:
     def _look(self) -> None:
         frame = self._feed.next_frame(LOST_SECONDS)
         if frame is not None:
-            if self._camera_name not in (
-                None,
-                name := self._feed.name,
-            ):  # nothing known of the last picture holds
+            name = self._feed.name
+            if self._camera_name not in (None, name):  # nothing known of the last camera's picture holds
                 self._pipeline.on_lost(self._clock(), STARTING)
             self._reported_cause, self._camera_name = None, name
             if self._pipeline.on_frame(frame, self._clock()):

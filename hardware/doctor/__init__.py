@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gpiozero.pins.pi import PiBoardInfo
+from msgspec import Struct
 
 from companion.engine.errors import NotFound
 from companion.engine.signals import Button
-from hardware.doctor.machine import NOT_A_PI, Machine
-from hardware.health import Contact, DeviceError, Finding
+from hardware.doctor.machine import NOT_A_PI, Finding, Machine
+from hardware.health import DeviceError
 from hardware.oled import BUS_ERRORS, NO_ANSWER, NO_OPERATION, Bus, Chip, open_bus
 from hardware.rig import Rig
 
 OLED_ADDRESSES = (0x3C, 0x3D)
+PI_4B_REVISION = 0xC03111
 LEASE_SECONDS = 2.0
 """How long the buttons stay out of the match after each look at them, so that a phone that leaves gives them back."""
 LEFT_OUT = "The settings say that there is none."
@@ -29,6 +31,18 @@ class Wiring:
     display: tuple[int, int] | None
     """Its I2C bus and address."""
     camera: bool
+
+
+class Contact(Struct, frozen=True):
+    """One button, while the wiring is being tested."""
+
+    button: Button
+    gpio: int
+    pin: int
+    """Its position on the header."""
+    presses: int
+    """Since the table started."""
+    down: bool
 
 
 class Doctor:
@@ -50,7 +64,7 @@ class Doctor:
         if not (buttons := self._rig.buttons):
             raise NotFound("This table has no working buttons to test.")
         self._rig.borrow_buttons(LEASE_SECONDS)
-        counts, down = buttons.counts, buttons.down
+        counts, down = buttons.keypad.counts, buttons.keypad.down
         return [
             Contact(button, gpio, header_position(gpio), counts[button], button in down)
             for button, gpio in self._wiring.buttons.items()
@@ -136,9 +150,10 @@ class Doctor:
             return Finding("Buttons", "skipped", "The settings say that there are none.")
         if not buttons:
             return Finding("Buttons", "skipped", "They need GPIO.")
-        if down := [f"{button} (pin {header_position(pin)})" for button, pin in pins.items() if button in buttons.down]:
+        keypad = buttons.keypad
+        if down := [f"{button} (pin {header_position(pin)})" for button, pin in pins.items() if button in keypad.down]:
             remedy = "If no finger is there, its two wires are on legs that are always joined. Use opposite corners."
-            return Finding("Buttons", "fault" if buttons.stuck else "note", f"Held down: {', '.join(down)}.", remedy)
+            return Finding("Buttons", "fault" if keypad.stuck else "note", f"Held down: {', '.join(down)}.", remedy)
         return Finding("Buttons", "ok", f"All {len(pins)} are up. Only pressing each shows that its wires are sound.")
 
     def _buzzer(self) -> Finding:
@@ -155,14 +170,10 @@ class Doctor:
         return Finding("Buzzer", "ok", f"GPIO {pin} can be driven. Only an ear can tell that it sounds.", remedy)
 
 
-PI_4B_REVISION = 0xC03111
-
-
 def header_names() -> dict[int, str]:
     """What each position carries, such as "GPIO17", "GND" or "3V3"."""
-    return {
-        position: pin.name for position, pin in PiBoardInfo.from_revision(PI_4B_REVISION).headers["J8"].pins.items()
-    }
+    header = PiBoardInfo.from_revision(PI_4B_REVISION).headers["J8"]
+    return {position: pin.name for position, pin in header.pins.items()}
 
 
 def header_position(gpio: int) -> int:

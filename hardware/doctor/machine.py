@@ -7,17 +7,27 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
-from hardware.health import Finding
-from hardware.host import MODEL
+from msgspec import Struct
+
+from hardware.host import is_a_pi
 
 NOT_A_PI = "This is not a Raspberry Pi."
 FAST_I2C_HERTZ = 400_000
-LOW_BYTES, CRITICAL_BYTES = 500 * 10**6, 50 * 10**6
+LOW_BYTES, FULL_BYTES = 500 * 10**6, 50 * 10**6
 CLOCK_SLACK_SECONDS = 120
 
 # The bits of `vcgencmd get_throttled`. Each comes again 16 higher, for "at some time since the Pi started".
 UNDER_VOLTAGE, SLOWED, SINCE_START = 0b0001, 0b1110, 16
+
+
+class Finding(Struct, frozen=True):
+    part: str
+    verdict: Literal["ok", "note", "fault", "skipped"]
+    found: str
+    remedy: str = ""
+    """What to do about it. Commands and settings stand between backticks."""
 
 
 def ask(*command: str) -> str | None:
@@ -31,17 +41,17 @@ def ask(*command: str) -> str | None:
 class Machine:
     def __init__(self, root: Path = Path("/"), ask: Callable[..., str | None] = ask) -> None:
         self._root, self._ask = root, ask
-        self.is_a_pi = self._read(MODEL).startswith(b"Raspberry Pi")
+        self.is_a_pi = is_a_pi(root)
 
     def i2c(self, bus: int) -> Finding:
         if not self.is_a_pi:
             return Finding("I2C", "skipped", NOT_A_PI)
         switch_on = "Run `./run install`, and then `sudo reboot`."
         if not (self._root / f"dev/i2c-{bus}").exists():
-            return Finding(
-                "I2C", "fault", f"Bus {bus} is off.", switch_on if bus == 1 else "Set `bus = 1` under [display]."
-            )
-        hertz = int.from_bytes(self._read(Path(f"/sys/bus/i2c/devices/i2c-{bus}/of_node/clock-frequency")), "big")
+            remedy = switch_on if bus == 1 else "Set `bus = 1` under [display]."
+            return Finding("I2C", "fault", f"Bus {bus} is off.", remedy)
+        speed = self._root / f"sys/bus/i2c/devices/i2c-{bus}/of_node/clock-frequency"
+        hertz = int.from_bytes(speed.read_bytes(), "big") if os.access(speed, os.R_OK) else 0
         found = f"Bus {bus} is on, at {hertz // 1000} kHz." if hertz else f"Bus {bus} is on."
         if bus == 1 and 0 < hertz < FAST_I2C_HERTZ:
             return Finding("I2C", "note", f"{found} The OLED is slower than it need be.", switch_on)
@@ -54,7 +64,7 @@ class Machine:
             if place == folder and not os.access(folder, os.W_OK) and os.geteuid() not in (0, folder.stat().st_uid):
                 found = f"{folder} belongs to another account, so this one cannot keep matches there."
                 return Finding("Disk", "note", found, "If that is the table's account, run `sudo companion doctor`.")
-            if free >= CRITICAL_BYTES:
+            if free >= FULL_BYTES:
                 _write_and_sync(place)
         except OSError as error:
             remedy = (
@@ -65,9 +75,7 @@ class Machine:
         if free >= LOW_BYTES:
             return Finding("Disk", "ok", f"{found} is free in {folder}.")
         remedy = "Lower `pictures_mb` under [data], or make room with `sudo apt clean`."
-        return Finding(
-            "Disk", "fault" if free < CRITICAL_BYTES else "note", f"Only {found} is free in {folder}.", remedy
-        )
+        return Finding("Disk", "fault" if free < FULL_BYTES else "note", f"Only {found} is free in {folder}.", remedy)
 
     def clock(self, phone_time: float | None = None) -> Finding:
         """Checks the Pi's clock, against `phone_time` in seconds since 1970 if that is given."""
@@ -96,23 +104,15 @@ class Machine:
         earlier = now >> SINCE_START
         supply = "Use the official supply, or a stronger power bank with a short, thick cable."
         if now & UNDER_VOLTAGE:
-            return Finding(
-                "Power", "fault", "The voltage is too low now, which can damage what is on the card.", supply
-            )
+            found = "The voltage is too low now, which can damage what is on the card."
+            return Finding("Power", "fault", found, supply)
         if earlier & UNDER_VOLTAGE:
-            return Finding(
-                "Power", "note", "The voltage has been too low since the Pi started, though not now.", supply
-            )
+            found = "The voltage has been too low since the Pi started, though not now."
+            return Finding("Power", "note", found, supply)
         if (now | earlier) & SLOWED:
             found = "The voltage is good, but the Pi has slowed itself to keep cool."
             return Finding("Power", "note", found, "Open its case, or fit a heat sink.")
         return Finding("Power", "ok", "No under-voltage or overheating since the Pi started.")
-
-    def _read(self, path: Path) -> bytes:
-        try:
-            return (self._root / path.relative_to("/")).read_bytes()
-        except OSError:
-            return b""
 
 
 def _write_and_sync(folder: Path) -> None:

@@ -17,14 +17,19 @@ from PIL import Image
 
 from companion.engine.screen import Screen
 from hardware.health import RETRY_SECONDS, DeviceError, Health
-from hardware.oled.drawing import PAGE_SECONDS, page_at, pages
+from hardware.oled.drawing import PAGE_SECONDS, pages
 
 Chip = Literal["ssd1306", "sh1106"]
+Light = Literal["bright", "dim", "off"]
 
 BUS_ERRORS = (luma.core.error.Error, OSError)
 """luma translates the failure of a command, but not that of data."""
 NO_OPERATION = 0xE3
 NO_ANSWER = "The OLED does not answer. Check its four wires and its address."
+CONTRAST = {"bright": 0xCF, "dim": 0x01}
+POLL_SECONDS = 0.5
+"""How often the thread looks at the clock, to turn a page or dim."""
+CLOSING_SECONDS = 1.0
 
 
 class Bus(Protocol):
@@ -35,7 +40,7 @@ class Bus(Protocol):
     def cleanup(self) -> None: ...
 
 
-def open_bus(port: int = 1, address: int = 0x3C) -> Bus:
+def open_bus(port: int, address: int) -> Bus:
     try:
         bus: Bus = i2c(port=port, address=address)
     except luma.core.error.DevicePermissionError:
@@ -45,21 +50,12 @@ def open_bus(port: int = 1, address: int = 0x3C) -> Bus:
     return bus
 
 
-def open_oled(bus: Bus, chip: Chip, upside_down: bool = False) -> Oled:
-    """A driver for the OLED on this bus, switched on and blank."""
-    try:
-        bus.command(NO_OPERATION)  # luma keeps every driver until exit, even one that failed, so ask before making one
-        return getattr(luma.oled.device, chip)(bus, rotate=2 if upside_down else 0)
-    except BUS_ERRORS:
-        raise DeviceError(NO_ANSWER) from None
-
-
-Light = Literal["bright", "dim", "off"]
-
-CONTRAST = {"bright": 0xCF, "dim": 0x01}
-POLL_SECONDS = 0.5
-"""How often the thread looks at the clock, to turn a page or dim."""
-CLOSING_SECONDS = 1.0
+def _open_oled(bus: Bus, chip: Chip, upside_down: bool) -> Oled:
+    """A driver for the OLED on this bus, switched on and blank. Raises one of BUS_ERRORS."""
+    bus.command(NO_OPERATION)  # luma keeps every driver until exit, even one that failed, so ask before making one
+    oled = getattr(luma.oled.device, chip)(bus, rotate=2 if upside_down else 0)
+    oled.persist = True  # or luma would blank it at exit, through a bus that may be closed
+    return oled
 
 
 @dataclass(frozen=True)
@@ -82,8 +78,7 @@ class DisplayConfig:
 def leave_showing(screen: Screen, open_bus: Callable[[], Bus], config: DisplayConfig) -> None:
     """Shows each page of a screen, and leaves the first lit after the program exits."""
     with suppress(DeviceError, *BUS_ERRORS):
-        oled = open_oled(open_bus(), config.find_chip(), config.upside_down)
-        oled.persist = True
+        oled = _open_oled(open_bus(), config.find_chip(), config.upside_down)
         first, *others = pages(screen)
         for page in [first, *others] if others else []:
             oled.display(page)
@@ -131,7 +126,7 @@ class Display:
         return was_blank
 
     def set_chip(self, chip: Chip) -> None:
-        """Drives the OLED as this chip, now and after a restart. Raises DeviceError if that cannot be kept."""
+        """Drives the OLED as this chip. An SH1106 is remembered after a restart, or DeviceError is raised."""
         self.chip = chip
         self.wake()
         if file := self._config.switched_file:
@@ -159,31 +154,30 @@ class Display:
         if self._oled:
             with suppress(*BUS_ERRORS):
                 self._oled.hide()
-        self._drop()
+        self._disconnect()
 
     def _update(self, screen: Screen) -> None:
         if self._opened_chip != self.chip:
-            self._drop()
+            self._disconnect()
             self._opened_chip, self._checked_at = self.chip, -math.inf
         try:
             if self._clock() - self._checked_at >= RETRY_SECONDS:
                 self._checked_at = self._clock()
-                self._check()
+                self._probe()
             if self._oled:
                 self._draw(self._oled, screen)
                 self._health.report("display", None)
         except (DeviceError, *BUS_ERRORS) as error:
             self._health.report("display", str(error) if isinstance(error, DeviceError) else NO_ANSWER)
-            self._drop()
+            self._disconnect()
 
-    def _check(self) -> None:
+    def _probe(self) -> None:
         """Probes the OLED, since one that is plugged in again stays dark until it is set up again."""
         if self._oled:
             self._oled.command(NO_OPERATION)
         else:
             self._bus = self._open_bus()
-            self._oled = open_oled(self._bus, self._opened_chip, self._config.upside_down)
-            self._oled.persist = True  # or luma would write to the closed bus at exit
+            self._oled = _open_oled(self._bus, self._opened_chip, self._config.upside_down)
             self._woken_at = self._clock()
 
     def _draw(self, oled: Oled, screen: Screen) -> None:
@@ -203,13 +197,13 @@ class Display:
         if not self._paged or self._paged[0] != screen:
             self._paged = screen, pages(screen), self._clock()
         _, images, since = self._paged
-        return images[page_at(self._clock() - since, len(images))]
+        return images[int((self._clock() - since) // PAGE_SECONDS) % len(images)]
 
     def _wanted_light(self) -> Light:
         idle = self._clock() - self._woken_at
         return "off" if idle >= self._config.blank_seconds else "dim" if idle >= self._config.dim_seconds else "bright"
 
-    def _drop(self) -> None:
+    def _disconnect(self) -> None:
         if self._bus:
             with suppress(*BUS_ERRORS):
                 self._bus.cleanup()

@@ -8,7 +8,7 @@ from PIL import Image, ImageChops, ImageDraw
 from companion.engine.fonts import drawable, is_simple
 from companion.engine.screen import HEIGHT_PX, WIDTH_PX, Map, Pips, Screen
 from companion.engine.squares import FILES, SQUARES
-from hardware.oled.lettering import BODY, HEADLINES, SMALL, VERDICTS, Type, draw_die
+from hardware.oled.lettering import BODY, HEADLINES, SMALL, VERDICTS, Style, draw_die
 
 PAGE_SECONDS = 3.0
 PNG_SCALE = 4
@@ -51,25 +51,22 @@ def as_png(screen: Screen) -> bytes:
     return png.getvalue()
 
 
-def page_at(seconds: float, count: int) -> int:
-    """Which page is up, this long after the screen first was."""
-    return int(seconds // PAGE_SECONDS) % count
+def _blank() -> Image.Image:
+    return Image.new("1", (WIDTH_PX, HEIGHT_PX))
 
 
 def _draw_play(screen: Screen) -> list[Image.Image]:
-    picture = draw_cup() if screen.won else screen.map and draw_map(screen.map)
+    picture = _draw_cup() if screen.won else screen.map and _draw_map(screen.map)
     room = BESIDE_PICTURE if picture else WIDTH_PX
     first, *others = screen.lines or ("",)
-    if not others and len(BODY.wrapped(first, room)) > len(PLAY_BASELINES):
-        return _draw_rows(
-            Image.new("1", (WIDTH_PX, HEIGHT_PX)), [first], BODY, (PLAY_HEADLINE, *PLAY_BASELINES), WIDTH_PX
-        )
+    if not others and len(BODY.wrap(first, room)) > len(PLAY_BASELINES):
+        return _draw_rows(_blank(), [first], BODY, (PLAY_HEADLINE, *PLAY_BASELINES), WIDTH_PX)
     image = _draw_headline(screen.headline, HEADLINES, WIDTH_PX, PLAY_HEADLINE)
     if picture:
         image.paste(picture, (WIDTH_PX - PICTURE_PX, PICTURE_TOP))
     if screen.pips:
         _draw_pips(image, screen.pips)
-    turns = [[BODY.shortened(line, room) for line in (first, other)] for other in others] or [[first]]
+    turns = [[BODY.shorten(line, room) for line in (first, other)] for other in others] or [[first]]
     return [page for lines in turns for page in _draw_rows(image, lines, BODY, PLAY_BASELINES, room)]
 
 
@@ -86,10 +83,10 @@ def _draw_pips(image: Image.Image, pips: Pips) -> None:
 
 def _draw_verdict(screen: Screen) -> Image.Image:
     """Draws the word as large as it goes, over the die and what it was about."""
-    image, type_ = Image.new("1", (WIDTH_PX, HEIGHT_PX)), _choose_type(screen.headline, VERDICTS, WIDTH_PX)
-    type_.write(image, (WIDTH_PX - type_.width(screen.headline)) // 2, 18 + type_.size * 3 // 8, screen.headline)
+    image, style = _blank(), _choose_style(screen.headline, VERDICTS, WIDTH_PX)
+    style.write(image, (WIDTH_PX - style.width(screen.headline)) // 2, 18 + style.size * 3 // 8, screen.headline)
     indent = VERDICT_DIE_PX + 5 if screen.die else 0
-    detail = BODY.shortened(" ".join(screen.lines), WIDTH_PX - indent)
+    detail = BODY.shorten(" ".join(screen.lines), WIDTH_PX - indent)
     left = (WIDTH_PX - indent - BODY.width(detail)) // 2
     if screen.die:
         image.paste(draw_die(screen.die, VERDICT_DIE_PX), (left, HEIGHT_PX - VERDICT_DIE_PX))
@@ -101,7 +98,7 @@ def _draw_menu(image: Image.Image, lines: Sequence[str]) -> Image.Image:
     """Draws the items, with the one that has the arrow dark on light."""
     bar = Image.new("1", image.size)
     for line, baseline in zip(lines, CARD_BASELINES[BODY], strict=False):
-        BODY.write(image, 1, baseline, BODY.shortened(line.removeprefix("→"), WIDTH_PX - 2))
+        BODY.write(image, 1, baseline, BODY.shorten(line.removeprefix("→"), WIDTH_PX - 2))
         if line.startswith("→"):
             bar.paste(1, (0, baseline - 13, WIDTH_PX, baseline + 4))
     return ImageChops.logical_xor(image, bar)
@@ -109,17 +106,17 @@ def _draw_menu(image: Image.Image, lines: Sequence[str]) -> Image.Image:
 
 def _draw_card(image: Image.Image, lines: Sequence[str]) -> list[Image.Image]:
     """Draws the lines in small type if that saves a page. Letters that need the fallback font cannot be made small."""
-    types = (BODY, SMALL) if is_simple(drawable(" ".join(lines))) else (BODY,)
-    return min((_draw_rows(image, lines, type_, CARD_BASELINES[type_], WIDTH_PX) for type_ in types), key=len)
+    styles = (BODY, SMALL) if is_simple(drawable(" ".join(lines))) else (BODY,)
+    return min((_draw_rows(image, lines, style, CARD_BASELINES[style], WIDTH_PX) for style in styles), key=len)
 
 
 def _draw_invitation(screen: Screen, text: str) -> list[Image.Image]:
     image = _draw_headline(screen.headline, (SMALL,), BESIDE_QR, QR_BASELINES[0])
-    image.paste(_qr(text), (WIDTH_PX - HEIGHT_PX, 0))
+    image.paste(_draw_qr(text), (WIDTH_PX - HEIGHT_PX, 0))
     return _draw_rows(image, screen.lines, SMALL, QR_BASELINES[1:], BESIDE_QR)
 
 
-def _qr(text: str) -> Image.Image:
+def _draw_qr(text: str) -> Image.Image:
     """Draws a QR code dark on light, as every phone expects. Up to 53 bytes get two pixels a module."""
     import segno  # not needed for the first screen of a match in progress
 
@@ -132,32 +129,34 @@ def _qr(text: str) -> Image.Image:
     return square
 
 
-def _choose_type(text: str, types: Sequence[Type], room: int) -> Type:
-    """The first type in which the text fits, or else the last."""
-    return next((each for each in types if each.width(drawable(text)) <= room), types[-1])
+def _choose_style(text: str, styles: Sequence[Style], room: int) -> Style:
+    """The first style in which the text fits, or else the last."""
+    return next((each for each in styles if each.width(drawable(text)) <= room), styles[-1])
 
 
-def _draw_headline(headline: str, types: Sequence[Type], room: int, baseline: int) -> Image.Image:
-    image, type_ = Image.new("1", (WIDTH_PX, HEIGHT_PX)), _choose_type(headline, types, room)
-    type_.write(image, 0, baseline, type_.shortened(headline, room))
+def _draw_headline(headline: str, styles: Sequence[Style], room: int, baseline: int) -> Image.Image:
+    image, style = _blank(), _choose_style(headline, styles, room)
+    style.write(image, 0, baseline, style.shorten(headline, room))
     return image
 
 
 def _draw_rows(
-    head: Image.Image, lines: Sequence[str], type_: Type, baselines: Sequence[int], room: int
+    head: Image.Image, lines: Sequence[str], style: Style, baselines: Sequence[int], room: int
 ) -> list[Image.Image]:
     """Wraps the lines on to as many copies of `head` as they need."""
-    paged = _paged([type_.wrapped(line, room) for line in lines], len(baselines))
+    paged = _paginate([style.wrap(line, room) for line in lines], len(baselines))
     if len(paged) > 1:
-        paged = _paged([type_.wrapped(line, room - SCROLL_BAR_PX) for line in lines], len(baselines))
+        paged = _paginate([style.wrap(line, room - SCROLL_BAR_PX) for line in lines], len(baselines))
     images = [head.copy() for _ in paged]
     for image, rows in zip(images, paged, strict=True):
         for row, baseline in zip(rows, baselines, strict=False):
-            type_.write(image, 0, baseline, row)
-    return _with_scroll_bar(images, room)
+            style.write(image, 0, baseline, row)
+    if len(images) > 1:
+        _draw_scroll_bars(images, room)
+    return images
 
 
-def _paged(lines: list[list[str]], height: int) -> list[list[str]]:
+def _paginate(lines: list[list[str]], height: int) -> list[list[str]]:
     """The rows of each page, given those of each line. A line is split between pages only if it is longer than one."""
     paged: list[list[str]] = [[]]
     for rows in lines:
@@ -170,15 +169,14 @@ def _paged(lines: list[list[str]], height: int) -> list[list[str]]:
     return paged
 
 
-def _with_scroll_bar(images: list[Image.Image], width: int) -> list[Image.Image]:
-    """Adds a scroll bar, in the margin that no row reaches, if there is more than one page."""
+def _draw_scroll_bars(images: list[Image.Image], width: int) -> None:
+    """Draws a scroll bar on each page, in the margin that no row reaches."""
     top = PLAY_HEADLINE + 5
     span = (HEIGHT_PX - top) / len(images)
-    for number, image in enumerate(images if len(images) > 1 else ()):
+    for number, image in enumerate(images):
         draw = ImageDraw.Draw(image)
         draw.point([(width - 1, y) for y in range(top, HEIGHT_PX, 3)], fill=1)
         draw.line([(width - 1, top + number * span), (width - 1, top + (number + 1) * span)], fill=1)
-    return images
 
 
 # Only the mini that is up and what it aims at fill their cells, so that they are the first things seen.
@@ -195,7 +193,7 @@ _MARKS = {
 }
 
 
-def draw_map(board: Map) -> Image.Image:
+def _draw_map(board: Map) -> Image.Image:
     """Draws the board. Side A is solid and B hollow; the mini that is up is a large block, and its aim a cross."""
     image = Image.new("1", (PICTURE_PX, PICTURE_PX))
     draw = ImageDraw.Draw(image)
@@ -214,7 +212,7 @@ def draw_map(board: Map) -> Image.Image:
     return image
 
 
-def draw_cup() -> Image.Image:
+def _draw_cup() -> Image.Image:
     image = Image.new("1", (PICTURE_PX, PICTURE_PX))
     draw = ImageDraw.Draw(image)
     for handle in ((2, 4, 14, 16), (22, 4, 34, 16)):

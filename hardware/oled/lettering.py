@@ -26,7 +26,7 @@ _TAIL = re.compile(rf"(:? ([a-z\d{DIE_FACES}][a-z\d+]{{0,5}}|OK|NEXT)){{0,2}}[?!
 
 
 @dataclass(frozen=True)
-class Type:
+class Style:
     """A size of lettering. Letters are set a fixed gap apart, which fits more in a row than their own spacing does."""
 
     size: int
@@ -47,7 +47,7 @@ class Type:
             image.paste(1, (left, baseline - glyph.height * 3 // 4), glyph)
             left += glyph.width + self.gap
 
-    def shortened(self, text: str, room: int) -> str:
+    def shorten(self, text: str, room: int) -> str:
         """Cuts text to a width. What is cut is the end of the name in it, so that the rest still reads."""
         text = fonts.drawable(text)
         if self.width(text) <= room:
@@ -55,20 +55,21 @@ class Type:
         tail = match[0] if (match := _TAIL.search(text)) else ""
         while self.width(tail) > room * 0.6:
             tail = tail[tail.find(" ", 1) :] if " " in tail[1:] else ""
-        return f"{self._start(text.removesuffix(tail), room - self.width(f'…{tail}') - self.gap).rstrip(' …')}…{tail}"
+        start = self._take_fitting(text.removesuffix(tail), room - self.width(f"…{tail}") - self.gap)
+        return f"{start.rstrip(' …')}…{tail}"
 
-    def wrapped(self, text: str, room: int) -> list[str]:
+    def wrap(self, text: str, room: int) -> list[str]:
         """The rows of a line. A word is broken only if it is wider than a row."""
         rows, rest = [], fonts.drawable(text)
         while rest:
-            row = self._start(rest, room)
+            row = self._take_fitting(rest, room)
             if " " in row and rest[len(row) : len(row) + 1].strip():
                 row = row.rpartition(" ")[0]
             rows.append(row.rstrip())
             rest = rest[len(row) :].lstrip()
         return rows
 
-    def _start(self, text: str, room: int) -> str:
+    def _take_fitting(self, text: str, room: int) -> str:
         """As many of the first letters as fit, and at least one."""
         count = 1
         while count < len(text) and self.width(text[: count + 1]) <= room:
@@ -85,11 +86,11 @@ class Type:
         ]
 
 
-BODY = Type(16, bitmap=("helvR12", 17))
-"""The least that is used in play. Its capitals are 12 pixels high."""
-SMALL = Type(11, bitmap=("helvR08", 11))
-HEADLINES = (Type(19, fonts.BOLD, ("helvB14", 20)), Type(16, fonts.BOLD, ("helvB12", 17)), BODY)
-VERDICTS = tuple(Type(size, fonts.BOLD) for size in range(44, 23, -4))
+BODY = Style(16, bitmap=("helvR12", 17))
+"""The smallest that is used in play. Its capitals are 12 pixels high."""
+SMALL = Style(11, bitmap=("helvR08", 11))
+HEADLINES = (Style(19, fonts.BOLD, ("helvB14", 20)), Style(16, fonts.BOLD, ("helvB12", 17)), BODY)
+VERDICTS = tuple(Style(size, fonts.BOLD) for size in range(44, 23, -4))
 
 
 def draw_die(value: int, side: int) -> Image.Image:
@@ -104,25 +105,25 @@ def draw_die(value: int, side: int) -> Image.Image:
 
 
 @lru_cache(maxsize=1024)
-def _draw_glyph(text: str, type_: Type, font: str) -> Image.Image:
+def _draw_glyph(text: str, style: Style, font: str) -> Image.Image:
     """The picture of a letter, just as wide as its ink. Its baseline is three quarters of the way down."""
-    size = FALLBACK_PX if font in fonts.FALLBACKS else type_.size
+    size = FALLBACK_PX if font in fonts.FALLBACKS else style.size
     if text == " ":
         return Image.new("1", (size // 5, 2 * size))
     image, baseline = Image.new("L", ((len(text) + 2) * size, 2 * size)), 2 * size * 3 // 4
     if text in DIE_FACES:
         image.paste(draw_die(DIE_FACES.index(text) + 1, DIE_PX), (0, baseline + 1 - DIE_PX))
     else:
-        face = _find_bitmap(text, type_) or fonts.load_font(font, size, text)
+        face = _find_bitmap(text, style) or fonts.load_font(font, size, text)
         ImageDraw.Draw(image).text((size, baseline), text, 255, face, "ls")
     image = image.convert("1", dither=Image.Dither.NONE)
     left, _, right, _ = image.getbbox() or (0, 0, 0, 0)
     return image.crop((left, 0, right + (text in ".:1"), image.height))  # so thin a mark is lost without more room
 
 
-def _find_bitmap(text: str, type_: Type) -> ImageFont.FreeTypeFont | None:
-    """The type's bitmap font, if this is one letter and the font has it."""
-    bitmap = _load_bitmap(*type_.bitmap) if type_.bitmap and len(text) == 1 else None
+def _find_bitmap(text: str, style: Style) -> ImageFont.FreeTypeFont | None:
+    """The style's bitmap font, if this is one letter and the font has it."""
+    bitmap = _load_bitmap(*style.bitmap) if style.bitmap and len(text) == 1 else None
     return bitmap if bitmap and fonts.has_glyph(bitmap, text) else None
 
 

@@ -28,8 +28,8 @@ def read_rows(picture):
     if pixels[:, 64].all():  # the edge of a QR code
         beside = pixels[:, : drawing.BESIDE_QR]
         return _rows(beside, SMALL, drawing.QR_BASELINES)
-    for type_ in VERDICTS:
-        word = _rows(pixels[:40], type_, [18 + type_.size * 3 // 8])
+    for style in VERDICTS:
+        word = _rows(pixels[:40], style, [18 + style.size * 3 // 8])
         if word and word[0][0].replace(" ", "").isalpha() and len(word[0][0]) > 2:
             under = pixels.copy()
             under[:41] = False
@@ -37,7 +37,7 @@ def read_rows(picture):
             under[:, : die[-1] + 5 if len(die) else 0] = False
             return word + _rows(under, BODY, [59])
     heads = product(HEADLINES, (drawing.PLAY_HEADLINE, drawing.CARD_HEADLINE))
-    headline = _best([_rows(pixels, type_, [baseline]) for type_, baseline in heads])
+    headline = _best([_rows(pixels, style, [baseline]) for style, baseline in heads])
     body = pixels.copy()
     body[:16] = False
     layouts = [(body[:57], BODY, drawing.PLAY_BASELINES), *((body, *each) for each in drawing.CARD_BASELINES.items())]
@@ -60,20 +60,20 @@ def _best(readings):
     return max(readings, key=score)
 
 
-def _rows(pixels, type_, baselines):
+def _rows(pixels, style, baselines):
     """Reads the band of each baseline that no neighbouring row reaches into."""
     pixels, rows = np.pad(pixels, ((MARGIN, MARGIN), (0, 0))), []
-    above, below = round(type_.size * 0.72), 0 if type_ in VERDICTS else 2
+    above, below = round(style.size * 0.72), 0 if style in VERDICTS else 2
     for baseline in baselines:
         band = pixels[MARGIN + baseline - above : MARGIN + baseline + below]
         is_chosen = band[:, 0].all() and band[:, -1].all() and band.mean() > 0.5
-        if text := _spell(~band if is_chosen else band, type_, above, below):
-            rows.append((f"→ {text}" if is_chosen else text, type_))
+        if text := _spell(~band if is_chosen else band, style, above, below):
+            rows.append((f"→ {text}" if is_chosen else text, style))
     return rows
 
 
-def _spell(band, type_, above, below):
-    columns, letters = [column.tobytes() for column in band.T], _letters(type_, above, below)
+def _spell(band, style, above, below):
+    columns, letters = [column.tobytes() for column in band.T], _letters(style, above, below)
     text, left, gap = "", 0, 0
     while left < len(columns):
         found = next((each for each in letters.get(columns[left], ()) if _stands_at(columns, left, each[1])), None)
@@ -83,7 +83,7 @@ def _spell(band, type_, above, below):
         if left == len(columns) - 1 and gap > 1:  # the scroll bar
             break
         letter, shape = found or (UNREAD, [None])
-        text += " " * (gap > type_.size // 5) + letter
+        text += " " * (gap > style.size // 5) + letter
         left, gap = left + len(shape), 0
     return re.sub(r"(?<=[A-Z])l(?=[A-Z])|\bl(?=vy|s\b|ts?\b|f\b|n\b|[A-Z])", "I", text.strip())
 
@@ -93,12 +93,12 @@ def _stands_at(columns, left, shape):
 
 
 @cache
-def _letters(type_, above, below):
+def _letters(style, above, below):
     """Each letter's columns, by the first of them, the widest first. An I that looks like an l is read as one."""
     letters = {}
-    for letter in sorted(ALPHABET, key=lambda letter: (-type_.width(letter), letter != "l")):
-        cell = Image.new("1", (type_.width(letter), above + below))
-        type_.write(cell, 0, above, letter)
+    for letter in sorted(ALPHABET, key=lambda letter: (-style.width(letter), letter != "l")):
+        cell = Image.new("1", (style.width(letter), above + below))
+        style.write(cell, 0, above, letter)
         if (pixels := np.array(cell.convert("L")) > 0).any():
             shape = [column.tobytes() for column in pixels.T]
             letters.setdefault(shape[0], []).append((letter, shape))

@@ -28,9 +28,9 @@ def test_bouncing_pins_give_exactly_one_die_each(pins):
         for button in TEN:
             bounce(pins.pin(TEN[button]), clock, closed=True)
             bounce(pins.pin(TEN[button]), clock, closed=False)
-        eventually(lambda: buttons.counts["UNDO"] and not buttons.down)
+        eventually(lambda: buttons.keypad.counts["UNDO"] and not buttons.keypad.down)
     assert [press.button for press in presses] == list(TEN)
-    assert set(buttons.counts.values()) == {1}
+    assert set(buttons.keypad.counts.values()) == {1}
 
 
 def test_a_press_that_raises_silences_no_later_one(pins, caplog):

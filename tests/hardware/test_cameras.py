@@ -137,9 +137,11 @@ def test_a_missing_camera_is_named(rpicam, tmp_path):
         open_camera(str(tmp_path / "none.mp4"))
 
 
-def test_a_camera_that_stalls_is_reported_and_picked_up_again(rpicam):
+def test_a_camera_that_stalls_is_reported_and_picked_up_again(rpicam, monkeypatch):
+    monkeypatch.setattr("hardware.cameras.ribbon.STALL_SECONDS", 1)
+    monkeypatch.setattr("hardware.cameras.feed.RETRY_SECONDS", 0.05)
     health = Health()
-    with closing(Feed(lambda: RibbonCamera(stall_seconds=1), health, retry_seconds=0.05)) as feed:
+    with closing(Feed(RibbonCamera, health)) as feed:
         assert feed.next_frame(20).mean() == 100
         rpicam.stall()
         eventually(lambda: health.troubles == {"camera": STOPPED})

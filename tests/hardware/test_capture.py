@@ -68,7 +68,8 @@ def test_a_webcam_is_opened_by_its_number_path_or_name_and_a_pis_other_video_dev
 
 
 def settle_twice():
-    with closing(Webcam(2, settling_seconds=0)) as camera:
+    capture.SETTLING_SECONDS = 0  # this runs in a process of its own
+    with closing(Webcam(2)) as camera:
         assert camera.can_focus
         camera.grab()
         camera.grab()
@@ -88,9 +89,10 @@ def test_a_file_that_is_no_webcam_is_refused(tmp_path):
 
 
 @both_protocols
-def test_a_stream_gives_its_newest_frame_and_is_picked_up_again_when_it_is_cut(server):
+def test_a_stream_gives_its_newest_frame_and_is_picked_up_again_when_it_is_cut(server, monkeypatch):
+    monkeypatch.setattr("hardware.cameras.feed.RETRY_SECONDS", 0.05)
     phone = server(plain(RED), login="ann:hunter2")
-    with phone, closing(Feed(lambda: open_camera(phone.address), Health(), retry_seconds=0.05)) as feed:
+    with phone, closing(Feed(lambda: open_camera(phone.address), Health())) as feed:
         assert is_plain(feed.next_frame(20), RED)
         assert feed.name == f"the stream at {phone.scheme}://{phone.host}"
         phone.show(plain(BLUE))
@@ -120,8 +122,9 @@ def test_a_stream_that_repeats_one_jpeg_is_a_lost_camera_until_it_moves_again(mo
 
 
 @both_protocols
-def test_a_stream_that_goes_silent_is_given_up(server):
-    with server(plain(RED)) as phone, closing(Stream(phone.address, stall_seconds=1)) as camera:
+def test_a_stream_that_goes_silent_is_given_up(server, monkeypatch):
+    monkeypatch.setattr(capture, "STALL_SECONDS", 1)
+    with server(plain(RED)) as phone, closing(Stream(phone.address)) as camera:
         phone.stalled = True
         with pytest.raises(DeviceError, match=STOPPED):
             for _ in range(1000):
@@ -167,7 +170,8 @@ def test_on_windows_each_grab_waits_for_one_frame_the_format_holds_and_the_white
     device = DirectShow()
     monkeypatch.setattr(capture, "WEBCAM_BACKEND", cv2.CAP_DSHOW)
     monkeypatch.setattr(capture, "open_capture", lambda *_: device)
-    camera = Webcam(0, settling_seconds=0)
+    monkeypatch.setattr(capture, "SETTLING_SECONDS", 0)
+    camera = Webcam(0)
     camera.grab()
     camera.grab()
     assert is_plain(camera.retrieve(), RED)

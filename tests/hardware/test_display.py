@@ -150,7 +150,7 @@ def test_a_table_that_cannot_start_leaves_the_reason_lit():
 
 def test_with_no_oled_no_press_is_spent_on_waking_it():
     health, clock = Health(), Clock()
-    with closing(Display(partial(open_bus, 99), DisplayConfig(), health, clock)) as display:
+    with closing(Display(partial(open_bus, 99, 0x3C), DisplayConfig(), health, clock)) as display:
         display.show(RED)
         display.drawn.wait()
         clock.seconds += 10_000

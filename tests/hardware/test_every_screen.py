@@ -30,9 +30,9 @@ def tour(name):
 
 
 @cache
-def measure_capitals(type_):
+def measure_capitals(style):
     image = Image.new("1", (64, 64))
-    type_.write(image, 0, 48, "H")
+    style.write(image, 0, 48, "H")
     return np.array(image).any(axis=1).sum()
 
 
@@ -49,7 +49,7 @@ def test_in_play_there_are_three_lines_at_most_in_type_at_least_12_pixels_high(n
         for page in pages(screen):
             rows = read_rows(page)
             assert 1 <= len(rows) <= 3, screen
-            assert all(measure_capitals(type_) >= 12 and UNREAD not in text for text, type_ in rows), (screen, rows)
+            assert all(measure_capitals(style) >= 12 and UNREAD not in text for text, style in rows), (screen, rows)
 
 
 @pytest.mark.parametrize("name", ["teeny", "narrative"])

@@ -57,25 +57,32 @@ def test_threads_share_one_malloc_arena():
     assert count_arenas("") > count_arenas("tune_malloc()") == 1
 
 
-def adapters(**addresses):
-    return [Adapter(name, name, [IP(address, 24, name)]) for name, address in addresses.items()]
+@pytest.fixture
+def address_with(monkeypatch):
+    """The address for phones on a computer that has these adapters."""
+
+    def ask(listening_on="0.0.0.0", **addresses):
+        adapters = [Adapter(name, name, [IP(address, 24, name)]) for name, address in addresses.items()]
+        monkeypatch.setattr("ifaddr.get_adapters", lambda: adapters)
+        return address_for_phones(listening_on)
+
+    return ask
 
 
-def test_phones_are_given_the_wifi_address_before_any_other():
+def test_phones_are_given_the_wifi_address_before_any_other(address_with):
     others = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "192.168.2.9"}
-    assert address_for_phones("0.0.0.0", adapters(**others, wlan0="192.168.1.23")) == "192.168.1.23"
-    assert address_for_phones("0.0.0.0", adapters(**others)) == "192.168.2.9"
-    assert address_for_phones("192.168.2.9", adapters(**others, wlan0="192.168.1.23")) == "192.168.2.9"
+    assert address_with(**others, wlan0="192.168.1.23") == "192.168.1.23"
+    assert address_with(**others) == "192.168.2.9"
+    assert address_with("192.168.2.9", **others, wlan0="192.168.1.23") == "192.168.2.9"
 
 
-def test_on_windows_whose_adapters_have_no_telling_names_phones_are_given_the_default_routes_address(monkeypatch):
+def test_on_windows_whose_adapters_are_named_by_guids_phones_get_the_default_routes_address(address_with, monkeypatch):
     monkeypatch.setattr("hardware.host._find_routed_address", lambda: "192.168.1.23")
-    named_by_guids = adapters(**{"{1A-WSL}": "172.20.0.1", "{9F-WIFI}": "192.168.1.23"})
-    assert address_for_phones("0.0.0.0", named_by_guids) == "192.168.1.23"
+    assert address_with(**{"{1A-WSL}": "172.20.0.1", "{9F-WIFI}": "192.168.1.23"}) == "192.168.1.23"
 
 
-def test_there_is_no_address_until_a_network_gives_one():
-    assert address_for_phones("0.0.0.0", adapters(lo="127.0.0.1", eth0="169.254.3.4", wlan0=("fe80::1", 0, 3))) is None
+def test_there_is_no_address_until_a_network_gives_one(address_with):
+    assert address_with(lo="127.0.0.1", eth0="169.254.3.4", wlan0=("fe80::1", 0, 3)) is None
 
 
 FREE_PHOTOS = """

@@ -19,8 +19,9 @@ def next_level(camera):
     return camera.retrieve()[0, 0, 0]
 
 
-def test_a_frame_is_repeated_only_once_the_phone_says_that_nothing_moves():
-    camera = PhoneCamera(max_silence_seconds=60)
+def test_a_frame_is_repeated_only_once_the_phone_says_that_nothing_moves(monkeypatch):
+    monkeypatch.setattr("hardware.cameras.phone.MAX_SILENCE_SECONDS", 60)
+    camera = PhoneCamera()
     camera.receive(plain(10))
     camera.receive(plain(20))
     assert next_level(camera) == 20
@@ -34,8 +35,9 @@ def test_a_frame_is_repeated_only_once_the_phone_says_that_nothing_moves():
     assert (next_level(camera), camera.retrieve().shape) == (30, (160, 120, 3))
 
 
-def test_a_phone_that_falls_silent_is_lost_until_it_sends_a_whole_frame():
-    camera = PhoneCamera(max_silence_seconds=0.15)
+def test_a_phone_that_falls_silent_is_lost_until_it_sends_a_whole_frame(monkeypatch):
+    monkeypatch.setattr("hardware.cameras.phone.MAX_SILENCE_SECONDS", 0.15)
+    camera = PhoneCamera()
     camera.receive(plain(10))
     camera.receive(b"")
     with pytest.raises(DeviceError, match="not sending"):

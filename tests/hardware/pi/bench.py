@@ -56,6 +56,6 @@ class Bench:
     def press(self, button, rig=None):
         buttons, pin = (rig or self.rig).buttons, self.pins.pin(self.settings.buttons.pins[button])
         pin.drive_low()
-        eventually(lambda: button in buttons.down)
+        eventually(lambda: button in buttons.keypad.down)
         pin.drive_high()
-        eventually(lambda: button not in buttons.down)
+        eventually(lambda: button not in buttons.keypad.down)

@@ -70,7 +70,7 @@ def test_a_pin_that_another_program_has_is_named(bench):
 def test_a_button_that_is_down_is_named_with_its_place_on_the_header(bench):
     with bench.doctor() as doctor:
         bench.pins.pin(16).drive_low()
-        eventually(lambda: bench.rig.buttons.down)
+        eventually(lambda: bench.rig.buttons.keypad.down)
         assert "Held down: UNDO (pin 36)." in [finding.found for finding in doctor.findings()]
 
 

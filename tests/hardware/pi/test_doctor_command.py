@@ -8,7 +8,7 @@ import pytest
 from companion.cli import main
 from companion.cli.assembly import Assembly
 from companion.cli.doctor import print_findings, run_checks, try_buttons
-from hardware.health import Finding
+from hardware.doctor.machine import Finding
 from tests.hardware.wires import eventually
 from tests.web.site import client_for
 
