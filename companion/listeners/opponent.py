@@ -46,8 +46,7 @@ class Opponent:
         try:
             # Seeded by the position, it makes the same choice again after an UNDO or a restart.
             commands = Job(self._worker).run(import_part(game, "ai").choose_move, position.state, position.key)
+            self._table.tell(live.id, AiMove(self._table.clock(), position.key, list(msgspec.to_builtins(commands))))
         except Exception:
             log.exception("The opponent could not choose. Its side can still be played by hand.")
             self._closing.wait(RETRY_SECONDS)
-        else:
-            self._table.tell(live.id, AiMove(self._table.clock(), position.key, list(msgspec.to_builtins(commands))))

@@ -5,6 +5,7 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Protocol
 
 from hardware.cameras.camera import STOPPED, Frame
@@ -55,7 +56,8 @@ class VisionLoop:
             except Exception:
                 if not self._failing:  # the same frame would fail ten times a second
                     log.exception("A frame could not be read.")
-                    self._pipeline.on_lost(self._clock(), "The picture cannot be read.")
+                    with suppress(Exception):  # it may meet the same fault, which must not end the thread
+                        self._pipeline.on_lost(self._clock(), "The picture cannot be read.")
                 self._failing = True
             if self._clock() >= self._alert_until:
                 self._closing.wait(IDLE_PAUSE_SECONDS)

@@ -170,6 +170,8 @@ class Display:
         except (DeviceError, *BUS_ERRORS) as error:
             self._health.report("display", str(error) if isinstance(error, DeviceError) else NO_ANSWER)
             self._disconnect()
+        except Exception as error:  # the thread must live to draw the next screen
+            self._health.report("display", f"A screen cannot be drawn: {error}.")
 
     def _probe(self) -> None:
         """Probes the OLED, since one that is plugged in again stays dark until it is set up again."""

@@ -159,7 +159,8 @@ def test_a_slow_reader_is_given_the_newest_frame_and_none_that_it_missed(recordi
         assert feed.next_frame(20).mean() - first > 20
 
 
-def test_a_bug_in_reading_frames_is_logged_once_and_leaves_the_table_blind_not_waiting(rpicam, caplog):
+@pytest.mark.parametrize("is_everywhere", [False, True], ids=["only in frames", "in going blind too"])
+def test_a_bug_in_reading_frames_is_logged_once_and_leaves_the_table_blind_not_waiting(rpicam, caplog, is_everywhere):
     class Pipeline:
         looks, causes = 0, ()
 
@@ -169,10 +170,12 @@ def test_a_bug_in_reading_frames_is_logged_once_and_leaves_the_table_blind_not_w
 
         def on_lost(self, seconds, cause):
             self.causes += (cause,)
+            if is_everywhere:
+                raise RuntimeError("the same bug")
 
     pipeline, health = Pipeline(), Health()
     with closing(VisionLoop(Feed(RibbonCamera, health), pipeline, health)):
-        eventually(lambda: pipeline.looks > 2)
+        eventually(lambda: pipeline.looks > 2, 20)
     assert pipeline.causes.count("The picture cannot be read.") == 1
     assert caplog.messages == ["A frame could not be read."]
 

@@ -142,6 +142,16 @@ def test_an_oled_that_is_unplugged_is_reported_once_and_picked_up_again(caplog):
     assert caplog.messages == [f"Display: {NO_ANSWER}", "Display: Working now."]
 
 
+def test_a_screen_that_cannot_be_drawn_is_reported_and_the_next_is_shown():
+    glass, health = Glass(), Health()
+    with display_on(glass, health) as display:
+        display.show(Screen("Too long", qr="x" * 5000))
+        eventually(lambda: "cannot be drawn" in health.troubles.get("display", ""), 10)
+        display.show(RED)
+        wait_for(glass, RED)
+        eventually(lambda: not health.troubles)
+
+
 def test_a_table_that_cannot_start_leaves_the_reason_lit():
     glass, screen = Glass(), Screen("Cannot start", ("Line 7: no such key",))
     leave_showing(screen, glass.open_bus, DisplayConfig())
