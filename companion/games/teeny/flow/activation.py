@@ -9,8 +9,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
 
-from companion.engine.squares import NEIGHBOURS
+from companion.engine.squares import NEIGHBOURS, distance
 from companion.games.teeny.flow.position import Position
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules import activations
@@ -29,12 +30,13 @@ from companion.games.teeny.rules.commands import (
     TeenyCommand,
 )
 from companion.games.teeny.rules.decide import legal_commands
+from companion.games.teeny.rules.legality import enemies_in_range
 from companion.games.teeny.rules.state import Mini, State
 
 MAX_CACHED_ROUTES = 512
 
 
-class Route(NamedTuple):
+class Route(Struct, frozen=True, gc=False):
     """How a mini gets to a square."""
 
     commands: tuple[TeenyCommand, ...]
@@ -46,7 +48,7 @@ class Route(NamedTuple):
         return sum(isinstance(command, Dash) for command in self.commands)
 
 
-class Aim(NamedTuple):
+class Aim(Struct, frozen=True, gc=False):
     """A strike that one die would make."""
 
     mini: Mini
@@ -133,7 +135,7 @@ def has_struck(state: State) -> bool:
 
 def has_no_save(state: State, mini: Mini) -> bool:
     """For a mini that a hit could land on, while the hit awaits its target."""
-    position = Position(state)
+    position = Position.of(state)
     landed = position.after([agreed(position, Target(mini.id))])
     return bool(landed and landed.state.minis[mini.id].slain)
 
@@ -174,12 +176,9 @@ def chosen_target(story: Story, targets: Sequence[Mini]) -> Mini:
 
 def hit_targets(story: Story) -> tuple[Mini, ...]:
     """The enemies that a hit with no target may have landed on, the likeliest kill first."""
-    state = story.state
     if plan := find_plan(story):
-        return (state.minis[plan.mini],)
-    everyone = activations.rank_enemies(state, state.actor)
-    reached = [enemy for enemy in everyone if story.position.after([Target(enemy.id)])]
-    return (*reached, *(enemy for enemy in everyone if enemy not in reached and story.context.blind))
+        return (story.state.minis[plan.mini],)
+    return _rank_hit_targets(story.position, story.context.blind)
 
 
 def declare(story: Story, aim: Aim, target: Mini | None) -> Story | None:
@@ -222,7 +221,8 @@ def shown(story: Story) -> Story:
 def _is_spent(story: Story) -> bool:
     """Whether the record's open activation has only its `end` to come."""
     active = story.state.active
-    return bool(active and not story.intent.to and legal_commands(story.state) == [End(active.mini)])
+    is_acting = active and not story.intent.to and story.position.waiting == "activation"
+    return bool(active and is_acting and legal_commands(story.state) == [End(active.mini)])
 
 
 @lru_cache(MAX_CACHED_ROUTES // 8)
@@ -235,16 +235,28 @@ def _aim(position: Position, mini: Mini, to: str, kind: StrikeKind, on_trust: bo
     route = find_route(position, mini, to, kind)
     if not route or not (there := position.after(route.commands)):
         return None
-    striker = there.state.minis[mini.id]
-    targets = activations.legal_targets(there.state, striker, kind)
-    if on_trust:
-        beside = NEIGHBOURS[to][0]
-        targets += [
-            enemy
-            for enemy in activations.rank_targets(there.state, striker, kind)
-            if enemy not in targets
-            and Position(there.state.with_mini(enemy.id, at=beside)).after(
-                [activations.strike_command(mini, kind, enemy)]
-            )
-        ]
+    state = there.state
+    striker, special = state.minis[mini.id], activations.special_of(state.scenario, kind)
+    ranked, reach = activations.rank_targets(state, striker, kind), special.range if special else striker.attack
+
+    def may_strike(position: Position, target: Mini) -> bool:
+        return bool(position.after([activations.strike_command(mini, kind, target)]))
+
+    targets = [each for each in ranked if distance(to, each.square) <= reach]
+    if special:
+        targets = [each for each in targets if may_strike(there, each)]
+    elif targets and not may_strike(there, targets[0]):  # an attack is legal at all who are in range, or at none
+        return None
+    for each in ranked if on_trust else ():
+        if each not in targets and may_strike(Position.of(state.with_mini(each.id, at=NEIGHBOURS[to][0])), each):
+            targets.append(each)
     return Aim(mini, kind, route, tuple(targets)) if targets else None
+
+
+@lru_cache(MAX_CACHED_ROUTES)
+def _rank_hit_targets(position: Position, on_trust: bool) -> tuple[Mini, ...]:
+    state = position.state
+    everyone = activations.rank_enemies(state, state.actor)
+    in_range = enemies_in_range(state, state.actor) or everyone  # with none, the players allowed the attack itself
+    reached = [enemy for enemy in everyone if enemy in in_range]
+    return (*reached, *(enemy for enemy in everyone if enemy not in reached and on_trust))

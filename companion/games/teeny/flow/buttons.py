@@ -58,7 +58,7 @@ def _ok(story: Story, seconds: float) -> Story | None:
         return done if story.context.blind else done and done.with_bases(story.board())
     if intent.special and not activation.needs_die(story.state, intent.special):
         aim = activation.chosen_aim(story)
-        return aim and activation.declare(story, aim, activation.chosen_target(story, aim.targets))
+        return activation.declare(story, aim, activation.chosen_target(story, aim.targets)) if aim else None
     if plan and plan.strike and not activation.needs_die(story.state, activations.kind_of(plan.strike)):
         done = story.play(*plan.commands)
         return done if story.context.blind else done and done.with_bases(story.board())

@@ -1,6 +1,6 @@
 """How the board differs from a story, and what that costs."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from companion.engine.squares import distance
 from companion.engine.values import SIDES
@@ -14,7 +14,7 @@ MAX_DOUBTED_ARRIVALS = 2
 """The nearest squares in doubt are tried for a mini that has left its own, and is seen nowhere."""
 
 
-class Changes(NamedTuple):
+class Changes(Struct, frozen=True, gc=False):
     """How the board differs from a story. Minis are given by id."""
 
     gone: list[str]

@@ -22,6 +22,7 @@ from companion.games.teeny.flow import (
 )
 from companion.games.teeny.flow.camera import has_news, observe
 from companion.games.teeny.flow.model import TeenyModel
+from companion.games.teeny.flow.position import forget_positions
 from companion.games.teeny.flow.state import FlowState, LastInput, Notice, PlayStyle
 from companion.games.teeny.flow.story import Story, diff, load_recorded, load_stories, store_stories
 from companion.tracking.beam import Scored, advance
@@ -53,6 +54,8 @@ def on_inputs(flow_state: FlowState, now: Moment, inputs: Sequence[Input]) -> St
 
 def track(flow_state: FlowState, now: Moment, seconds: float, inputs: Sequence[Input] = ()) -> Step[FlowState]:
     """Runs the tracker on these inputs and the latest view."""
+    if not inputs:  # refilling the cache takes as long as a search, so it is done while no press awaits an answer
+        forget_positions()
     camera, has_changed, undo_state = flow_state.camera, has_news(flow_state.camera), undo.remember(flow_state, True)
     recorded, seen = load_recorded(flow_state, now), observe(camera)
     if now.state.winner and not recorded.misplaced and len(flow_state.stories) == 1:  # the players are packing up

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from companion.flow.dice import Input, roll_of
 from companion.games.teeny.flow import buttons, costs, names
-from companion.games.teeny.flow.changes import Changes, find_changes, measure_misfit
+from companion.games.teeny.flow.changes import find_changes, measure_misfit
 from companion.games.teeny.flow.hypotheses import corrections, dice, hits, moves, placements, strikes, unseen
 from companion.games.teeny.flow.hypotheses.clues import Clues, Hypotheses, Outcomes, single
 from companion.games.teeny.flow.position import POOL_BITS
@@ -19,33 +19,34 @@ from companion.games.teeny.flow.story import Story
 from companion.tracking.beam import Explains, Hypothesis, Scored
 from companion.tracking.observation import Observation
 
+# Each kind of hypothesis is listed under what the rules must be waiting for. Ties go to the earlier kind.
 IN_DEPLOYMENT = (placements.placed, placements.moved_after_placing, placements.taken_back)
-FOR_A_DIE = (
-    strikes.strike,
-    hits.save,
-    dice.awaited_die,
-    dice.late_die,
-    dice.roll_off_reversed,
-    dice.roll_before_moving,
-    dice.idle_roll,
-    hits.equal_roll_saves,
-)
-FOR_A_MOVE = (
-    moves.move_in_turn,
-    moves.move_with_covered_tracks,
-    moves.move_and_swap,
-    moves.move_under_another_name,
-    moves.move_out_of_turn,
-)
-FOR_ANY_CHANGE = (hits.slain_by_the_hit, hits.unpressed_strike, moves.corpse_pushed_aside, moves.move_out_of_step)
-LEAVING_NO_TRACE = (
-    unseen.end_of_activation,
-    unseen.passing,
-    hits.hit_left_unsettled,
-    unseen.unpressed_die,
-    unseen.unpressed_roll_off,
-    unseen.no_move_after_all,
-)
+FOR_A_DIE = {
+    "roll-off": (dice.roll_off, dice.late_die, dice.roll_off_reversed, dice.idle_roll),
+    "activation": (strikes.strike, dice.late_die, dice.roll_before_moving, dice.idle_roll),
+    "target": (hits.save, dice.late_die, hits.equal_roll_saves),
+    "save": (dice.awaited_die, dice.late_die, hits.equal_roll_saves),
+    **dict.fromkeys(("hit", "knockdown", "special", "over"), (dice.awaited_die, dice.late_die)),
+}
+FOR_A_CHANGE = {
+    "activation": (
+        moves.move_in_turn,
+        moves.move_with_covered_tracks,
+        moves.move_and_swap,
+        moves.move_under_another_name,
+        moves.move_out_of_turn,
+        hits.unpressed_strike,
+    ),
+    "target": (hits.slain_by_the_hit,),
+    "save": (hits.slain_by_an_unpressed_save,),
+}
+FOR_ANY_CHANGE = (moves.corpse_pushed_aside, moves.move_out_of_step)
+LEAVING_NO_TRACE = {
+    "roll-off": (unseen.unpressed_roll_off,),
+    "activation": (unseen.end_of_activation, unseen.passing),
+    "target": (hits.hit_left_unsettled,),
+    **dict.fromkeys(("hit", "knockdown", "special", "save"), (unseen.unpressed_die,)),
+}
 AS_A_LAST_RESORT = (
     corrections.shifted_or_removed,
     corrections.changed_places,
@@ -70,28 +71,28 @@ class TeenyModel:
     # Most stories put the bases on the same squares, so each layout is held against the view only once.
     _clues_by_layout: dict[Hashable, Clues] = field(default_factory=dict)
     _misfit_by_layout: dict[Hashable, float] = field(default_factory=dict)
-    _figures_by_position: dict[Hashable, tuple[Hashable, int]] = field(default_factory=dict)
+    _figures_by_minis: dict[Hashable, tuple[Hashable, int]] = field(default_factory=dict)
 
     def summarise(self, story: Story) -> tuple[Hashable, int]:
-        position, intent = story.position, story.intent
-        progress = story.early_die, story.implied > 0, story.stated
+        intent, outlook = story.intent, story.position.outlook()
+        progress = outlook.order, story.early_die, story.implied > 0, story.stated
+        minis = story.position.layout.key, outlook.involved, story.misplaced
         if story.candidates == NO_DOUBT:
-            return (position.merge_key, intent, story.misplaced, story.corpses, progress), position.pools
+            return (minis, intent, story.corpses, progress), outlook.pools
         # Two stories that only guess differently at the names are one story.
-        if not (figures := self._figures_by_position.get(known := (position, story.candidates, story.misplaced))):
-            figures = self._figures_by_position[known] = names.summarise_figures(story)
-        key, possible_names = figures
-        doing = (
-            (position.state.minis[intent.mini].at, intent.to, intent.special) if intent.mini and intent.to else intent
-        )
-        return (key, doing, len(story.corpses), progress), possible_names << 2 * POOL_BITS | position.pools
+        if not (summary := self._figures_by_minis.get(known := (minis, story.candidates))):
+            summary = self._figures_by_minis[known] = names.summarise_figures(story)
+        figures, possible_names = summary
+        doing = (story.state.minis[intent.mini].at, intent.to, intent.special) if intent.mini and intent.to else intent
+        return (figures, doing, len(story.corpses), progress), possible_names << 2 * POOL_BITS | outlook.pools
 
     def history(self, story: Story) -> object:
         return story.commands
 
     def layout(self, story: Story) -> Hashable:
         """Stories with doubts of names are a group of their own, or they would crowd out those with none."""
-        return story.position.layout if story.candidates == NO_DOUBT else story.position.occupied, story.intent.to
+        layout = story.position.layout
+        return layout.postures if story.candidates == NO_DOUBT else layout.occupied, story.intent.to
 
     def compare(self, story: Story) -> Scored[Story]:
         cost, story = self._leave_corpses(story.tidy(self.seen))
@@ -105,32 +106,32 @@ class TeenyModel:
     def hypotheses(self, story: Story, press: Input | None) -> Hypotheses:
         if story.misplaced and any(story.state.minis[mini].at for mini, _ in story.misplaced):
             story = story.tidy(self.seen)  # a base that has followed its push or swap is no change to explain
-        clues = self._find_clues(story)
+        clues, waiting = self._find_clues(story), story.position.waiting
         if press and not story.implied:
             yield from _buttons(story, clues, press)
-        if story.position.waiting == "place":
+        if waiting == "place":
             yield from (each for kind in IN_DEPLOYMENT for each in kind(story, clues))
             return
         die = roll_of(press) if press and press.digit else None
         if die and not story.early_die:
             is_anothers = self.just_reached and story.intent.to not in self.just_reached
-            for kind_of_die in FOR_A_DIE:
+            for kind_of_die in FOR_A_DIE[waiting]:
                 for each in kind_of_die(story, clues, die):
                     yield replace(each, cost=each.cost + costs.NOT_THE_MOVERS_DIE) if is_anothers else each
         if clues.changes.need_explaining:
-            for kind in FOR_A_MOVE + FOR_ANY_CHANGE if story.position.waiting == "activation" else FOR_ANY_CHANGE:
+            for kind in (*FOR_A_CHANGE.get(waiting, ()), *FOR_ANY_CHANGE):
                 yield from kind(story, clues)
         if not (story.implied or press):
             for kind in AS_A_LAST_RESORT:
                 yield from kind(story, clues)
         if die or clues.changes.need_explaining:
-            for kind in LEAVING_NO_TRACE:
+            for kind in (*LEAVING_NO_TRACE.get(waiting, ()), unseen.no_move_after_all):
                 for each in kind(story, clues):
                     yield Hypothesis(Explains.NOTHING, each.cost, partial(_imply, story, each.outcomes))
 
     def _find_clues(self, story: Story) -> Clues:
         if not (clues := self._clues_by_layout.get(layout := story.layout())):
-            changes: Changes = find_changes(story, self.seen, self.earlier)
+            changes = find_changes(story, self.seen, self.earlier)
             clues = Clues(self.seen, self.earlier, changes, self.button_cost, self.new_figures)
             self._clues_by_layout[layout] = clues
         return clues

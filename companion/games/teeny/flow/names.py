@@ -188,9 +188,9 @@ def rename_as_in(story: Story, rival: Story) -> Story | None:
 
 
 def summarise_figures(story: Story) -> tuple[Hashable, int]:
-    """What a story holds whatever it guesses the names to be, and a bit for each name that each figure may have."""
+    """A key for a story's figures that ignores its guesses of names, and a bit for each name that each may have."""
     state, left_on, context = story.state, dict(story.misplaced), story.context
-    figures, goes_left, involved = [], [], (state.active and state.active.mini, state.strike and state.strike.target)
+    figures, goes_left, involved = [], [], story.position.outlook().involved
     for side in SIDES:
         candidates = _candidates(story, side)
         speeds = _find_speeds(candidates, context.speeds[side])
@@ -205,7 +205,7 @@ def summarise_figures(story: Story) -> tuple[Hashable, int]:
     for _, mask in figures:
         bits = bits << MAX_MINIS | mask
     # As bytes, the key is hashed only once, and the garbage collector has nothing to walk.
-    return msgpack.encode((story.position.order_key, [figure for figure, _ in figures], sorted(goes_left))), bits
+    return msgpack.encode(([figure for figure, _ in figures], sorted(goes_left))), bits
 
 
 def find_nameless(stories: Sequence[Scored[Story]]) -> tuple[str, ...]:
@@ -231,7 +231,10 @@ def find_nameless(stories: Sequence[Scored[Story]]) -> tuple[str, ...]:
 
 
 def _chance_of(story: Story, figure: Mini, name: Mini) -> float:
-    return sum(chance for each, chance in chances(story, figure) if each.id == name.id)
+    if figure.side != name.side or not is_in_doubt(story, figure.side):
+        return figure.id == name.id
+    roster = story.context.rosters[figure.side]
+    return _marginals(story, figure.side).chances[roster.index(figure.id)].get(roster.index(name.id), 0)
 
 
 @lru_cache(MAX_CACHED_ANSWERS)

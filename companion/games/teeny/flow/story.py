@@ -107,7 +107,8 @@ class Story(Struct, frozen=True, gc=False):
 
     def layout(self) -> Hashable:
         """Equal for stories that have each base on the same square, the same way up."""
-        return self.position.layout, self.intent.to and (self.intent.mini, self.intent.to), self.misplaced, self.corpses
+        move = self.intent.to and (self.intent.mini, self.intent.to)
+        return self.position.layout.postures, move, self.misplaced, self.corpses
 
     def bases(self) -> dict[str, Mini]:
         """Whose base is on each occupied square, the slain included until they are lifted."""
@@ -143,7 +144,7 @@ class Story(Struct, frozen=True, gc=False):
         """As `play`, for a die or a target. The bases of those whom it slays or shifts stay where they are for now."""
         if not (story := self.play(*commands)):
             return None
-        if story.position.layout == self.position.layout:
+        if story.position.layout.postures == self.position.layout.postures:
             return story
         known, after = dict(self.misplaced), story.state.minis
         shifted = [(m.id, m.at) for m in self.state.minis.values() if after[m.id].at != m.at and m.id not in known]
@@ -198,7 +199,7 @@ def load_stories(flow_state: FlowState, now: Moment, count: int | None = None) -
     forks = (max(each.undos, each.before.undos if each.before else 0) for each in flow_state.stories)
     reach = max(MAX_LATE_DIE_COMMANDS, *forks)
     moments = list(islice(backwards(now), reach + 1))
-    positions = lru_cache(None)(lambda undos: Position(moments[undos].state))
+    positions = lru_cache(None)(lambda undos: Position.of(moments[undos].state))
     record = tuple(cast(TeenyCommand, moment.entry.command) for moment in reversed(moments[:-1]) if moment.entry)
     blind, unseen = flow_state.camera.status == "blind", flow_state.style.unseen
     root = positions(len(record))

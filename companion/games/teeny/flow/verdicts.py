@@ -56,7 +56,7 @@ def _identify_die(state: State) -> str:
 
 
 def _slays(state: State, die: int) -> bool:
-    rolled = Position(state).after([Roll(die)])
+    rolled = Position.of(state).after([Roll(die)])
     return bool(rolled and rolled.state.minis[state.target.id].slain)
 
 

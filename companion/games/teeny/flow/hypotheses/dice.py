@@ -15,13 +15,15 @@ from companion.tracking.beam import Explains
 
 def awaited_die(story: Story, clues: Clues, die: Roll) -> Hypotheses:
     """It is the die that the rules are waiting for, and nothing about it is left to choose."""
-    if story.position.waiting == "roll-off":
-        cost = untidiness(story, clues) if story.state.side == "A" else 0
-        if _may_be_reversed(story, die):
-            cost -= log1p(-exp(-story.cost_of(costs.ROLL_OFF_REVERSED) - clues.button_cost))
-        yield single(Explains.PRESS, cost, partial(story.resolve, die))
-    elif story.position.waiting not in ("activation", "target"):
-        yield single(Explains.PRESS, 0, partial(story.resolve, die))
+    yield single(Explains.PRESS, 0, partial(story.resolve, die))
+
+
+def roll_off(story: Story, clues: Clues, die: Roll) -> Hypotheses:
+    """It is the roll-off's die, for the side that the rules are waiting for."""
+    cost = untidiness(story, clues) if story.state.side == "A" else 0
+    if _may_be_reversed(story, die):
+        cost -= log1p(-exp(-story.cost_of(costs.ROLL_OFF_REVERSED) - clues.button_cost))
+    yield single(Explains.PRESS, cost, partial(story.resolve, die))
 
 
 def roll_off_reversed(story: Story, clues: Clues, die: Roll) -> Hypotheses:
@@ -40,10 +42,7 @@ def roll_off_reversed(story: Story, clues: Clues, die: Roll) -> Hypotheses:
 
 def idle_roll(story: Story, clues: Clues, die: Roll) -> Hypotheses:
     """Somebody is fiddling with the die between goes."""
-    is_between_goes = story.position.waiting == "activation" or (story.position.waiting, story.state.side) == (
-        "roll-off",
-        "A",
-    )
+    is_between_goes = story.position.waiting == "activation" or story.state.side == "A"
     if is_between_goes and not (story.implied or story.intent.special or story.context.blind):
         cost = story.cost_of(costs.IDLE_ROLL) + clues.button_cost
         yield single(Explains.PRESS, cost, lambda: replace(story.showing(costs.IDLE_ROLL), notice="idle-die"))
@@ -52,7 +51,7 @@ def idle_roll(story: Story, clues: Clues, die: Roll) -> Hypotheses:
 def roll_before_moving(story: Story, clues: Clues, die: Roll) -> Hypotheses:
     """It is the die of the next mini to be moved. `moves` spends it."""
     follows_a_pass = story.implied > 1 or (story.before and story.implied and not activation.has_begun(story.before))
-    if story.position.waiting != "activation" or activation.has_begun(story) or follows_a_pass:
+    if activation.has_begun(story) or follows_a_pass:
         return
     if not (story.context.blind or clues.changes.need_explaining or activation.find_plan(story)):
         habit = costs.ROLL_BEFORE_MOVING
@@ -78,6 +77,6 @@ def late_die(story: Story, clues: Clues, die: Roll) -> Hypotheses:
 
 def _may_be_reversed(story: Story, die: Roll) -> bool:
     """Whether this is the roll-off's second die, and the order matters. With no camera, nothing could ever tell."""
-    if story.position.waiting != "roll-off" or story.state.side != "B" or story.context.blind or not story.commands:
+    if story.state.side != "B" or story.context.blind or not story.commands:
         return False
     return isinstance(first := story.commands[-1], Roll) and first.value != die.value

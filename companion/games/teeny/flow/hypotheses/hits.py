@@ -21,8 +21,6 @@ from companion.tracking.beam import Explains, Hypothesis
 
 def save(story: Story, clues: Clues, die: Roll) -> Hypotheses:
     """The die is the save of one of the enemies that the hit may have landed on."""
-    if story.position.waiting != "target":
-        return
     state = story.state
     saving: list[tuple[float, Mini, list[Mini]]] = []
     for cost, enemy in _find_targets(story, clues):
@@ -46,7 +44,7 @@ def equal_roll_saves(story: Story, clues: Clues, die: Roll) -> Hypotheses:
     if story.position.waiting == "target":
         targets = [(cost, enemy) for cost, enemy in _find_targets(story, clues) if enemy.speed == die.value]
     else:
-        targets = [(0, state.target)] if story.position.waiting == "save" and state.target.speed == die.value else []
+        targets = [(0, state.target)] if state.target.speed == die.value else []
     for cost, enemy in targets[:1]:
         ruled = story.showing(habit)
         cost += story.cost_of(habit) + clues.button_cost
@@ -56,14 +54,7 @@ def equal_roll_saves(story: Story, clues: Clues, die: Roll) -> Hypotheses:
 def slain_by_the_hit(story: Story, clues: Clues) -> Hypotheses:
     """An enemy has been lifted or laid down while a hit is open, with no save or with one that nobody pressed."""
     state, habit = story.state, costs.UNPRESSED_SAVE
-    if story.position.waiting not in ("target", "save"):
-        return
     fallen = [*_find_lifted(story, clues), *clues.changes.felled]
-    if story.position.waiting == "save":
-        if state.target.id in fallen:
-            failed = partial(story.showing(habit).resolve, UnknownRoll(False))
-            yield single(Explains.BOARD, story.cost_of(habit), failed)
-        return
     for cost, enemy in _find_targets(story, clues, is_shown=True):
         for speed, (chance, alike) in names.by_speed(story, enemy).items() if enemy.id in fallen else ():
             if _has_save(state, enemy, speed):
@@ -73,10 +64,15 @@ def slain_by_the_hit(story: Story, clues: Clues) -> Hypotheses:
                 yield Hypothesis(Explains.BOARD, cost - log(chance), partial(_slay, story, enemy, alike, chance))
 
 
+def slain_by_an_unpressed_save(story: Story, clues: Clues) -> Hypotheses:
+    """The mini whose save is awaited has been lifted or laid down."""
+    if story.state.target.id in [*_find_lifted(story, clues), *clues.changes.felled]:
+        habit = costs.UNPRESSED_SAVE
+        yield single(Explains.BOARD, story.cost_of(habit), partial(story.showing(habit).resolve, UnknownRoll(False)))
+
+
 def hit_left_unsettled(story: Story, clues: Clues) -> Hypotheses:
     """Play goes on from an open hit. It slew an enemy who has no save and is still there, or a save went unpressed."""
-    if story.position.waiting != "target":
-        return
     state, has_saved = story.state, False
     for cost, enemy in _find_targets(story, clues):
         for speed, (chance, alike) in (
@@ -93,7 +89,7 @@ def hit_left_unsettled(story: Story, clues: Clues) -> Hypotheses:
 def unpressed_strike(story: Story, clues: Clues) -> Hypotheses:
     """A mini has been lifted, laid down or shifted by a strike for which no die was pressed, or none is needed."""
     state, habit = story.state, costs.UNPRESSED_STRIKE
-    if story.position.waiting != "activation" or activation.has_struck(state):
+    if activation.has_struck(state):
         return
     for kind in activations.strike_kinds(state):
         if not (victims := _find_victims(story, clues, kind)):

@@ -122,7 +122,7 @@ def _find_movers(story: Story, clues: Clues) -> Iterator[tuple[float, Mini]]:
 
 def _find_jumpers(story: Story, clues: Clues) -> list[Mini]:
     """The figures that have been moved or stood up between goes, though it cannot be their go."""
-    if story.position.waiting != "activation" or activation.has_begun(story):
+    if activation.has_begun(story):
         return []
     figures = story.minis([*clues.changes.gone, *clues.changes.risen])
     return [each for each in figures if each.side != story.state.side or not _find_names(story, each)]

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import exp, log, log1p
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.engine.squares import distance
@@ -27,7 +27,7 @@ from companion.games.teeny.rules.state import Mini
 from companion.tracking.beam import Explains, Hypothesis
 
 
-class Casting(NamedTuple):
+class Casting(Struct, frozen=True, gc=False):
     """A figure that may be striking, under a name that it may have."""
 
     figure: Mini
@@ -37,7 +37,7 @@ class Casting(NamedTuple):
     """How far it is from the nearest enemy."""
 
 
-class Striker(NamedTuple):
+class Striker(Struct, frozen=True, gc=False):
     """Whoever is striking. It has one casting if the table knows who is who."""
 
     cost: float
@@ -57,7 +57,7 @@ class Striker(NamedTuple):
 
 def strike(story: Story, clues: Clues, die: Roll) -> Hypotheses:
     """The die is that of an attack or a special, by whoever may strike now."""
-    if story.position.waiting != "activation" or activation.has_struck(story.state):
+    if activation.has_struck(story.state):
         return
     plan = activation.find_plan(story)
     if plan and plan.strike and story.intent.mini in (None, plan.mini):
@@ -106,11 +106,11 @@ def take_aim(
     For a hit the guess is the name that reaches furthest, so that whoever falls can be its target. Any further cost is
     for the steps that become Dashes, since an action must be kept back.
     """
-    figure, name, *_ = max(
+    best = max(
         striker.castings, key=lambda each: (hits and each.name.attack, not each.name.acted, each.figure is each.name)
     )
-    possible = [each.name for each in striker.castings] if striker.is_located else names.possible(story, figure)
-    if not (named := names.call_up(story, figure, possible, called=name)):
+    possible = [each.name for each in striker.castings] if striker.is_located else names.possible(story, best.figure)
+    if not (named := names.call_up(story, best.figure, possible, called=best.name)):
         return None
     _, story, mini = named
     if not (aim := activation.find_aim(story, mini, kind)):
@@ -130,10 +130,10 @@ def _attack(story: Story, clues: Clues, striker: Striker, die: Roll) -> Hypothes
     for hits in (False, True):
         if not (fitting := striker.such_that(partial(_has_outcome, die, kind == "focus", hits))):
             continue
-        cost, (figure, name, _, nearest) = fitting.cost, fitting.castings[0]
-        if may_spend and nearest == 1:
-            cost += _cost_of_no_knockdown(story, clues, figure)
-        if may_spend and not story.intent.to and _needs_focus(die, name):
+        cost, first = fitting.cost, fitting.castings[0]
+        if may_spend and first.nearest == 1:
+            cost += _cost_of_no_knockdown(story, clues, first.figure)
+        if may_spend and not story.intent.to and _needs_focus(die, first.name):
             cost += _cost_of_not(costs.FOCUS + clues.button_cost)
         yield Hypothesis(Explains.PRESS, cost, partial(_roll_to_hit, story, fitting, kind, die, hits))
 
@@ -177,7 +177,7 @@ def locate_each(striker: Striker) -> Iterator[Striker]:
     """The striker once for each figure that it may be, for a strike whose effect shows which figure it was."""
     for figure in dict.fromkeys(each.figure for each in striker.castings):
         if located := striker.such_that(partial(_is_figure, figure)):
-            yield located._replace(is_located=True)
+            yield replace(located, is_located=True)
 
 
 def _roll_to_hit(story: Story, striker: Striker, kind: StrikeKind, die: Roll | Correct, hits: bool) -> Outcomes:

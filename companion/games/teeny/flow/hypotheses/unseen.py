@@ -15,8 +15,6 @@ from companion.tracking.beam import Explains
 
 def end_of_activation(story: Story, clues: Clues) -> Hypotheses:
     """The mini that has moved or struck is done."""
-    if story.position.waiting != "activation":
-        return
     if story.intent.special:
         yield single(Explains.NOTHING, costs.UNUSED_SPECIAL, partial(activation.close, story))
     elif activation.has_begun(story):
@@ -27,7 +25,7 @@ def end_of_activation(story: Story, clues: Clues) -> Hypotheses:
 
 def passing(story: Story, clues: Clues) -> Hypotheses:
     """A mini whose go it is does nothing."""
-    if story.position.waiting != "activation" or story.intent.special or activation.has_begun(story):
+    if story.intent.special or activation.has_begun(story):
         return
     surcharge = clues.button_cost + (costs.OFF_PLAN if activation.find_plan(story) else 0)
     for cost, mini in choose_actor(story, clues):
@@ -39,17 +37,15 @@ def passing(story: Story, clues: Clues) -> Hypotheses:
 
 def unpressed_roll_off(story: Story, clues: Clues) -> Hypotheses:
     """A new turn has begun, and nobody pressed its roll-off."""
-    if story.position.waiting == "roll-off":
-        habit = costs.UNPRESSED_ROLL_OFF
-        for side in SIDES:
-            rolled = partial(story.showing(habit).play, UnknownRollOff(side))
-            yield single(Explains.NOTHING, story.cost_of(habit) + clues.button_cost, rolled)
+    habit = costs.UNPRESSED_ROLL_OFF
+    for side in SIDES:
+        rolled = partial(story.showing(habit).play, UnknownRollOff(side))
+        yield single(Explains.NOTHING, story.cost_of(habit) + clues.button_cost, rolled)
 
 
 def unpressed_die(story: Story, clues: Clues) -> Hypotheses:
     """Nobody pressed the die that an open strike is waiting for."""
-    if (waiting := story.position.waiting) not in ("save", "hit", "knockdown", "special"):
-        return
+    waiting = story.position.waiting
     habit = costs.UNPRESSED_SAVE if waiting == "save" else costs.UNPRESSED_STRIKE
     cost, shown = story.cost_of(habit) + costs.SAVED + clues.button_cost, story.showing(habit)
     yield single(Explains.NOTHING, cost, partial(shown.resolve, UnknownRoll(waiting == "save")))
