@@ -1,7 +1,7 @@
 """Reads an OLED's pixels as a player or a phone would: the words, and the QR code."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
 import cv2
@@ -67,13 +67,16 @@ def _rows(pixels, style, baselines):
     for baseline in baselines:
         band = pixels[MARGIN + baseline - above : MARGIN + baseline + below]
         is_chosen = band[:, 0].all() and band[:, -1].all() and band.mean() > 0.5
-        if text := _spell(~band if is_chosen else band, style, above, below):
+        if text := _spell((~band if is_chosen else band).T.tobytes(), style, above, below):
             rows.append((f"→ {text}" if is_chosen else text, style))
     return rows
 
 
+@lru_cache(4096)  # most rows are read many times, as a test waits for a screen or the headline stays
 def _spell(band, style, above, below):
-    columns, letters = [column.tobytes() for column in band.T], _letters(style, above, below)
+    """Reads a band of pixels, which are given column by column."""
+    height, letters = above + below, _letters(style, above, below)
+    columns = [band[start : start + height] for start in range(0, len(band), height)]
     text, left, gap = "", 0, 0
     while left < len(columns):
         found = next((each for each in letters.get(columns[left], ()) if _stands_at(columns, left, each[1])), None)

@@ -15,6 +15,11 @@ FRAME_BYTES = 1024
 RED, BLUE = Screen("Speed 6 Red", ("Grik",)), Screen("Speed 6 Blue", ("Ash",))
 
 
+@pytest.fixture(autouse=True)
+def look_at_the_clock_often(monkeypatch):
+    monkeypatch.setattr("hardware.oled.POLL_SECONDS", 0.02)
+
+
 def display_on(glass, health=None, clock=None, **fitting):
     return closing(Display(glass.open_bus, DisplayConfig(glass.chip, **fitting), health or Health(), clock or Clock()))
 

@@ -7,6 +7,7 @@ from itertools import product
 
 from companion.cli.assembly import Assembly, Drivers
 from companion.cli.settings import values
+from companion.panel import VERDICT_SECONDS
 from hardware.host import Systemd
 from tests.companion.cli.program import Client
 from tests.hardware.eyes import read_screen
@@ -65,9 +66,15 @@ class Box(ExitStack, Client):
     def shows(self, *phrases):
         """Waits until the OLED's pixels spell all of these."""
         try:
-            eventually(lambda: all(phrase in " ".join(self.rows()) for phrase in phrases))
+            eventually(lambda: self._spells(phrases))
         except AssertionError:
             raise AssertionError(f"The OLED shows {self.rows()}, not {phrases}.") from None
+
+    def shows_after_a_verdict(self, *phrases):
+        """Waits for a die's verdict, and puts the clock forward to the screen that follows it."""
+        eventually(lambda: self.assembly.panel.screen.layout == "verdict" or self._spells(phrases))
+        self.skip(VERDICT_SECONDS)
+        self.shows(*phrases)
 
     def choose(self, label):
         """In an open menu."""
@@ -79,6 +86,10 @@ class Box(ExitStack, Client):
             if found:
                 return
         raise AssertionError(f"The menu has no {label!r}.")
+
+    def _spells(self, phrases):
+        shown = " ".join(self.rows())
+        return all(phrase in shown for phrase in phrases)
 
     def _clock(self):
         return (self._stopped_at or time.monotonic()) + self.skipped

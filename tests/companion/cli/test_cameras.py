@@ -1,7 +1,6 @@
 """Webcams, streams and photos through the whole table."""
 
 import resource
-import subprocess
 import zipfile
 from io import BytesIO
 from operator import itemgetter
@@ -12,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from calibration.photos import as_jpeg
+from companion.cli import main
 from companion.cli.camera_selector import DOCUMENT
 from companion.cli.settings import values
 from companion.games.teeny.presets import PRESETS
@@ -19,7 +19,7 @@ from companion.store.recovery import open_store
 from hardware.cameras import BY_NAME
 from tests.calibration.camera import EMPTY, POSITION, TURNED, covered, frame
 from tests.companion.cli.box import Box
-from tests.companion.cli.program import COMPANION, NO_DEVICES, Program, serve_flags
+from tests.companion.cli.program import NO_DEVICES, Program, serve_flags
 from tests.hardware.rpicam import MODULE_3, Rpicam
 from tests.hardware.streams import MjpegServer
 from tests.hardware.webcams import Webcams
@@ -110,10 +110,11 @@ def test_a_running_table_that_is_replaced_takes_up_the_backups_camera_and_calibr
         eventually(lambda: itemgetter("mirrored", "camera")(box.call("/camera/status")) == (True, f"{BY_NAME}Spare"))
 
 
-def test_a_source_that_is_mistyped_is_refused_without_its_password():
-    done = subprocess.run([*COMPANION, "serve", "--camera", "ann:hunter2@127.0.0.1/video"], capture_output=True)
-    assert (done.returncode, b"an http:// or rtsp:// address" in done.stderr) == (2, True)
-    assert b"hunter2" not in done.stderr
+def test_a_source_that_is_mistyped_is_refused_without_its_password(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["serve", "--camera", "ann:hunter2@127.0.0.1/video"])
+    said = capsys.readouterr().err
+    assert ("an http:// or rtsp:// address" in said, "hunter2" in said) == (True, False)
 
 
 def test_on_a_disk_that_takes_no_more_cases_can_be_downloaded_and_a_photo_is_told_why(flags):

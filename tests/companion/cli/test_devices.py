@@ -5,7 +5,6 @@ import pytest
 
 from companion.cli.settings import values
 from companion.games.teeny.presets import PRESETS
-from companion.panel import VERDICT_SECONDS
 from hardware.keypad import STUCK_SECONDS
 from tests.companion.cli.box import Box
 from tests.hardware.eyes import read_qr
@@ -46,19 +45,19 @@ def test_the_press_that_wakes_the_oled_is_not_a_die(box):
     box.press("6")
     box.shows("Red rolls")
     box.press("2")
-    box.shows("against ⚁")
+    box.shows_after_a_verdict("against ⚁")
 
 
 def test_two_buttons_at_once_are_no_die(box):
     at_the_roll_off(box).press_together("3", "4")
     box.shows("Two buttons!")
     box.press("2")
-    box.shows("against ⚁")
+    box.shows_after_a_verdict("against ⚁")
 
 
 def test_a_stuck_button_is_named_and_the_others_play_on(box):
     at_the_roll_off(box).pin("5").drive_low()
-    box.shows("against ⚄")
+    box.shows_after_a_verdict("against ⚄")
     box.skipped += STUCK_SECONDS
     box.press("2")
     eventually(lambda: box.assembly.rig.health.troubles == {"buttons": "Button 5 is stuck down."})
@@ -73,7 +72,7 @@ def test_while_the_doctor_tests_the_buttons_they_are_no_dice(box):
     box.shows("that was 6")
     box.skipped += 60
     box.press("2")
-    box.shows("against ⚁")
+    box.shows_after_a_verdict("against ⚁")
 
 
 def test_play_goes_on_while_the_oled_is_unplugged(box):
@@ -85,7 +84,8 @@ def test_play_goes_on_while_the_oled_is_unplugged(box):
     box.shows("against ⚁")
 
 
-def test_buttons_that_cannot_be_had_at_boot_are_picked_up_later(tmp_path):
+def test_buttons_that_cannot_be_had_at_boot_are_picked_up_later(tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.cli.assembly.POLL_SECONDS", 0.1)
     box = Box(tmp_path)
     taken = gpiozero.LED(box.settings.buttons.undo, pin_factory=box.pins)
     with box:
@@ -110,8 +110,7 @@ def test_six_buttons_and_the_other_chip_start_a_match(tmp_path):
 def test_after_a_restart_the_first_screen_is_the_match_mid_roll(tmp_path):
     with Box(tmp_path) as box:
         at_the_roll_off(box).press("2")
-        box.skip(VERDICT_SECONDS)
-        box.shows("against ⚁")
+        box.shows_after_a_verdict("against ⚁")
         before = box.rows()
     assert not box.glass.lit
     with Box(tmp_path) as box:

@@ -6,6 +6,7 @@ import pytest
 
 from companion.cli.settings import values
 from companion.engine.record import read_record
+from companion.panel import TOAST_SECONDS
 from companion.store.pictures import Pictures
 from companion.store.recovery import open_store
 from hardware.video import VideoFile
@@ -22,6 +23,7 @@ pytestmark = pytest.mark.slow
 def rpicam(tmp_path, monkeypatch):
     rpicam = Rpicam(tmp_path / "bin")
     monkeypatch.setenv("PATH", rpicam.path)
+    monkeypatch.setattr("hardware.cameras.feed.RETRY_SECONDS", 0.2)
     return rpicam
 
 
@@ -54,23 +56,24 @@ def test_from_power_on_to_the_winner_with_only_pins_and_pixels_and_the_camera_lo
         rpicam.show(board(red="b2", blue="d4"))
         box.shows("Its Attack?")
         box.press("1", "4", "2", "5")
-        box.shows("Speed 5 Red", "Red 1", "Hits on ⚂+")
+        box.shows_after_a_verdict("Speed 5 Red", "Red 1", "Hits on ⚂+")
 
         rpicam.unplug()
         box.shows("No camera. Play on")
         box.press("2")
         box.shows("MISS")
-        box.shows("Speed 4 Blue")
+        box.shows_after_a_verdict("Speed 4 Blue")
 
         rpicam.plug()
         box.shows("The camera is back")
+        box.skip(TOAST_SECONDS)
         box.shows("Blue 1", "Move it")
         rpicam.show(board(red="b2", blue="c3"))
         box.shows("Hits on ⚁+")
         box.press("4")
-        box.shows("Save Red 1", "Roll ⚅")
+        box.shows_after_a_verdict("Save Red 1", "Roll ⚅")
         box.press("3")
-        box.shows("Blue wins")
+        box.shows_after_a_verdict("Blue wins")
 
 
 @pytest.mark.browser
@@ -91,12 +94,12 @@ def test_from_pins_and_video_frames_to_the_oled_the_phone_and_the_stored_record(
         play_to(33.5)
         box.shows("Red rolls")
         box.press("6", "6", "5", "6")
-        box.shows("Speed 6 Red", "Move or attack")
+        box.shows_after_a_verdict("Speed 6 Red", "Move or attack")
         play_to(40)
         eventually(lambda: "f4" in box.assembly.table.snapshot.live.referee.glance().minis.values())
         box.press("SPECIAL", "4")
         box.shows("DOWN")
-        box.shows("Speed 6 Blue")
+        box.shows_after_a_verdict("Speed 6 Blue")
         phone.sees("Blue", within="#headline").sees("is knocked down", within="#log li:first-child")
         pictures = Pictures(tmp_path / "data" / "pictures", 0)
         eventually(lambda: len(pictures.revisions(match_id)) >= 10)

@@ -10,6 +10,7 @@ import msgspec
 import pytest
 
 from companion.games.teeny.presets import PRESETS
+from tests.companion.cli.box import Box
 from tests.companion.cli.program import COMPANION, NO_DEVICES, Program, serve_flags
 
 pytestmark = pytest.mark.slow
@@ -56,8 +57,8 @@ def test_a_port_that_is_taken_is_named_in_one_line(flags, tmp_path):
     assert done.stderr == f"companion: Cannot serve on 127.0.0.1, port {port}: address already in use.\n"
 
 
-def test_every_page_that_the_table_links_to_opens(flags):
-    with Program("serve", *flags) as table:
+def test_every_page_that_the_table_links_to_opens(tmp_path):
+    with Box(tmp_path) as table:
         paths = {
             path for page in ("/new", "/more") for path in re.findall(rb'<a [^>]*href="(/[^"]*)', table.call(page))
         }

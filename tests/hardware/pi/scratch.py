@@ -37,6 +37,12 @@ class ScratchPi:
             (self.clone / name).mkdir()
         self.pull("1")
 
+    def become(self, other):
+        """Takes a copy of all that is on another Pi."""
+        for name in ("root", "state", "clone"):
+            shutil.rmtree(getattr(self, name))
+            shutil.copytree(getattr(other, name), getattr(self, name), symlinks=True)
+
     def set(self, **facts):
         for name, fact in facts.items():
             (self.state / name).write_text(fact)

@@ -31,9 +31,9 @@ def pi(tmp_path):
     return ScratchPi(tmp_path)
 
 
-@pytest.fixture
-def used(pi):
-    """Installed, played on, and with its settings edited."""
+@pytest.fixture(scope="module")
+def played_on(tmp_path_factory):
+    pi = ScratchPi(tmp_path_factory.mktemp("pi"))
     pi.install()
     store = open_store(pi.root / DATA)
     store.documents.put("list", "goblins", {"minis": 3})
@@ -42,6 +42,13 @@ def used(pi):
         if path != store.database.path:
             path.unlink()
     edit(pi, "port = 8080", "port = 80  # mine")
+    return pi
+
+
+@pytest.fixture
+def used(pi, played_on):
+    """Installed, played on, and with its settings edited."""
+    pi.become(played_on)
     return pi
 
 
@@ -98,16 +105,14 @@ def test_i2c_is_switched_on_at_400_khz_for_every_model(pi, config):
     assert path.read_text().splitlines() == [*config.splitlines(), "[all]", "dtparam=i2c_arm=off"]
 
 
-def test_wifi_power_saving_is_switched_off(pi):
-    pi.install()
+def test_wifi_power_saving_is_switched_off(used):
     config = ConfigParser()
-    config.read(pi.root / WIFI_CONFIG)
+    config.read(used.root / WIFI_CONFIG)
     assert dict(config["connection-skirmish-companion"]) == {"wifi.powersave": "2"}
 
 
-def test_pip_is_held_to_the_constraints(pi):
-    pi.install()
-    assert pi.get("constraints") == CONSTRAINTS.read_text()
+def test_pip_is_held_to_the_constraints(used):
+    assert used.get("constraints") == CONSTRAINTS.read_text()
 
 
 @pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: system.name)
@@ -130,11 +135,9 @@ def test_a_restart_is_asked_for_until_the_bus_is_there(used):
     assert "sudo reboot" not in used.install()
 
 
-def test_the_first_settings_name_the_data_folder_and_a_password_of_their_own(pi, tmp_path):
-    other = ScratchPi(tmp_path / "other")
+def test_the_first_settings_name_the_data_folder_and_a_password_of_their_own(pi, played_on):
     pi.install()
-    other.install()
-    mine, theirs = load_settings(pi.root / SETTINGS), load_settings(other.root / SETTINGS)
+    mine, theirs = load_settings(pi.root / SETTINGS), load_settings(played_on.root / SETTINGS)
     assert mine.data.folder == f"/{DATA}"
     assert len(mine.hotspot.password) == 10 and mine.hotspot.password != theirs.hotspot.password
 
