@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 
 from companion.engine.values import SIDES, Side, Text
 from companion.games.narrative.rules.commands import Describe
-from companion.games.narrative.rules.guide import TOPICS, words_for
+from companion.games.narrative.rules.guide import TOPICS
 from companion.games.narrative.rules.setup import Topic
 from companion.games.narrative.rules.state import State
 from companion.table import Table
@@ -108,6 +108,7 @@ def _has_ended(state: State, topic: Topic) -> bool:
 def _describe(state: State, draft: Draft) -> Describe | None:
     """Returns the command that gives the match a draft's words, unless it has them already or is over."""
     text = draft.text.strip()
-    if state.winner or text == words_for(state, draft.topic, draft.side):
+    written = getattr(state.factions[draft.side] if draft.side else state, draft.topic)
+    if state.winner or text == written:
         return None
     return Describe(text, draft.side, draft.topic)

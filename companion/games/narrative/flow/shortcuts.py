@@ -149,13 +149,13 @@ def _with_next_part(state: State, choice: Choice) -> Choice:
 def _pair_off(state: State, choices: Iterable[Choice]) -> Iterator[Choice]:
     """One tap for each free unit to engage the enemy beside it that has the fewest on it. Shooters go last."""
     open_to: dict[str, list[str]] = {}
-    moved = {way.unit for way in state.journeys if way.target}
+    moved = {journey.unit for journey in state.journeys if journey.target}
     for command in (choice.commands[0] for choice in choices):
         if isinstance(command, Engage) and not state.units[command.unit].engaged and command.unit not in moved:
             open_to.setdefault(command.unit, []).append(command.target)
     fighters = {unit: near for unit, near in open_to.items() if not crunch.stat(state, state.units[unit], "reach")}
     pressed = [enemy for unit in state.units.values() for enemy in unit.engaged]
-    pressed += [way.target for way in state.journeys if way.target]
+    pressed += [journey.target for journey in state.journeys if journey.target]
     pairs = []
     for unit, enemies in (fighters or open_to).items():
         pairs.append(Engage(unit, min(enemies, key=pressed.count)))

@@ -19,7 +19,6 @@ from companion.games.narrative.rules.traits import (
     BY_RANGE,
     CRUNCHES,
     DEEDS,
-    KINDS,
     MAX_BY,
     MAX_TRAITS,
     Crunch,
@@ -58,7 +57,7 @@ _HEADINGS = {column: column for column in _COLUMNS} | {
     }.items()
     for spelling in spellings
 }
-_KINDS: dict[str, Kind] = {kind: kind for kind in KINDS} | {name: kind for kind, name in KIND_NAMES.items()}
+_KINDS: dict[str, Kind] = {kind: kind for kind in KIND_NAMES} | {name: kind for kind, name in KIND_NAMES.items()}
 _KINDS |= {"Crunch Strength": "strength", "Crunch Weakness": "weakness", "turf event": "special-weakness"}
 _CRUNCHES: dict[str, Crunch] = {on: on for on in CRUNCHES}
 _EFFECTS: dict[str, Crunch | Deed] = {**_CRUNCHES, **{on: on for on in DEEDS}, "defence": "defense"}
@@ -238,7 +237,7 @@ def _traits(row: Row) -> Iterator[Trait]:
         resist = bool(row.word("resist", _TRUTHS))
         yield Trait(row.text("trait", _NAME), kind, _effect(row), row.text("text", _TEXT), resist)
     elif any(map(row.given, ("on", "by"))):
-        raise row.mistake("kind", f"a trait of your own needs a kind: {', '.join(KINDS)}.")
+        raise row.mistake("kind", f"a trait of your own needs a kind: {', '.join(KIND_NAMES)}.")
     else:
         for name in filter(str.strip, re.split(r"[,;\n]", row["trait"])):
             if not (ready := ready_trait(name)):

@@ -15,13 +15,12 @@ from companion.games.narrative.lists.battles import is_person
 from companion.games.narrative.review.deeds import deeds
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.events import NarrativeEvent
-from companion.games.narrative.rules.legality import punctuate
 from companion.games.narrative.rules.log import tell
 from companion.games.narrative.rules.pins import pins
 from companion.games.narrative.rules.reducer import apply
 from companion.games.narrative.rules.setup import Setup
 from companion.games.narrative.rules.state import State, Unit, start
-from companion.games.narrative.rules.wording import counter_sentence
+from companion.games.narrative.rules.wording import counter_sentence, punctuate
 from companion.library.standings import Scorer
 from companion.report import sections as common
 from companion.report.blocks import Block, Chapter, Grid, Highlights, Row, Section, Story, Words

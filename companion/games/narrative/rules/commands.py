@@ -193,6 +193,7 @@ class Tally(Command, frozen=True, tag="tally"):
     by: Change = 1
 
 
+Declaration = Attack | Special | Attempt | Resist
 Counting = Define | Retire | Tally
 Waivable = Move | Engage | Special | Attempt | Attack | Boon | Flaw | Turf
 

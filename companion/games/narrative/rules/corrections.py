@@ -7,11 +7,12 @@ from companion.games.narrative.rules import effects, guide
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.commands import Correct, Counting, Define, Paint, Rename, Retire
 from companion.games.narrative.rules.counters import MAX_COUNTERS, Counter, find_counter
-from companion.games.narrative.rules.legality import no_enemy, no_such_place
+from companion.games.narrative.rules.legality import no_enemy, no_such_area
 from companion.games.narrative.rules.reconciling import reconcile
 from companion.games.narrative.rules.reducer import Decision, EventBuilder
 from companion.games.narrative.rules.setup import map_problem
 from companion.games.narrative.rules.state import Chit, Holder, State, Unit
+from companion.games.narrative.rules.traits import find_trait
 
 ANY_ACTION = "any action"
 """What a +1 chit is for, when the players do not say."""
@@ -30,7 +31,8 @@ def _change(state: State, command: Correct) -> Decision:
         case {"unit": unit, "chit": chit, "by": by, **rest} if rest.keys() <= {"action"}:
             return _chit(state, state.units[unit], chit, by, command.action)
         case {"unit": unit, "to": to, **rest} if not rest:
-            return no_such_place(state, to) or (_NO_CHANGE if state.units[unit].area == to else [did.Moved(unit, to)])
+            is_there = state.units[unit].area == to
+            return no_such_area(to, state.places()) or (_NO_CHANGE if is_there else [did.Moved(unit, to)])
         case {"unit": unit, "target": target, "linked": linked, **rest} if not rest:
             return _link(state.units[unit], state.units[target], linked)
         case {"side": side, "tokens": by, **rest} if not rest:
@@ -74,12 +76,12 @@ def _tokens(state: State, side: Side, by: int) -> Decision:
 
 
 def _trait(state: State, holder: Holder, name: str, command: Correct) -> Decision:
-    if holder == "area" and name not in state.areas:
-        return Refusal(f"There is no area called {name}.")
+    if holder == "area" and (refusal := no_such_area(name, state.areas)):
+        return refusal
     if command.gain:
         return [did.TraitGained(holder, name, command.gain), *guide.reprice(state, holder, name, command.gain, 1)]
     held = state.own_traits(state.units[name]) if holder == "unit" else state.held_by(holder, name)
-    if not (trait := next((trait for trait in held if trait.name == command.lose), None)):
+    if not (trait := find_trait(held, command.lose)):
         return Refusal(f"It has no trait called {command.lose}.")
     own = trait in state.held_by(holder, name)  # a faction still pays for a trait that one of its units has lost
     return [did.TraitLost(holder, name, trait), *(guide.reprice(state, holder, name, trait, -1) if own else [])]
@@ -133,8 +135,9 @@ def rename(command: Rename) -> Decision:
 
 
 def paint(state: State, command: Paint) -> Decision:
-    if stray := next((area for area in command.squares if area not in state.areas), None):
-        return Refusal(f"There is no area called {stray}.")
+    for area in command.squares:
+        if refusal := no_such_area(area, state.areas):
+            return refusal
     painted = did.Painted({area: tuple(map(str.lower, squares)) for area, squares in command.squares.items()})
     problem = map_problem(tuple(EventBuilder(state, painted).state.areas.values()))
     return Refusal(f"{problem}.") if problem else [painted]

@@ -1,7 +1,5 @@
 """Crunch: how traits modify a unit's numbers and dice, and the tables that turn a modified roll into an outcome."""
 
-from collections.abc import Sequence
-
 from companion.games.narrative.rules.counters import Rolls
 from companion.games.narrative.rules.events import Rolled
 from companion.games.narrative.rules.state import Outcome, State, Term, Trial, Unit
@@ -98,12 +96,3 @@ def _attack_outcome(state: State, trial: Trial, value: int, modified: int) -> Ou
 def _shift_outcome(outcome: Outcome, steps: list[Term], along: tuple[Outcome, ...]) -> Outcome:
     """Moves an outcome along its table by the sum of `steps`, stopping at either end."""
     return along[min(len(along) - 1, max(0, along.index(outcome) + total(steps)))]
-
-
-def signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−")
-
-
-def format_terms(terms: Sequence[Term]) -> str:
-    """A die's modifiers in words, as in "+1 Veteran blade, −1 injury"."""
-    return ", ".join(f"{signed(term.by)} {term.why}" for term in terms)

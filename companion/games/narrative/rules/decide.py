@@ -5,7 +5,7 @@ from typing import assert_never
 
 from companion.engine.values import FACES, SIDES, Concede, Draw, Refusal, Roll, other
 from companion.games.narrative.rules import commands as ask
-from companion.games.narrative.rules import corrections, declaring, guide, movement, reconciling, rolling, turns
+from companion.games.narrative.rules import corrections, guide, movement, reconciling, rolling, turns
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.commands import NarrativeCommand
 from companion.games.narrative.rules.reducer import Decision, EventBuilder
@@ -89,14 +89,8 @@ def _play(state: State, command: ask.Play, agreed: bool = False) -> Decision:
             return movement.declare(state, command, agreed)
         case ask.Slow():
             return movement.slow(state, command)
-        case ask.Special():
-            return declaring.special(state, command, agreed)
-        case ask.Attempt():
-            return declaring.attempt(state, command, agreed)
-        case ask.Resist():
-            return declaring.resist(state, command)
-        case ask.Attack():
-            return declaring.attack(state, command, agreed)
+        case ask.Attack() | ask.Special() | ask.Attempt() | ask.Resist():
+            return rolling.declare(state, command, agreed)
         case ask.Adjust():
             return rolling.adjust(state, command)
         case ask.Boon():

@@ -7,9 +7,8 @@ import msgspec
 from companion.engine.game import Outline
 from companion.engine.values import SIDES, Side
 from companion.games.narrative.rules import crunch, guide
-from companion.games.narrative.rules.log import aim
 from companion.games.narrative.rules.pins import Pin, pins
-from companion.games.narrative.rules.state import State, Unit
+from companion.games.narrative.rules.state import Journey, State, Unit
 from companion.games.narrative.rules.turns import phases
 from companion.games.narrative.rules.wording import counter_sentence, shown
 
@@ -58,8 +57,12 @@ def _unit(state: State, unit: Unit) -> dict[str, Any]:
         "traits": [shown(trait) for trait in unit.traits],
         "lent": [shown(trait) for trait in unit.lent],
         "forfeited": [trait.name for trait in unit.forfeited],
-        "moves": [aim(state, way) for way in state.journeys if way.unit == unit.id],
+        "moves": [_move(state, journey) for journey in state.journeys_of(unit)],
     }
+
+
+def _move(state: State, journey: Journey) -> str:
+    return f"engage {state.units[journey.target].name}" if journey.target else f"move to {journey.to}"
 
 
 def _faction(state: State, side: Side) -> dict[str, Any]:

@@ -3,23 +3,14 @@
 from itertools import count, islice
 
 from companion.engine.values import SIDES, Refusal, Side, other
+from companion.games.narrative.rules import commands as ask
 from companion.games.narrative.rules import events as did
-from companion.games.narrative.rules.commands import (
-    Claim,
-    Deploy,
-    Describe,
-    Impose,
-    Muster,
-    Preparation,
-    Survey,
-    Take,
-    Turf,
-)
-from companion.games.narrative.rules.legality import counted, no_such_place
+from companion.games.narrative.rules.legality import no_such_area
 from companion.games.narrative.rules.reducer import Decision
-from companion.games.narrative.rules.setup import MAX_AREAS, MAX_UNITS, Stage, Topic, map_problem
+from companion.games.narrative.rules.setup import MAX_AREAS, MAX_UNITS, Area, Stage, Topic, map_problem
 from companion.games.narrative.rules.state import Holder, State, as_side, opener
 from companion.games.narrative.rules.traits import Trait, warn_of
+from companion.games.narrative.rules.wording import counted
 
 TITLES: dict[Stage, str] = {
     "count": "Unit count",
@@ -41,40 +32,32 @@ TOPICS: dict[Stage | None, Topic] = {
 """What the players write in each step that asks for words."""
 
 
-def prepare(state: State, command: Preparation | Turf) -> Decision:
+def prepare(state: State, command: ask.Preparation | ask.Turf) -> Decision:
     match command, state.stage:
-        case Muster(number), "count":
+        case ask.Muster(number), "count":
             return _muster(state, number)
-        case ((Take() | Impose()) as choice, "strengths" | "advantages"):
+        case ask.Take() | ask.Impose() as choice, "strengths" | "advantages":
             return _choose(state, choice)
-        case Claim(side), "strengths" | "advantages":
+        case ask.Claim(side), "strengths" | "advantages":
             return _claim(state, side)
-        case Describe(topic=topic) as words, stage if topic := topic or TOPICS.get(stage):
-            return _describe(topic, words)
-        case Survey() as survey, "areas":
-            return _survey(state, survey)
-        case Turf(area, trait), "areas" | "objectives" | "complications":
-            known = area in state.areas
-            return [did.TraitGained("area", area, trait)] if known else Refusal(f"There is no area called {area}.")
-        case Deploy() as deploy, "deployment":
+        case ask.Describe(text, side, topic), stage if topic := topic or TOPICS.get(stage):
+            return _describe(topic, text, side)
+        case ask.Survey(area), "areas":
+            next_side = did.Began(0, "set-up", other(state.side or "B"), "areas")
+            return _no_room_for(state, area) or [did.Surveyed(area), next_side]
+        case ask.Turf(name, trait), "areas" | "objectives" | "complications":
+            return no_such_area(name, state.areas) or [did.TraitGained("area", name, trait)]
+        case ask.Deploy() as deploy, "deployment":
             return _deploy(state, deploy)
     if state.stage is None:
         return Refusal("The set-up is over. Enter that as a correction if you both agree.")
     return Refusal(f"That is not part of this step of the set-up: {TITLES[state.stage]}.")
 
 
-def _describe(topic: Topic, command: Describe) -> Decision:
+def _describe(topic: Topic, text: str, side: Side | None) -> Decision:
     if topic in ("terrain", "atmosphere"):
-        return [did.Described(topic, command.text)]
-    return (
-        [did.Described(topic, command.text, command.side)] if command.side else Refusal(f"Say whose {topic} that is.")
-    )
-
-
-def words_for(state: State, topic: Topic, side: Side | None) -> str:
-    """Returns what has been written on a topic so far."""
-    words: str = getattr(state.factions[side] if side else state, topic)
-    return words
+        return [did.Described(topic, text)]
+    return [did.Described(topic, text, side)] if side else Refusal(f"Say whose {topic} that is.")
 
 
 def _muster(state: State, number: int) -> Decision:
@@ -90,7 +73,7 @@ def _muster(state: State, number: int) -> Decision:
     return events or Refusal(f"Each side has {counted(number, 'unit')} already.")
 
 
-def _choose(state: State, command: Take | Impose) -> Decision:
+def _choose(state: State, command: ask.Take | ask.Impose) -> Decision:
     """Takes a trait. An advantage puts its side in debt by its points, and a disadvantage pays off as many."""
     trait, whole_faction = command.trait, state.stage == "strengths"
     holder: Holder = "side" if whole_faction else "unit"
@@ -103,7 +86,7 @@ def _choose(state: State, command: Take | Impose) -> Decision:
     gained = did.TraitGained(holder, name, trait)
     warning = warn_of(trait, advantages_at_stake(state, holder, name))
     warned = [did.Warned(warning)] if warning else []
-    if isinstance(command, Take):
+    if isinstance(command, ask.Take):
         if not trait.is_advantage or (whole_faction and trait.kind != "strength"):
             return Refusal(f"{trait.name} is not {'a Strength' if whole_faction else 'an advantage'}.")
         return [gained, did.DebtChanged(side, trait.points), *warned]
@@ -114,13 +97,13 @@ def _choose(state: State, command: Take | Impose) -> Decision:
     return [gained, did.DebtChanged(side, -trait.points), *warned]
 
 
-def choose_late(state: State, command: Take | Impose | Survey) -> Decision:
+def choose_late(state: State, command: ask.Take | ask.Impose | ask.Survey) -> Decision:
     """Takes a trait or an area whose step ended while it was being written.
 
     Once there is no step left in which to settle a debt, the trait's points are paid, or paid back, in tokens.
     """
-    if isinstance(command, Survey):
-        return _no_room_for(state, command) or [did.Surveyed(command.area)]
+    if isinstance(command, ask.Survey):
+        return _no_room_for(state, command.area) or [did.Surveyed(command.area)]
     if bool(command.side) == bool(command.unit):
         return Refusal("A trait goes to a whole faction or to one unit.")
     holder: Holder = "side" if command.side else "unit"
@@ -162,23 +145,17 @@ def _claim(state: State, side: Side) -> Decision:
     return [did.TokensChanged(side, 1, f"an advantage of {state.name(debtor)}"), did.DebtChanged(debtor, -1)]
 
 
-def _survey(state: State, command: Survey) -> Decision:
-    """Adds an area to the battlefield. The sides take turns."""
-    next_side = did.Began(0, "set-up", other(state.side or "B"), "areas")
-    return _no_room_for(state, command) or [did.Surveyed(command.area), next_side]
-
-
-def _no_room_for(state: State, command: Survey) -> Refusal | None:
+def _no_room_for(state: State, area: Area) -> Refusal | None:
     if len(state.areas) >= MAX_AREAS:
         return Refusal(f"A battlefield has at most {MAX_AREAS} areas.")
-    problem = map_problem((*state.areas.values(), command.area))
+    problem = map_problem((*state.areas.values(), area))
     return Refusal(f"{problem}.") if problem else None
 
 
-def _deploy(state: State, command: Deploy) -> Decision:
+def _deploy(state: State, command: ask.Deploy) -> Decision:
     """Places a unit. One that is moved at the opponent's request earns its owner a token."""
     unit = state.units[command.unit]
-    if refusal := no_such_place(state, command.to):
+    if refusal := no_such_area(command.to, state.places()):
         return refusal
     if state.side and unit.side != state.side:
         return Refusal(f"{state.name(state.side)} is deploying, and {unit.name} is not theirs.")

@@ -52,10 +52,10 @@ def _check_turn(state: State) -> str | None:
 def _check_waiting(state: State, places: list[str]) -> str | None:
     named = [each.unit for each in state.hazards] + [each.unit for each in state.questions]
     named += [state.trial.unit, state.trial.target] if state.trial else []
-    for way in state.journeys:
-        if (way.to is None) == (way.target is None) or way.to not in (None, *places):
+    for journey in state.journeys:
+        if (journey.to is None) == (journey.target is None) or journey.to not in (None, *places):
             return "A declared move leads nowhere."
-        named += filter(None, [way.unit, way.target])
+        named += filter(None, [journey.unit, journey.target])
     if any(name not in state.units for name in named):
         return "Play is waiting for a unit that does not exist."
     if state.waiting == "forfeit" and not state.advantages(state.units[state.questions[0].unit]):

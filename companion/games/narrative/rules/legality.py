@@ -1,5 +1,7 @@
 """Refusals that several rules share."""
 
+from collections.abc import Container
+
 from companion.engine.values import Refusal
 from companion.games.narrative.rules.state import Phase, State, Unit
 
@@ -42,16 +44,5 @@ def no_enemy(unit: Unit, target: Unit) -> Refusal | None:
     return Refusal(f"{target.name} is dead.") if target.dead else None
 
 
-def no_such_place(state: State, place: str) -> Refusal | None:
-    return None if place in state.places() else Refusal(f"There is no area called {place}.")
-
-
-def punctuate(text: str) -> str:
-    """Ends a player's words with a full stop if they have none, so that another sentence can follow."""
-    text = text.strip()
-    return text if not text or text.rstrip("\"'”’»)").endswith((*".!?…。！？",)) else f"{text}."  # noqa: RUF001
-
-
-def counted(number: int, thing: str, plural: str = "") -> str:
-    """A number of things in words, as in "no tokens", "1 token" and "2 tokens"."""
-    return f"{number or 'no'} {thing if number == 1 else plural or thing + 's'}"
+def no_such_area(name: str, known: Container[str]) -> Refusal | None:
+    return None if name in known else Refusal(f"There is no area called {name}.")

@@ -5,28 +5,25 @@ from collections.abc import Sequence
 from companion.engine.prompt import roll_call
 from companion.engine.values import other
 from companion.games.narrative.rules import events as did
-from companion.games.narrative.rules.crunch import format_terms
 from companion.games.narrative.rules.events import NarrativeEvent
 from companion.games.narrative.rules.guide import TITLES
-from companion.games.narrative.rules.legality import counted, punctuate
 from companion.games.narrative.rules.state import Holder, Journey, Outcome, State, Trial, as_side
-from companion.games.narrative.rules.wording import KIND_NAMES, counter_sentence, phrase
+from companion.games.narrative.rules.wording import (
+    KIND_NAMES,
+    counted,
+    counter_sentence,
+    format_terms,
+    phrase,
+    punctuate,
+)
 
 _Step = did.Moved | did.Linked | did.Unlinked
-_OUTCOMES: dict[Outcome, str] = {
-    "miss": "Miss",
-    "defend": "Defend",
-    "injure": "Injure",
-    "maim": "Maim",
-    "kill": "Kill",
-    "fail": "Fail",
-    "plus-one": "Fail, +1 chit",
-    "success": "Success",
-}
 
 
 def verdict(trial: Trial, outcome: Outcome) -> str:
-    return "Resisted" if (trial.kind, outcome) == ("resist", "success") else _OUTCOMES[outcome]
+    if (trial.kind, outcome) == ("resist", "success"):
+        return "Resisted"
+    return "Fail, +1 chit" if outcome == "plus-one" else outcome.capitalize()
 
 
 def purpose(state: State, trial: Trial) -> str:
@@ -37,10 +34,6 @@ def purpose(state: State, trial: Trial) -> str:
     if trial.kind == "resist":
         return f"tries to resist {trial.action}"
     return f"attempts {trial.action}" + ("" if trial.target == trial.unit else f" on {target}")
-
-
-def aim(state: State, journey: Journey) -> str:
-    return f"engage {state.units[journey.target].name}" if journey.target else f"move to {journey.to}"
 
 
 def tell(state: State, event: NarrativeEvent) -> str | None:

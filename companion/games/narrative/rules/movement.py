@@ -6,12 +6,12 @@ from companion.engine.values import Refusal
 from companion.games.narrative.rules import crunch
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.commands import Engage, Move, Shove, Slow
-from companion.games.narrative.rules.legality import cannot_act, no_enemy, no_such_place, not_now, out_of_phase
+from companion.games.narrative.rules.legality import cannot_act, no_enemy, no_such_area, not_now, out_of_phase
 from companion.games.narrative.rules.reducer import Decision, EventBuilder
 from companion.games.narrative.rules.state import Journey, State, Unit
 
 
-def declare(state: State, command: Move | Engage, agreed: bool = False) -> Decision:
+def declare(state: State, command: Move | Engage, agreed: bool) -> Decision:
     """Declares a move. One that both players agree on is carried out at once, in any phase."""
     unit = state.units[command.unit]
     journey = Journey(unit.id, command.to) if isinstance(command, Move) else Journey(unit.id, target=command.target)
@@ -21,8 +21,13 @@ def declare(state: State, command: Move | Engage, agreed: bool = False) -> Decis
 
 
 def _cannot_declare(state: State, unit: Unit, journey: Journey) -> Refusal | None:
-    refusal = cannot_act(state, unit, "movement") or _no_move_left(state, unit)
-    return refusal or _not_one_step(state, unit, state.heading(unit), journey)
+    if refusal := cannot_act(state, unit, "movement"):
+        return refusal
+    if unit.slowed:
+        return Refusal(f"{unit.name} is slowed, and stays where it is.")
+    if len(state.journeys_of(unit)) >= crunch.stat(state, unit, "moves"):
+        return Refusal(f"{unit.name} has no move left.")
+    return _not_one_step(state, unit, state.heading(unit), journey)
 
 
 def withdraw_impossible(builder: EventBuilder) -> None:
@@ -43,21 +48,15 @@ def withdraw_impossible(builder: EventBuilder) -> None:
 
 def _move_by_agreement(state: State, unit: Unit, journey: Journey) -> Decision:
     if journey.to:
-        return no_such_place(state, journey.to) or [did.Corrected(), did.Moved(unit.id, journey.to)]
+        return no_such_area(journey.to, state.places()) or [did.Corrected(), did.Moved(unit.id, journey.to)]
     assert journey.target
     target = state.units[journey.target]
-    if refusal := no_enemy(unit, target) or (Refusal(f"{unit.name} is dead.") if unit.dead else None):
+    if refusal := no_enemy(unit, target):
         return refusal
+    if unit.dead:
+        return Refusal(f"{unit.name} is dead.")
     assert target.area
     return [did.Corrected(), did.Moved(unit.id, target.area), did.Linked(unit.id, target.id)]
-
-
-def _no_move_left(state: State, unit: Unit) -> Refusal | None:
-    if unit.slowed:
-        return Refusal(f"{unit.name} is slowed, and stays where it is.")
-    if sum(way.unit == unit.id for way in state.journeys) >= crunch.stat(state, unit, "moves"):
-        return Refusal(f"{unit.name} has no move left.")
-    return None
 
 
 def _not_one_step(state: State, unit: Unit, start: str, journey: Journey) -> Refusal | None:
@@ -67,7 +66,7 @@ def _not_one_step(state: State, unit: Unit, start: str, journey: Journey) -> Ref
         elsewhere = Refusal(f"{unit.name} must reach {target.area} before it can engage {target.name}.")
         return no_enemy(unit, target) or (elsewhere if target.area != start else None)
     assert journey.to
-    if refusal := no_such_place(state, journey.to):
+    if refusal := no_such_area(journey.to, state.places()):
         return refusal
     if journey.to == start:
         return Refusal(f"{unit.name} is in {start} already.")
@@ -83,7 +82,7 @@ def slow(state: State, command: Slow) -> Decision:
         return refusal
     if unit.slowed:
         return Refusal(f"{unit.name} is slowed already.")
-    if not any(way.unit == unit.id for way in state.journeys):
+    if not state.journeys_of(unit):
         return Refusal(f"{unit.name} has no declared move to slow.")
     gain = crunch.stat(state, unit, "slowed-gain")
     payment = [did.TokensChanged(unit.side, gain, f"{unit.name} was slowed")] if gain else []

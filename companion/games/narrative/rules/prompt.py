@@ -3,7 +3,7 @@
 A choice whose kind is in `WORDED` needs the players' own words: the page fills them into its command.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from companion.engine.prompt import Choice, Die, Face, Prompt, brief, spell
 from companion.engine.values import FACES, SIDES, Refusal, Roll, Side, other
@@ -12,12 +12,11 @@ from companion.games.narrative.rules import crunch, guide
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.commands import NarrativeCommand
 from companion.games.narrative.rules.decide import decide, is_legal, legal_commands
-from companion.games.narrative.rules.legality import counted, punctuate
 from companion.games.narrative.rules.log import purpose, verdict
 from companion.games.narrative.rules.setup import Stage
 from companion.games.narrative.rules.state import Outcome, Phase, State, Trial
-from companion.games.narrative.rules.traits import Kind, Trait
-from companion.games.narrative.rules.wording import sentence
+from companion.games.narrative.rules.traits import Trait, find_trait
+from companion.games.narrative.rules.wording import counted, format_terms, punctuate, sentence, signed
 
 WORDED = ("gambit-boon", "gambit-flaw", "attempt", "turf")
 
@@ -48,12 +47,12 @@ _CALLS: dict[Outcome, str] = {
     "plus-one": "not yet, but plus one next time",
     "success": "it works",
 }
-_TERMS: dict[Phase, tuple[str, ...]] = {
-    "gambit": ("gambit",),
-    "movement": ("slow",),
-    "special": ("attempt",),
-    "battle": ("melee",),
-    "environment": ("Turf Crunch",),
+_GLOSSARY_TERMS: dict[Phase, str] = {
+    "gambit": "gambit",
+    "movement": "slow",
+    "special": "attempt",
+    "battle": "melee",
+    "environment": "Turf Crunch",
 }
 
 
@@ -76,6 +75,7 @@ def prompt(state: State) -> Prompt:
 
 
 def _call(state: State, detail: str, die: Die | None) -> str:
+    """Returns what the caller says aloud."""
     if state.trial and die:
         return detail + (f" Needs {spell(int(die.needs[0]))}." if die.needs else "")
     if state.questions or state.hazards:
@@ -86,9 +86,10 @@ def _call(state: State, detail: str, die: Die | None) -> str:
 
 
 def _terms(state: State, choices: tuple[Choice, ...]) -> tuple[str, ...]:
+    """Picks the words of the rules that the page should offer to explain."""
     on_offer = {choice.kind for choice in choices}
     words = tuple(word for word in ("Boon", "Flaw", "forfeit", "shove") if word.lower() in on_offer)
-    return words if words or state.trial else _TERMS[state.phase]
+    return words if words or state.trial else (_GLOSSARY_TERMS[state.phase],)
 
 
 def result(state: State) -> str:
@@ -106,23 +107,20 @@ def _awaited(state: State) -> tuple[Side | None, str]:
         roller = state.units[state.trial.unit]
         return roller.side, f"{roller.name} {purpose(state, state.trial)}."
     if state.gambit_die:
-        return (
-            "B",
-            f"{_called(state, 'A')} rolled {state.gambit_die}. {_called(state, 'B')} rolls; the higher goes first.",
-        )
+        a, b = _called(state, "A"), _called(state, "B")
+        return "B", f"{a} rolled {state.gambit_die}. {b} rolls; the higher goes first."
     if not state.side:
         return None, f"Pay to go first, or roll for it: {_called(state, 'A')} rolls."
+    who, opponent = _called(state, state.side), _called(state, other(state.side))
     if state.hazards:
-        return state.side, f"{_called(state, state.side)} has {counted(len(state.hazards), 'danger')} to roll against."
-    return state.side, _PARTS[state.phase].format(
-        side=_called(state, state.side), other=_called(state, other(state.side))
-    )
+        return state.side, f"{who} has {counted(len(state.hazards), 'danger')} to roll against."
+    return state.side, _PARTS[state.phase].format(side=who, other=opponent)
 
 
 def _die(state: State, side: Side) -> Die:
-    faces = tuple(Face(value, _face(state, value), (Roll(value),), _face_call(state, value)) for value in FACES)
     if not (trial := state.trial):
-        return Die(side, "for the gambit", faces)
+        return Die(side, "for the gambit", tuple(_gambit_face(state, value) for value in FACES))
+    faces = tuple(_trial_face(state, trial, value) for value in FACES)
     good = [value for value in FACES if crunch.resolve_roll(state, trial, value).outcome in crunch.SUCCESSES]
     needs = f"{good[0]}+" if good and tuple(good) == FACES[good[0] - 1 :] else ""
     why = {"attack": "to attack", "attempt": f"for {trial.action}", "resist": f"against {trial.action}"}[trial.kind]
@@ -131,39 +129,39 @@ def _die(state: State, side: Side) -> Die:
 
 def _sum(state: State, trial: Trial) -> str:
     terms = crunch.modifiers(state, trial)
-    return crunch.format_terms(terms) + (f": {crunch.signed(crunch.total(terms))} in all" if len(terms) > 1 else "")
+    return format_terms(terms) + (f": {signed(crunch.total(terms))} in all" if len(terms) > 1 else "")
 
 
-def _face(state: State, value: int) -> str:
-    if state.trial:
-        return _describe_outcome(state, Roll(value))
+def _gambit_face(state: State, value: int) -> Face:
     if not state.gambit_die:
-        return f"Then {_called(state, 'B')} rolls: the higher goes first"
-    return "Tie" if value == state.gambit_die else f"{_called(state, 'B' if value > state.gambit_die else 'A')} first"
+        outcome = f"Then {_called(state, 'B')} rolls: the higher goes first"
+        return Face(value, outcome, (Roll(value),), f"for {_called(state, 'A')}")
+    leader = _called(state, "B" if value > state.gambit_die else "A")
+    outcome = "Tie" if value == state.gambit_die else f"{leader} first"
+    return Face(value, outcome, (Roll(value),), outcome)
 
 
-def _face_call(state: State, value: int) -> str:
-    if not (trial := state.trial):
-        return _face(state, value) if state.gambit_die else f"for {_called(state, 'A')}"
-    outcome, fatal = _predict_outcome(state, Roll(value))
-    unit, target = state.units[trial.unit].name, state.units[trial.target].name
-    if trial.kind == "resist" and not fatal:
-        return f"{unit} {'resists' if outcome == 'success' else 'cannot resist'}"
-    return _CALLS["kill" if fatal else outcome].format(unit=unit, target=target)
+def _trial_face(state: State, trial: Trial, value: int) -> Face:
+    words, call = _predict(state, trial, Roll(value))
+    return Face(value, words, (Roll(value),), call)
 
 
-def _describe_outcome(state: State, answer: Roll | ask.Boon) -> str:
-    assert state.trial
-    outcome, fatal = _predict_outcome(state, answer)
-    return verdict(state.trial, outcome) + (": dies" if fatal and outcome != "kill" else "")
-
-
-def _predict_outcome(state: State, answer: Roll | ask.Boon) -> tuple[Outcome, bool]:
-    """What the rules would make of this answer to the awaited die, and whether its target would die."""
-    events = decide(state, answer)
-    assert state.trial and not isinstance(events, Refusal)
+def _predict(state: State, trial: Trial, answer: Roll | ask.Boon) -> tuple[str, str]:
+    """Says what would come of this answer to the awaited die: in the page's words, and in the caller's."""
+    events = _events_of(state, answer)
     outcome = next(event.outcome for event in events if isinstance(event, did.Rolled))
-    return outcome, did.ChitChanged(state.trial.target, "dead", 1) in events
+    words, unit, target = verdict(trial, outcome), state.units[trial.unit].name, state.units[trial.target].name
+    if did.ChitChanged(trial.target, "dead", 1) in events and outcome != "kill":
+        return f"{words}: dies", f"{target} dies"
+    if trial.kind == "resist":
+        return words, f"{unit} {'resists' if outcome == 'success' else 'cannot resist'}"
+    return words, _CALLS[outcome].format(unit=unit, target=target)
+
+
+def _events_of(state: State, legal: NarrativeCommand) -> list[did.NarrativeEvent]:
+    events = decide(state, legal)
+    assert not isinstance(events, Refusal)
+    return events
 
 
 def _choice(state: State, command: NarrativeCommand) -> Choice:
@@ -178,42 +176,38 @@ def _choice(state: State, command: NarrativeCommand) -> Choice:
             label, then = _done_label(state)
             return choice("done", label, note=then)
         case ask.Gambit(side):
-            return choice(
-                "gambit",
-                f"{_called(state, side)} goes first",
-                None,
-                side,
-                f"{_called(state, other(side))} takes a token",
-            )
+            price = f"{_called(state, other(side))} takes a token"
+            return choice("gambit", f"{_called(state, side)} goes first", target=side, note=price)
         case ask.Move(unit, to):
             return choice("move", f"Move to {to}", unit, to, _turf(state, to))
         case ask.Engage(unit, target):
             return choice("engage", f"Engage {name(target)}", unit, target)
         case ask.Slow(unit):
-            gain = counted(crunch.stat(state, state.units[unit], "slowed-gain"), "token")
-            return choice(
-                "slow", f"Slow {name(unit)}", unit, note=f"{_called(state, state.units[unit].side)} gains {gain}"
-            )
+            mover = state.units[unit]
+            gain = counted(crunch.stat(state, mover, "slowed-gain"), "token")
+            return choice("slow", f"Slow {mover.name}", unit, note=f"{_called(state, mover.side)} gains {gain}")
         case ask.Special(unit, ability, target):
-            return choice("special", ability, unit, target, sentence(_trait(state, unit, "ability", ability)))
-        case ask.Resist(unit, hazard):
-            trait = next(each.trait for each in state.hazards if (each.unit, each.trait.name) == (unit, hazard))
-            return choice("resist", f"Resist {hazard}", unit, note=sentence(trait))
+            trait = _held(state.traits(state.units[unit], "ability"), ability)
+            return choice("special", ability, unit, target, sentence(trait))
+        case ask.Resist(unit, danger):
+            trait = _held((hazard.trait for hazard in state.hazards if hazard.unit == unit), danger)
+            return choice("resist", f"Resist {danger}", unit, note=sentence(trait))
         case ask.Attack(unit, target):
-            return choice("attack", f"Attack {name(target)}", unit, target, _attack_note(state, command))
+            trial = next(event.trial for event in _events_of(state, command) if isinstance(event, did.Declared))
+            note = "; ".join(filter(None, [trial.range, _sum(state, trial)]))
+            return choice("attack", f"Attack {name(target)}", unit, target, note)
         case ask.Boon() | ask.Flaw():
             return _token_choice(state, command)
         case ask.Forfeit(unit, lost):
-            trait = next(each for each in state.advantages(state.units[unit]) if each.name == lost)
-            return choice("forfeit", f"Forfeit {lost}", note=sentence(trait))
+            return choice("forfeit", f"Forfeit {lost}", note=sentence(_held(state.advantages(state.units[unit]), lost)))
         case ask.Shove(to, target):
             stay = "Out of melee" if state.units[state.questions[0].unit].engaged else "Nowhere"
             label = f"Into melee with {name(target)}" if target else f"To {to}" if to else stay
-            return choice("shove", label, None, to or target)
+            return choice("shove", label, target=to or target)
         case ask.Muster(count):
             return choice("muster", str(count))
         case ask.Claim(side):
-            return choice("claim", f"{_called(state, side)} takes a token", None, side)
+            return choice("claim", f"{_called(state, side)} takes a token", target=side)
         case ask.Deploy(unit, to, asked):
             return choice("oblige" if asked else "deploy", to, unit, to, _turf(state, to))
     assert isinstance(command, ask.Survey)
@@ -222,14 +216,12 @@ def _choice(state: State, command: NarrativeCommand) -> Choice:
 
 def _done_label(state: State) -> tuple[str, str]:
     """The label of `done`, and the step of the set-up that it leads to."""
-    events = decide(state, ask.Done())
-    assert not isinstance(events, Refusal)
-    began = next(event for event in events if isinstance(event, did.Began))
+    began = next(event for event in _events_of(state, ask.Done()) if isinstance(event, did.Began))
     if began.stage:
         return "Next", f"{_called(state, 'B')} deploys" if began.stage == state.stage else guide.TITLES[began.stage]
-    if state.stage or state.free:
-        return ("Begin the battle", "") if state.stage else ("Next turn", "")
-    return "Done", ""
+    if state.stage:
+        return "Begin the battle", ""
+    return "Next turn" if state.free else "Done", ""
 
 
 def _called(state: State, side: Side) -> str:
@@ -241,15 +233,11 @@ def _turf(state: State, place: str) -> str:
     return ", ".join(trait.name for trait in area.traits) if area else "the edge of the region"
 
 
-def _trait(state: State, unit: str, kind: Kind, name: str | None) -> Trait:
-    return next(trait for trait in state.traits(state.units[unit], kind) if trait.name == name)
-
-
-def _attack_note(state: State, command: ask.Attack) -> str:
-    events = decide(state, command)
-    assert not isinstance(events, Refusal) and isinstance(events[0], did.Declared)
-    trial = events[0].trial
-    return "; ".join(filter(None, [trial.range, _sum(state, trial)]))
+def _held(traits: Iterable[Trait], name: str | None) -> Trait:
+    """Returns the trait that a legal command names."""
+    trait = find_trait(traits, name)
+    assert trait
+    return trait
 
 
 def _token_choice(state: State, command: ask.Boon | ask.Flaw) -> Choice:
@@ -257,13 +245,13 @@ def _token_choice(state: State, command: ask.Boon | ask.Flaw) -> Choice:
     if isinstance(command, ask.Boon):
         assert state.trial
         unit = state.units[state.trial.unit]
-        trait, payer = _trait(state, unit.id, "boon", command.trait), unit.side
-        cost, outcome = crunch.stat(state, unit, "boon-cost"), _describe_outcome(state, command)
+        trait, payer = _held(state.traits(unit, "boon"), command.trait), unit.side
+        cost, outcome = crunch.stat(state, unit, "boon-cost"), _predict(state, state.trial, command)[0]
     else:
         assert state.result
         before = state.result.before
         unit = before.units[state.result.trial.unit]
-        trait, payer = _trait(before, unit.id, "flaw", command.trait), other(unit.side)
+        trait, payer = _held(before.traits(unit, "flaw"), command.trait), other(unit.side)
         cost, outcome = crunch.stat(before, unit, "flaw-cost"), f"{unit.name} fails"
     note = f"{punctuate(trait.text)} {_called(state, payer)} pays {counted(cost, 'token')}: {outcome}.".strip()
     return Choice(trait.kind, f"{trait.kind.capitalize()}: {trait.name}", (command,), None, payer, note)

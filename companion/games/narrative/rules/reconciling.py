@@ -5,9 +5,9 @@ from collections import Counter
 from msgspec import structs
 
 from companion.engine.values import Refusal
-from companion.games.narrative.rules import declaring, movement
 from companion.games.narrative.rules import events as did
-from companion.games.narrative.rules.commands import Attack, Attempt, Resist, Special
+from companion.games.narrative.rules import movement, rolling
+from companion.games.narrative.rules.commands import Attack, Attempt, Declaration, Resist, Special
 from companion.games.narrative.rules.reducer import Decision, EventBuilder
 from companion.games.narrative.rules.state import Hazard, State, Trial
 
@@ -20,10 +20,10 @@ def reconcile(before: State, correction: Decision) -> Decision:
     had, has = _hazards(before), _hazards(builder.state)
     if not before.free:  # a referee who is called back asks for nothing that it was not there to see
         _threaten(builder, has - had, has)
-    if builder.state.trial and not _is_spared(builder.state, had - has, has):
-        _redeclare(builder, before)
-    elif builder.state.trial:
+    if _is_spared(builder.state, had - has, has):
         builder.add(*_withdrawal(builder.state))
+    elif builder.state.trial:
+        _redeclare(builder, before)
     _spare(builder, had - has, has)
     movement.withdraw_impossible(builder)
     drop_idle_questions(builder)
@@ -44,9 +44,9 @@ def _redeclare(builder: EventBuilder, before: State) -> None:
     assert trial
     command = _declaration(before, trial)
     # What the rules refused already was allowed by both players, and that agreement still holds.
-    agreed = isinstance(_declare(_undeclared(before), command, agreed=False), Refusal)
+    agreed = isinstance(rolling.declare(_undeclared(before), command, agreed=False), Refusal)
     undeclared = _undeclared(state)
-    again = _declare(undeclared, command, agreed)
+    again = rolling.declare(undeclared, command, agreed)
     if isinstance(again, Refusal) or state.units[trial.unit].dead:
         builder.add(*_withdrawal(state))
         return
@@ -57,7 +57,7 @@ def _redeclare(builder: EventBuilder, before: State) -> None:
         builder.add(did.Redeclared(revised), *_chit_changes(state, redeclared, trial))
 
 
-def _declaration(state: State, trial: Trial) -> Attack | Resist | Special | Attempt:
+def _declaration(state: State, trial: Trial) -> Declaration:
     """Returns the command that declares this trial."""
     if trial.kind == "attack":
         return Attack(trial.unit, trial.target)
@@ -69,18 +69,8 @@ def _declaration(state: State, trial: Trial) -> Attack | Resist | Special | Atte
     return Attempt(trial.unit, trial.action, trial.target, trial.effect)
 
 
-def _declare(state: State, command: Attack | Resist | Special | Attempt, agreed: bool) -> Decision:
-    match command:
-        case Attack():
-            return declaring.attack(state, command, agreed)
-        case Special():
-            return declaring.special(state, command, agreed)
-        case Attempt():
-            return declaring.attempt(state, command, agreed)
-    return declaring.resist(state, command)
-
-
 def _undeclared(state: State) -> State:
+    """Returns the state as it was before the awaited die was declared, with the battle not yet over."""
     return EventBuilder(state, *_withdrawal(state)).state.but(winner=None)
 
 
@@ -118,8 +108,8 @@ def _threaten(builder: EventBuilder, brought: Counter[Hazard], held: Counter[Haz
 
 def _is_spared(state: State, removed: Counter[Hazard], held: Counter[Hazard]) -> bool:
     """Whether the awaited die is against a hazard that the correction removed."""
-    assert state.trial
-    return state.trial.kind == "resist" and state.faced[-1] in removed and state.faced[-1] not in held
+    is_resisting = state.trial is not None and state.trial.kind == "resist"
+    return is_resisting and state.faced[-1] in removed and state.faced[-1] not in held
 
 
 def _spare(builder: EventBuilder, removed: Counter[Hazard], held: Counter[Hazard]) -> None:

@@ -66,7 +66,7 @@ def _apply_to_turn(state: State, event: did.TurnEvent) -> State:
         case did.TurfLaid():
             return state.but(turfed=True)
         case did.Done():
-            return state.but(journeys=tuple(way for way in state.journeys if state.units[way.unit].slowed))
+            return state.but(journeys=tuple(journey for journey in state.journeys if state.units[journey.unit].slowed))
         case did.Finished(winner):
             return state.but(winner=winner)
         case did.RefereeChanged(free):
@@ -78,8 +78,9 @@ def _apply_to_die(state: State, event: did.DieEvent) -> State:
     match event:
         case did.Declared(trial):
             if trial.kind == "resist":
-                named = [each for each in state.hazards if (each.unit, each.trait.name) == (trial.unit, trial.action)]
-                state = _without_hazard(state, named[0]).but(faced=(*state.faced, named[0]))
+                hazard = state.find_hazard(trial.unit, trial.action)
+                assert hazard
+                state = _without_hazard(state, hazard).but(faced=(*state.faced, hazard))
             return state.but(trial=trial, trials=(*state.trials, trial), adjustments=())
         case did.Redeclared(trial):
             assert state.trial
@@ -88,10 +89,10 @@ def _apply_to_die(state: State, event: did.DieEvent) -> State:
             assert state.trial
             trial = structs.replace(state.trial, terms=(*state.trial.terms, term))
             return state.but(trial=trial, adjustments=(*state.adjustments, term))
-        case did.Rolled(value, modified, outcome, _, boon):
+        case did.Rolled(outcome=outcome, boon=boon):
             assert state.trial
             before = state.but(trial=None)
-            return before.but(result=Result(state.trial, value, modified, outcome, boon is not None, before))
+            return before.but(result=Result(state.trial, outcome, boon is not None, before))
         case did.Flawed():
             assert state.result
             return state.result.before
@@ -155,7 +156,7 @@ def _out_of_melee(state: State, unit: str) -> State:
 
 
 def _without_journeys(state: State, unit: str) -> State:
-    return state.but(journeys=tuple(way for way in state.journeys if way.unit != unit))
+    return state.but(journeys=tuple(journey for journey in state.journeys if journey.unit != unit))
 
 
 def _with_chit(state: State, unit: Unit, event: did.ChitChanged) -> State:

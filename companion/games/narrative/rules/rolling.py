@@ -1,15 +1,104 @@
-"""Answering a unit's die, by rolling or with a Boon, and what may follow: a Flaw, or a forfeit."""
+"""A unit's die: declaring what it is for, answering it with a roll or a Boon, and the Flaw or forfeit that may follow.
+
+Wherever a function takes `agreed`, both players have waived the rules on who may act, when and on whom.
+"""
+
+from msgspec import structs
 
 from companion.engine.values import Refusal, Side, other
 from companion.games.narrative.rules import crunch, effects
 from companion.games.narrative.rules import events as did
-from companion.games.narrative.rules.commands import Adjust, Boon, Flaw, Forfeit
-from companion.games.narrative.rules.legality import counted, not_now
+from companion.games.narrative.rules.commands import (
+    Adjust,
+    Attack,
+    Attempt,
+    Boon,
+    Declaration,
+    Flaw,
+    Forfeit,
+    Resist,
+    Special,
+)
+from companion.games.narrative.rules.legality import cannot_act, no_enemy, not_now
 from companion.games.narrative.rules.reducer import Decision, EventBuilder
 from companion.games.narrative.rules.state import Outcome, State, Term, Trial, Unit
-from companion.games.narrative.rules.traits import Kind, Trait
+from companion.games.narrative.rules.traits import DEEDS, Trait, find_trait
+from companion.games.narrative.rules.wording import counted
 
 _AGREED = "by agreement"
+
+
+def declare(state: State, command: Declaration, agreed: bool) -> Decision:
+    """Declares an attack, an attempt or a roll against a hazard, after which the unit's die is awaited."""
+    if refusal := not_now(state):
+        return refusal
+    unit = state.units[command.unit]
+    match command:
+        case Attack(_, enemy):
+            return _attack(state, unit, state.units[enemy], agreed)
+        case Resist(_, name):  # it is not an attempt, so maimed units roll too
+            if not (hazard := state.find_hazard(unit.id, name)):
+                return Refusal(f"{unit.name} has no {name} to roll against.")
+            return _with_chits(state, unit, Trial("resist", unit.id, unit.id, name, hazard.trait.effect))
+        case Special(_, name):
+            if not (ability := find_trait(state.traits(unit, "ability"), name)):
+                return Refusal(f"{unit.name} has no ability called {name}.")
+            effect = ability.effect
+        case Attempt(_, name, _, effect):
+            if effect and effect.on not in DEEDS:
+                return Refusal(f"An attempt cannot change {effect.on} for good. It can lend it.")
+    target = state.units[command.target or unit.id]
+    if not agreed and (refusal := _cannot_attempt(state, unit, target)):
+        return refusal
+    return _with_chits(state, unit, Trial("attempt", unit.id, target.id, name, effect))
+
+
+def _attack(state: State, unit: Unit, target: Unit, agreed: bool) -> Decision:
+    """Declares an attack. The target's Defense chit is spent before the die, so a Flaw does not bring it back."""
+    if refusal := no_enemy(unit, target) if agreed else _cannot_attack(state, unit, target):
+        return refusal
+    trial = Trial("attack", unit.id, target.id, range="melee" if target.id in unit.engaged else "ranged")
+    if not target.defense:
+        return [did.Declared(trial)]
+    defended = structs.replace(trial, terms=(Term(-1, "Defense"),))
+    return [did.Declared(defended), did.ChitChanged(target.id, "defense", -1)]
+
+
+def _cannot_attack(state: State, unit: Unit, target: Unit) -> Refusal | None:
+    if refusal := cannot_act(state, unit, "battle") or no_enemy(unit, target):
+        return refusal
+    made = sum(trial.kind == "attack" and trial.unit == unit.id for trial in state.trials)
+    if made >= crunch.stat(state, unit, "attacks"):
+        return Refusal(f"{unit.name} has no attack left.")
+    if target.id in unit.engaged:
+        suffered = sum(trial.target == target.id and trial.range == "melee" for trial in state.trials)
+        crowded = suffered >= crunch.stat(state, target, "crowd")
+        return Refusal(f"{target.name} has room for {counted(suffered, 'melee attack')} a phase.") if crowded else None
+    if crunch.stat(state, unit, "reach") < (1 if target.area == unit.area else 2):
+        return Refusal(f"{unit.name} is not in melee with {target.name}, and cannot reach it from there.")
+    return None
+
+
+def _cannot_attempt(state: State, unit: Unit, target: Unit) -> Refusal | None:
+    if refusal := cannot_act(state, unit, "special"):
+        return refusal
+    if hazard := next((hazard for hazard in state.hazards if hazard.unit == unit.id), None):
+        return Refusal(f"First {unit.name} must roll against {hazard.trait.name}.")
+    if any(trial.kind == "attempt" and trial.unit == unit.id for trial in state.trials):
+        return Refusal(f"{unit.name} has made its attempt.")
+    if target.area != unit.area:
+        return Refusal(f"{target.name} is not in {unit.area} with {unit.name}.")
+    return None
+
+
+def _with_chits(state: State, unit: Unit, trial: Trial) -> Decision:
+    """Adds a unit's +1 chits for this action to its die, and spends them unless they accumulate."""
+    if not (chits := unit.plus_one.count(trial.action)):
+        return [did.Declared(trial)]
+    declared = did.Declared(structs.replace(trial, terms=(Term(chits, "chit" if chits == 1 else "chits"),)))
+    if state.switches.plus_one == "accumulates":
+        return [declared]
+    return [declared, did.ChitChanged(unit.id, "plus-one", -chits, trial.action)]
 
 
 def _awaited(state: State) -> Trial | Refusal:
@@ -30,19 +119,19 @@ def adjust(state: State, command: Adjust) -> Decision:
     return [did.Adjusted(Term(command.by, command.trait or _AGREED))]
 
 
-def boon(state: State, command: Boon, agreed: bool = False) -> Decision:
+def boon(state: State, command: Boon, agreed: bool) -> Decision:
     """Spends a token to answer the die with a 6, which is modified like any other."""
     if isinstance(trial := _awaited(state), Refusal):
         return trial
     unit = state.units[trial.unit]
-    cited, cost = _cited(state, unit, "boon", command.trait), crunch.stat(state, unit, "boon-cost")
+    cited, cost = find_trait(state.traits(unit, "boon"), command.trait), crunch.stat(state, unit, "boon-cost")
     if not agreed and (refusal := _cannot_cite(state, unit, "Heroic Boon", cited, unit.side, cost)):
         return refusal
     builder = EventBuilder(state, *_payment(state, unit.side, cost, f"Boon for {unit.name}"))
     return _resolve(builder, trial, crunch.resolve_roll(state, trial, 6, cited.words if cited else _AGREED))
 
 
-def flaw(state: State, command: Flaw, agreed: bool = False) -> Decision:
+def flaw(state: State, command: Flaw, agreed: bool) -> Decision:
     """Spends a token to turn a rolled success into a plain failure, judged as things stood when the die fell."""
     result = state.result
     if not result or result.outcome not in crunch.SUCCESSES:
@@ -51,17 +140,13 @@ def flaw(state: State, command: Flaw, agreed: bool = False) -> Decision:
         return Refusal("A Boon cannot be Flawed.")
     before, trial = result.before, result.trial
     unit = before.units[trial.unit]
-    cited, cost = _cited(before, unit, "flaw", command.trait), crunch.stat(before, unit, "flaw-cost")
+    cited, cost = find_trait(before.traits(unit, "flaw"), command.trait), crunch.stat(before, unit, "flaw-cost")
     if not agreed and (refusal := _cannot_cite(before, unit, "Tragic Flaw", cited, other(unit.side), cost)):
         return refusal
     builder = EventBuilder(state, did.Flawed(cited.words if cited else _AGREED))
     builder.add(*_payment(before, other(unit.side), cost, f"Flaw against {unit.name}"))
     _apply_outcome(builder, trial, "miss" if trial.kind == "attack" else "fail")
     return builder.events
-
-
-def _cited(state: State, unit: Unit, kind: Kind, name: str | None) -> Trait | None:
-    return next((trait for trait in state.traits(unit, kind) if name in (None, trait.name)), None)
 
 
 def _cannot_cite(state: State, unit: Unit, what: str, cited: Trait | None, payer: Side, cost: int) -> Refusal | None:
@@ -112,6 +197,6 @@ def forfeit(state: State, command: Forfeit) -> Decision:
     unit = state.units[state.questions[0].unit]
     if command.unit != unit.id:
         return Refusal(f"It is {unit.name} that must forfeit an advantage.")
-    if not (trait := next((trait for trait in state.advantages(unit) if trait.name == command.trait), None)):
+    if not (trait := find_trait(state.advantages(unit), command.trait)):
         return Refusal(f"{command.trait} is not an advantage of {unit.name} or its faction.")
     return [did.Answered(), did.TraitLost("unit", unit.id, trait)]

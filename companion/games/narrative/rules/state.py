@@ -1,7 +1,7 @@
 """The state of a battle."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 from msgspec import Struct, structs
 
@@ -15,7 +15,6 @@ Waiting = Literal["choice", "roll", "forfeit", "shove", "over"]
 Chit = Literal["injury", "defense", "plus-one", "slowed", "maimed", "dead"]
 Holder = Literal["unit", "side", "area"]
 Outcome = Literal["miss", "defend", "injure", "maim", "kill", "fail", "plus-one", "success"]
-CHITS: tuple[Chit, ...] = get_args(Chit)
 
 
 class Unit(Struct, frozen=True):
@@ -95,8 +94,6 @@ class Result(Struct, frozen=True):
     """The die that was just rolled, with the state before it, which a Flaw goes back to."""
 
     trial: Trial
-    value: int
-    modified: int
     outcome: Outcome
     boon: bool
     before: "State"
@@ -183,10 +180,13 @@ class State(Struct, frozen=True):
         area = self.areas.get(place)
         return area.region if area and area.region and self.switches.map == "large" else place
 
+    def journeys_of(self, unit: Unit) -> list[Journey]:
+        return [journey for journey in self.journeys if journey.unit == unit.id]
+
     def heading(self, unit: Unit) -> str:
         """Where a deployed unit will be once its declared moves are carried out."""
         assert unit.area
-        return next((way.to for way in reversed(self.journeys) if way.unit == unit.id and way.to), unit.area)
+        return next((journey.to for journey in reversed(self.journeys_of(unit)) if journey.to), unit.area)
 
     def own_traits(self, unit: Unit) -> tuple[Trait, ...]:
         """Its own traits, and those of its faction that it has not forfeited."""
@@ -203,6 +203,9 @@ class State(Struct, frozen=True):
     def advantages(self, unit: Unit) -> list[Trait]:
         """Lists the advantages that a unit could forfeit."""
         return [trait for trait in self.own_traits(unit) if trait.is_advantage]
+
+    def find_hazard(self, unit: str, name: str) -> Hazard | None:
+        return next((hazard for hazard in self.hazards if (hazard.unit, hazard.trait.name) == (unit, name)), None)
 
     def counters_on(self, unit: Unit) -> list[tuple[Counter, int]]:
         return [(counter, unit.counters[counter.name]) for counter in self.counters if counter.name in unit.counters]

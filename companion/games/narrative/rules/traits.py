@@ -21,7 +21,6 @@ Deed = Literal["injury", "defense", "maimed", "slowed", "dead", "tokens", "shove
 
 Range = Literal["melee", "ranged"]
 
-KINDS: tuple[Kind, ...] = get_args(Kind)
 CRUNCHES: tuple[Crunch, ...] = get_args(Crunch)
 DEEDS: tuple[Deed, ...] = get_args(Deed)
 BY_RANGE: tuple[Crunch, ...] = ("attack", "attacked", "attack-table", "attacked-table")
@@ -93,6 +92,11 @@ class Trait(Struct, frozen=True, omit_defaults=True):
 
 
 Traits = Annotated[tuple[Trait, ...], Meta(max_length=MAX_TRAITS)]
+
+
+def find_trait(traits: Iterable[Trait], name: str | None) -> Trait | None:
+    """Returns the first trait of that name, or the first of all if no name is given."""
+    return next((trait for trait in traits if name in (None, trait.name)), None)
 
 
 def without(traits: tuple[Trait, ...], trait: Trait) -> tuple[Trait, ...]:

@@ -4,7 +4,7 @@ from companion.engine.values import Refusal, Side, other
 from companion.games.narrative.rules import effects, movement
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.commands import Gambit, Turf
-from companion.games.narrative.rules.legality import not_now, out_of_phase
+from companion.games.narrative.rules.legality import no_such_area, not_now, out_of_phase
 from companion.games.narrative.rules.reducer import Decision, EventBuilder
 from companion.games.narrative.rules.state import Hazard, Phase, State
 from companion.games.narrative.rules.traits import Trait
@@ -62,14 +62,14 @@ def done(state: State) -> Decision:
         hazard = state.hazards[0]
         return Refusal(f"First {state.units[hazard.unit].name} must roll against {hazard.trait.name}.")
     builder = EventBuilder(state, did.Done())
-    movement.carry_out(builder, [way for way in state.journeys if not state.units[way.unit].slowed])
-    builder.add(next_phase(state))
+    movement.carry_out(builder, [journey for journey in state.journeys if not state.units[journey.unit].slowed])
+    builder.add(_next_part(state))
     if builder.state.phase == "special":
         _trigger_hazards(builder, other(state.side))
     return builder.events
 
 
-def next_phase(state: State) -> did.Began:
+def _next_part(state: State) -> did.Began:
     assert state.side
     if state.side == state.first:
         return did.Began(state.turn, state.phase, other(state.side))
@@ -89,10 +89,10 @@ def _trigger_hazards(builder: EventBuilder, side: Side) -> None:
                 effects.take_effect(builder, unit.id, trait.name, trait.effect, other(side))
 
 
-def turf(state: State, command: Turf, agreed: bool = False) -> Decision:
+def turf(state: State, command: Turf, agreed: bool) -> Decision:
     """Spends a token to give an area a new trait, which a side may do once a turn."""
-    if command.area not in state.areas:
-        return Refusal(f"There is no area called {command.area}.")
+    if refusal := no_such_area(command.area, state.areas):
+        return refusal
     gained = did.TraitGained("area", command.area, command.trait)
     if agreed:
         return [did.Corrected(), gained]

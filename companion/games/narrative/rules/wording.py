@@ -1,22 +1,11 @@
-"""A trait or a counter as a sentence, and the menus that one is built from."""
+"""Numbers, traits and counters in words, and the menus that a trait is built from."""
 
+from collections.abc import Sequence
 from typing import Any, assert_never
 
 from companion.games.narrative.rules.counters import Counter, Rolls
-from companion.games.narrative.rules.crunch import signed
-from companion.games.narrative.rules.legality import counted
-from companion.games.narrative.rules.traits import (
-    BY_FACE,
-    BY_RANGE,
-    CRUNCHES,
-    DEEDS,
-    KINDS,
-    Crunch,
-    Deed,
-    Effect,
-    Kind,
-    Trait,
-)
+from companion.games.narrative.rules.state import Term
+from companion.games.narrative.rules.traits import BY_FACE, BY_RANGE, CRUNCHES, DEEDS, Crunch, Deed, Effect, Kind, Trait
 
 KIND_NAMES: dict[Kind, str] = {
     "strength": "Strength",
@@ -75,6 +64,26 @@ ROLL_NAMES: dict[Rolls, str] = {
     "special": "its special rolls",
     "attacked": "attacks against it",
 }
+
+
+def punctuate(text: str) -> str:
+    """Ends a player's words with a full stop if they have none, so that another sentence can follow."""
+    text = text.strip()
+    return text if not text or text.rstrip("\"'”’»)").endswith((*".!?…。！？",)) else f"{text}."  # noqa: RUF001
+
+
+def counted(number: int, thing: str, plural: str = "") -> str:
+    """A number of things in words, as in "no tokens", "1 token" and "2 tokens"."""
+    return f"{number or 'no'} {thing if number == 1 else plural or thing + 's'}"
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+def format_terms(terms: Sequence[Term]) -> str:
+    """A die's modifiers in words, as in "+1 Veteran blade, −1 injury"."""
+    return ", ".join(f"{signed(term.by)} {term.why}" for term in terms)
 
 
 def counter_sentence(counter: Counter) -> str:
@@ -199,12 +208,12 @@ def menus() -> dict[str, Any]:
         "kinds": [
             {
                 "kind": kind,
-                "label": KIND_NAMES[kind],
+                "label": label,
                 "advantage": Trait("-", kind).is_advantage,
                 "effects": effects.get(kind, ()),
                 "resist": kind == "special-weakness",
             }
-            for kind in KINDS
+            for kind, label in KIND_NAMES.items()
         ],
         "rolls": list(ROLL_NAMES.items()),
         "effects": {

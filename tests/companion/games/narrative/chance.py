@@ -1,6 +1,7 @@
 """Battles and commands drawn by lot, with every trait and switch, and with mistakes among them."""
 
 import itertools
+from typing import get_args
 
 import msgspec
 
@@ -9,7 +10,7 @@ from companion.games.narrative.rules import GAME
 from companion.games.narrative.rules import commands as ask
 from companion.games.narrative.rules.counters import ROLLS, Counter
 from companion.games.narrative.rules.setup import STAGES, Area, Force, Recruit, Setup, Sides, Switches
-from companion.games.narrative.rules.state import CHITS
+from companion.games.narrative.rules.state import Chit
 from companion.games.narrative.rules.traits import BY_FACE, BY_RANGE, CRUNCHES, DEEDS, Effect, Trait
 
 EVERY_SWITCH = [
@@ -19,6 +20,7 @@ EVERY_SWITCH = [
     )
 ]
 AREAS = {"yard": "town", "gate": "town", "crypt": "hill", "well": None}
+CHITS = get_args(Chit)
 COUNTERS = ("Pinned", "Fame", "Ammo")
 
 

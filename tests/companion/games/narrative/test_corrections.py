@@ -3,9 +3,9 @@
 import pytest
 
 from companion.games.narrative.review import battle_story
-from companion.games.narrative.rules.state import CHITS
 from companion.report.stepping import passages
 from tests.companion.games.narrative.battles import BOON, FLAW, ability, battle, melee, movement, specials
+from tests.companion.games.narrative.chance import CHITS
 
 
 @pytest.mark.parametrize("chit", CHITS)
