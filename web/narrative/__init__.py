@@ -5,7 +5,7 @@ from flask import Blueprint
 from companion.games.narrative.lists.shelf import open_shelf
 from companion.games.narrative.rules import GAME
 from companion.table import Table
-from web.narrative import battles, drafts, gangs, lists, maps
+from web.narrative import battles, drafts, gangs, lists
 from web.shelf import add_shelf
 from web.shell import GamePages, add_game
 
@@ -18,7 +18,6 @@ def blueprint(table: Table) -> Blueprint:
     battles.add_routes(narrative, table, shelf)
     drafts.add_routes(narrative, table)
     gangs.add_routes(narrative, table, shelf)
-    lists.add_routes(narrative, shelf)
-    maps.add_routes(narrative, table)
+    lists.add_routes(narrative, table, shelf)
     lists.add_trait_routes(narrative, table)
     return narrative

@@ -1,4 +1,4 @@
-"""Starting a battle from lists, a late Slow or Flaw, its ledger, and keeping its sides as lists."""
+"""Starting a battle from lists, a late Slow or Flaw, its map and ledger, and keeping its sides as lists."""
 
 from itertools import pairwise
 from typing import IO, Literal, TypeVar
@@ -12,12 +12,12 @@ from companion.engine.match import Match
 from companion.engine.parsing import check
 from companion.engine.record import opening_record
 from companion.engine.values import Name, Refusal, Side
+from companion.games.narrative import review
 from companion.games.narrative.lists import read_json_list
 from companion.games.narrative.lists.battles import Entrant, army_of, battle, battlefield_of, ready_battle
 from companion.games.narrative.lists.formats import Army, Battlefield, List
 from companion.games.narrative.lists.ready import BATTLES
 from companion.games.narrative.lists.shelf import index_of
-from companion.games.narrative.review import battle_story
 from companion.games.narrative.rules import object_late
 from companion.games.narrative.rules.commands import Flaw, Slow
 from companion.games.narrative.rules.setup import Setup, Switches
@@ -25,11 +25,14 @@ from companion.games.narrative.rules.state import as_side
 from companion.library.shelf import Shelf
 from companion.store import Store
 from companion.table import Table
-from web.bodies import json_body, json_response
+from web.bodies import jpeg_response, json_body, json_response
 from web.seats import asked_key, asked_placing
 from web.transfers import produce, send
 
 Wanted = TypeVar("Wanted", Army, Battlefield)
+
+MAP_CACHE_SECONDS = 24 * 3600
+"""A battle's map never changes."""
 
 
 class _Side(Struct, frozen=True, forbid_unknown_fields=True):
@@ -65,19 +68,19 @@ def find_battle(table: Table, match_id: str) -> Match:
 
 
 def add_routes(narrative: Blueprint, table: Table, shelf: Shelf[List]) -> None:
-    def taken(key: str | None, kind: type[Wanted]) -> Wanted | None:
+    def find_list(key: str | None, kind: type[Wanted]) -> Wanted | None:
         found = shelf.get(key) if key else None
         if found is None or isinstance(found, kind):
             return found
         raise Malformed(f"{found.name} is not {'an army list' if kind is Army else 'a battlefield'}.")
 
     def entrant(side: _Side) -> Entrant:
-        return Entrant(taken(side.army, Army), side.name, side.colour)
+        return Entrant(find_list(side.army, Army), side.name, side.colour)
 
-    def ordered(order: _BattleRequest) -> Setup:
+    def set_up(order: _BattleRequest) -> Setup:
         entrants: dict[Side, Entrant] = {"A": entrant(order.A), "B": entrant(order.B)}
         if not order.ready:
-            return battle(entrants, taken(order.battlefield, Battlefield), order.switches, order.guided, order.free)
+            return battle(entrants, find_list(order.battlefield, Battlefield), order.switches, order.guided, order.free)
         if not (ready := next((each for each in BATTLES if each.name == order.ready), None)):
             raise NotFound(f"The ready battles are {', '.join(each.name for each in BATTLES)}.")
         return ready_battle(ready, entrants, order.switches, order.free)
@@ -89,9 +92,8 @@ def add_routes(narrative: Blueprint, table: Table, shelf: Shelf[List]) -> None:
     @narrative.post("/api/narrative/battles")
     def start() -> Response:
         order: _BattleRequest = json_body(_BattleRequest, "The battle")
-        started = table.start(
-            opening_record("narrative", ordered(order)), source_id=asked_key(), **asked_placing(table)
-        )
+        record = opening_record("narrative", set_up(order))
+        started = table.start(record, source_id=asked_key(), **asked_placing(table))
         return json_response({"id": started.id}, 201)
 
     @narrative.post("/api/narrative/battles/<match_id>/late")
@@ -104,6 +106,10 @@ def add_routes(narrative: Blueprint, table: Table, shelf: Shelf[List]) -> None:
         if isinstance(commands := object_late(played, asked.command), Refusal):
             raise Refused(commands.why)
         return json_response({"revision": table.submit(match_id, commands, asked.revision).match.revision})
+
+    @narrative.get("/api/narrative/battles/<match_id>/picture")
+    def picture(match_id: str) -> Response:
+        return jpeg_response(find_battle(table, match_id).setup.picture, MAP_CACHE_SECONDS)
 
     @narrative.get("/api/narrative/battles/<match_id>/ledger")
     def ledger(match_id: str) -> Response:
@@ -126,6 +132,4 @@ def add_routes(narrative: Blueprint, table: Table, shelf: Shelf[List]) -> None:
 
 
 def _write_ledger(store: Store, match_id: str, out: IO[bytes]) -> None:
-    match = store.matches.load(match_id)
-    commands = [moment.entry.events for moment in match.moments() if moment.entry]
-    out.write(msgspec.json.encode(battle_story(match.setup, commands).ledger))
+    out.write(msgspec.json.encode(review.ledger(store.matches.load(match_id))))

@@ -1,4 +1,4 @@
-"""Army lists and battlefields: the editor with its trait builder, and files in and out."""
+"""Army lists and battlefields: the editor with its trait builder, a battlefield's picture, and files in and out."""
 
 from collections.abc import Callable, Container
 from typing import Any, TypeVar
@@ -19,16 +19,17 @@ from companion.games.narrative.lists.ready import READY
 from companion.games.narrative.lists.shelf import Index, index_of
 from companion.games.narrative.lists.spreadsheet import AmbiguousRepeats, Repeats, to_csv
 from companion.games.narrative.rules.guide import advantages_at_stake
-from companion.games.narrative.rules.setup import Area
+from companion.games.narrative.rules.setup import MAX_PICTURE_BYTES, Area
 from companion.games.narrative.rules.state import State
 from companion.games.narrative.rules.traits import Trait, warn_of
 from companion.games.narrative.rules.wording import menus, shown
 from companion.library.shelf import Shelf
 from companion.table import Table
 from web.bodies import accepts, json_body, json_response
-from web.narrative.maps import fit_picture
 from web.seats import find_phones_match
 from web.shelf import attachment, file_name
+from web.shrinking import MAX_UPLOAD_BYTES, shrink
+from web.transfers import spooled_body
 
 Read = TypeVar("Read")
 
@@ -42,17 +43,16 @@ _FORMS: dict[str, tuple[Callable[[List], bytes], str]] = {
 }
 
 
-def add_routes(narrative: Blueprint, shelf: Shelf[List]) -> None:
+def add_routes(narrative: Blueprint, table: Table, shelf: Shelf[List]) -> None:
     @narrative.app_template_global()
     def narrative_lists() -> tuple[Index, Container[str]]:
         return index_of(shelf), READY
 
     @narrative.get("/lists/new/<any(army, battlefield):kind>")
     def blank(kind: str) -> str:
-        army = Army("New army", (Fighter("Unit 1"),))
-        return _render_editor(
-            None, army if kind == "army" else Battlefield("New battlefield", (ListedArea("Area 1"),)), ""
-        )
+        if kind == "army":
+            return _render_editor(None, Army("New army", (Fighter("Unit 1"),)), "")
+        return _render_editor(None, Battlefield("New battlefield", (ListedArea("Area 1"),)), "")
 
     @narrative.get("/lists/<key>")
     def editor(key: str) -> str:
@@ -78,7 +78,7 @@ def add_routes(narrative: Blueprint, shelf: Shelf[List]) -> None:
             return json_response(_preview(file, file.code_page))
         read_as = file.code_page and CODE_PAGES.get(file.code_page, file.code_page)
         remarks = {"passed_over": file.passed_over, "read_as": read_as, "warnings": file.warnings}
-        return json_response({"key": shelf.add(_with_sound_picture(file.contents)), **remarks}, 201)
+        return json_response({"key": shelf.add(_with_checked_picture(file.contents)), **remarks}, 201)
 
     @narrative.get("/api/narrative/lists/<key>.<any(json, csv):form>")
     def download(key: str, form: str) -> Response:
@@ -95,13 +95,20 @@ def add_routes(narrative: Blueprint, shelf: Shelf[List]) -> None:
     @narrative.put("/api/narrative/lists/<key>")
     @accepts(MAX_LIST_BYTES)
     def replace(key: str) -> Response:
-        shelf.replace(key, _with_sound_picture(_read_body(read_json_list)), request.args.get("revision"))
+        shelf.replace(key, _with_checked_picture(_read_body(read_json_list)), request.args.get("revision"))
         return json_response({"key": key})
 
     @narrative.delete("/api/narrative/lists/<key>")
     def remove(key: str) -> Response:
         shelf.remove(key)
         return Response(status=204)
+
+    @narrative.post("/api/narrative/pictures")
+    @accepts(MAX_UPLOAD_BYTES)
+    def prepare_picture() -> Response:
+        """Returns the picture in the body as a battlefield holds it. Nothing is stored."""
+        with spooled_body(table.store) as path:
+            return json_response({"picture": jobs.run(shrink, path, MAX_PICTURE_BYTES, what="The picture")})
 
 
 def _read_body(read: Callable[..., Read], *args: object) -> Read:
@@ -119,10 +126,15 @@ def _preview(file: ListFile, code_page: str) -> dict[str, object]:
     }
 
 
-def _with_sound_picture(saved: List) -> List:
-    if isinstance(saved, Battlefield) and saved.picture:
-        return msgspec.structs.replace(saved, picture=fit_picture(saved.picture))
-    return saved
+def _with_checked_picture(saved: List) -> List:
+    """Has a child process decode a battlefield's picture, and shrink it if need be. Raises Malformed or TooLarge."""
+    if not (isinstance(saved, Battlefield) and saved.picture):
+        return saved
+    try:
+        picture = jobs.run(shrink, saved.picture, MAX_PICTURE_BYTES, what="The map's picture")
+    except Malformed as error:
+        raise Malformed(f"The map's picture cannot be used. {error}") from None
+    return msgspec.structs.replace(saved, picture=picture)
 
 
 def _render_editor(key: str | None, saved: List, revision: str) -> str:
@@ -141,7 +153,7 @@ def _with_cards(saved: List) -> dict[str, Any]:
 
     def plain(holder: Army | Fighter | Area) -> dict[str, Any]:
         fields: dict[str, Any] = msgspec.to_builtins(holder)
-        return fields | {"traits": [card(trait) for trait in holder.traits]}
+        return fields | {"traits": [_card(trait) for trait in holder.traits]}
 
     if isinstance(saved, Army):
         return plain(saved) | {"units": [plain(unit) for unit in saved.units]}
@@ -157,7 +169,7 @@ class _TraitDraft(Struct, frozen=True):
     beside: tuple[Trait, ...] = ()
 
 
-def card(trait: Trait) -> dict[str, Any]:
+def _card(trait: Trait) -> dict[str, Any]:
     """A trait in words, together with the trait itself."""
     return shown(trait) | {"trait": msgspec.to_builtins(trait)}
 
@@ -165,7 +177,7 @@ def card(trait: Trait) -> dict[str, Any]:
 def add_trait_routes(narrative: Blueprint, table: Table) -> None:
     @narrative.get("/api/narrative/traits")
     def trait_menus() -> Response:
-        return json_response(menus() | {"catalogue": [card(trait) for trait in CATALOGUE]})
+        return json_response(menus() | {"catalogue": [_card(trait) for trait in CATALOGUE]})
 
     @narrative.post("/api/narrative/traits")
     @accepts(2**20)
@@ -175,4 +187,4 @@ def add_trait_routes(narrative: Blueprint, table: Table) -> None:
         if live and isinstance(state := live.match.state, State):
             others += advantages_at_stake(state, "side", draft.side) if draft.side else []
             others += advantages_at_stake(state, "unit", draft.unit) if draft.unit and draft.unit in state.units else []
-        return json_response(card(draft.trait) | {"warning": warn_of(draft.trait, others)})
+        return json_response(_card(draft.trait) | {"warning": warn_of(draft.trait, others)})

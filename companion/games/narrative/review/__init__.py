@@ -1,7 +1,7 @@
 """The battle report: the story turn by turn, the token ledger, and each unit's fate."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
@@ -18,7 +18,6 @@ from companion.games.narrative.rules.events import NarrativeEvent
 from companion.games.narrative.rules.log import tell
 from companion.games.narrative.rules.pins import pins
 from companion.games.narrative.rules.reducer import apply
-from companion.games.narrative.rules.setup import Setup
 from companion.games.narrative.rules.state import State, Unit, start
 from companion.games.narrative.rules.wording import counter_sentence, punctuate
 from companion.library.standings import Scorer
@@ -32,27 +31,12 @@ class Payment(Struct, frozen=True):
     """One line of the token ledger."""
 
     number: int
+    """That of the command that made it."""
     turn: int
     side: Side
     by: int
     why: str
     balance: int
-
-
-class Fate(Struct, frozen=True):
-    unit: str
-    name: str
-    side: Side
-    words: str
-    """As in "Killed by Ash in turn 3"."""
-    kills: int
-
-
-class BattleStory(Struct, frozen=True):
-    narration: dict[int, list[str]]
-    """The players' own words, by the depth of the moment that they are about."""
-    ledger: list[Payment]
-    fates: list[Fate]
 
 
 class _DeathOrRevival(Struct, frozen=True):
@@ -63,59 +47,76 @@ class _DeathOrRevival(Struct, frozen=True):
     by: str | None
 
 
-def battle_story(setup: Setup, commands: Iterable[Sequence[Any]]) -> BattleStory:
-    """Works out the narration, ledger and fates. `commands` has the events of each command that stands, in order."""
-    state = start(setup)
+def _history(match: Match) -> Iterator[tuple[int, State, Any]]:
+    """Yields each event that stands, with the number of its command and the state before it."""
+    for moment in match.moments():
+        for state, event in moment.history(match.game):
+            yield moment.depth, state, event
+
+
+def ledger(match: Match) -> list[Payment]:
+    """Lists every change to a side's tokens, beginning with those that it brought."""
+    opening = start(match.setup)
+    payments = [Payment(0, 0, side, n, "at the start", n) for side in SIDES if (n := opening.tokens(side))]
+    for number, before, event in _history(match):
+        if isinstance(event, did.TokensChanged | did.Flawed):
+            after = apply(before, event)
+            why = event.why if isinstance(event, did.TokensChanged) else "taken back by a Flaw"
+            for side in SIDES:
+                if by := after.tokens(side) - before.tokens(side):
+                    payments.append(Payment(number, after.turn, side, by, why, after.tokens(side)))
+    return payments
+
+
+def narration(match: Match) -> dict[int, list[str]]:
+    """Returns the players' own words, by the number of the command that they are about.
+
+    Words that name no command go with the latest one that the log tells of. Failing that, they stand by themselves.
+    """
     told: dict[int, list[str]] = {}
-    ledger = [Payment(0, 0, side, n, "at the start", n) for side in SIDES if (n := state.tokens(side))]
+    for number, state, event in _history(match):
+        if isinstance(event, did.Narrated):
+            about = event.about or next(reversed(told), 0)
+            told.setdefault(about if about in told else number, []).append(event.text)
+        elif tell(state, event):
+            told.setdefault(number, [])
+    return {number: words for number, words in told.items() if words}
+
+
+def fates(match: Match) -> list[Row]:
+    """Returns a row for each unit: its name, what became of it, and its kills."""
     deaths: list[_DeathOrRevival] = []
     last_roll = 0
-    for number, events in enumerate(commands, 1):
-        words: list[str] = []
-        is_told = False
-        for event in events:
-            before, state = state, apply(state, event)
-            ledger += _payments(number, before, state, event)
-            match event:
-                case did.Narrated(text, about):
-                    told.get(about or next(reversed(told), 0), words).append(text)
-                    continue
-                case did.Rolled():
-                    last_roll = number
-                case did.Flawed():
-                    deaths = [each for each in deaths if each.number != last_roll]
-                case did.ChitChanged(unit, "dead", by):
-                    cause = state.result.trial.unit if state.result else None
-                    deaths.append(_DeathOrRevival(number, state.turn, unit, by > 0, None if cause == unit else cause))
-                case did.DeadChitAdded(unit):
-                    deaths.append(_DeathOrRevival(number, state.turn, unit, True, None))
-            is_told = is_told or bool(tell(before, event))
-        if is_told or words:
-            told[number] = words
-    narration = {number: words for number, words in told.items() if words}
-    return BattleStory(narration, ledger, [_fate(state, unit, deaths) for unit in state.units.values()])
+    for number, state, event in _history(match):
+        match event:
+            case did.Rolled():
+                last_roll = number
+            case did.Flawed():
+                deaths = [each for each in deaths if each.number != last_roll]
+            case did.ChitChanged(unit, "dead", by):
+                cause = state.result.trial.unit if state.result else None
+                deaths.append(_DeathOrRevival(number, state.turn, unit, by > 0, None if cause == unit else cause))
+            case did.DeadChitAdded(unit):
+                deaths.append(_DeathOrRevival(number, state.turn, unit, True, None))
+    return [_fate(match.state, unit, deaths) for unit in match.state.units.values()]
 
 
-def _payments(number: int, before: State, after: State, event: NarrativeEvent) -> list[Payment]:
-    why = event.why if isinstance(event, did.TokensChanged) else "taken back by a Flaw"
-    changes = {side: after.tokens(side) - before.tokens(side) for side in SIDES}
-    return [Payment(number, after.turn, side, by, why, after.tokens(side)) for side, by in changes.items() if by]
-
-
-def _fate(state: State, unit: Unit, deaths: list[_DeathOrRevival]) -> Fate:
+def _fate(state: State, unit: Unit, deaths: list[_DeathOrRevival]) -> Row:
     own = [each for each in deaths if each.unit == unit.id]
-    kills = sum(each.died and each.by == unit.id for each in deaths)
     if unit.dead:
         killer = own[-1].by
         how = f"Killed by {state.units[killer].name}" if killer else "Died"
         words = f"{how} in turn {own[-1].turn}"
+    elif unit.maimed:
+        words = "Maimed"
     else:
-        words = "Maimed" if unit.maimed else counted(unit.injury, "injury", "injuries") if unit.injury else "Unhurt"
+        words = counted(unit.injury, "injury", "injuries") if unit.injury else "Unhurt"
     if own and not unit.dead:
         words += f", back from the dead in turn {own[-1].turn}"
     if counters := _counters(unit):
         words += f"; {listed(counters)}"
-    return Fate(unit.id, unit.name, unit.side, words, kills)
+    kills = sum(each.died and each.by == unit.id for each in deaths)
+    return Row((unit.name, words, str(kills)), unit.side, piece=unit.id)
 
 
 def locate(state: State) -> tuple[str, str, Side | None]:
@@ -155,9 +156,14 @@ def scene(state: State) -> Scene:
 
 
 def _chits(unit: Unit) -> tuple[str, ...]:
-    counts = {"Injury ": unit.injury, "Defense ": unit.defense, "+": len(unit.plus_one)}
-    chits = ("Maimed" * unit.maimed, *(f"{chit}{n}" for chit, n in counts.items() if n), "Slowed" * unit.slowed)
-    return (*filter(None, chits), *_counters(unit))
+    held = {
+        "Maimed": unit.maimed,
+        f"Injury {unit.injury}": unit.injury,
+        f"Defense {unit.defense}": unit.defense,
+        f"+{len(unit.plus_one)}": unit.plus_one,
+        "Slowed": unit.slowed,
+    }
+    return (*(label for label, has in held.items() if has), *_counters(unit))
 
 
 def _counters(unit: Unit) -> list[str]:
@@ -166,20 +172,16 @@ def _counters(unit: Unit) -> list[str]:
 
 
 def sections(match: Match, analysis: Analysis[Any], chapters: tuple[Chapter, ...]) -> Iterator[Section]:
-    story, names = _story(match), match.outline.names
+    names, outcomes, payments = match.outline.names, fates(match), ledger(match)
     passages = [passage for chapter in chapters for passage in chapter.passages]
     if blows := common.decisive_dice(match, analysis, passages):
         yield Section("Where it turned", (Highlights(tuple(blows), common.DECISIVE_DICE_KEY),), "lead")
     if setting := tuple(_setting(match.state)):
         yield Section("The scene", setting, "scene")
-    yield Section("Each unit's fate", tuple(_fates(story, side, names[side]) for side in SIDES), "cast")
+    yield Section("Each unit's fate", tuple(_fates_grid(outcomes, side, names[side]) for side in SIDES), "cast")
     yield Section("The story", (Story(chapters, folded=False),))
-    yield Section("The token ledger", tuple(_ledger(story, side, names[side]) for side in SIDES))
+    yield Section("The token ledger", tuple(_ledger_grid(payments, side, names[side]) for side in SIDES))
     yield from common.dice_sections(analysis, names)
-
-
-def _story(match: Match) -> BattleStory:
-    return battle_story(match.setup, [moment.entry.events for moment in match.moments() if moment.entry])
 
 
 def introduce(match: Match) -> str:
@@ -202,21 +204,16 @@ def _setting(state: State) -> Iterator[Words]:
     yield from (Words(f"{counter.name}: {counter_sentence(counter)}.") for counter in state.counters)
 
 
-def _fates(story: BattleStory, side: Side, name: str) -> Grid:
-    rows = (
-        Row((fate.name, fate.words, str(fate.kills)), side, piece=fate.unit)
-        for fate in story.fates
-        if fate.side == side
-    )
-    return Grid(name, ("Unit", "Fate", "Kills"), tuple(rows), figures=(2,))
+def _fates_grid(rows: list[Row], side: Side, name: str) -> Grid:
+    return Grid(name, ("Unit", "Fate", "Kills"), tuple(row for row in rows if row.side == side), figures=(2,))
 
 
-def _ledger(story: BattleStory, side: Side, name: str) -> Block:
+def _ledger_grid(payments: list[Payment], side: Side, name: str) -> Block:
     def row(paid: Payment) -> Row:
         why = paid.why[:1].upper() + paid.why[1:]
         return Row((str(paid.turn or "–"), why, signed(paid.by), str(paid.balance)), side, paid.number)
 
-    rows = tuple(row(paid) for paid in story.ledger if paid.side == side)
+    rows = tuple(row(paid) for paid in payments if paid.side == side)
     if not rows:
         return Words(f"{name} never held a token.")
     return Grid(name, ("Turn", "Why", "Change", "Left"), rows, figures=(2, 3))
@@ -240,5 +237,5 @@ REPORTER: Reporter[State] = Reporter(
     deeds=deeds,
     introduce=introduce,
     map=lambda setup: setup.picture,
-    narration=lambda match: _story(match).narration,
+    narration=narration,
 )

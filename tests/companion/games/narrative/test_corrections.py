@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.games.narrative.review import battle_story
+from companion.games.narrative.review import fates, ledger, narration
 from companion.report.stepping import passages
 from tests.companion.games.narrative.battles import BOON, FLAW, ability, battle, melee, movement, specials
 from tests.companion.games.narrative.chance import CHITS
@@ -60,14 +60,10 @@ def test_what_was_refused_can_be_allowed():
     assert (fight.tokens, fight.state["phase"], fight.state["side"]) == ((0, 0), "movement", "A")
 
 
-def looked_back(fight):
-    return battle_story(fight.match.setup, [moment.entry.events for moment in fight.match.moments()[1:]])
-
-
 def test_the_ledger_says_why_each_token_moved():
     fight = battle(tokens=(0, 1), Ash=[FLAW, ability("tokens", name="Forage")]).do("gambit", side="A", take="token")
     fight.do("move", unit="Asp", to="gate").do("slow", unit="Asp").until("special").special("Forage", "Ash").roll(6)
-    assert [(each.side, each.by, each.why, each.balance) for each in looked_back(fight.do("flaw")).ledger] == [
+    assert [(each.side, each.by, each.why, each.balance) for each in ledger(fight.do("flaw").match)] == [
         ("B", 1, "at the start", 1),
         ("B", 1, "Watch declared the gambit", 2),
         ("A", 1, "Asp was slowed", 1),
@@ -82,18 +78,18 @@ def test_narration_goes_with_the_latest_command_or_any_earlier_one():
     fight.do("narrate", text="She runs.").do("narrate", text=" Horns! ", about=1).refuses(
         "narrate", "no words", text=" "
     )
-    assert list(looked_back(fight).narration.values()) == [["Horns!"], ["She runs."]]
+    assert list(narration(fight.match).values()) == [["Horns!"], ["She runs."]]
 
 
 def test_fates_leave_out_a_kill_that_was_flawed():
     fight = melee(Ash=[FLAW], Bex=[ability("dead", -1)], tokens=(0, 1)).attack().roll(6).do("flaw")
     fight.until("battle").attack().roll(6)
-    assert [(each.words, each.kills) for each in looked_back(fight).fates][::2] == [
-        ("Unhurt", 1),
-        ("Killed by Ash in turn 2", 0),
+    assert [row.cells for row in fates(fight.match)][::2] == [
+        ("Ash", "Unhurt", "1"),
+        ("Bo", "Killed by Ash in turn 2", "0"),
     ]
     fight.until("special", "B").special("dead", "Bo", "Bex").roll(6)
-    assert looked_back(fight).fates[2].words == "Unhurt, back from the dead in turn 3"
+    assert fates(fight.match)[2].cells[1] == "Unhurt, back from the dead in turn 3"
 
 
 def test_a_players_words_are_ended_before_the_next_sentence():

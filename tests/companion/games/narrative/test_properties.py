@@ -15,7 +15,7 @@ from companion.games.narrative.lists import read_list
 from companion.games.narrative.lists.battles import Entrant, army_of, battle, battlefield_of
 from companion.games.narrative.lists.formats import written as written_list
 from companion.games.narrative.lists.spreadsheet import to_csv
-from companion.games.narrative.review import battle_story
+from companion.games.narrative.review import fates, ledger, narration
 from companion.games.narrative.rules import GAME
 from companion.games.narrative.rules import commands as ask
 from companion.games.narrative.rules.decide import is_legal
@@ -155,8 +155,8 @@ def test_export_then_import_gives_the_same_state_with_events_or_without(battles)
 
 def test_the_ledger_adds_up_to_the_tokens(battles):
     for match, _ in battles:
-        ledger = battle_story(match.setup, [moment.entry.events for moment in match.moments()[1:]]).ledger
-        totals = [sum(payment.by for payment in ledger if payment.side == side) for side in SIDES]
+        payments = ledger(match)
+        totals = [sum(payment.by for payment in payments if payment.side == side) for side in SIDES]
         assert totals == [match.state.tokens(side) for side in SIDES]
 
 
@@ -173,7 +173,8 @@ def test_a_record_whose_events_were_shuffled_is_refused_or_can_still_be_shown_an
                 refused += 1
                 continue
             json.dumps(GAME.describe(edited.state))
-            battle_story(edited.setup, [moment.entry.events for moment in edited.moments()[1:]])
+            for look_back in (ledger, narration, fates):
+                look_back(edited)
             assert GAME.prompt(edited.state).headline
             assert GAME.legal(edited.state) or edited.state.winner
     assert refused > 20
