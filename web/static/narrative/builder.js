@@ -15,7 +15,7 @@ export async function loadMenus() {
   return menus;
 }
 
-export const ANY = () => true;
+const ANY = () => true;
 export const ADVANTAGE = (kind) => kind.advantage;
 export const DISADVANTAGE = (kind) => !kind.advantage;
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from companion.engine.match import Moment
 from companion.engine.screen import Cue
 from companion.engine.signals import Blind, Press, View
 from companion.engine.values import Command, Refusal
@@ -14,14 +15,27 @@ from companion.flow.dice import FlowSignal, Input, ReadDie, roll_of
 from companion.flow.flow import Flow, Step
 from companion.games.narrative.flow import bases, proposals, screens
 from companion.games.narrative.flow.bases import FlowState
-from companion.games.narrative.flow.proposals import propose_moves
 from companion.games.narrative.flow.shortcuts import BattlePrompt, look_ahead
 from companion.games.narrative.rules import GAME
 from companion.games.narrative.rules.commands import Boon, Done, Flaw
 from companion.games.narrative.rules.state import State
 
 
-def on_press(flow_state: FlowState, state: State, press: Input) -> Step[FlowState]:
+def on_signal(flow_state: FlowState, now: Moment, signal: FlowSignal) -> Step[FlowState]:
+    state: State = now.state
+    match signal:
+        case Press() | ReadDie():
+            return _on_press(flow_state, state, signal)
+        case Blind():
+            return Step(flow_state.but(hidden=False))
+        case View() if bases.painted_areas(state):
+            return _on_view(flow_state, state, signal)
+        case View():  # where the bases stand is worth knowing already, in case areas are painted later
+            return Step(bases.follow_bases(flow_state, state, signal) if signal.is_settled else flow_state)
+    return Step(proposals.drop_resolved(flow_state, state))
+
+
+def _on_press(flow_state: FlowState, state: State, press: Input) -> Step[FlowState]:
     offered = proposals.flow_prompt(flow_state, state)
     if press.digit:
         return _play(flow_state, state, [*_declaration(flow_state, offered), roll_of(press)])
@@ -47,15 +61,16 @@ def _declaration(flow_state: FlowState, offered: BattlePrompt) -> Sequence[Comma
 
 
 def _select_next(flow_state: FlowState, state: State, offered: BattlePrompt) -> Step[FlowState]:
-    found = propose_moves(flow_state, state)
+    """Gives the base that last moved to the next unit that it could be, or else selects the next choice."""
+    found = proposals.propose_moves(flow_state, state)
     if found.latest and found.others:
-        return Step(
-            flow_state.but(known=flow_state.known | {found.latest: found.others[0].unit}, note=""), (), "taken", True
-        )
+        known = flow_state.known | {found.latest: found.others[0].unit}
+        return Step(flow_state.but(known=known, note=""), cue="taken", undoable=True)
     if not (choices := proposals.next_cycle(offered)):
         return Step(flow_state.but(note="Nothing to choose."), cue="refused")
     following = 0 if flow_state.selected is None else flow_state.selected + 1
-    return Step(flow_state.but(selected=following if following < len(choices) else None, note=""), (), "taken", True)
+    selected = following if following < len(choices) else None
+    return Step(flow_state.but(selected=selected, note=""), cue="taken", undoable=True)
 
 
 def _play(flow_state: FlowState, state: State, commands: Sequence[Command]) -> Step[FlowState]:
@@ -67,20 +82,7 @@ def _play(flow_state: FlowState, state: State, commands: Sequence[Command]) -> S
     return Step(flow_state.afresh(), commands, cue)
 
 
-def on_signal(flow_state: FlowState, state: State, signal: FlowSignal) -> Step[FlowState]:
-    match signal:
-        case Press() | ReadDie():
-            return on_press(flow_state, state, signal)
-        case Blind():
-            return Step(flow_state.but(hidden=False))
-        case View() if bases.painted_areas(state):
-            return _viewed(flow_state, state, signal)
-        case View():  # where the bases stand is worth knowing already, in case areas are painted later
-            return Step(bases.follow_bases(flow_state, state, signal) if signal.is_settled else flow_state)
-    return Step(proposals.drop_resolved(flow_state, state))
-
-
-def _viewed(flow_state: FlowState, state: State, view: View) -> Step[FlowState]:
+def _on_view(flow_state: FlowState, state: State, view: View) -> Step[FlowState]:
     now = proposals.drop_resolved(bases.follow_bases(flow_state, state, view), state)
     was, found = proposals.propose_moves(flow_state, state), proposals.propose_moves(now, state)
     if found.strays.keys() - was.strays.keys() or (now.note and now.note != flow_state.note):
@@ -91,24 +93,25 @@ def _viewed(flow_state: FlowState, state: State, view: View) -> Step[FlowState]:
     return Step(now.but(selected=None), cue="taken" if proposed else None, undoable=proposed)
 
 
-def must_wait(flow_state: FlowState, state: State, press: Input) -> bool:
+def must_wait(flow_state: FlowState, now: Moment, press: Input) -> bool:
     """Whether a press must wait for a clear view, as OK must while an arm may be hiding the last move."""
+    state: State = now.state
     return press.button == "OK" and flow_state.hidden and state.phase == "movement" and bool(bases.painted_areas(state))
 
 
-def rewind(earlier: FlowState, now: FlowState, state: State) -> FlowState:
+def rewind(earlier: FlowState, latest: FlowState, now: Moment) -> FlowState:
     """Restores the selection after UNDO. The bases stay where they are, so an undone move is not read again."""
-    return earlier.but(hidden=now.hidden, seen=now.seen, note="", lifted=())
+    return earlier.but(hidden=latest.hidden, seen=latest.seen, note="", lifted=())
 
 
 FLOW: Flow[FlowState] = Flow(
     begin=lambda now: FlowState(),
     decode=msgspec.json.Decoder(FlowState).decode,
-    on_signal=lambda flow_state, now, signal: on_signal(flow_state, now.state, signal),
-    screen=lambda flow_state, now: screens.screen(flow_state, now),
+    on_signal=on_signal,
+    screen=screens.screen,
     prompt=lambda flow_state, now: proposals.flow_prompt(flow_state, now.state),
-    before_command=lambda flow_state, now, command: proposals.preface(flow_state, now.state, command),
+    before_command=lambda flow_state, now, command: proposals.moves_before(flow_state, now.state, command),
     after_command=lambda flow_state, before, now: flow_state.afresh(),
-    rewind=lambda earlier, latest, now: rewind(earlier, latest, now.state),
-    must_wait=lambda flow_state, now, press: must_wait(flow_state, now.state, press),
+    rewind=rewind,
+    must_wait=must_wait,
 )

@@ -75,18 +75,19 @@ def follow_bases(flow_state: FlowState, state: State, view: View) -> FlowState:
         left = [square for square in areas if before.get(square) == side != seen.get(square)]
         landed = [square for square in areas if seen.get(square) == side != before.get(square)]
         if left or landed:
-            flow_state = _followed(flow_state, areas, side, left, landed)
+            flow_state = _follow_side(flow_state, areas, side, left, landed)
     return flow_state
 
 
-def _followed(
+def _follow_side(
     flow_state: FlowState, areas: dict[str, str], side: Side, left: list[str], landed: list[str]
 ) -> FlowState:
+    """Matches the squares that a side's bases have left to those that they have landed on."""
     fresh = [Base(side, flow_state.astray.get(square, areas[square]), flow_state.known.get(square)) for square in left]
     known = {square: unit for square, unit in flow_state.known.items() if square not in left}
     astray = {square: origin for square, origin in flow_state.astray.items() if square not in left}
     earlier = [base for base in flow_state.lifted if base.side == side]
-    pairs = _paired(fresh or earlier[-len(landed) :], landed, areas)
+    pairs = _pair_bases(fresh or earlier[-len(landed) :], landed, areas)
     lifted = [*flow_state.lifted, *fresh]
     for base, square in pairs or ():
         lifted.remove(base)
@@ -97,7 +98,7 @@ def _followed(
     return flow_state.but(known=known, astray=astray, lifted=tuple(lifted), note="")
 
 
-def _paired(bases: list[Base], squares: list[str], areas: dict[str, str]) -> list[tuple[Base, str]] | None:
+def _pair_bases(bases: list[Base], squares: list[str], areas: dict[str, str]) -> list[tuple[Base, str]] | None:
     """Which base landed on which square; None if more than one story fits."""
     landings = match_bases(range(len(bases)), squares, lambda n, square: bases[n].origin != areas[square])
     stayed = {n: square for n, square in landings.items() if bases[n].origin == areas[square]}

@@ -13,7 +13,7 @@ from companion.games.narrative.rules.commands import Engage, Move
 from companion.games.narrative.rules.decide import decide, is_legal
 from companion.games.narrative.rules.prompt import WORDED
 from companion.games.narrative.rules.reducer import EventBuilder
-from companion.games.narrative.rules.state import State
+from companion.games.narrative.rules.state import State, Unit
 
 
 @dataclass
@@ -48,6 +48,11 @@ def propose_moves(flow_state: FlowState, state: State) -> Proposals:
     return found
 
 
+def _home(state: State, unit: Unit) -> str | None:
+    """Returns the area that a unit's base belongs in: where it is going, unless it has been slowed."""
+    return unit.area if unit.slowed else state.heading(unit)
+
+
 def _unaccounted_for(flow_state: FlowState, state: State, side: Side, origin: str, to: str) -> bool:
     """Whether `to` has a base too many and `origin` one too few. If not, the board is only catching up with play.
 
@@ -55,13 +60,13 @@ def _unaccounted_for(flow_state: FlowState, state: State, side: Side, origin: st
     """
     areas = painted_areas(state)
     bases = [areas.get(square) for square, whose in (flow_state.seen or {}).items() if whose == side]
-    homes = [(unit.area if unit.slowed else state.heading(unit), unit.dead) for unit in state.army(side)]
+    homes = [(_home(state, unit), unit.dead) for unit in state.army(side)]
     return bases.count(to) > homes.count((to, False)) and bases.count(origin) < sum(at == origin for at, _ in homes)
 
 
 def _propose(found: Proposals, side: Side, square: str, origin: str, to: str, known: str | None) -> None:
     state = found.state
-    there = [unit.id for unit in state.army(side) if (unit.area if unit.slowed else state.heading(unit)) == origin]
+    there = [unit.id for unit in state.army(side) if _home(state, unit) == origin]
     possible = [Move(unit, to) for unit in there if is_legal(state, Move(unit, to))]
     move = Move(known, to) if known and known in there else next(iter(possible), Move(there[0], to))
     place = there.index(move.unit)
@@ -81,9 +86,8 @@ def drop_resolved(flow_state: FlowState, state: State) -> FlowState:
         return flow_state
     found = propose_moves(flow_state, state)
     astray = {square: origin for square, origin in flow_state.astray.items() if square in found.moves | found.strays}
-    return flow_state.but(
-        astray=astray, known=flow_state.known | {square: move.unit for square, move in found.moves.items()}
-    )
+    known = flow_state.known | {square: move.unit for square, move in found.moves.items()}
+    return flow_state.but(astray=astray, known=known)
 
 
 LEAD_TO_A_DIE = ("attack", "special", "resist")
@@ -109,10 +113,8 @@ def next_cycle(offered: BattlePrompt) -> list[Choice]:
 
 
 def selected_choice(flow_state: FlowState, offered: BattlePrompt) -> Choice | None:
-    choices = next_cycle(offered)
-    return (
-        choices[flow_state.selected] if flow_state.selected is not None and flow_state.selected < len(choices) else None
-    )
+    choices, index = next_cycle(offered), flow_state.selected
+    return choices[index] if index is not None and index < len(choices) else None
 
 
 def special_choice(offered: Prompt) -> Choice | None:
@@ -123,7 +125,7 @@ def special_choice(offered: Prompt) -> Choice | None:
     return spend or next(slow, None)
 
 
-def preface(flow_state: FlowState, state: State, command: Command) -> Sequence[Command]:
+def moves_before(flow_state: FlowState, state: State, command: Command) -> Sequence[Command]:
     """The proposed moves to play before a command, less any that it replaces. An undo gets none."""
     found = propose_moves(flow_state, state)
     if isinstance(command, Undo) or command in found.commands[:1]:

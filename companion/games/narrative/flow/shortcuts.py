@@ -75,7 +75,8 @@ def _is_useful(state: State, command: Special) -> bool:
     effect = next(trait.effect for trait in state.traits(unit, "ability") if trait.name == command.trait)
     if not effect:
         return True
-    effects.take_effect(builder := EventBuilder(state), target.id, command.trait, effect, unit.side)
+    builder = EventBuilder(state)
+    effects.take_effect(builder, target.id, command.trait, effect, unit.side)
     return bool(builder.events) and (effect.helps and effect.on != "shove") == (target.side == unit.side)
 
 
@@ -86,9 +87,8 @@ def _may_lay_turf(state: State) -> bool:
 def _is_uneventful(state: State) -> bool:
     """Whether `done` would leave every unit and token as the players see them now."""
     events = decide(state, Done())
-    return not isinstance(events, Refusal) and all(
-        isinstance(each, did.Done | did.Began | did.Threatened) for each in events
-    )
+    harmless = did.Done | did.Began | did.Threatened
+    return not isinstance(events, Refusal) and all(isinstance(each, harmless) for each in events)
 
 
 def _suggest(state: State, commands: Sequence[Command]) -> Attack | Special | Resist | None:

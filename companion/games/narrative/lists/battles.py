@@ -32,7 +32,7 @@ def battle(
     guided: bool = False,
     free: bool = False,
 ) -> Setup:
-    """`guided` plays out objectives and deployment even when lists give all the rest.
+    """Sets up a battle from lists. `guided` plays out objectives and deployment even when they give all the rest.
 
     Unguided, the sides start at opposite ends of the battlefield's list of areas. Raises Refused.
     """
@@ -42,7 +42,7 @@ def battle(
     forces = [_force(side, entrants[side], entrants[other(side)], ends.get(side)) for side in SIDES]
     switches = switches or Switches(map="large" if field and field.is_large else "small")
     if not field:
-        return Setup(Sides(*forces), (), switches, "", "", guide, free, counters)
+        return Setup(Sides(*forces), switches=switches, guide=guide, free=free, counters=counters)
     areas, ground = tuple(area.fielded() for area in field.areas), (field.terrain, field.atmosphere)
     return Setup(Sides(*forces), areas, switches, *ground, guide, free, counters, field.picture, field.name)
 
@@ -50,7 +50,7 @@ def battle(
 def ready_battle(
     ready: ReadyBattle, players: Mapping[Side, Entrant], switches: Switches | None = None, free: bool = False
 ) -> Setup:
-    """`players` give only their names and colours. A battlefield with regions is always a large map."""
+    """Sets up a ready battle. `players` give only names and colours. A field with regions is always a large map."""
     entrants = {
         side: replace(players.get(side, Entrant()), **asdict(cause))
         for side, cause in zip(SIDES, (ready.A, ready.B), strict=True)
@@ -93,7 +93,7 @@ def _guide(armies: list[Army | None], field: Battlefield | None, guided: bool) -
 
 
 def _force(side: Side, entrant: Entrant, opponent: Entrant, area: str | None) -> Force:
-    """A side with no list has as many plain units as its opponent."""
+    """Musters a side in `area`. One with no list has as many plain units as its opponent."""
     tokens = opponent.army.owes if opponent.army else 0
     if not (army := entrant.army):
         number = len(opponent.army.living) if opponent.army else 0
@@ -101,20 +101,25 @@ def _force(side: Side, entrant: Entrant, opponent: Entrant, area: str | None) ->
         return Force(entrant.name, entrant.colour, tokens, units=units)
     if not army.living:
         raise Refused(f"Everybody in {army.name} is dead. Add a unit to its list, or bring one back.")
-    recruits = [
-        (
-            unit.dead,
-            Recruit(
-                f"{side}{n}", unit.name, area, unit.traits, unit.injury, unit.maimed, unit.counters, unit.forfeited
-            ),
-        )
-        for n, unit in enumerate(army.units, 1)
-    ]
-    units, fallen = (tuple(recruit for dead, recruit in recruits if dead == wanted) for wanted in (False, True))
-    name = entrant.name or army.name
-    aim = entrant.objective, entrant.complication
-    force = Force(name, entrant.colour, tokens, army.traits, units, *aim, fallen, army.battles)
-    return replace(force, named_for_list=not entrant.name, army=army.name, text=army.text)
+    numbered = {f"{side}{n}": unit for n, unit in enumerate(army.units, 1)}
+    return Force(
+        name=entrant.name or army.name,
+        colour=entrant.colour,
+        tokens=tokens,
+        traits=army.traits,
+        units=tuple(_recruit(id, unit, area) for id, unit in numbered.items() if not unit.dead),
+        objective=entrant.objective,
+        complication=entrant.complication,
+        fallen=tuple(_recruit(id, unit, area) for id, unit in numbered.items() if unit.dead),
+        battles=army.battles,
+        named_for_list=not entrant.name,
+        army=army.name,
+        text=army.text,
+    )
+
+
+def _recruit(id: str, unit: Fighter, area: str | None) -> Recruit:
+    return Recruit(id, unit.name, area, unit.traits, unit.injury, unit.maimed, unit.counters, unit.forfeited)
 
 
 def is_person(setup: Setup, side: Side) -> bool:

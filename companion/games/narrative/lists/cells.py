@@ -17,6 +17,7 @@ Meaning = TypeVar("Meaning")
 
 MAX_ROWS = 5000
 """The most rows that are read, which is over twice what the largest list needs."""
+MAX_NAME_LETTERS, MAX_TEXT_LETTERS = 100, 2000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 _NOTHING = ("-", "–", "—", "n/a", "na", "none", "null", "#n/a")
 _EVERYONE = ("all", "all units", "everyone", "faction", "*")
@@ -55,18 +56,21 @@ class Row:
         place = self.places.get(column, f"“{column}”, which is missing")
         return Malformed(f"Row {self.number}, column {place}: {problem}")
 
-    def text(self, column: str, most: int) -> str:
-        if len(self[column]) > most:
-            raise self.mistake(column, f"it is longer than {most} characters.")
+    def name(self, column: str) -> str:
+        return self.text(column, MAX_NAME_LETTERS)
+
+    def text(self, column: str, max_letters: int = MAX_TEXT_LETTERS) -> str:
+        if len(self[column]) > max_letters:
+            raise self.mistake(column, f"it is longer than {max_letters} characters.")
         return self.given(column)
 
-    def whole_number(self, column: str, least: int, most: int) -> int | None:
+    def whole_number(self, column: str, minimum: int, maximum: int) -> int | None:
         if not (cell := self.given(column)):
             return None
         plain = re.sub("[−–]", "-", unicodedata.normalize("NFKC", cell))
         found = _WHOLE_NUMBER.fullmatch(re.sub(r"^\((.*)\)$", r"-\1", plain))
-        if not (found and least <= (number := int(found[1] + found[2])) <= most):
-            raise self.mistake(column, f"{cell[:40]!r} is not a whole number from {least} to {most}.")
+        if not (found and minimum <= (number := int(found[1] + found[2])) <= maximum):
+            raise self.mistake(column, f"{cell[:40]!r} is not a whole number from {minimum} to {maximum}.")
         return number
 
     def word(self, column: str, meanings: Mapping[str, Meaning]) -> Meaning | None:
@@ -105,7 +109,11 @@ def _is_risky(words: str) -> bool:
 
 
 def _written(cell: object) -> object:
-    return "All" if cell is EVERYONE else f"'{cell}" if isinstance(cell, str) and _is_risky(cell) else cell
+    if cell is EVERYONE:
+        return "All"
+    if isinstance(cell, bool):
+        return "yes" if cell else ""
+    return f"'{cell}" if isinstance(cell, str) and _is_risky(cell) else cell
 
 
 def write_rows(columns: Iterable[str], rows: Iterable[Mapping[str, object]]) -> bytes:

@@ -10,7 +10,7 @@ import msgspec
 from companion.engine.errors import Malformed
 from companion.engine.text import folded
 from companion.games.narrative.lists.catalogue import CATALOGUE, ready_trait
-from companion.games.narrative.lists.cells import EVERYONE, Row, read_rows, suggestion, write_rows
+from companion.games.narrative.lists.cells import EVERYONE, MAX_NAME_LETTERS, Row, read_rows, suggestion, write_rows
 from companion.games.narrative.lists.formats import Army, Battlefield, Fighter, List, ListedArea
 from companion.games.narrative.rules.counters import MAX_COUNTERS, MAX_HELD, ROLLS, Counter, Rolls, find_counter
 from companion.games.narrative.rules.setup import MAX_AREAS, MAX_BATTLES, MAX_UNITS, map_problem
@@ -33,7 +33,9 @@ from companion.games.narrative.rules.wording import KIND_NAMES
 Repeats = Literal["units", "traits"]
 """What rows mean that give one unit's name the same trait again: more units, or one unit with more of the trait."""
 
-_NAME, _TEXT = 100, 2000
+_Cells = dict[str, object]
+"""A row to write, by column."""
+
 _TRAIT_COLUMNS = ("trait", "kind", "on", "by", "only", "face", "crunch", "resist", "text")
 _ARMY_COLUMNS = ("faction", "unit", *_TRAIT_COLUMNS, "about")
 _FIELD_COLUMNS = ("battlefield", "area", *_TRAIT_COLUMNS, "about", "region", "squares", "terrain", "atmosphere")
@@ -90,7 +92,7 @@ def from_csv(text: str, fallback_name: str, repeats: Repeats | None = None) -> t
     rows, unknown = read_rows(text, _HEADINGS, ("unit", "area"))
     if not (rows := [row for row in rows if not row.is_total]):
         raise Malformed("There are no rows below the header.")
-    name = fallback_name[:_NAME]
+    name = fallback_name[:MAX_NAME_LETTERS]
     return _army(rows, name, repeats) if "unit" in rows[0].places else _battlefield(rows, name), unknown
 
 
@@ -106,9 +108,9 @@ def _army(rows: list[Row], fallback_name: str, repeats: Repeats | None) -> Army:
             raise unit.rows[0].mistake("unit", f"an army has at most {MAX_UNITS} units.")
     if not fighters:
         raise rows[-1].mistake("unit", "the list has no units.")
-    name = _one(rows, "faction", _NAME) or fallback_name
-    battles = _number(rows, "battles", MAX_BATTLES) or 0
-    return Army(name, tuple(fighters), faction.traits, _first(faction.rows, "about"), counters, battles)
+    name = _only_name(rows, "faction") or fallback_name
+    battles = _first_number(rows, "battles", MAX_BATTLES) or 0
+    return Army(name, tuple(fighters), faction.traits, _first_text(faction.rows, "about"), counters, battles)
 
 
 def _fighter(name: str, unit: _Holder, counters: tuple[Counter, ...]) -> Fighter:
@@ -118,8 +120,8 @@ def _fighter(name: str, unit: _Holder, counters: tuple[Counter, ...]) -> Fighter
             number = row.whole_number("held", 0, counter.max_held)
             held[counter.name] = 1 if number is None else number
     maimed, dead = (any(row.word(column, _TRUTHS) for row in unit.rows) for column in ("maimed", "dead"))
-    forfeited = tuple(filter(None, (row.text("forfeited", _NAME) for row in unit.rows)))[:MAX_TRAITS]
-    injury = _number(unit.rows, "injuries", MAX_HELD) or 0
+    forfeited = tuple(filter(None, (row.name("forfeited") for row in unit.rows)))[:MAX_TRAITS]
+    injury = _first_number(unit.rows, "injuries", MAX_HELD) or 0
     return Fighter(name, unit.traits, injury, maimed, dead, {each: n for each, n in held.items() if n}, forfeited)
 
 
@@ -127,7 +129,7 @@ def _counters(rows: list[Row]) -> tuple[Counter, ...]:
     """Each counter that is named. Any one of its rows may say what it does, and the others must not differ."""
     found: dict[str, Counter] = {}
     for row in rows:
-        if not (name := row.text("counter", _NAME)):
+        if not (name := row.name("counter")):
             if row.given("held"):
                 raise row.mistake("counter", "say which counter is held.")
             continue
@@ -157,29 +159,32 @@ def _battlefield(rows: list[Row], fallback_name: str) -> Battlefield:
     everywhere, holders = _holders(rows, "area", "traits")
     areas: list[ListedArea] = []
     for holder in holders:
-        squares = tuple(re.findall(r"[^\s,;]+", _first(holder.rows, "squares").lower()))
-        region = _one(holder.rows, "region", _NAME) or None
+        squares = tuple(re.findall(r"[^\s,;]+", _first_text(holder.rows, "squares").lower()))
+        region = _only_name(holder.rows, "region") or None
         for row in everywhere.rows:
             holder.take(row)
-        x, y = (_number(holder.rows, column, 100) for column in _PICTURE_COLUMNS)
+        x, y = (_first_number(holder.rows, column, 100) for column in _PICTURE_COLUMNS)
         at = None if x is None or y is None else (x, y)
-        areas.append(ListedArea(holder.name, holder.traits, _first(holder.rows, "about"), region, squares, at))
+        areas.append(ListedArea(holder.name, holder.traits, _first_text(holder.rows, "about"), region, squares, at))
         if len(areas) > MAX_AREAS:
             raise holder.rows[0].mistake("area", f"a battlefield has at most {MAX_AREAS} areas.")
         if problem := map_problem(tuple(areas)):
             raise holder.rows[0].mistake("squares" if squares else "area", f"{problem}.")
     if not areas:
         raise rows[-1].mistake("area", "the battlefield has no areas.")
-    name = _one(rows, "battlefield", _NAME) or fallback_name
-    return Battlefield(name, tuple(areas), _first(rows, "terrain"), _first(rows, "atmosphere"))
+    name = _only_name(rows, "battlefield") or fallback_name
+    return Battlefield(name, tuple(areas), _first_text(rows, "terrain"), _first_text(rows, "atmosphere"))
 
 
 def _holders(rows: list[Row], column: str, repeats: Repeats | None) -> tuple[_Holder, list[_Holder]]:
-    """What is said of all, and of each. An empty cell means the same as the one above, as merged cells are saved."""
+    """Groups the rows into those for everyone, and those for each unit or area.
+
+    An empty cell means the same as the one above, since that is how merged cells are saved.
+    """
     current = everyone = _Holder("")
     holders: list[_Holder] = []
     for row in rows:
-        name = row.text(column, _NAME)
+        name = row.name(column)
         if row.means_everyone(column):
             current = everyone
         elif name:
@@ -209,20 +214,20 @@ def _is_same_unit(namesake: _Holder, row: Row, rows: list[Row], repeats: Repeats
     )
 
 
-def _first(rows: list[Row], column: str) -> str:
-    return next(filter(None, (row.text(column, _TEXT) for row in rows)), "")
+def _first_text(rows: list[Row], column: str) -> str:
+    return next(filter(None, (row.text(column) for row in rows)), "")
 
 
-def _number(rows: list[Row], column: str, most: int) -> int | None:
-    numbers = (row.whole_number(column, 0, most) for row in rows)
+def _first_number(rows: list[Row], column: str, maximum: int) -> int | None:
+    numbers = (row.whole_number(column, 0, maximum) for row in rows)
     return next((number for number in numbers if number is not None), None)
 
 
-def _one(rows: list[Row], column: str, most: int) -> str:
-    """A cell that may be repeated down its column, but must not change."""
+def _only_name(rows: list[Row], column: str) -> str:
+    """Reads a name that may be repeated down its column, but must not change."""
     found = ""
     for row in rows:
-        cell = row.text(column, most)
+        cell = row.name(column)
         if found and cell and cell.casefold() != found.casefold():
             raise row.mistake(column, f"{cell!r} differs from {found!r} above. Keep to one.")
         found = found or cell
@@ -235,7 +240,7 @@ def _traits(row: Row) -> Iterator[Trait]:
             raise row.mistake("trait", f"the trait needs a name, since its {stray} is given.")
     elif kind := row.word("kind", _KINDS):
         resist = bool(row.word("resist", _TRUTHS))
-        yield Trait(row.text("trait", _NAME), kind, _effect(row), row.text("text", _TEXT), resist)
+        yield Trait(row.name("trait"), kind, _effect(row), row.text("text"), resist)
     elif any(map(row.given, ("on", "by"))):
         raise row.mistake("kind", f"a trait of your own needs a kind: {', '.join(KIND_NAMES)}.")
     else:
@@ -243,7 +248,7 @@ def _traits(row: Row) -> Iterator[Trait]:
             if not (ready := ready_trait(name)):
                 hint = suggestion(name.strip(), (trait.name for trait in CATALOGUE))
                 raise row.mistake("trait", f"{name.strip()[:40]!r} is not a ready trait, so it needs a kind. {hint}")
-            yield msgspec.structs.replace(ready, text=row.text("text", _TEXT) or ready.text)
+            yield msgspec.structs.replace(ready, text=row.text("text") or ready.text)
 
 
 def _effect(row: Row) -> Effect | None:
@@ -265,48 +270,51 @@ def _effect(row: Row) -> Effect | None:
 
 
 def to_csv(saved: List) -> bytes:
-    if isinstance(saved, Army):
-        rows = _rows({"unit": EVERYONE}, {"faction": saved.name, "about": saved.text}, saved.traits)
-        rows[0] |= {"battles": saved.battles}
-        rows += [{"unit": EVERYONE, **_counter_cells(counter)} for counter in saved.counters]
-        for number, unit in enumerate(saved.units):
-            repeats = any(each.name.casefold() == unit.name.casefold() for each in saved.units[:number])
-            rows += _unit_rows(unit, repeats)
-        return write_rows(_ARMY_COLUMNS + (() if saved.is_fresh else _CAMPAIGN_COLUMNS), rows)
-    rows = []
-    for area in saved.areas:
-        about = {"about": area.text, "region": area.region, "squares": " ".join(area.squares)}
-        place = dict(zip(_PICTURE_COLUMNS, map(str, area.at or ()), strict=False))
-        rows += _rows({"area": area.id}, about | place, area.traits)
-    rows[0] |= {"battlefield": saved.name, "terrain": saved.terrain, "atmosphere": saved.atmosphere}
-    return write_rows(_FIELD_COLUMNS + (_PICTURE_COLUMNS if saved.is_mapped else ()), rows)
+    return _army_csv(saved) if isinstance(saved, Army) else _battlefield_csv(saved)
 
 
-def _unit_rows(unit: Fighter, repeats: bool) -> list[dict[str, object]]:
+def _army_csv(army: Army) -> bytes:
+    rows = _trait_rows(army.traits)
+    rows[0] |= {"faction": army.name, "about": army.text, "battles": army.battles}
+    rows += map(_counter_cells, army.counters)
+    rows = [{"unit": EVERYONE, **row} for row in rows]
+    for number, unit in enumerate(army.units):
+        repeats = any(each.name.casefold() == unit.name.casefold() for each in army.units[:number])
+        rows += _unit_rows(unit, repeats)
+    return write_rows(_ARMY_COLUMNS + (() if army.is_fresh else _CAMPAIGN_COLUMNS), rows)
+
+
+def _battlefield_csv(battlefield: Battlefield) -> bytes:
+    rows: list[_Cells] = []
+    for area in battlefield.areas:
+        own = _trait_rows(area.traits)
+        own[0] |= {"about": area.text, "region": area.region, "squares": " ".join(area.squares)}
+        own[0] |= zip(_PICTURE_COLUMNS, area.at or (), strict=False)
+        rows += ({"area": area.id, **row} for row in own)
+    rows[0] |= {"battlefield": battlefield.name, "terrain": battlefield.terrain, "atmosphere": battlefield.atmosphere}
+    return write_rows(_FIELD_COLUMNS + (_PICTURE_COLUMNS if battlefield.is_mapped else ()), rows)
+
+
+def _unit_rows(unit: Fighter, repeats: bool) -> list[_Cells]:
     """A unit whose name `repeats` an earlier one's opens with a row that adds nothing, to show that it is another."""
-    rows: list[dict[str, object]] = [{}] if repeats or not unit.traits else []
-    rows += map(_cells, unit.traits)
+    rows = _trait_rows(unit.traits)
+    if repeats and unit.traits:
+        rows.insert(0, {})
     rows += [{"counter": name, "held": held} for name, held in unit.counters.items()]
     rows += [{"forfeited": name} for name in unit.forfeited]
-    rows[0] |= {"injuries": unit.injury or "", "maimed": "yes" * unit.maimed, "dead": "yes" * unit.dead}
+    rows[0] |= {"injuries": unit.injury or "", "maimed": unit.maimed, "dead": unit.dead}
     return [{"unit": unit.name, **row} for row in rows]
 
 
-def _counter_cells(counter: Counter) -> dict[str, object]:
+def _counter_cells(counter: Counter) -> _Cells:
     return msgspec.structs.asdict(counter) | {"counter": counter.name, "stacks": "yes" if counter.stacks else "no"}
 
 
-def _rows(every: dict[str, object], first: dict[str, str | None], traits: tuple[Trait, ...]) -> list[dict[str, object]]:
-    rows: list[dict[str, object]] = [{**every, **_cells(trait)} for trait in traits] or [dict(every)]
-    rows[0] |= first
-    return rows
+def _trait_rows(traits: tuple[Trait, ...]) -> list[_Cells]:
+    """Returns a row for each trait, or one empty row if there are none."""
+    return [_trait_cells(trait) for trait in traits] or [{}]
 
 
-def _cells(trait: Trait) -> dict[str, object]:
+def _trait_cells(trait: Trait) -> _Cells:
     effect = msgspec.structs.asdict(trait.effect) if trait.effect else {}
-    return {
-        "trait": trait.name,
-        "kind": trait.kind,
-        "text": trait.text,
-        "resist": "yes" if trait.resist else "",
-    } | effect
+    return effect | {"trait": trait.name, "kind": trait.kind, "text": trait.text, "resist": trait.resist}
