@@ -62,9 +62,10 @@ def test_the_tracker_and_its_sheets(fits, table):
 
 def test_the_guided_set_up(fits, table):
     start(table, guide=["count", "strengths", "advantages", "areas", "objectives", "deployment"])
+    phone = fits("/")
     for step in ("Faction Strengths", "Unit advantages", "Areas", "Objectives", "Deployment"):
-        fits("/").press("Next").sees(step, within="h1")
-    fits()
+        phone.press("Next").sees(step, within="h1")
+        fits()
 
 
 def test_the_lists_and_the_trait_builder(fits):
