@@ -22,7 +22,7 @@ from companion.games.narrative.rules.guide import advantages_at_stake
 from companion.games.narrative.rules.setup import MAX_PICTURE_BYTES, Area
 from companion.games.narrative.rules.state import State
 from companion.games.narrative.rules.traits import Trait, warn_of
-from companion.games.narrative.rules.wording import menus, shown
+from companion.games.narrative.rules.wording import describe_trait, menus
 from companion.library.shelf import Shelf
 from companion.table import Table
 from web.bodies import accepts, json_body, json_response
@@ -171,7 +171,7 @@ class _TraitDraft(Struct, frozen=True):
 
 def _card(trait: Trait) -> dict[str, Any]:
     """A trait in words, together with the trait itself."""
-    return shown(trait) | {"trait": msgspec.to_builtins(trait)}
+    return describe_trait(trait) | {"trait": msgspec.to_builtins(trait)}
 
 
 def add_trait_routes(narrative: Blueprint, table: Table) -> None:

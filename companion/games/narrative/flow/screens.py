@@ -12,7 +12,7 @@ from companion.games.narrative.flow.shortcuts import BattlePrompt, look_ahead
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules import guide
 from companion.games.narrative.rules.commands import Flaw
-from companion.games.narrative.rules.prompt import result
+from companion.games.narrative.rules.prompt import tell_result
 from companion.games.narrative.rules.state import Outcome, Phase, State
 
 _TASKS: dict[Phase, str] = {
@@ -37,10 +37,10 @@ def screen(flow_state: FlowState, now: Moment) -> Screen:
     state: State = now.state
     in_play = partial(Screen, layout="play", verdict=_verdict(now))
     if state.winner:
-        return in_play(result(state), (f"In turn {state.turn}",), won=state.winner in SIDES)
+        return in_play(tell_result(state), (f"In turn {state.turn}",), won=state.winner in SIDES)
     offered = proposals.flow_prompt(flow_state, state)
     side = _find_side(flow_state, state, offered)
-    headline, *lines = _words(flow_state, state, offered, side)
+    headline, *lines = _rows(flow_state, state, offered, side)
     return in_play(
         headline,
         tuple(lines),
@@ -58,24 +58,24 @@ def _find_side(flow_state: FlowState, state: State, offered: BattlePrompt) -> Si
     return offered.side
 
 
-def _words(flow_state: FlowState, state: State, offered: BattlePrompt, side: Side | None) -> tuple[str, ...]:
-    """The headline, and then the lines."""
+def _rows(flow_state: FlowState, state: State, offered: BattlePrompt, side: Side | None) -> tuple[str, ...]:
+    """Returns the screen's headline, followed by its lines."""
     ahead = look_ahead(state)
     whose = state.name(side) if side else f"Turn {ahead.state.turn}"
     if state.free and not state.stage:
         return f"Turn {state.turn}", "Press OK for the next turn"
     if choice := proposals.selected_choice(flow_state, offered):
-        headline, question = _offer(state, choice, "Set-up" if state.stage else whose)
+        headline, question = _ask_choice(state, choice, "Set-up" if state.stage else whose)
         how = "Roll it, or NEXT" if choice.kind in proposals.LEAD_TO_A_DIE else "OK, or NEXT"
         return (headline, question, how) if len(question) <= ROW_LETTERS else (headline, question)
     if state.stage:
         return guide.TITLES[state.stage], "Use a phone,", "then press OK"
     if offered.die:
-        return _die(ahead.declared or ahead.state, offered)
-    return whose, *_awaited(flow_state, state, offered)
+        return _die_rows(ahead.declared or ahead.state, offered)
+    return whose, *_task_lines(flow_state, state, offered)
 
 
-def _die(state: State, offered: BattlePrompt) -> tuple[str, str, str]:
+def _die_rows(state: State, offered: BattlePrompt) -> tuple[str, str, str]:
     assert offered.die
     if not (trial := state.trial):
         goal = f"to beat {die_face(state.gambit_die)}" if state.gambit_die else "to go first"
@@ -90,7 +90,7 @@ def _die(state: State, offered: BattlePrompt) -> tuple[str, str, str]:
     return roller, trial.action, instruction if trial.target == trial.unit else f"on {target} {needs}".rstrip()
 
 
-def _awaited(flow_state: FlowState, state: State, offered: BattlePrompt) -> tuple[str, ...]:
+def _task_lines(flow_state: FlowState, state: State, offered: BattlePrompt) -> tuple[str, ...]:
     found, special = proposals.propose_moves(flow_state, state), proposals.special_choice(offered)
     if state.questions:
         unit = state.units[state.questions[0].unit].name
@@ -108,7 +108,7 @@ def _awaited(flow_state: FlowState, state: State, offered: BattlePrompt) -> tupl
     return _TASKS.get(offered.phase, "Who goes first?"), "OK when done"
 
 
-def _offer(state: State, choice: Choice, whose: str) -> tuple[str, str]:
+def _ask_choice(state: State, choice: Choice, whose: str) -> tuple[str, str]:
     """The choice that NEXT has come to, as a question."""
     if choice.kind == "adjust":
         return whose, f"{choice.label} {f'for {choice.target}' if choice.target else 'to the die'}?"

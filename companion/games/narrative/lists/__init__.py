@@ -67,7 +67,7 @@ def _strings(plain: object) -> Iterator[str]:
 
 
 def _within_limit(contents: List) -> List:
-    """A count, or a trait for every area, can make a list far larger than its file."""
+    """Refuses a list that is too large. A count, or a trait for every area, can make it far larger than its file."""
     if len(msgspec.json.encode(contents)) > MAX_LIST_BYTES:
         raise TooLarge(f"Written out in full, that list is larger than the limit of {MAX_LIST_BYTES // 2**20} MB.")
     return contents

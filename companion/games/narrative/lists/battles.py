@@ -123,7 +123,7 @@ def _recruit(id: str, unit: Fighter, area: str | None) -> Recruit:
 
 
 def is_person(setup: Setup, side: Side) -> bool:
-    """Whether a side goes by its player's name. Older battles do not say, so a ready army's name is known by sight."""
+    """Whether a side goes by its player's name. Older battles do not say, so a ready army's name counts as nobody's."""
     force = setup.force(side)
     factions = {each.name for each in READY.values()}
     return bool(force.name) and not force.named_for_list and (force.name or "").removeprefix("Rival ") not in factions

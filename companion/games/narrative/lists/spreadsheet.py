@@ -18,12 +18,12 @@ from companion.games.narrative.rules.traits import (
     BY_FACE,
     BY_RANGE,
     CRUNCHES,
-    DEEDS,
+    IMPACTS,
     MAX_BY,
     MAX_TRAITS,
     Crunch,
-    Deed,
     Effect,
+    Impact,
     Kind,
     Range,
     Trait,
@@ -62,7 +62,7 @@ _HEADINGS = {column: column for column in _COLUMNS} | {
 _KINDS: dict[str, Kind] = {kind: kind for kind in KIND_NAMES} | {name: kind for kind, name in KIND_NAMES.items()}
 _KINDS |= {"Crunch Strength": "strength", "Crunch Weakness": "weakness", "turf event": "special-weakness"}
 _CRUNCHES: dict[str, Crunch] = {on: on for on in CRUNCHES}
-_EFFECTS: dict[str, Crunch | Deed] = {**_CRUNCHES, **{on: on for on in DEEDS}, "defence": "defense"}
+_EFFECTS: dict[str, Crunch | Impact] = {**_CRUNCHES, **{on: on for on in IMPACTS}, "defence": "defense"}
 _RANGES: dict[str, Range] = {"melee": "melee", "ranged": "ranged"}
 _ROLLS: dict[str, Rolls] = {on: on for on in ROLLS}
 _TRUTHS = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(("no", "n", "false", "0"), False)

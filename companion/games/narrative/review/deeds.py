@@ -33,11 +33,11 @@ _UNAIDED: dict[Fortune, str] = {
 }
 """How each is told when nobody else did it, as in the free tracker."""
 MAX_NAMED = 2
-"""More than so many units that move or charge together are told as a body."""
+"""If more units than this move or charge together, the report does not name each one's goal."""
 
 
 def deeds(history: History) -> Iterator[Deed]:
-    """The history is cut at each cause, such as a die, so that what follows can be laid at its door."""
+    """Tells events as deeds. They are split at each cause, such as a die, which is credited with what follows it."""
     causes = did.Rolled | did.Flawed | did.Struck | did.Corrected | did.Done | did.Began
     cuts = [index for index, (_, event) in enumerate(history) if not index or isinstance(event, causes)]
     for start, end in pairwise([*cuts, len(history)]):
@@ -104,7 +104,7 @@ def _killing(state: State, trial: Trial, rolled: did.Rolled) -> str:
 
 
 def _moves(episode: History) -> Iterator[Deed]:
-    """A side that moves or charges in a body is named once."""
+    """Tells the moves and charges. A side whose units all go to one place is named instead of them."""
     state = episode[0][0]
     goals = {event.unit: event.to for _, event in episode if isinstance(event, did.Moved)}
     for unit in (state.units[unit] for unit in goals):

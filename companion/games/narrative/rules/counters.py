@@ -13,7 +13,7 @@ Rolls = Literal["rolls", "attack", "special", "attacked"]
 ROLLS: tuple[Rolls, ...] = get_args(Rolls)
 
 MAX_COUNTERS = 24
-"""Of different ones in a battle."""
+"""How many kinds a battle may have."""
 MAX_HELD = 999
 _BUILT_IN = ("injury", "defense", "defence", "+1", "slowed", "maimed", "dead")
 
@@ -58,7 +58,7 @@ def find_counter(counters: Iterable[Counter], name: str) -> Counter | None:
 
 
 def counters_problem(counters: tuple[Counter, ...], holders: Iterable[tuple[str, Mapping[str, int]]]) -> str | None:
-    """Why these units, each a name and what it holds, cannot go with these counters, if they cannot."""
+    """Says what is wrong with the counters, or with what a unit holds. `holders` has each unit's name and counts."""
     if len(counters) > MAX_COUNTERS:
         return f"There is room for {MAX_COUNTERS} kinds of counter"
     for index, counter in enumerate(counters):

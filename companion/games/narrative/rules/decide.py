@@ -126,9 +126,10 @@ def legal_commands(state: State) -> list[NarrativeCommand]:
 
 
 def _candidates(state: State) -> Iterator[NarrativeCommand]:
+    """Yields every command that might be legal, for `decide` to judge."""
     yield ask.Done()
     if state.stage:
-        yield from _preparations(state)
+        yield from _set_up_candidates(state)
         return
     yield from map(Roll, FACES)
     if state.trial:
@@ -146,10 +147,10 @@ def _candidates(state: State) -> Iterator[NarrativeCommand]:
         yield from (ask.Gambit(side, "token") for side in SIDES)
         yield from dict.fromkeys(ask.Resist(hazard.unit, hazard.trait.name) for hazard in state.hazards)
         for unit in state.army(state.side) if state.side else ():
-            yield from _acts(state, unit)
+            yield from _unit_candidates(state, unit)
 
 
-def _acts(state: State, unit: Unit) -> Iterator[NarrativeCommand]:
+def _unit_candidates(state: State, unit: Unit) -> Iterator[NarrativeCommand]:
     match state.phase:
         case "movement":
             yield from (ask.Engage(unit.id, enemy.id) for enemy in state.enemies(unit))
@@ -163,7 +164,7 @@ def _acts(state: State, unit: Unit) -> Iterator[NarrativeCommand]:
             yield from (ask.Attack(unit.id, enemy.id) for enemy in state.enemies(unit))
 
 
-def _preparations(state: State) -> Iterator[NarrativeCommand]:
+def _set_up_candidates(state: State) -> Iterator[NarrativeCommand]:
     yield from map(ask.Muster, USUAL_COUNTS)
     yield from map(ask.Claim, SIDES)
     if not state.areas:

@@ -10,7 +10,7 @@ from companion.games.narrative.rules import crunch, guide
 from companion.games.narrative.rules.pins import Pin, pins
 from companion.games.narrative.rules.state import Journey, State, Unit
 from companion.games.narrative.rules.turns import phases
-from companion.games.narrative.rules.wording import counter_sentence, shown
+from companion.games.narrative.rules.wording import counter_sentence, describe_trait
 
 
 def describe(state: State) -> dict[str, Any]:
@@ -54,8 +54,8 @@ def _unit(state: State, unit: Unit) -> dict[str, Any]:
         "name": unit.name,
         "side": unit.side,
         "toughness": crunch.stat(state, unit, "toughness"),
-        "traits": [shown(trait) for trait in unit.traits],
-        "lent": [shown(trait) for trait in unit.lent],
+        "traits": [describe_trait(trait) for trait in unit.traits],
+        "lent": [describe_trait(trait) for trait in unit.lent],
         "forfeited": [trait.name for trait in unit.forfeited],
         "moves": [_move(state, journey) for journey in state.journeys_of(unit)],
     }
@@ -70,7 +70,7 @@ def _faction(state: State, side: Side) -> dict[str, Any]:
     return {
         "name": state.name(side),
         "colour": faction.colour,
-        "traits": [shown(trait) for trait in faction.traits],
+        "traits": [describe_trait(trait) for trait in faction.traits],
         "objective": faction.objective,
         "complication": faction.complication,
         "owes": faction.owes,
@@ -84,7 +84,7 @@ def _place(state: State, place: str, pin: Pin | None) -> dict[str, Any]:
         "region": state.region(place),
         "edge": area is None,
         "text": area.text if area else "",
-        "traits": [shown(trait) for trait in area.traits] if area else [],
+        "traits": [describe_trait(trait) for trait in area.traits] if area else [],
         "squares": list(area.squares) if area else [],
         "at": pin,
     }

@@ -28,9 +28,9 @@ def change_chit(builder: EventBuilder, name: str, chit: Chit, by: int) -> None:
 
 
 def _pay_for_revival(builder: EventBuilder, unit: Unit) -> None:
-    most = crunch.stat(builder.state, unit, "toughness") - 1
-    if unit.injury > most:
-        builder.add(did.ChitChanged(unit.id, "injury", most - unit.injury))
+    max_injuries = crunch.stat(builder.state, unit, "toughness") - 1
+    if unit.injury > max_injuries:
+        builder.add(did.ChitChanged(unit.id, "injury", max_injuries - unit.injury))
     if builder.state.advantages(unit):
         builder.add(did.Asked(Question("forfeit", unit.id, unit.side)))
 
@@ -40,7 +40,7 @@ def revives(effect: Effect | None) -> bool:
 
 
 def take_effect(builder: EventBuilder, name: str, action: str, effect: Effect | None, chooser: Side) -> None:
-    """An ability or a hazard called `action` acts on a unit. `chooser` says where a shove sends it."""
+    """Applies the ability or hazard called `action` to a unit. `chooser` says where a shove sends it."""
     unit = builder.state.units[name]
     if not effect or (unit.dead and not revives(effect)):
         return

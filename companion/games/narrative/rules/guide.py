@@ -8,7 +8,7 @@ from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.legality import no_such_area
 from companion.games.narrative.rules.reducer import Decision
 from companion.games.narrative.rules.setup import MAX_AREAS, MAX_UNITS, Area, Stage, Topic, map_problem
-from companion.games.narrative.rules.state import Holder, State, as_side, opener
+from companion.games.narrative.rules.state import Holder, State, as_side, first_speaker
 from companion.games.narrative.rules.traits import Trait, warn_of
 from companion.games.narrative.rules.wording import counted
 
@@ -177,7 +177,7 @@ def done(state: State) -> Decision:
     if state.stage == "deployment" and state.side == "A":
         return [did.Began(0, "set-up", "B", "deployment")]
     later = state.guide[state.guide.index(state.stage) + 1 :]
-    return [did.Began(0, "set-up", opener(later[0]), later[0]) if later else did.Began(1, "gambit")]
+    return [did.Began(0, "set-up", first_speaker(later[0]), later[0]) if later else did.Began(1, "gambit")]
 
 
 def still_to_do(state: State) -> str | None:

@@ -20,14 +20,14 @@ from companion.games.narrative.rules.wording import (
 _Step = did.Moved | did.Linked | did.Unlinked
 
 
-def verdict(trial: Trial, outcome: Outcome) -> str:
+def tell_outcome(trial: Trial, outcome: Outcome) -> str:
     if (trial.kind, outcome) == ("resist", "success"):
         return "Resisted"
     return "Fail, +1 chit" if outcome == "plus-one" else outcome.capitalize()
 
 
-def purpose(state: State, trial: Trial) -> str:
-    """What the unit is doing, to follow its name."""
+def tell_trial(state: State, trial: Trial) -> str:
+    """Says what a unit is rolling for, in words such as "attacks Bo in melee" that follow its name."""
     target = state.units[trial.target].name
     if trial.kind == "attack":
         return f"attacks {target} {'in melee' if trial.range == 'melee' else 'at range'}"
@@ -126,17 +126,17 @@ def _tell_turn(state: State, event: did.TurnEvent) -> str | None:
 def _tell_die(state: State, event: did.DieEvent) -> str | None:
     match event:
         case did.Declared(trial):
-            return f"{state.units[trial.unit].name} {purpose(state, trial)}."
+            return f"{state.units[trial.unit].name} {tell_trial(state, trial)}."
         case did.Redeclared(trial):
             terms = f" ({format_terms(trial.terms)})" if trial.terms else ""
-            return f"{state.units[trial.unit].name} now {purpose(state, trial)}{terms}."
+            return f"{state.units[trial.unit].name} now {tell_trial(state, trial)}{terms}."
         case did.Adjusted(term):
             return f"The die gets {format_terms([term])}."
         case did.Rolled(value, modified, outcome, terms, boon):
             assert state.trial
             how = f"calls on its Boon ({boon}) for a 6" if boon else f"rolls {value}"
             working = f" ({format_terms(terms)}), which makes {modified}" if terms else ""
-            return f"{state.units[state.trial.unit].name} {how}{working}: {verdict(state.trial, outcome)}."
+            return f"{state.units[state.trial.unit].name} {how}{working}: {tell_outcome(state.trial, outcome)}."
         case did.Flawed(words):
             assert state.result
             return f"{state.units[state.result.trial.unit].name} fails after all, undone by its Flaw ({words})."

@@ -12,7 +12,7 @@ from companion.games.narrative.rules import crunch, guide
 from companion.games.narrative.rules import events as did
 from companion.games.narrative.rules.commands import NarrativeCommand
 from companion.games.narrative.rules.decide import decide, is_legal, legal_commands
-from companion.games.narrative.rules.log import purpose, verdict
+from companion.games.narrative.rules.log import tell_outcome, tell_trial
 from companion.games.narrative.rules.setup import Stage
 from companion.games.narrative.rules.state import Outcome, Phase, State, Trial
 from companion.games.narrative.rules.traits import Trait, find_trait
@@ -58,11 +58,11 @@ _GLOSSARY_TERMS: dict[Phase, str] = {
 
 def prompt(state: State) -> Prompt:
     if state.winner:
-        return Prompt(result(state), "Undo if that is not how it ended.", call=f"{result(state)}.")
+        return Prompt(tell_result(state), "Undo if that is not how it ended.", call=f"{tell_result(state)}.")
     commands = legal_commands(state)
     choices = (*(_choice(state, each) for each in commands if not isinstance(each, Roll)), *_open_choices(state))
     if state.stage:
-        detail = _STEPS[state.stage].format(side=_called(state, state.side or "A"))
+        detail = _STEPS[state.stage].format(side=_short_name(state, state.side or "A"))
         title = guide.TITLES[state.stage]
         return Prompt(title, detail, state.side, choices=choices, call=f"{title}.")
     if state.free:
@@ -81,8 +81,8 @@ def _call(state: State, detail: str, die: Die | None) -> str:
     if state.questions or state.hazards:
         return detail
     if state.side:
-        return f"{state.phase.capitalize()}, {_called(state, state.side)}."
-    return f"{_called(state, 'B')} rolls." if state.gambit_die else f"Turn {state.turn}. Who goes first?"
+        return f"{state.phase.capitalize()}, {_short_name(state, state.side)}."
+    return f"{_short_name(state, 'B')} rolls." if state.gambit_die else f"Turn {state.turn}. Who goes first?"
 
 
 def _terms(state: State, choices: tuple[Choice, ...]) -> tuple[str, ...]:
@@ -92,26 +92,27 @@ def _terms(state: State, choices: tuple[Choice, ...]) -> tuple[str, ...]:
     return words if words or state.trial else (_GLOSSARY_TERMS[state.phase],)
 
 
-def result(state: State) -> str:
-    return f"{_called(state, state.winner)} wins" if state.winner in SIDES else "A draw"
+def tell_result(state: State) -> str:
+    return f"{_short_name(state, state.winner)} wins" if state.winner in SIDES else "A draw"
 
 
 def _awaited(state: State) -> tuple[Side | None, str]:
+    """Returns the side that play is waiting for, and a sentence that says what for."""
     if state.questions:
         question = state.questions[0]
-        unit, who = state.units[question.unit].name, _called(state, question.side)
+        unit, who = state.units[question.unit].name, _short_name(state, question.side)
         if question.kind == "forfeit":
             return question.side, f"{unit} lives again, and {who} must forfeit one of its advantages."
         return question.side, f"{who} says where {unit} is shoved."
     if state.trial:
         roller = state.units[state.trial.unit]
-        return roller.side, f"{roller.name} {purpose(state, state.trial)}."
+        return roller.side, f"{roller.name} {tell_trial(state, state.trial)}."
     if state.gambit_die:
-        a, b = _called(state, "A"), _called(state, "B")
+        a, b = _short_name(state, "A"), _short_name(state, "B")
         return "B", f"{a} rolled {state.gambit_die}. {b} rolls; the higher goes first."
     if not state.side:
-        return None, f"Pay to go first, or roll for it: {_called(state, 'A')} rolls."
-    who, opponent = _called(state, state.side), _called(state, other(state.side))
+        return None, f"Pay to go first, or roll for it: {_short_name(state, 'A')} rolls."
+    who, opponent = _short_name(state, state.side), _short_name(state, other(state.side))
     if state.hazards:
         return state.side, f"{who} has {counted(len(state.hazards), 'danger')} to roll against."
     return state.side, _PARTS[state.phase].format(side=who, other=opponent)
@@ -124,19 +125,19 @@ def _die(state: State, side: Side) -> Die:
     good = [value for value in FACES if crunch.resolve_roll(state, trial, value).outcome in crunch.SUCCESSES]
     needs = f"{good[0]}+" if good and tuple(good) == FACES[good[0] - 1 :] else ""
     why = {"attack": "to attack", "attempt": f"for {trial.action}", "resist": f"against {trial.action}"}[trial.kind]
-    return Die(side, why, faces, needs, _sum(state, trial))
+    return Die(side, why, faces, needs, _tell_modifiers(state, trial))
 
 
-def _sum(state: State, trial: Trial) -> str:
+def _tell_modifiers(state: State, trial: Trial) -> str:
     terms = crunch.modifiers(state, trial)
     return format_terms(terms) + (f": {signed(crunch.total(terms))} in all" if len(terms) > 1 else "")
 
 
 def _gambit_face(state: State, value: int) -> Face:
     if not state.gambit_die:
-        outcome = f"Then {_called(state, 'B')} rolls: the higher goes first"
-        return Face(value, outcome, (Roll(value),), f"for {_called(state, 'A')}")
-    leader = _called(state, "B" if value > state.gambit_die else "A")
+        outcome = f"Then {_short_name(state, 'B')} rolls: the higher goes first"
+        return Face(value, outcome, (Roll(value),), f"for {_short_name(state, 'A')}")
+    leader = _short_name(state, "B" if value > state.gambit_die else "A")
     outcome = "Tie" if value == state.gambit_die else f"{leader} first"
     return Face(value, outcome, (Roll(value),), outcome)
 
@@ -150,7 +151,7 @@ def _predict(state: State, trial: Trial, answer: Roll | ask.Boon) -> tuple[str, 
     """Says what would come of this answer to the awaited die: in the page's words, and in the caller's."""
     events = _events_of(state, answer)
     outcome = next(event.outcome for event in events if isinstance(event, did.Rolled))
-    words, unit, target = verdict(trial, outcome), state.units[trial.unit].name, state.units[trial.target].name
+    words, unit, target = tell_outcome(trial, outcome), state.units[trial.unit].name, state.units[trial.target].name
     if did.ChitChanged(trial.target, "dead", 1) in events and outcome != "kill":
         return f"{words}: dies", f"{target} dies"
     if trial.kind == "resist":
@@ -176,16 +177,16 @@ def _choice(state: State, command: NarrativeCommand) -> Choice:
             label, then = _done_label(state)
             return choice("done", label, note=then)
         case ask.Gambit(side):
-            price = f"{_called(state, other(side))} takes a token"
-            return choice("gambit", f"{_called(state, side)} goes first", target=side, note=price)
+            price = f"{_short_name(state, other(side))} takes a token"
+            return choice("gambit", f"{_short_name(state, side)} goes first", target=side, note=price)
         case ask.Move(unit, to):
-            return choice("move", f"Move to {to}", unit, to, _turf(state, to))
+            return choice("move", f"Move to {to}", unit, to, _turf_note(state, to))
         case ask.Engage(unit, target):
             return choice("engage", f"Engage {name(target)}", unit, target)
         case ask.Slow(unit):
             mover = state.units[unit]
             gain = counted(crunch.stat(state, mover, "slowed-gain"), "token")
-            return choice("slow", f"Slow {mover.name}", unit, note=f"{_called(state, mover.side)} gains {gain}")
+            return choice("slow", f"Slow {mover.name}", unit, note=f"{_short_name(state, mover.side)} gains {gain}")
         case ask.Special(unit, ability, target):
             trait = _held(state.traits(state.units[unit], "ability"), ability)
             return choice("special", ability, unit, target, sentence(trait))
@@ -194,7 +195,7 @@ def _choice(state: State, command: NarrativeCommand) -> Choice:
             return choice("resist", f"Resist {danger}", unit, note=sentence(trait))
         case ask.Attack(unit, target):
             trial = next(event.trial for event in _events_of(state, command) if isinstance(event, did.Declared))
-            note = "; ".join(filter(None, [trial.range, _sum(state, trial)]))
+            note = "; ".join(filter(None, [trial.range, _tell_modifiers(state, trial)]))
             return choice("attack", f"Attack {name(target)}", unit, target, note)
         case ask.Boon() | ask.Flaw():
             return _token_choice(state, command)
@@ -207,9 +208,9 @@ def _choice(state: State, command: NarrativeCommand) -> Choice:
         case ask.Muster(count):
             return choice("muster", str(count))
         case ask.Claim(side):
-            return choice("claim", f"{_called(state, side)} takes a token", target=side)
+            return choice("claim", f"{_short_name(state, side)} takes a token", target=side)
         case ask.Deploy(unit, to, asked):
-            return choice("oblige" if asked else "deploy", to, unit, to, _turf(state, to))
+            return choice("oblige" if asked else "deploy", to, unit, to, _turf_note(state, to))
     assert isinstance(command, ask.Survey)
     return choice("survey", f"Just one area: {command.area.id}")
 
@@ -218,17 +219,17 @@ def _done_label(state: State) -> tuple[str, str]:
     """The label of `done`, and the step of the set-up that it leads to."""
     began = next(event for event in _events_of(state, ask.Done()) if isinstance(event, did.Began))
     if began.stage:
-        return "Next", f"{_called(state, 'B')} deploys" if began.stage == state.stage else guide.TITLES[began.stage]
+        return "Next", f"{_short_name(state, 'B')} deploys" if began.stage == state.stage else guide.TITLES[began.stage]
     if state.stage:
         return "Begin the battle", ""
     return "Next turn" if state.free else "Done", ""
 
 
-def _called(state: State, side: Side) -> str:
+def _short_name(state: State, side: Side) -> str:
     return brief(state.name(side))
 
 
-def _turf(state: State, place: str) -> str:
+def _turf_note(state: State, place: str) -> str:
     area = state.areas.get(place)
     return ", ".join(trait.name for trait in area.traits) if area else "the edge of the region"
 
@@ -253,12 +254,12 @@ def _token_choice(state: State, command: ask.Boon | ask.Flaw) -> Choice:
         unit = before.units[state.result.trial.unit]
         trait, payer = _held(before.traits(unit, "flaw"), command.trait), other(unit.side)
         cost, outcome = crunch.stat(before, unit, "flaw-cost"), f"{unit.name} fails"
-    note = f"{punctuate(trait.text)} {_called(state, payer)} pays {counted(cost, 'token')}: {outcome}.".strip()
+    note = f"{punctuate(trait.text)} {_short_name(state, payer)} pays {counted(cost, 'token')}: {outcome}.".strip()
     return Choice(trait.kind, f"{trait.kind.capitalize()}: {trait.name}", (command,), None, payer, note)
 
 
 def _open_choices(state: State) -> Iterator[Choice]:
-    """The choices that `legal` leaves out, because they need words or do not move play on."""
+    """Yields the choices that `legal_commands` leaves out, because they need words or do not move play on."""
     if state.stage:
         return
     if state.trial and state.waiting == "roll":
@@ -267,8 +268,8 @@ def _open_choices(state: State) -> Iterator[Choice]:
         yield from _choices_needing_words(state)
     for side in SIDES:
         if not any(unit.able for unit in state.army(side)):
-            why = f"{_called(state, side)} has nobody able to act"
-            yield Choice("finish", f"End it: {_called(state, other(side))} wins", (ask.Finish(other(side)),), note=why)
+            winner, why = other(side), f"{_short_name(state, side)} has nobody able to act"
+            yield Choice("finish", f"End it: {_short_name(state, winner)} wins", (ask.Finish(winner),), note=why)
 
 
 def _adjustments(state: State, trial: Trial) -> Iterator[Choice]:

@@ -22,7 +22,7 @@ from companion.games.narrative.rules.commands import (
 from companion.games.narrative.rules.legality import cannot_act, no_enemy, not_now
 from companion.games.narrative.rules.reducer import Decision, EventBuilder
 from companion.games.narrative.rules.state import Outcome, State, Term, Trial, Unit
-from companion.games.narrative.rules.traits import DEEDS, Trait, find_trait
+from companion.games.narrative.rules.traits import IMPACTS, Trait, find_trait
 from companion.games.narrative.rules.wording import counted
 
 _AGREED = "by agreement"
@@ -45,7 +45,7 @@ def declare(state: State, command: Declaration, agreed: bool) -> Decision:
                 return Refusal(f"{unit.name} has no ability called {name}.")
             effect = ability.effect
         case Attempt(_, name, _, effect):
-            if effect and effect.on not in DEEDS:
+            if effect and effect.on not in IMPACTS:
                 return Refusal(f"An attempt cannot change {effect.on} for good. It can lend it.")
     target = state.units[command.target or unit.id]
     if not agreed and (refusal := _cannot_attempt(state, unit, target)):

@@ -112,7 +112,7 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     def __post_init__(self) -> None:
         structs.force_setattr(self, "picture", strip_metadata(self.picture))
         units = (*self.sides.A.units, *self.sides.B.units)
-        if twice := repeated(unit.id for unit in units):
+        if twice := find_repeated(unit.id for unit in units):
             raise ValueError(f"Two units have the id {twice}")
         held = ((unit.name or unit.id, unit.counters) for unit in (*units, *self.sides.A.fallen, *self.sides.B.fallen))
         if problem := map_problem(self.areas) or picture_problem(self.picture) or counters_problem(self.counters, held):
@@ -128,7 +128,7 @@ class Setup(Struct, frozen=True, omit_defaults=True):
         return self.sides.A if side == "A" else self.sides.B
 
 
-def repeated(names: Iterable[str]) -> str | None:
+def find_repeated(names: Iterable[str]) -> str | None:
     return next((name for name, count in collections.Counter(names).items() if count > 1), None)
 
 
@@ -139,10 +139,10 @@ def picture_problem(picture: bytes) -> str | None:
 def map_problem(areas: tuple[Area, ...]) -> str | None:
     """Why these areas cannot make one battlefield, if they cannot."""
     squares = [square for area in areas for square in area.squares]
-    if twice := repeated(area.id for area in areas):
+    if twice := find_repeated(area.id for area in areas):
         return f"Two areas are called {twice}"
     if stray := next((square for square in squares if square not in SQUARES), None):
         return f"{stray} is not a square of the board, which runs from a1 to f6"
-    if twice := repeated(squares):
+    if twice := find_repeated(squares):
         return f"The square {twice} is painted twice"
     return None

@@ -232,7 +232,7 @@ def as_side(name: str) -> Side:
     return SIDES[SIDES.index(name)]
 
 
-def opener(stage: Stage) -> Side | None:
+def first_speaker(stage: Stage) -> Side | None:
     """Who speaks first in a step of the set-up; None if both do at once."""
     if stage in ("count", "strengths", "advantages"):
         return None
@@ -260,4 +260,4 @@ def start(setup: Setup) -> State:
     guide = tuple(stage for stage in STAGES if stage in setup.guide)
     state = State(setup.switches, factions, units, areas, setup.terrain, setup.atmosphere, guide, setup.free)
     state = state.but(counters=setup.counters, has_picture=bool(setup.picture))
-    return state.but(turn=0, phase="set-up", stage=guide[0], side=opener(guide[0])) if guide else state
+    return state.but(turn=0, phase="set-up", stage=guide[0], side=first_speaker(guide[0])) if guide else state

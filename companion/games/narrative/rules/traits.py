@@ -16,13 +16,13 @@ Crunch = Literal[
 ]  # fmt: skip
 """A number of the rules that a trait changes for as long as it is held."""
 
-Deed = Literal["injury", "defense", "maimed", "slowed", "dead", "tokens", "shove", "lend"]
+Impact = Literal["injury", "defense", "maimed", "slowed", "dead", "tokens", "shove", "lend"]
 """What an ability does on success, or a Special Weakness when it strikes."""
 
 Range = Literal["melee", "ranged"]
 
 CRUNCHES: tuple[Crunch, ...] = get_args(Crunch)
-DEEDS: tuple[Deed, ...] = get_args(Deed)
+IMPACTS: tuple[Impact, ...] = get_args(Impact)
 BY_RANGE: tuple[Crunch, ...] = ("attack", "attacked", "attack-table", "attacked-table")
 BY_FACE: tuple[Crunch, ...] = ("attack-table", "attacked-table", "special-table")
 BETTER_LOWER = ("attacked", "attacked-table", "crowd", "boon-cost", "injury", "maimed", "slowed", "dead")
@@ -32,7 +32,7 @@ MAX_TRAITS = 40
 
 
 class Effect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    on: Literal[Crunch, Deed]
+    on: Literal[Crunch, Impact]
     by: Annotated[int, Meta(ge=-MAX_BY, le=MAX_BY)] = 1
     only: Range | None = None
     face: Annotated[int, Meta(ge=1, le=6)] | None = None
@@ -49,7 +49,7 @@ class Effect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
             raise ValueError(f"`face` goes with {', '.join(BY_FACE)}, not with {self.mechanic}")
 
     @property
-    def mechanic(self) -> Crunch | Deed:
+    def mechanic(self) -> Crunch | Impact:
         """The part of the rules that it touches."""
         return (self.crunch or "attack") if self.on == "lend" else self.on
 
@@ -109,7 +109,7 @@ def without(traits: tuple[Trait, ...], trait: Trait) -> tuple[Trait, ...]:
 
 def warn_of(trait: Trait, others: Iterable[Trait]) -> str | None:
     """Returns a warning if a trait works against its kind, or may override one of the advantages in `others`."""
-    return mislabelled(trait) or _clash(trait, others)
+    return mislabelled(trait) or _warn_of_clash(trait, others)
 
 
 def mislabelled(trait: Trait) -> str | None:
@@ -123,7 +123,7 @@ def mislabelled(trait: Trait) -> str | None:
     return f"{trait.name} {does}, yet counts as {'an advantage' if trait.is_advantage else 'a disadvantage'}."
 
 
-def _clash(trait: Trait, others: Iterable[Trait]) -> str | None:
+def _warn_of_clash(trait: Trait, others: Iterable[Trait]) -> str | None:
     if trait.is_advantage or not (effect := trait.effect):
         return None
     for held in others:

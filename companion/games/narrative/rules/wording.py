@@ -5,7 +5,17 @@ from typing import Any, assert_never
 
 from companion.games.narrative.rules.counters import Counter, Rolls
 from companion.games.narrative.rules.state import Term
-from companion.games.narrative.rules.traits import BY_FACE, BY_RANGE, CRUNCHES, DEEDS, Crunch, Deed, Effect, Kind, Trait
+from companion.games.narrative.rules.traits import (
+    BY_FACE,
+    BY_RANGE,
+    CRUNCHES,
+    IMPACTS,
+    Crunch,
+    Effect,
+    Impact,
+    Kind,
+    Trait,
+)
 
 KIND_NAMES: dict[Kind, str] = {
     "strength": "Strength",
@@ -16,7 +26,7 @@ KIND_NAMES: dict[Kind, str] = {
     "flaw": "Tragic Flaw",
 }
 
-EFFECT_NAMES: dict[Crunch | Deed, str] = {
+EFFECT_NAMES: dict[Crunch | Impact, str] = {
     "attack": "Its attack rolls",
     "attacked": "Attack rolls against it",
     "attack-table": "The result of its attack",
@@ -44,7 +54,7 @@ EFFECT_NAMES: dict[Crunch | Deed, str] = {
     "lend": "Lend Crunch for the turn",
 }
 
-_ICONS: dict[Crunch | Deed, str] = {
+_ICONS: dict[Crunch | Impact, str] = {
     "reach": "bow",
     "attack": "sword",
     "attack-table": "sword",
@@ -170,7 +180,7 @@ def phrase(effect: Effect) -> str:
     assert_never(effect.on)
 
 
-def shown(trait: Trait) -> dict[str, Any]:
+def describe_trait(trait: Trait) -> dict[str, Any]:
     """A trait as the page lists it."""
     return {
         "name": trait.name,
@@ -201,8 +211,8 @@ def menus() -> dict[str, Any]:
     effects: dict[Kind, tuple[str, ...]] = {
         "strength": CRUNCHES,
         "weakness": CRUNCHES,
-        "ability": DEEDS,
-        "special-weakness": DEEDS,
+        "ability": IMPACTS,
+        "special-weakness": IMPACTS,
     }
     return {
         "kinds": [
@@ -230,7 +240,7 @@ def menus() -> dict[str, Any]:
     }
 
 
-def _amounts(on: Crunch | Deed) -> tuple[int, ...]:
+def _amounts(on: Crunch | Impact) -> tuple[int, ...]:
     if on == "shove":
         return (1,)
     return (-1, 1) if on in ("maimed", "slowed", "dead", "lend") else (-3, -2, -1, 1, 2, 3)

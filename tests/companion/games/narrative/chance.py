@@ -11,7 +11,7 @@ from companion.games.narrative.rules import commands as ask
 from companion.games.narrative.rules.counters import ROLLS, Counter
 from companion.games.narrative.rules.setup import STAGES, Area, Force, Recruit, Setup, Sides, Switches
 from companion.games.narrative.rules.state import Chit
-from companion.games.narrative.rules.traits import BY_FACE, BY_RANGE, CRUNCHES, DEEDS, Effect, Trait
+from companion.games.narrative.rules.traits import BY_FACE, BY_RANGE, CRUNCHES, IMPACTS, Effect, Trait
 
 EVERY_SWITCH = [
     Switches(*values)
@@ -47,7 +47,7 @@ def trait(lot):
     kind = lot.choice(["strength", "strength", "weakness", "ability", "ability", "boon", "flaw", "special-weakness"])
     if kind in ("boon", "flaw") or lot.random() < 0.1:
         return Trait(kind, kind)
-    does = effect(lot, CRUNCHES if kind in ("strength", "weakness") else DEEDS)
+    does = effect(lot, CRUNCHES if kind in ("strength", "weakness") else IMPACTS)
     return Trait(does.on, kind, does, resist=lot.random() < 0.6)
 
 
@@ -108,7 +108,7 @@ def wild(lot, state):
     area, side, some = lot.choice([*AREAS, "town", "hill", "moon"]), lot.choice(SIDES), trait(lot)
     waivable = [
         ask.Move(unit, area), ask.Engage(unit, target), ask.Attack(unit, target), ask.Special(unit, some.name, target),
-        ask.Attempt(unit, "Try", target, effect(lot, DEEDS)), ask.Boon(), ask.Flaw(), ask.Turf(area, some),
+        ask.Attempt(unit, "Try", target, effect(lot, IMPACTS)), ask.Boon(), ask.Flaw(), ask.Turf(area, some),
     ]  # fmt: skip
     holder = lot.choice([{"unit": unit}, {"side": side}, {"area": area}])
     taker = lot.choice([{"unit": unit}, {"side": side}])

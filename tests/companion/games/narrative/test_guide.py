@@ -7,7 +7,7 @@ from companion.engine.errors import Malformed
 from companion.engine.record import opening_record
 from companion.games.narrative.lists import ready
 from companion.games.narrative.lists.battles import Entrant, battle
-from companion.games.narrative.rules.traits import CRUNCHES, DEEDS, Effect, Trait
+from companion.games.narrative.rules.traits import CRUNCHES, IMPACTS, Effect, Trait
 from companion.games.narrative.rules.wording import menus, sentence
 from tests.companion.games.narrative.battles import BOON, FLAW, Battle, crunch, record, trait
 
@@ -131,7 +131,7 @@ def test_a_trait_reads_back_as_a_sentence(built, words):
 def test_the_menus_reach_every_effect_and_no_two_read_alike():
     effects = menus()["effects"]
     built = [Trait("-", "ability", Effect(on, by)) for on, menu in effects.items() for by in menu["amounts"]]
-    assert set(effects) == {*CRUNCHES, *DEEDS}
+    assert set(effects) == {*CRUNCHES, *IMPACTS}
     assert len({sentence(each) for each in built}) == len(built)
 
 

@@ -20,8 +20,8 @@ from companion.games.narrative.rules import GAME
 from companion.games.narrative.rules import commands as ask
 from companion.games.narrative.rules.decide import is_legal
 from companion.games.narrative.rules.events import NarrativeEvent
-from companion.games.narrative.rules.log import verdict
-from companion.games.narrative.rules.traits import CRUNCHES, DEEDS
+from companion.games.narrative.rules.log import tell_outcome
+from companion.games.narrative.rules.traits import CRUNCHES, IMPACTS
 from tests.companion.games.narrative import chance
 
 pytestmark = pytest.mark.slow
@@ -67,7 +67,7 @@ def test_they_reach_every_event_and_every_effect(battles):
         if trait.effect
     }
     assert {type(event) for event in events} == set(get_args(NarrativeEvent))
-    assert (attempted, held) == (set(DEEDS), {*CRUNCHES, *DEEDS})
+    assert (attempted, held) == (set(IMPACTS), {*CRUNCHES, *IMPACTS})
     assert sum(len(entries) for _, entries in battles) > 8000
 
 
@@ -120,7 +120,7 @@ def test_counters_move_the_die_by_their_own_sum_and_the_odds_are_those_of_rollin
         rolled = [GAME.decide(state, Roll(value))[0] for value in FACES]
         assert [each.modified for each in rolled] == [min(6, max(1, value + rest + by)) for value in FACES]
         shown = [face.outcome.removesuffix(": dies") for face in GAME.prompt(state).die.faces]
-        assert shown == [verdict(state.trial, each.outcome) for each in rolled]
+        assert shown == [tell_outcome(state.trial, each.outcome) for each in rolled]
     assert counted > 50
 
 
