@@ -3,7 +3,7 @@
     python -m tests.benchmarks.review [timing] [strength] [ladder] [calibration] [mistakes] [balance] [scenarios]
         [scenario_calibration]
 
-With no part named it runs them all, which takes about twenty-five minutes; `timing` takes under a minute. All games are
+With no part named it runs them all, which takes about half an hour; `timing` takes under a minute. All games are
 seeded, go through the real rules, and share no seed with the games that the weights were fitted on.
 """
 
@@ -14,7 +14,7 @@ import sys
 import time
 from collections import defaultdict
 from contextlib import closing
-from itertools import count, islice, pairwise
+from itertools import count, groupby, islice, pairwise
 from math import sqrt
 from pathlib import Path
 from random import Random
@@ -26,6 +26,7 @@ from msgspec import structs
 
 from companion.analysis import analyse
 from companion.analysis.model import for_side
+from companion.analysis.playtests import GAMES as PLAYTEST_GAMES
 from companion.analysis.playtests import Summary
 from companion.engine.record import exported, imported, opening_record, written
 from companion.engine.values import SIDES, Roll, Undo, other
@@ -51,6 +52,7 @@ from tests.companion.games.teeny.rules.chance import any_scenario_match
 GAMES = 1000
 LADDER_GAMES = 200
 SCENARIO_GAMES = 100
+RANDOM_SCENARIOS, FURTHER_GAMES = 40, 40
 DICE_SAMPLED = 0.05
 EASY, FAIR, HARD = map(opponent, ("easy", "fair", "hard"))
 
@@ -208,19 +210,44 @@ def calibration():
 
 
 def scenario_calibration():
-    """What the evaluator would say at the opening of random scenarios, beside 12 games of each. It is never shown."""
-    for kind, is_even in (("any warbands", False), ("as many minis a side", True)):
-        random = Random(f"scenario calibration, {kind}")
-        setups = (any_scenario_match(random).setup for _ in count())
-        pairs = []
-        for setup in islice((each for each in setups if not is_even or len(each.ids("A")) == len(each.ids("B"))), 60):
-            said = fmean(win_chance(start(setup).but(side=side)) for side in SIDES)
-            pairs.append((said, fmean(RESULTS[play_game(setup, game).winner] for game in range(12))))
-        luck = fmean(won * (1 - won) / 11 for _, won in pairs)
-        error = sqrt(max(0, fmean((said - won) ** 2 for said, won in pairs) - luck))
-        said, won = max(pairs, key=lambda pair: abs(pair[0] - pair[1]))
-        report(f"{kind}: RMS error, less the games' luck", f"{error * 100:.0f} points")
-        report(f"  the worst of {len(pairs)}", f"said {said:.0%}, won {won:.0%}")
+    """The playtests of 40 random scenarios with as many minis a side, each against 40 further games."""
+    random = Random("scenario calibration")
+    setups = (any_scenario_match(random).setup for _ in count())
+    even = (setup for setup in setups if len(setup.ids("A")) == len(setup.ids("B")))
+    results, forecasts = [], defaultdict(list)
+    for setup in islice(even, RANDOM_SCENARIOS):
+        # Each game is seeded by its number, so the further games share no dice with the playtest.
+        scores = [RESULTS[play_game(setup, number).winner] for number in range(PLAYTEST_GAMES + FURTHER_GAMES)]
+        results.append(scores[PLAYTEST_GAMES:])
+        forecasts["the playtest"].append(fmean(scores[:PLAYTEST_GAMES]))
+        forecasts["the evaluator"].append(opening_chance(setup))
+        forecasts["the evaluator, not told of the scenario"].append(
+            opening_chance(structs.replace(setup, scenario=None))
+        )
+    for name, chances in forecasts.items():
+        report_reliability(name, list(zip(chances, results, strict=True)))
+    report("always saying 50%", f"Brier score {fmean(brier(0.5, scores) for scores in results):.3f}")
+
+
+def opening_chance(setup):
+    return fmean(win_chance(start(setup).but(side=side)) for side in SIDES)
+
+
+def brier(chance, scores):
+    return fmean((chance - score) ** 2 for score in scores)
+
+
+def report_reliability(name, forecasts):
+    """`forecasts` has each scenario's predicted chance for side A, with A's scores in its games. A draw is a half."""
+    mean, error = mean_and_error([brier(chance, scores) for chance, scores in forecasts])
+    report(name, f"Brier score {mean:.3f} ± {error:.3f}")
+    pairs = sorted((chance, fmean(scores)) for chance, scores in forecasts)
+    for fifth, group in groupby(pairs, lambda pair: min(4, int(pair[0] * 5))):
+        said, scored = zip(*group, strict=True)
+        figure = f"said {fmean(said):.0%}, scored {fmean(scored):.0%} in {len(said)} scenarios"
+        report(f"  {fifth * 20}-{fifth * 20 + 20}%", figure)
+    said, scored = max(pairs, key=lambda pair: abs(pair[0] - pair[1]))
+    report("  its worst miss", f"said {said:.0%}, scored {scored:.0%}")
 
 
 def mistakes():
