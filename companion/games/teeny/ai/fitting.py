@@ -53,6 +53,26 @@ class Sample(NamedTuple):
     chance: float
 
 
+def random_warband(random: Random, size: int) -> list[tuple[int, int]]:
+    """Makes up a warband: mostly of mixed stats, but sometimes with a few stat lines repeated, as players do."""
+    lines = [(random.choice(ATTACKS), random.choice(SPEEDS)) for _ in range(size)]
+    return lines if random.random() < 0.7 else random.choices(lines[: random.randint(1, 2)], k=size)
+
+
+def random_setup(random: Random) -> Setup:
+    """Makes up a set-up of any size, most often five a side, and now and then with a house rule."""
+    size = 5 if random.random() < 0.5 else random.randint(1, MAX_MINIS)
+    a = b = random_warband(random, size)
+    if random.random() < 0.75:
+        b = random_warband(random, min(MAX_MINIS, max(1, size + random.choice((-2, -1, 0, 0, 0, 0, 0, 1, 2)))))
+    switches = Switches(
+        tie="swap" if random.random() < 0.2 else "reroll",
+        dash="once" if random.random() < 0.2 else "free",
+        six_saves=random.random() < 0.2,
+    )
+    return structs.replace(matchup(a, b), switches=switches)
+
+
 def self_play_samples(weights: Weights, random: Random) -> list[Sample]:
     """Plays one game, and returns some of its positions with their TD(λ) targets."""
     searched: list[float] = []
@@ -153,23 +173,3 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
-
-
-def random_warband(random: Random, size: int) -> list[tuple[int, int]]:
-    """Makes up a warband: mostly of mixed stats, but sometimes with a few stat lines repeated, as players do."""
-    lines = [(random.choice(ATTACKS), random.choice(SPEEDS)) for _ in range(size)]
-    return lines if random.random() < 0.7 else random.choices(lines[: random.randint(1, 2)], k=size)
-
-
-def random_setup(random: Random) -> Setup:
-    """Makes up a set-up of any size, most often five a side, and now and then with a house rule."""
-    size = 5 if random.random() < 0.5 else random.randint(1, MAX_MINIS)
-    a = b = random_warband(random, size)
-    if random.random() < 0.75:
-        b = random_warband(random, min(MAX_MINIS, max(1, size + random.choice((-2, -1, 0, 0, 0, 0, 0, 1, 2)))))
-    switches = Switches(
-        tie="swap" if random.random() < 0.2 else "reroll",
-        dash="once" if random.random() < 0.2 else "free",
-        six_saves=random.random() < 0.2,
-    )
-    return structs.replace(matchup(a, b), switches=switches)

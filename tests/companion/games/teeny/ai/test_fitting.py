@@ -1,9 +1,11 @@
+import runpy
 from random import Random
 
 import numpy as np
 import pytest
 from msgspec import structs
 
+from companion.games.teeny.ai import fitting, search
 from companion.games.teeny.ai.fitting import Sample, fit, gauss_newton, self_play_samples
 from companion.games.teeny.ai.forecast import forecast
 from companion.games.teeny.ai.weights import Weights
@@ -21,3 +23,12 @@ def test_fitting_finds_the_weights_that_made_its_lessons():
 
 def test_fitting_gives_the_same_weights_every_time():
     assert list(fit([1])) == list(fit([1]))
+
+
+def test_fitting_as_a_command_gets_as_far_as_its_first_game(monkeypatch):
+    def interrupt(state, players, random):
+        raise InterruptedError(state.waiting)
+
+    monkeypatch.setattr(search, "play", interrupt)
+    with pytest.raises(InterruptedError, match="place"):
+        runpy.run_path(fitting.__file__, run_name="__main__")
