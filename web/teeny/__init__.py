@@ -7,10 +7,9 @@ from msgspec import Struct
 from companion.engine.errors import Refused
 from companion.engine.record import FORMAT
 from companion.games.teeny.ai import estimate
-from companion.games.teeny.arranging import Choice, arrange
+from companion.games.teeny.arranging import Occupant, arrange
 from companion.games.teeny.presets import PRESETS
 from companion.games.teeny.rules import GAME
-from companion.games.teeny.rules.scenario_words import scenario_sentences
 from companion.games.teeny.rules.setup import ATTACKS, MAX_MINIS, SPEEDS, Setup
 from companion.games.teeny.scenarios import all_scenarios
 from companion.games.teeny.warbands import Warbands
@@ -22,7 +21,7 @@ from web.teeny import scenarios, warbands
 
 class _Position(Struct):
     rows: CheckedRows
-    chosen: dict[str, Choice] = {}
+    chosen: dict[str, Occupant] = {}
 
 
 def blueprint(table: Table) -> Blueprint:
@@ -42,7 +41,7 @@ def blueprint(table: Table) -> Blueprint:
             for key, warband in Warbands(table.store.documents).by_title().items()
         ]
         choices = {
-            key: {"scenario": scenario, "rules": scenario_sentences(scenario)}
+            key: {"scenario": scenario, "rules": scenario.sentences()}
             for key, scenario in all_scenarios(table.store.documents).items()
         }
         offered = msgspec.to_builtins({"presets": PRESETS, "saved": saved, "scenarios": choices})

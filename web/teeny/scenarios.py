@@ -14,7 +14,6 @@ from companion.games.teeny import scenarios
 from companion.games.teeny.presets import PRESETS
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.scenario import KNOCKDOWN, MAX_HOME_MADE, MAX_RANGE, MAX_TURN_LIMIT, Scenario, Special
-from companion.games.teeny.rules.scenario_words import EFFECT_LABELS, scenario_sentences, special_sentence
 from companion.games.teeny.rules.setup import MAX_MINIS, Setup
 from companion.table import Table
 from web.bodies import json_body, json_response
@@ -24,7 +23,13 @@ _MENUS = {
     "target": [("enemy", "An enemy"), ("friend", "A friend")],
     "range": [(squares, str(squares)) for squares in range(1, MAX_RANGE + 1)],
     "needs": [(die, "No die" if die == 1 else f"{die}+") for die in FACES],
-    "effect": list(EFFECT_LABELS.items()),
+    "effect": [
+        ("push", "Push it away"),
+        ("down", "Knock it down"),
+        ("stand", "Stand it up"),
+        ("swap", "Swap squares with it"),
+        ("slay", "Slay it"),
+    ],
     "usual": KNOCKDOWN,
     "most": MAX_HOME_MADE,
 }
@@ -74,7 +79,7 @@ def add_routes(teeny: Blueprint, table: Table) -> None:
             scenario = json_body(Scenario, "The scenario")
         except Malformed as error:
             return json_response({"specials": sentences, "rules": [], "fault": str(error)})
-        rules = [*scenario_sentences(scenario), *_room(scenario)] or ["Nothing differs from the plain game yet."]
+        rules = [*scenario.sentences(), *_room(scenario)] or ["Nothing differs from the plain game yet."]
         return json_response({"specials": sentences, "rules": rules, "fault": None})
 
     @teeny.post("/api/teeny/scenarios")
@@ -120,9 +125,10 @@ def _sent() -> scenarios.Saved:
 
 def _sentence(plain: object) -> str:
     try:
-        return special_sentence(check(plain, Special, "This special"))
+        special: Special = check(plain, Special, "This special")
     except Malformed as error:
         return str(error)
+    return special.sentence()
 
 
 def _room(scenario: Scenario) -> list[str]:

@@ -18,8 +18,8 @@ _OFF_BOARD_COST = 1_000
 _WISH_REWARD = 100_000
 
 
-class Choice(Struct, frozen=True):
-    """What the players say of a square, since a photo shows only a base's side."""
+class Occupant(Struct, frozen=True):
+    """Which mini the players say is on a square, since a photo shows only a base's side."""
 
     mini: Name | None = None
     attack: int | None = None
@@ -42,8 +42,8 @@ class Arrangement(Struct, frozen=True):
     """What the players must still say before there can be commands."""
 
 
-def arrange(state: State, rows: Sequence[str], chosen: Mapping[str, Choice]) -> Arrangement:
-    """Only a proposal: the players read it, and then send its commands. Raises Refused for an impossible position."""
+def arrange(state: State, rows: Sequence[str], chosen: Mapping[str, Occupant]) -> Arrangement:
+    """Proposes the commands, for the players to read and then send. Raises Refused for an impossible position."""
     # Whatever stands on a blocked square is scenery.
     seen = {square: letter for square, letter in letters(rows).items() if square not in state.scenario.blocked}
     arrivals = [arrival for side in SIDES for arrival in _arrivals(state, side, seen, chosen)]
@@ -51,13 +51,13 @@ def arrange(state: State, rows: Sequence[str], chosen: Mapping[str, Choice]) -> 
     places |= {arrival.mini.id: arrival.square for arrival in arrivals}
     changes = tuple(filter(None, (_change(state, mini, places.get(mini.id), seen) for mini in state.minis.values())))
     for arrival in arrivals:
-        choice = chosen.get(arrival.square, Choice())
+        choice = chosen.get(arrival.square, Occupant())
         if not (arrival.mini.attack or (choice.attack and choice.speed)):
             missing = f"Give the Attack and Speed of the mini on {arrival.square}."
             return Arrangement(tuple(arrivals), changes, missing=missing)
 
     commands = []
-    while command := next(_to_do(state, places, seen, chosen), None):
+    while command := next(_remaining_commands(state, places, seen, chosen), None):
         if isinstance(events := decide(state, command), Refusal):
             raise Refused(events.why)
         state = apply_all(state, *events)
@@ -65,12 +65,12 @@ def arrange(state: State, rows: Sequence[str], chosen: Mapping[str, Choice]) -> 
     return Arrangement(tuple(arrivals), changes, tuple(commands))
 
 
-def _has_stayed(mini: Mini, seen: Mapping[str, str], chosen: Mapping[str, Choice]) -> bool:
+def _has_stayed(mini: Mini, seen: Mapping[str, str], chosen: Mapping[str, Occupant]) -> bool:
     square = mini.at or ""
-    return seen.get(square, "").upper() == mini.side and chosen.get(square, Choice()).mini in (None, mini.id)
+    return seen.get(square, "").upper() == mini.side and chosen.get(square, Occupant()).mini in (None, mini.id)
 
 
-def _arrivals(state: State, side: Side, seen: Mapping[str, str], chosen: Mapping[str, Choice]) -> list[Arrival]:
+def _arrivals(state: State, side: Side, seen: Mapping[str, str], chosen: Mapping[str, Occupant]) -> list[Arrival]:
     """The minis that have left their squares go the shortest way in all; then come the unplaced, then the slain."""
     own = [mini for mini in state.minis.values() if mini.side == side]
     held = [square for square, letter in seen.items() if letter.upper() == side]
@@ -81,7 +81,7 @@ def _arrivals(state: State, side: Side, seen: Mapping[str, str], chosen: Mapping
     free = sorted((mini for mini in own if mini.at not in stayed), key=lambda mini: (not mini.at, mini.slain))
 
     def cost(mini: Mini, square: str) -> int:
-        wished = chosen.get(square, Choice()).mini == mini.id
+        wished = chosen.get(square, Occupant()).mini == mini.id
         way = distance(square, mini.at) ** 2 if mini.at else _OFF_BOARD_COST * (1 + mini.slain)
         return way - _WISH_REWARD * wished
 
@@ -97,18 +97,18 @@ def _change(state: State, mini: Mini, square: str | None, seen: Mapping[str, str
     return None
 
 
-def _to_do(
-    state: State, places: Mapping[str, str], seen: Mapping[str, str], chosen: Mapping[str, Choice]
+def _remaining_commands(
+    state: State, places: Mapping[str, str], seen: Mapping[str, str], chosen: Mapping[str, Occupant]
 ) -> Iterator[Place | Correct]:
-    """What still differs. The first is possible now, since squares are cleared before they are filled."""
+    """Yields a command for each difference. The first is possible now, as squares are cleared before being filled."""
     minis = state.minis.values()
     yield from (Correct(mini.id, slain=True) for mini in minis if mini.at and mini.id not in places)
     astray = [mini for mini in minis if mini.at != places.get(mini.id)]
     for mini in sorted(astray, key=lambda mini: (not mini.at, not mini.slain, mini.side != state.side)):
         square = places[mini.id]
-        choice = Choice() if mini.attack else chosen[square]
-        if occupant := state.on(square):
-            yield Correct(mini.id, swap=occupant.id)
+        choice = Occupant() if mini.attack else chosen[square]
+        if in_the_way := state.on(square):
+            yield Correct(mini.id, swap=in_the_way.id)
         elif mini.at or mini.slain or state.waiting != "place":
             yield Correct(mini.id, at=square, attack=choice.attack, speed=choice.speed)
         else:

@@ -166,8 +166,7 @@ def _hits_on(attack: int) -> str:
 
 
 def _saves_on(speed: int) -> str:
-    has_save = dice.saves_to_make(speed, down=False, six_saves=False)
-    return dice.needs(lambda die: dice.saves(die, speed, six_saves=False)) if has_save else "never"
+    return dice.needs(lambda die: dice.saves(die, speed, six_saves=False)) or "never"
 
 
 def _write(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import starmap
-from typing import get_args, get_type_hints
+from typing import get_args
 
 from msgspec import structs
 
@@ -13,14 +13,13 @@ from companion.engine.screen import Screen, clipped
 from companion.engine.values import SIDES, USUAL_COLOURS, Side
 from companion.games.teeny.presets import PRESETS
 from companion.games.teeny.rules.scenario import Scenario
-from companion.games.teeny.rules.setup import MAX_MINIS, Setup, Sides, Solo, Warband
+from companion.games.teeny.rules.setup import MAX_MINIS, Setup, Sides, Solo, Strength, Warband
 from companion.games.teeny.scenarios import all_scenarios
 from companion.games.teeny.warbands import SavedWarband, Warbands
 from companion.panel.menu import Card, Choices, GameMenu, Item, Start
 from companion.store.documents import Documents
 
 COLOURS = ("red", "blue", "green", "yellow", "white", "black", "orange", "purple", "pink", "brown")
-STRENGTHS = get_args(get_type_hints(Solo)["strength"])
 
 
 @dataclass(frozen=True)
@@ -112,7 +111,7 @@ def _scenarios(options: Options) -> Choices:
 def _strengths(options: Options) -> Choices:
     items = (
         Item(f"{strength.capitalize()} opponent", partial(_warbands, replace(options, solo=Solo("B", strength))))
-        for strength in STRENGTHS
+        for strength in get_args(Strength)
     )
     return Choices("Play alone", tuple(items))
 

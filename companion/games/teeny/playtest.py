@@ -16,6 +16,7 @@ from companion.games.teeny.rules import activations
 from companion.games.teeny.rules.commands import Dash, StrikeCommand, TeenyCommand
 from companion.games.teeny.rules.setup import Setup
 from companion.games.teeny.rules.state import State, start
+from companion.report.wording import counted
 
 Z_95 = 1.96
 FAIR_WITHIN = 0.10
@@ -98,7 +99,7 @@ def _length(setup: Setup, outcomes: Sequence[Outcome]) -> list[Figure]:
     turns = sorted(min(outcome.turns, MAX_TURNS) for outcome in outcomes)
     usual, short, long = median_low(turns), turns[len(turns) // 10], turns[-1 - len(turns) // 10]
     spread = f", mostly {short} to {long}" if short < long else ""
-    figures = [Figure("Usual length", usual, f"{usual} turn{'s' * (usual != 1)}{spread}")]
+    figures = [Figure("Usual length", usual, counted(usual, "turn") + spread)]
     if setup.scenario and setup.scenario.turns:
         figures.append(_share("Ran out of turns", sum(each.out_of_turns for each in outcomes), len(outcomes)))
     if setup.scenario and setup.scenario.objectives:

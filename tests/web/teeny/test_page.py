@@ -100,7 +100,8 @@ def test_every_kind_of_correction(playing, table):
     page.get_by_role("radio", name="Down").check()
     page.get_by_role("group", name="Speed").get_by_label("2").check()
     phone.press("We both agree").sees("is down", "#log")
-    assert (mini(table, "A1").at, mini(table, "B1").label, mini(table, "B1").down) == ("c5", "c3 A2 S2", True)
+    blue = mini(table, "B1")
+    assert (mini(table, "A1").at, blue.at, blue.stats, blue.down) == ("c5", "c3", "A2 S2", True)
 
     phone.press("Correct Bo's").page.get_by_role("radio", name="Slain").check()
     phone.press("We both agree").sees("Ann wins", "h1")

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from random import Random
-from typing import Literal
 
 from msgspec import Struct, structs
 
@@ -11,10 +10,8 @@ from companion.engine.values import SIDES, Side, other
 from companion.games.teeny.ai.search import Commands, ScoredChoices, awaits_die, search_choices, static_value
 from companion.games.teeny.rules.commands import Place
 from companion.games.teeny.rules.scenario import Scenario
-from companion.games.teeny.rules.setup import Setup
+from companion.games.teeny.rules.setup import Setup, Strength
 from companion.games.teeny.rules.state import State, start
-
-Strength = Literal["easy", "fair", "hard"]
 
 NOTICED_SHARE: dict[Strength, float] = {"easy": 0.1, "fair": 0.35, "hard": 1.0}
 """The share of its choices that each strength considers. A weaker one overlooks moves, but never plays at random."""
@@ -43,9 +40,9 @@ def choose(state: State, strength: Strength, seed: int) -> Commands:
     return commands
 
 
-def _best_noticed(choices: ScoredChoices, sight: float, random: Random) -> Commands:
+def _best_noticed(choices: ScoredChoices, share: float, random: Random) -> Commands:
     """Picks the best of a random sample of the choices. The first, which is to stay put, is always sampled."""
-    noticed = [0, *(index for index in range(1, len(choices.chances)) if random.random() < sight)]
+    noticed = [0, *(index for index in range(1, len(choices.chances)) if random.random() < share)]
     return choices.commands(noticed[choices.chances[noticed].argmax()])
 
 

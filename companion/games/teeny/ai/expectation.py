@@ -82,7 +82,7 @@ def _value_exactly(state: State, options: Sequence[Option], weights: Weights) ->
             succeeded = _Outcome(failed.actor, option.cost, square, option.retreat, rows[option.target.id], to, down)
         strike = (option.mini.id, option.strike, option.target.id if option.target else "")
         if strike not in known_odds:  # they are the same from every square
-            known_odds[strike] = success_chance(state, option)
+            known_odds[strike] = _success_chance(state, option)
         odds.append(known_odds[strike])
         forks.append([numbered.setdefault(outcome, len(numbered)) for outcome in (failed, succeeded)])
     if_failed, if_succeeded = _after_best_retreat(state, minis, np.array(list(numbered)), weights)[np.array(forks).T]
@@ -102,7 +102,7 @@ def _if_it_works(state: State, option: Option, target: Mini) -> tuple[int, int, 
     return INDEX[after[option.mini.id].square], INDEX.get(after[target.id].at or "", OFF_BOARD), after[target.id].down
 
 
-def success_chance(state: State, option: Option) -> float:
+def _success_chance(state: State, option: Option) -> float:
     """The chance that its attack slays the target, or that its special works."""
     if not (option.strike and option.target):
         return 0.0

@@ -9,7 +9,7 @@ fitting to who won.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -128,12 +128,8 @@ def gauss_newton(weights: Weights, samples: Sequence[Sample]) -> tuple[Weights, 
     numbers = np.hstack(structs.astuple(weights))
     error = errors(numbers)
     for _ in range(STEPS_A_ROUND):
-        slopes = np.array(
-            [
-                (errors(numbers + nudge) - error) / FINITE_DIFFERENCE
-                for nudge in FINITE_DIFFERENCE * np.eye(len(numbers))
-            ]
-        )
+        nudged = numbers + FINITE_DIFFERENCE * np.eye(len(numbers))
+        slopes = np.array([(errors(each) - error) / FINITE_DIFFERENCE for each in nudged])
         for damping in DAMPING * len(error) * 10.0 ** np.arange(5):
             trial = numbers - np.linalg.solve(slopes @ slopes.T + damping * np.eye(len(numbers)), slopes @ error)
             with np.errstate(all="ignore"):  # a step too far gives NaN, which is no improvement
@@ -145,23 +141,17 @@ def gauss_newton(weights: Weights, samples: Sequence[Sample]) -> tuple[Weights, 
 
 
 def _as_weights(numbers: Array) -> Weights:
-    rest: Iterator[float] = iter(numbers.round(3).tolist())
-    fields = structs.asdict(Weights())
-    return Weights(
-        **{
-            name: tuple(next(rest) for _ in guess) if isinstance(guess, tuple) else next(rest)  # type: ignore[arg-type]
-            for name, guess in fields.items()
-        }
-    )
+    rest = iter(numbers.round(3).tolist())
+    guesses = structs.astuple(Weights())
+    return Weights(*(tuple(islice(rest, len(guess))) if isinstance(guess, tuple) else next(rest) for guess in guesses))
 
 
 def fit(games_by_round: Sequence[int] = GAMES_BY_ROUND) -> Iterator[tuple[Weights, float]]:
     """Yields the weights after each round of self-play, with their error."""
     weights, random = Weights(), Random(SEED)
     for games in games_by_round:
-        weights, error = gauss_newton(
-            weights, [sample for _ in range(games) for sample in self_play_samples(weights, random)]
-        )
+        samples = [sample for _ in range(games) for sample in self_play_samples(weights, random)]
+        weights, error = gauss_newton(weights, samples)
         yield weights, error
 
 

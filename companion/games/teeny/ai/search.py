@@ -160,8 +160,8 @@ def search_choices(state: State, side: Side, weights: Weights = FITTED) -> Score
     elif state.waiting == "target":
         chances, commands = _targets(state)
     else:
-        open_to_it = [option for mini in state.may_act() for option in list_options(state, mini)]
-        chances, commands = option_values(state, open_to_it, weights), lambda index: open_to_it[index].commands(state)
+        options = [option for mini in state.may_act() for option in list_options(state, mini)]
+        chances, commands = option_values(state, options, weights), lambda index: options[index].commands(state)
     return ScoredChoices(side, chances if side == "A" else 1 - chances, commands)
 
 
@@ -181,5 +181,5 @@ def _targets(state: State) -> tuple[Array, Callable[[int], Commands]]:
 
 def _one_of_each_kind(minis: Sequence[Mini]) -> list[Mini]:
     """Keeps the first mini of each stat line, since unplaced minis differ only in their stats."""
-    kinds = [(mini.attack, mini.speed, mini.at) for mini in minis]
-    return [mini for index, mini in enumerate(minis) if kinds.index(kinds[index]) == index]
+    stat_lines = [mini.stats for mini in minis]
+    return [minis[stat_lines.index(line)] for line in dict.fromkeys(stat_lines)]

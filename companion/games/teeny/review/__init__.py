@@ -17,7 +17,6 @@ from companion.games.teeny.review.service import is_person, mini_records
 from companion.games.teeny.review.tallies import Fate, count_specials, event_history, fates
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.events import TeenyEvent
-from companion.games.teeny.rules.scenario_words import scenario_sentences
 from companion.games.teeny.rules.setup import Recruit, Sides, Warband
 from companion.games.teeny.rules.state import Activation, Mini, State
 from companion.library.standings import Scorer
@@ -104,7 +103,7 @@ def sections(match: Match, analysis: Analysis[TeenyJudgement], chapters: tuple[C
             "Where it turned", (Highlights(tuple(dice), common.DECISIVE_DICE_KEY), why) if dice else (why,), "lead"
         )
     if scenario := match.state.setup.scenario:
-        told = (": ".join(filter(None, [scenario.name, scenario.about])), " ".join(scenario_sentences(scenario)))
+        told = (": ".join(filter(None, [scenario.name, scenario.about])), " ".join(scenario.sentences()))
         yield Section("The scenario", tuple(Words(text) for text in told if text), "scene")
     yield from common.dice_sections(analysis, names)
     if judgement or not is_plain(match.setup):

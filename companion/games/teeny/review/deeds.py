@@ -7,10 +7,9 @@ from companion.engine.squares import distance
 from companion.engine.values import other
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.events import TeenyEvent
-from companion.games.teeny.rules.scenario_words import points
 from companion.games.teeny.rules.state import Mini, State
 from companion.report.prose import Deed, in_turn
-from companion.report.wording import listed
+from companion.report.wording import counted, listed
 
 History = Sequence[tuple[State, TeenyEvent]]
 """Events, each with the state before it."""
@@ -38,7 +37,7 @@ def _other_deed(state: State, event: TeenyEvent) -> Deed | None:
         case did.MiniCorrected(mini, slain=slain) if slain != state.minis[mini].slain:
             return Deed(state.minis[mini].name, "fell" if slain else "was back in the fight", weight="major")
         case did.Scored(side, gained):
-            return Deed(state.name(side), f"went to {points(state.points_of(side) + gained)}")
+            return Deed(state.name(side), f"went to {counted(state.points_of(side) + gained, 'point')}")
         case did.Won("draw"):
             return Deed("The match", "ended in a draw", weight="major")
         case did.Won("A" | "B" as winner, called_off=True):

@@ -23,9 +23,7 @@ from companion.games.teeny.rules.scenario import KNOCKDOWN, PLAIN, Scenario, Spe
 from companion.games.teeny.rules.state import ACTIONS, Mini, State
 
 StrikeKind = str
-"""One of `STRIKES`, or `special:` and the name of a home-made special."""
-STRIKES: tuple[StrikeKind, ...] = ("attack", "focus", "knockdown")
-"""Those of the plain game."""
+"""`attack`, `focus`, `knockdown`, or `special:` and the name of a home-made special."""
 _HOME_MADE = "special:"
 
 _STRAIGHT_FIRST = {
@@ -71,7 +69,7 @@ def approach(state: State, mini: Mini, to: str, strike: StrikeKind | None = None
 
 def strike_kinds(state: State) -> tuple[StrikeKind, ...]:
     """Every kind of strike in this match."""
-    return (*STRIKES, *(_HOME_MADE + special.name for special in state.scenario.specials))
+    return ("attack", "focus", "knockdown", *(_HOME_MADE + special.name for special in state.scenario.specials))
 
 
 def special_of(scenario: Scenario, strike: StrikeKind) -> Special | None:

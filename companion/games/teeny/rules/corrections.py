@@ -6,6 +6,7 @@ from companion.engine.values import FACES, SIDES, Refusal, Roll, Side, other
 from companion.games.teeny.rules import dice, play
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.commands import (
+    Act,
     Attack,
     Correct,
     Identify,
@@ -27,7 +28,7 @@ _ABOUT_A_MINI = {"at", "down", "slain", "acted", "attack", "speed"}
 def correct(state: State, command: Correct) -> Decision:
     given = {name for name, value in structs.asdict(command).items() if value is not None}
     if command.allow and given == {"allow"}:
-        return _allow(state, command)
+        return _allow(state, command.allow)
     if command.go and given == {"go"}:
         return _give_go(state, command.go)
     if command.side and command.specials is not None and given == {"side", "specials"}:
@@ -77,17 +78,16 @@ def _give_go(state: State, name: str) -> Decision:
     return [*events, did.Awaited(mini.side, mini.speed)]
 
 
-def _allow(state: State, command: Correct) -> Decision:
-    assert command.allow
-    if isinstance(command.allow, Place):
-        events = play.place(state, command.allow, agreed=True)
-    elif isinstance(command.allow, Target):
-        events = play.name_target(state, command.allow, agreed=True)
-    elif isinstance(command.allow, Roll):
-        die = command.allow.value
-        events = play.settle_die(state, True, die) if die in FACES else play.roll(state, die)
-    else:
-        events = play.act(state, command.allow, agreed=True)
+def _allow(state: State, command: Place | Act | Target | Roll) -> Decision:
+    match command:
+        case Place():
+            events = play.place(state, command, agreed=True)
+        case Target():
+            events = play.name_target(state, command, agreed=True)
+        case Roll(die):
+            events = play.settle_die(state, True, die) if die in FACES else play.roll(state, die)
+        case _:
+            events = play.act(state, command, agreed=True)
     return events if isinstance(events, Refusal) else [did.Allowed(), *events]
 
 
@@ -164,7 +164,7 @@ def _resume_play(before: State, state: State) -> list[TeenyEvent]:
     if state.active and (state.actor.slain or state.actor.acted):
         ended = did.Ended(state.actor.id)
         return [*events, ended, *play.next_to_act(apply_all(state, ended), other(state.side))]
-    rejudged = rejudge_strike(before, state)
+    rejudged = _rejudge_strike(before, state)
     state = apply_all(state, *rejudged)
     return [*events, *rejudged, *([] if state.active else _next_to_act(before, state))]
 
@@ -191,7 +191,7 @@ def _placing_has_begun(state: State) -> bool:
     return any(mini.at for mini in state.minis.values())
 
 
-def rejudge_strike(before: State, corrected: State) -> list[TeenyEvent]:
+def _rejudge_strike(before: State, corrected: State) -> list[TeenyEvent]:
     """The events that bring the open strike to where the corrected minis would have taken it."""
     if not (strike := corrected.strike):
         return []

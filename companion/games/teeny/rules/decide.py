@@ -17,7 +17,7 @@ from companion.games.teeny.rules.commands import (
     Place,
     Stand,
     Target,
-    TeenyCommand,  # fmt: skip
+    TeenyCommand,
     UnknownRoll,
     UnknownRollOff,
     UseSpecial,

@@ -10,9 +10,8 @@ from companion.engine.squares import FILES, RANKS, Rows
 from companion.engine.values import SIDES, other
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.events import TeenyEvent
-from companion.games.teeny.rules.prompt import of_two_saves, specials
+from companion.games.teeny.rules.prompt import counted, of_two_saves
 from companion.games.teeny.rules.scenario import Scenario
-from companion.games.teeny.rules.scenario_words import points, scenario_sentences, special_sentence
 from companion.games.teeny.rules.state import Activation, Mini, State
 
 _Step = did.Moved | did.Dashed
@@ -37,18 +36,18 @@ def describe(state: State) -> dict[str, Any]:
         "sides": {side: {"name": state.name(side), "colour": state.setup.colour(side)} for side in SIDES},
         "switches": msgspec.to_builtins(state.switches),
         "solo": msgspec.to_builtins(state.setup.solo),
-        "scenario": state.setup.scenario and describe_scenario(state.scenario),
+        "scenario": state.setup.scenario and _describe_scenario(state.scenario),
         "points": dict(zip(SIDES, state.points, strict=True)) if state.scenario.objectives else None,
     }
 
 
-def describe_scenario(scenario: Scenario) -> dict[str, Any]:
+def _describe_scenario(scenario: Scenario) -> dict[str, Any]:
     """Every key of a scenario, with each special's `sentence` and all of its `rules` in words."""
     return {
         **msgspec.structs.asdict(scenario),
         "zones": msgspec.to_builtins(scenario.zones) or {},
-        "specials": [{**msgspec.to_builtins(each), "sentence": special_sentence(each)} for each in scenario.specials],
-        "rules": scenario_sentences(scenario),
+        "specials": [{**msgspec.to_builtins(each), "sentence": each.sentence()} for each in scenario.specials],
+        "rules": scenario.sentences(),
     }
 
 
@@ -60,6 +59,9 @@ def outline(state: State) -> Outline:
 def tell(state: State, event: TeenyEvent) -> str | None:
     def called(mini: str) -> str:
         return state.minis[mini].name
+
+    def rolls(roller: Mini, die: int | None) -> str:
+        return f"{state.name(roller.side)} rolls {die or 'an unknown die'}"
 
     match event:
         case did.Placed(mini, to, attack, speed):
@@ -83,25 +85,21 @@ def tell(state: State, event: TeenyEvent) -> str | None:
             return f"{called(mini)} stands up."
         case did.Attacked(mini, target, focus):
             whom = f" {called(target)}" if target else ""
-            return f"{called(mini)} attacks{whom}{' with Focus' * focus}."
+            return f"{called(mini)} attacks{whom}{' with Focus' if focus else ''}."
         case did.TriedKnockdown(mini, target):
             return f"{called(mini)} tries to knock down {called(target)}."
         case did.RolledToHit(die, hit):
-            return f"{state.name(state.actor.side)} rolls {die or 'an unknown die'}: {'a hit' if hit else 'a miss'}."
+            return f"{rolls(state.actor, die)}: {'a hit' if hit else 'a miss'}."
         case did.Struck(mini, saves):
             return f"{called(mini)} {('has no save', 'must save', 'is down, and must save twice')[saves]}."
         case did.RolledToSave(die, saved):
-            verdict = "saved" if saved else "the save fails"
-            return f"{state.name(state.target.side)} rolls {die or 'an unknown die'}{of_two_saves(state)}: {verdict}."
+            return f"{rolls(state.target, die)}{of_two_saves(state)}: {'saved' if saved else 'the save fails'}."
         case did.RolledKnockdown(die, felled):
-            verdict = "is knocked down" if felled else "stays up"
-            return f"{state.name(state.actor.side)} rolls {die or 'an unknown die'}: {state.target.name} {verdict}."
+            return f"{rolls(state.actor, die)}: {state.target.name} {'is knocked down' if felled else 'stays up'}."
         case did.TriedSpecial(mini, name, target, at_once):
             return f"{called(mini)} {'uses' if at_once else 'tries'} {name} on {called(target)}."
         case did.RolledSpecial(die, worked):
-            return (
-                f"{state.name(state.actor.side)} rolls {die or 'an unknown die'}: it {'works' if worked else 'fails'}."
-            )
+            return f"{rolls(state.actor, die)}: it {'works' if worked else 'fails'}."
         case did.Pushed(mini, to):
             return f"{called(mini)} is pushed to {to}."
         case did.Felled(mini):
@@ -111,20 +109,21 @@ def tell(state: State, event: TeenyEvent) -> str | None:
         case did.Swapped(mini, target):
             return f"{called(mini)} and {called(target)} change squares."
         case did.Scored(side, gained):
-            return f"{state.name(side)} scores {points(gained)}, and has {state.points_of(side) + gained}."
+            return f"{state.name(side)} scores {counted(gained, 'point')}, and has {state.points_of(side) + gained}."
         case did.TurnsRanOut():
             return "That was the last turn."
         case did.PointsCorrected(side, count):
-            return f"Corrected: {state.name(side)} has {points(count)}."
+            return f"Corrected: {state.name(side)} has {counted(count, 'point')}."
         case did.Slain(mini):
             return f"{called(mini)} is slain."
         case did.Ended(mini):
             idle = state.active == Activation(mini) and state.actor.at
             return f"{called(mini)} {'passes' if idle else 'is done'}."
-        case did.Won(winner, called_off):
-            if winner == "draw":
-                return "It is a draw."
-            return f"{state.name(other(winner))} concedes. " * called_off + f"{state.name(winner)} wins."
+        case did.Won("draw"):
+            return "It is a draw."
+        case did.Won("A" | "B" as winner, called_off):
+            wins = f"{state.name(winner)} wins."
+            return f"{state.name(other(winner))} concedes. {wins}" if called_off else wins
         case did.Allowed():
             return "Both players allow it:"
         case did.MiniCorrected():
@@ -134,7 +133,7 @@ def tell(state: State, event: TeenyEvent) -> str | None:
             found = (f"{called(each.mini)} is {_whereabouts(state.minis[each.taken_for])}" for each in renamed)
             return f"It turns out that {', '.join(found)}." if renamed else None
         case did.SpecialsCorrected(side, count):
-            return f"Corrected: {state.name(side)} has {specials(count)}."
+            return f"Corrected: {state.name(side)} has {counted(count, 'special')}."
         case did.StrikeDropped():
             return "The strike has nobody to land on."
         case did.StrikeWithdrawn():
@@ -155,7 +154,7 @@ def runs_on(event: TeenyEvent, following: TeenyEvent) -> bool:
 def tell_move(state: State, steps: Sequence[did.Moved | did.Dashed]) -> str:
     dashes = sum(isinstance(step, did.Dashed) for step in steps)
     verb = "moves" if not dashes else "Dashes" if dashes == len(steps) else "moves and Dashes"
-    cost = f", for {specials(dashes)}" if dashes > 1 else ""
+    cost = f", for {counted(dashes, 'special')}" if dashes > 1 else ""
     return f"{state.minis[steps[0].mini].name} {verb} to {steps[-1].to}{cost}."
 
 

@@ -216,6 +216,9 @@ class Reopened(Event, frozen=True, tag="reopened"):
     """A correction gave the beaten side a mini back."""
 
 
+Declaration = Attacked | TriedKnockdown | TriedSpecial
+"""The event that opens a strike."""
+
 TeenyEvent = (
     Placed | Awaited | TurnBegan | RolledOff | Tied | TookImpetus | Activated | Moved | Dashed | StoodUp | Attacked
     | TriedKnockdown | RolledToHit | Struck | RolledToSave | RolledKnockdown | Slain | Ended | Won | Allowed
@@ -284,7 +287,7 @@ def apply(state: State, event: TeenyEvent) -> State:
             return state.with_mini(stats.pop("mini"), **stats)
         case Identified(identities):
             return _identify(state, identities)
-        case StrikeDropped() | Overturned():
+        case RolledSpecial() | StrikeDropped() | Overturned():
             return state.but(strike=None)
         case StrikeWithdrawn():
             return _withdraw_strike(state)
@@ -295,8 +298,6 @@ def apply(state: State, event: TeenyEvent) -> State:
         case TriedSpecial(_, name, target, at_once):
             tried = _open_strike(state, "special", target, specials=1)
             return tried.but(strike=None) if at_once else _advance_strike(tried, special=name)
-        case RolledSpecial():
-            return state.but(strike=None)
         case Pushed(mini, to):
             return state.with_mini(mini, at=to)
         case Felled(mini) | Raised(mini):

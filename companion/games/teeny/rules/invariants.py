@@ -37,7 +37,7 @@ def _check_mini(state: State, mini: Mini) -> str | None:
 
 
 def _check_play(state: State) -> str | None:
-    alive = [side for side in SIDES if state.on_board(side) or state.unplaced(side)]
+    alive = state.surviving_sides()
     if state.winner:
         earned = alive == ([] if state.winner == "draw" else [state.winner])
         earned |= state.out_of_turns and len(alive) == len(SIDES) and state.winner == leader(state)

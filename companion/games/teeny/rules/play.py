@@ -20,18 +20,9 @@ from companion.games.teeny.rules.commands import (
     Target,
     UseSpecial,
 )
-from companion.games.teeny.rules.events import (
-    Awaited,
-    RolledOff,
-    TeenyEvent,
-    Tied,
-    TookImpetus,
-    TurnBegan,
-    Won,
-    apply_all,
-)
+from companion.games.teeny.rules.events import TeenyEvent, apply_all
 from companion.games.teeny.rules.legality import enemies_in_range, out_of_range, why_illegal
-from companion.games.teeny.rules.scenario import KNOCKDOWN, Special
+from companion.games.teeny.rules.scenario import Special
 from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
 from companion.games.teeny.rules.state import Mini, State, Waiting
 
@@ -130,9 +121,8 @@ def name_target(state: State, command: Target, agreed: bool = False) -> Decision
     if refusal := _not_an_enemy(state, state.actor, command.mini):
         return refusal
     target = state.minis[command.mini]
-    waived = agreed or not enemies_in_range(
-        state, state.actor
-    )  # with nobody in range, the players allowed the attack itself
+    # With nobody in range, the players allowed the attack itself.
+    waived = agreed or not enemies_in_range(state, state.actor)
     if not waived and (reason := out_of_range(state.actor, target)):
         return Refusal(reason)
     return land_hit(state, target)
@@ -146,21 +136,18 @@ def roll(state: State, die: int) -> Decision:
         case "roll-off":
             return roll_off(state, die)
         case "hit":
-            assert state.strike
-            hit = dice.hits(die, state.actor.attack, state.activation(state.actor).focused)
-            return [did.RolledToHit(die, hit), *(land_hit(state, state.target) if hit and state.strike.target else [])]
+            return settle_die(state, dice.hits(die, state.actor.attack, state.activation(state.actor).focused), die)
         case "save":
-            saved = dice.saves(die, state.save_speed(state.target), state.switches.six_saves)
-            return [did.RolledToSave(die, saved), *([] if saved else slay(state, state.target))]
+            return settle_die(state, dice.saves(die, state.save_speed(state.target), state.switches.six_saves), die)
         case "knockdown" | "special":
-            return _settle_special(state, die, state.special.works(die))
+            return settle_die(state, state.special.works(die), die)
         case "activation":
             return Refusal("No die is awaited: declare an attack or a Knockdown first.")
     return not_now(state)
 
 
 def settle_die(state: State, succeeded: bool, die: int | None = None) -> Decision:
-    """Answers a strike's die with its outcome, if nobody gave the die or the players have ruled on it."""
+    """Answers a strike's die with its outcome. The die is None if nobody gave it."""
     match state.waiting:
         case "hit":
             assert state.strike
@@ -168,16 +155,12 @@ def settle_die(state: State, succeeded: bool, die: int | None = None) -> Decisio
             return [did.RolledToHit(die, succeeded), *(land_hit(state, state.target) if lands else [])]
         case "save":
             return [did.RolledToSave(die, succeeded), *([] if succeeded else slay(state, state.target))]
-        case "knockdown" | "special":
-            return _settle_special(state, die, succeeded)
+        case "knockdown":  # its stored event holds the effect too
+            return [did.RolledKnockdown(die, succeeded)]
+        case "special":
+            effect = effect_of(state, state.actor, state.special, state.target) if succeeded else []
+            return [did.RolledSpecial(die, succeeded), *effect]
     return not_now(state)
-
-
-def _settle_special(state: State, die: int | None, worked: bool) -> list[TeenyEvent]:
-    if state.special is KNOCKDOWN:  # its released event holds the effect too
-        return [did.RolledKnockdown(die, worked)]
-    effect = effect_of(state, state.actor, state.special, state.target) if worked else []
-    return [did.RolledSpecial(die, worked), *effect]
 
 
 def effect_of(state: State, mini: Mini, special: Special, target: Mini) -> list[TeenyEvent]:
@@ -281,22 +264,22 @@ def _not_a_friend(state: State, mini: Mini, target: str) -> Refusal | None:
 def next_to_place(state: State, preferred: Side) -> list[TeenyEvent]:
     """The sides alternate, and the one with minis left over places the rest."""
     side = next((side for side in (preferred, other(preferred)) if state.unplaced(side)), None)
-    return [Awaited(side)] if side else _next_turn(state)
+    return [did.Awaited(side)] if side else _next_turn(state)
 
 
 def roll_off(state: State, die: int) -> list[TeenyEvent]:
     """A's die, then B's. The lower has impetus, and each side's own die is its specials."""
     if state.side == "A":
-        return [RolledOff("A", die), Awaited("B")]
-    rolled = RolledOff("B", die)
+        return [did.RolledOff("A", die), did.Awaited("B")]
+    rolled = did.RolledOff("B", die)
     impetus: Side
     if die != state.specials["A"]:
         impetus = "B" if die < state.specials["A"] else "A"
     elif state.switches.tie == "swap":
         impetus = other(state.impetus) if state.impetus else state.first or "A"
     else:
-        return [rolled, Tied(), Awaited("A")]
-    return [rolled, TookImpetus(impetus), *next_to_act(apply_all(state, rolled, TookImpetus(impetus)), impetus)]
+        return [rolled, did.Tied(), did.Awaited("A")]
+    return [rolled, did.TookImpetus(impetus), *next_to_act(apply_all(state, rolled, did.TookImpetus(impetus)), impetus)]
 
 
 def next_to_act(state: State, preferred: Side) -> list[TeenyEvent]:
@@ -304,16 +287,16 @@ def next_to_act(state: State, preferred: Side) -> list[TeenyEvent]:
     if (step := _fastest_step(state)) is None:
         return _end_turn(state)
     side = preferred if step == state.step else state.impetus or preferred
-    return [Awaited(side if state.ready(side, step) else other(side), step)]
+    return [did.Awaited(side if state.ready(side, step) else other(side), step)]
 
 
-def due_to_act(state: State) -> Awaited | None:
+def due_to_act(state: State) -> did.Awaited | None:
     """Whose go it is by the minis alone: the side that has had fewer goes in the step, or else the impetus side."""
     if (step := _fastest_step(state)) is None:
         return None
     gone = [mini.side for mini in state.minis.values() if mini.acted and mini.speed == step]
     ready = [side for side in SIDES if state.ready(side, step)]
-    return Awaited(min(ready, key=lambda side: (gone.count(side), side != state.impetus)), step)
+    return did.Awaited(min(ready, key=lambda side: (gone.count(side), side != state.impetus)), step)
 
 
 def turn_order(state: State) -> list[Mini]:
@@ -328,8 +311,8 @@ def turn_order(state: State) -> list[Mini]:
 
 def victory(state: State) -> list[TeenyEvent]:
     """The last side with a mini wins at once."""
-    alive = [side for side in SIDES if state.on_board(side) or state.unplaced(side)]
-    return [] if len(alive) == len(SIDES) else [Won(alive[0] if alive else "draw")]
+    alive = state.surviving_sides()
+    return [] if len(alive) == len(SIDES) else [did.Won(alive[0] if alive else "draw")]
 
 
 def leader(state: State) -> Winner:
@@ -342,7 +325,7 @@ def _end_turn(state: State) -> list[TeenyEvent]:
     scored: list[TeenyEvent] = [did.Scored(side, held) for side in SIDES if (held := state.objectives_held(side))]
     if state.turn != state.scenario.turns:
         return [*scored, *_next_turn(state)]
-    return [*scored, did.TurnsRanOut(), Won(leader(apply_all(state, *scored)))]
+    return [*scored, did.TurnsRanOut(), did.Won(leader(apply_all(state, *scored)))]
 
 
 def _fastest_step(state: State) -> int | None:
@@ -350,4 +333,4 @@ def _fastest_step(state: State) -> int | None:
 
 
 def _next_turn(state: State) -> list[TeenyEvent]:
-    return [TurnBegan(state.turn + 1), Awaited("A")]
+    return [did.TurnBegan(state.turn + 1), did.Awaited("A")]

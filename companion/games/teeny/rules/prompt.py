@@ -11,7 +11,6 @@ from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.commands import Dash, End, Move, Place, Stand, Target, TeenyCommand
 from companion.games.teeny.rules.decide import is_legal, try_commands
 from companion.games.teeny.rules.play import deployment_squares, roll
-from companion.games.teeny.rules.scenario_words import points
 from companion.games.teeny.rules.state import Mini, State
 
 _VERBS = {"attack": "Attack", "focus": "Focus on", "knockdown": "Knock down"}
@@ -37,7 +36,7 @@ def prompt(state: State) -> Prompt:
             choices, up = tuple(_hit_enemies(state)), (state.actor.id,)
             return Prompt(headline(state), "A hit. Which enemy?", state.side, None, choices, call="On whom?", up=up)
         case "roll-off":
-            die, call = _die(state), f"{_turn_call(state) * (state.side == 'A')}Roll, {_player(state)}."
+            die, call = _die(state), f"{_turn_call(state) if state.side == 'A' else ''}Roll, {_player(state)}."
             detail, words = f"{_player(state)} rolls {die.purpose}.", ("specials", "impetus")
             return Prompt(headline(state), detail, die.side, die, names_turn=True, call=call, terms=words)
     die = _die(state)
@@ -61,16 +60,15 @@ def result(state: State) -> str:
 
 def _summary(state: State) -> str:
     """How the match ended."""
-    turns = f"{state.turn} turn{'s' * (state.turn != 1)}"
+    turns = counted(state.turn, "turn")
     if state.winner not in SIDES:
         return f"Honours are even after {turns}."
     if state.called_off:
         return f"{brief(state.name(other(state.winner)))} concedes."
     won, lost = state.points_of(state.winner), state.points_of(other(state.winner))
     if state.out_of_turns and won != lost:
-        return f"By {points(won)} to {lost}, after {turns}."
-    left = len(state.on_board(state.winner))
-    return f"With {left} mini{'s' * (left != 1)} left, after {turns}."
+        return f"By {counted(won, 'point')} to {lost}, after {turns}."
+    return f"With {counted(len(state.on_board(state.winner)), 'mini')} left, after {turns}."
 
 
 def _player(state: State) -> str:
@@ -89,14 +87,15 @@ def _turn_call(state: State) -> str:
 def _step_call(state: State) -> str:
     """What the caller says as a Speed step comes up. It names the mini only if there is no choice."""
     minis = state.may_act()
-    return f"Speed {spell(state.step or 0)}, {_player(state)}{f': {brief(minis[0].name)}' * (len(minis) == 1)}."
+    call = f"Speed {spell(state.step or 0)}, {_player(state)}"
+    return f"{call}: {brief(minis[0].name)}." if len(minis) == 1 else f"{call}."
 
 
 def _die_call(state: State, die: Die) -> str:
     lowest = spell(next((face.value for face in die.faces if face.outcome != die.faces[0].outcome), 0))
     if state.waiting == "save":
         which = state.strike and state.strike.which_save
-        return "Again." if which == "second" else f"Saves on {lowest}{', twice' * bool(which)}."
+        return "Again." if which == "second" else f"Saves on {lowest}{', twice' if which else ''}."
     return f"{'Hits' if state.waiting == 'hit' else 'Works'} on {lowest}."
 
 
@@ -125,14 +124,8 @@ def strike_choices(state: State, mini: Mini, to: str) -> Iterator[Choice]:
                 _cost(commands, besides=kind != "attack"),
             ]
             label = f"{_VERBS.get(kind) or activations.strike_name(kind)} {brief(enemy.name)}"
-            yield Choice(
-                kind if kind in _VERBS else "special",
-                label,
-                commands,
-                mini.id,
-                enemy.id,
-                "; ".join(filter(None, notes)),
-            )
+            note = "; ".join(filter(None, notes))
+            yield Choice(kind if kind in _VERBS else "special", label, commands, mini.id, enemy.id, note)
 
 
 def move_choices(state: State, mini: Mini) -> Iterator[Choice]:
@@ -189,9 +182,8 @@ def _placements(state: State) -> Iterator[Choice]:
 def _hit_enemies(state: State) -> Iterator[Choice]:
     for enemy in activations.rank_enemies(state, state.actor):
         if is_legal(state, Target(enemy.id)):
-            yield Choice(
-                "target", enemy.name, (Target(enemy.id),), None, enemy.id, activations.save_needs(state, enemy)
-            )
+            note = activations.save_needs(state, enemy)
+            yield Choice("target", enemy.name, (Target(enemy.id),), None, enemy.id, note)
 
 
 def _die(state: State) -> Die:
@@ -204,16 +196,15 @@ def _die(state: State) -> Die:
         cover = "+1 for cover" if state.target.at in state.scenario.cover else ""
         purpose = f"to save {brief(state.target.name)}{of_two_saves(state)}"
         return Die(other(state.side), purpose, faces, needs, cover, state.target.id)
-    if state.waiting == "special":
-        purpose = f"for {brief(state.special.name)} on {brief(state.target.name)}"
-        return Die(state.side, purpose, faces, dice.needs(state.special.works), piece=state.target.id)
-    if state.waiting == "knockdown":
-        purpose, needs = f"to knock down {brief(state.target.name)}", activations.strike_needs(state.actor, "knockdown")
-        return Die(state.side, purpose, faces, needs, piece=state.target.id)
+    if state.waiting in ("knockdown", "special"):
+        deed = "to knock down" if state.waiting == "knockdown" else f"for {brief(state.special.name)} on"
+        needs = dice.needs(state.special.works)
+        return Die(state.side, f"{deed} {brief(state.target.name)}", faces, needs, piece=state.target.id)
     focus = state.activation(state.actor).focused
     needs = activations.strike_needs(state.actor, "focus" if focus else "attack")
     piece = (state.strike and state.strike.target) or state.actor.id
-    return Die(state.side, f"for {brief(state.actor.name)} to hit", faces, needs, "+1 for Focus" * focus, piece)
+    bonus = "+1 for Focus" if focus else ""
+    return Die(state.side, f"for {brief(state.actor.name)} to hit", faces, needs, bonus, piece)
 
 
 def outcome(state: State, die: int) -> str:
@@ -233,7 +224,7 @@ def outcome(state: State, die: int) -> str:
             return f"{state.name(side)} has impetus"
         case [_, did.Tied(), *_]:
             return "Tie"
-    return specials(die)
+    return counted(die, "special")
 
 
 def _face_call(state: State, die: int) -> str:
@@ -251,10 +242,10 @@ def of_two_saves(state: State) -> str:
     return f", the {which} of two" if which else ""
 
 
-def specials(count: int) -> str:
-    return f"{count} special{'s' * (count != 1)}"
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _cost(commands: Sequence[TeenyCommand], besides: int = 0) -> str:
     count = besides + sum(isinstance(command, Dash) for command in commands)
-    return specials(count) if count else ""
+    return counted(count, "special") if count else ""

@@ -1,4 +1,4 @@
-"""A scenario: terrain, zones, objectives, a turn limit and home-made specials, as data that the rules read."""
+"""A scenario: terrain, zones, objectives, a turn limit and home-made specials, as data and in sentences."""
 
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal
@@ -13,6 +13,13 @@ MAX_TURN_LIMIT = 1000
 MAX_HOME_MADE = 12
 
 Effect = Literal["push", "down", "stand", "swap", "slay"]
+_DEEDS: dict[Effect, str] = {
+    "push": "push {} one square away, or knock it down if it has nowhere to go",
+    "down": "knock down {}",
+    "stand": "stand up {}",
+    "swap": "change squares with {}",
+    "slay": "slay {}, with no save",
+}
 
 
 class Special(Struct, frozen=True, forbid_unknown_fields=True):
@@ -27,6 +34,16 @@ class Special(Struct, frozen=True, forbid_unknown_fields=True):
 
     def works(self, die: int) -> bool:
         return die >= self.needs
+
+    def sentence(self) -> str:
+        """As in "Bolas: on a 3+, knock down an enemy within 3 squares." """
+        if self.range == 1:
+            whom = f"an adjacent {self.target}"
+        else:
+            whom = f"{'an' if self.target == 'enemy' else 'a'} {self.target} within {self.range} squares"
+            whom += "," if self.effect == "push" else ""
+        die = {1: "with no die", 6: "on a 6"}.get(self.needs, f"on a {self.needs}+")
+        return f"{self.name}: {die}, {_DEEDS[self.effect].format(whom)}."
 
 
 KNOCKDOWN = Special("Knockdown", "enemy", range=1, needs=4, effect="down")
@@ -63,6 +80,24 @@ class Scenario(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     def special(self, name: str) -> Special | None:
         return next((special for special in self.specials if special.name == name), None)
 
+    def sentences(self) -> list[str]:
+        """Every way in which it differs from the plain game, a sentence to each."""
+        said = []
+        if self.zones and (self.zones.A or self.zones.B):
+            said.append("A side with a zone deploys inside it.")
+        if self.blocked:
+            said.append(f"Nobody may enter {_listed(self.blocked, 'or')}, but attacks pass over.")
+        if self.cover:
+            said.append(f"Cover adds 1 to each save on {_listed(self.cover, 'and')}.")
+        if self.objectives:
+            said.append(f"As each turn ends, a mini standing on {_listed(self.objectives, 'or')} scores a point.")
+        if self.turns:
+            decider = "more points wins, and then more minis" if self.objectives else "more minis wins"
+            said.append(f"After turn {self.turns}, {decider}.")
+        elif self.objectives:
+            said.append("With no turn limit, points decide nothing.")
+        return [*said, *(special.sentence() for special in self.specials)]
+
     def check_room(self, sizes: Mapping[Side, int], names: Mapping[Side, str]) -> None:
         """Raises ValueError unless warbands of these sizes can both deploy."""
         for side in SIDES:
@@ -96,6 +131,11 @@ def _squares(written: Iterable[str]) -> tuple[str, ...]:
         if square not in NEIGHBOURS:
             raise ValueError(f"{square!r} is not a square: they run from a1 to f6")
     return squares
+
+
+def _listed(squares: tuple[str, ...], conjunction: str) -> str:
+    *others, last = sorted(squares)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def _room(squares: int, minis: int) -> str:

@@ -16,6 +16,7 @@ MAX_LOOKS = 8
 
 Attack = Annotated[int, Meta(ge=ATTACKS[0], le=ATTACKS[-1])]
 Speed = Annotated[int, Meta(ge=SPEEDS[0], le=SPEEDS[-1])]
+Strength = Literal["easy", "fair", "hard"]
 Key = Annotated[str, Meta(pattern=r"\A[0-9a-f]{12}\Z")]
 Look = Annotated[tuple[Annotated[int, Meta(ge=-1000, le=1000)], ...], Meta(min_length=1, max_length=256)]
 Looks = Annotated[tuple[Look, ...], Meta(max_length=MAX_LOOKS)]
@@ -56,7 +57,7 @@ class Solo(Struct, frozen=True):
     """The side that the companion plays, and how well."""
 
     side: Side = "B"
-    strength: Literal["easy", "fair", "hard"] = "fair"
+    strength: Strength = "fair"
 
 
 class Setup(Struct, frozen=True, omit_defaults=True):

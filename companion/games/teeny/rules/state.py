@@ -38,11 +38,6 @@ class Mini(Struct, frozen=True):
     def stats(self) -> str:
         return f"A{self.attack} S{self.speed}"
 
-    @property
-    def label(self) -> str:
-        """As the table names it: `e6 A2 S4`."""
-        return f"{self.at} {self.stats}" if self.at else self.stats
-
 
 class Activation(Struct, frozen=True):
     mini: str
@@ -171,6 +166,9 @@ class State(Struct, frozen=True):
 
     def unplaced(self, side: Side) -> list[Mini]:
         return [mini for mini in self.minis.values() if mini.side == side and not mini.at and not mini.slain]
+
+    def surviving_sides(self) -> list[Side]:
+        return [side for side in SIDES if self.on_board(side) or self.unplaced(side)]
 
     def ready(self, side: Side, speed: int) -> list[Mini]:
         """That side's minis of that Speed that have yet to act this turn."""

@@ -36,7 +36,8 @@ def test_a_warband_with_no_stats_gives_them_as_each_mini_is_placed():
     match = Play(Match.begin(GAME, msgspec.convert({"sides": {"A": {"size": 1}, "B": {"size": 1}}}, Setup)))
     assert match.refusal(Place("A1", "a1")) == "A mini needs an Attack from 1 to 5."
     assert match.refusal(Place("A1", "a1", 5, 1)) == "A mini needs a Speed from 2 to 6."
-    assert match.do(Place("A1", "a1", 5, 2)).state.minis["A1"].label == "a1 A5 S2"
+    placed = match.do(Place("A1", "a1", 5, 2)).state.minis["A1"]
+    assert (placed.at, placed.stats) == ("a1", "A5 S2")
 
 
 def test_the_lower_die_has_impetus_and_each_die_is_its_own_sides_specials():

@@ -12,7 +12,6 @@ from companion.games.teeny.arranging import arrange
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.commands import Correct, Dash, Move, Place, UnknownRoll, UseSpecial
 from companion.games.teeny.rules.scenario import KNOCKDOWN, Special
-from companion.games.teeny.rules.scenario_words import special_sentence
 from tests.companion.games.teeny.rules.diagrams import DUEL, Play, stats, teeny
 from tests.web import records
 
@@ -196,6 +195,6 @@ def test_a_scenario_that_cannot_be_played_is_refused_with_the_cause(scenario, ca
 
 
 def test_a_special_reads_back_as_a_sentence():
-    assert special_sentence(KNOCKDOWN) == "Knockdown: on a 4+, knock down an adjacent enemy."
+    assert KNOCKDOWN.sentence() == "Knockdown: on a 4+, knock down an adjacent enemy."
     blink = Special("Blink", "friend", range=3, needs=1, effect="swap")
-    assert special_sentence(blink) == "Blink: with no die, change squares with a friend within 3 squares."
+    assert blink.sentence() == "Blink: with no die, change squares with a friend within 3 squares."
