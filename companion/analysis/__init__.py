@@ -1,5 +1,6 @@
 """Analyses a match of any game: its dice against their exact odds, and the evaluator's judgement if it has one."""
 
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,10 @@ from companion.engine.game import Game
 from companion.engine.match import Match
 from companion.engine.registry import import_part
 from companion.engine.values import FACES, SIDES, Roll, Side
+
+UNUSUAL_SIGMAS = 2
+MIN_DICE_FOR_LUCK = 30
+"""Five of each face. With fewer, how a player's dice fell says nothing about their luck."""
 
 Progress = Callable[[float], None]
 Run = Callable[..., Any]
@@ -41,25 +46,21 @@ def evaluator_for(game: Game[Any]) -> Evaluator | None:
     return evaluator
 
 
-def _here(function: Callable[..., Any], *args: Any) -> Any:
-    return function(*args)
-
-
-def analyse(match: Match, progress: Progress | None = None, run: Run = _here) -> Analysis[Any]:
+def analyse(match: Match, progress: Progress = lambda share: None, run: Run = operator.call) -> Analysis[Any]:
     """Analyses a match. `progress` is told the share that is done, and searches go through `run` in short jobs."""
-    report = progress or (lambda share: None)
-    rolls, judged = find_rolls(match), None
+    analysis = analyse_dice(match)
     if (evaluator := evaluator_for(match.game)) and evaluator.knows(match.setup):
-        judged, luck = evaluator.judge(match, report, run)
-        rolls = tuple(structs.replace(roll, luck=gain_for(roll.side, luck[roll.depth])) for roll in rolls)
-    report(1.0)
-    dice = {side: summarise_dice(rolls, side) for side in SIDES}
-    return Analysis(match.game.name, match.revision, rolls, dice, judged)
+        judgement, luck = evaluator.judge(match, progress, run)
+        rolls = tuple(structs.replace(roll, luck=gain_for(roll.side, luck[roll.depth])) for roll in analysis.rolls)
+        analysis = structs.replace(analysis, rolls=rolls, judgement=judgement)
+    progress(1.0)
+    return analysis
 
 
-UNUSUAL_SIGMAS = 2
-MIN_DICE_FOR_LUCK = 30
-"""Five of each face. With fewer, how a player's dice fell says nothing about their luck."""
+def analyse_dice(match: Match) -> Analysis[Any]:
+    """Analyses the dice alone, which needs no evaluator and so is ready at once."""
+    rolls = find_rolls(match)
+    return Analysis(match.game.name, match.revision, rolls, {side: summarise_dice(rolls, side) for side in SIDES})
 
 
 def find_rolls(match: Match) -> tuple[DieRoll, ...]:

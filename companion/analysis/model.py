@@ -29,7 +29,7 @@ class DieRoll(Struct, frozen=True):
     value: int
     outcomes: tuple[str, ...]
     luck: float | None = None
-    """The win chance that it gave the side that rolled it; None in a game that has no evaluator."""
+    """The win chance that it gave the side that rolled it; None if the match has no judgement."""
 
     @property
     def outcome(self) -> str:
@@ -133,7 +133,7 @@ class Analysis(Struct, Generic[GameJudgement], frozen=True):
     rolls: tuple[DieRoll, ...]
     dice: dict[Side, DiceSummary]
     judgement: GameJudgement | None = None
-    """None for a game that has no evaluator."""
+    """None for a game that has no evaluator, and for a set-up that its evaluator does not know."""
 
 
 def for_side(side: Side, chance: float) -> float:

@@ -102,8 +102,8 @@ def _turns(report: Report, camera: CameraPictures) -> Iterator[Turn]:
         photos[number][photo.id] = Picture(f"photo-{photo.path.name}", "image/jpeg", photo.path.read_bytes(), alt)
     for number, passages in by_turn.items():
         end = passages[-1].end if passages else 0
-        scenes = [report.scene(depth) for depth in (passages[0].start, *(p.end for p in passages))] if number else []
-        scenes = scenes or [report.scene(end)]
+        depths = [passages[0].start, *(passage.end for passage in passages)] if number else [end]
+        scenes = [report.scene(depth) for depth in depths]
         title = _title(number, report.listing.turn)
         alt = f"The table after {title.lower()}" if number else "The table at the start"
         if jpeg := camera(end) or (scenes[-1].pins and painter.turn(title, scenes).jpeg()):
@@ -138,7 +138,7 @@ def _losses(report: Report, before: Scene, after: Scene) -> str:
 
 def _find_turning_point(report: Report, passages: Sequence[Passage]) -> Highlight | None:
     """What did most for the side that gained by the turn, or with no evaluator the turn's most telling blow."""
-    if not (judgement := report.analysis.judgement):
+    if not (judgement := report.judgement):
         return next((blow for blow in decisive_dice(report.match, report.analysis, passages, 1) if blow.lead), None)
     own = [swing for swing in judgement.swings if passages[0].start <= swing.start < passages[-1].end]
     if not (played := [swing for swing in own if swing.kind != "agreement"]):

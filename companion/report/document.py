@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from companion import analysis
 from companion.analysis.model import Analysis, Judgement
 from companion.engine.match import Match, Moment
 from companion.engine.prompt import spell
@@ -31,12 +30,9 @@ class Report:
     introduction: str = ""
     photos: Sequence[Photo] = ()
 
-    @classmethod
-    def of_dice(cls, listing: Listing, match: Match) -> "Report":
-        """A report of the dice alone, which needs no evaluator and so is ready at once."""
-        rolls = analysis.find_rolls(match)
-        dice = {side: analysis.summarise_dice(rolls, side) for side in SIDES}
-        return cls(listing, match, Analysis(match.game.name, match.revision, rolls, dice))
+    @property
+    def judgement(self) -> Judgement[Any] | None:
+        return self.analysis.judgement
 
     @property
     def title(self) -> str:
@@ -53,9 +49,8 @@ class Report:
     @property
     def verdict(self) -> str:
         """The match in one line: the evaluator's verdict, or else the result and the losses."""
-        judgement: Judgement[Any] | None = self.analysis.judgement
-        if judgement:
-            return judgement.verdict
+        if self.judgement:
+            return self.judgement.verdict
         scene, names, winner = self.scene(self.match.now.depth), self.match.outline.names, self.listing.winner
         if not scene.pieces:
             return ""
@@ -82,12 +77,12 @@ class Report:
 
     @cached_property
     def _swing_words(self) -> dict[int, str]:
-        return {swing.end: swing.words for swing in self.analysis.judgement.swings} if self.analysis.judgement else {}
+        return {swing.end: swing.words for swing in self.judgement.swings} if self.judgement else {}
 
     @cached_property
     def passages(self) -> list[Passage]:
         flags: dict[int, str] = {}
-        if judgement := self.analysis.judgement:
+        if judgement := self.judgement:
             flags |= {swing.end: "Turning point" for swing in judgement.turning_points}
             flags |= {mistake.start + 1: "Mistake" for mistake in judgement.mistakes}
         return stepping.passages(self.match, flags)

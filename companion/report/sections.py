@@ -94,7 +94,8 @@ def describe_swing(swing: Swing, names: Names, mistakes: Sequence[Mistake[Any]])
 
     A mistake stands apart from the small losses around it, so that it has the figure that it has everywhere else.
     """
-    side, before, after = _gain(swing)
+    side = _gaining_side(swing)
+    before, after = for_side(side, swing.before), for_side(side, swing.after)
     sign = 1 if side == "A" else -1
     name, gain = names[swing.side] if swing.side else "", -1 if swing.side == side else 1
     losses = [mistake.loss for mistake in mistakes if swing.start <= mistake.start < swing.end]
@@ -144,18 +145,15 @@ def _causes(judgement: Judgement[Any], names: Names) -> Bars:
     return Bars(tuple(Bar(label, side, size, counted(points(size), "point")) for label, side, size in causes))
 
 
-def _gain(swing: Swing) -> tuple[Side, float, float]:
-    """The side that gained, and its own win chance before and after."""
-    if swing.after >= swing.before:
-        return "A", swing.before, swing.after
-    return "B", 1 - swing.before, 1 - swing.after
+def _gaining_side(swing: Swing) -> Side:
+    return "A" if swing.after >= swing.before else "B"
 
 
 def turning_point(
     swing: Swing, names: Names, mistakes: Sequence[Mistake[Any]], within: tuple[float, float] | None = None
 ) -> Highlight:
     """`within` is side A's chance before and after a longer stretch, such as a turn, for which the swing stands."""
-    side, _, _ = _gain(swing)
+    side = _gaining_side(swing)
     before, after = (for_side(side, chance) for chance in within or (swing.before, swing.after))
     slipped = any(swing.start <= mistake.start < swing.end and mistake.side != side for mistake in mistakes)
     cause = f" when {names[other(side)]} slipped up" if slipped and abs(swing.choice) > abs(swing.luck) else ""

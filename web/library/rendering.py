@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from companion.analysis import analyse_dice
 from companion.analysis.model import Analysis
 from companion.library.captions import read_captions, read_introduction
 from companion.listeners.picture_recorder import pictures_by_moment
@@ -100,9 +100,9 @@ def write_report(
 def _make_report(store: Store, match_id: str, analysis: Analysis[Any] | None, with_camera: bool) -> Report:
     """Builds a match's report, leaving out an analysis that the match has since moved on from."""
     listing, match = store.matches.listing(match_id), store.matches.load(match_id)
-    is_current = analysis and analysis.revision == match.revision
-    report = Report(listing, match, analysis) if analysis and is_current else Report.of_dice(listing, match)
+    if not analysis or analysis.revision != match.revision:
+        analysis = analyse_dice(match)
     portraits = reporter_for(match.game).portraits(store.documents, match_id, match.setup, with_camera)
     captions, introduction = read_captions(store.documents, match_id), read_introduction(store.documents, match_id)
     photos = list_photos(store, match_id) if with_camera else []
-    return replace(report, portraits=portraits, captions=captions, introduction=introduction, photos=photos)
+    return Report(listing, match, analysis, portraits, captions, introduction, photos)

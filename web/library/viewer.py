@@ -20,7 +20,7 @@ STYLESHEETS = ("teeny/board.css", "library/library.css", "library/review.css")
 
 def viewer_data(report: Report, sources: Mapping[int, str], throw_source: Callable[[float], str | None]) -> Any:
     """The viewer's JSON. `sources` has each picture's address by revision, and `throw_source` gives a die's."""
-    match, judgement = report.match, report.analysis.judgement
+    match, judgement = report.match, report.judgement
     shown = pictures_by_moment(match, list(sources))
     data = {
         "game": match.game.name,

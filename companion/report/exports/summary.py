@@ -40,10 +40,10 @@ def as_json(report: Report) -> dict[str, Any]:
 def as_text(report: Report, width: int) -> str:
     """The report for a terminal of that width. It leaves out the story, which `replay` tells."""
     lines = [*_wrapped(report.title, width), *_wrapped(", ".join(report.particulars), width)]
-    if report.analysis.judgement:
+    if report.judgement:
         lines += ["", *_wrapped(report.verdict, width)]
         lines += ["", *_wrapped(f"{report.listing.name_a}'s win chance, from start to end:", width)]
-        lines.append(_sparkline(report.analysis.judgement.chances, width))
+        lines.append(_sparkline(report.judgement.chances, width))
     for section in report.sections:
         paragraphs = list(filter(None, ("\n".join(_lines(block, width)) for block in section.blocks)))
         if paragraphs:
@@ -85,9 +85,7 @@ def _aligned(rows: Sequence[Sequence[str]], figures: Sequence[int]) -> Iterator[
     widths = [max(map(_columns_taken, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         gaps = (" " * (width - _columns_taken(cell)) for cell, width in zip(row, widths, strict=True))
-        padded = (
-            gap + cell if n in figures else cell + gap for n, (cell, gap) in enumerate(zip(row, gaps, strict=True))
-        )
+        padded = (gap + row[n] if n in figures else row[n] + gap for n, gap in enumerate(gaps))
         yield f"  {'  '.join(padded)}".rstrip()
 
 

@@ -14,7 +14,7 @@ PIECE_HALF = 34
 _RIM, _ON_RIM, _CORKS, _STONE, _BUSH = "#5b452c", "#f3e7cd", ("#dcc396", "#eddcb8"), "#6f6a60", "#7fa36b"
 
 Stroke = tuple[str, str, str]
-"""An arrow: from a square, to a square, in a colour."""
+"""An arrow: from a square or an area, to another, in a colour."""
 
 
 def draw_board(

@@ -35,7 +35,7 @@ def result_card(report: Report) -> bytes:
     canvas.text((MARGIN, 152), painter.shortened(report.title), 24, ROOM, bold=True)
     canvas.paragraph((MARGIN, 174, RIGHT, 230), painter.shortened(report.verdict), 21)
     panel = (MARGIN, 240, RIGHT, 376)
-    if (judgement := report.analysis.judgement) and judgement.swings:
+    if (judgement := report.judgement) and judgement.swings:
         _graph(canvas, painter, judgement, panel)
     else:
         _last_turning_point(canvas, painter, report, panel)
@@ -84,14 +84,8 @@ def _last_turning_point(canvas: Canvas, painter: Painter, report: Report, box: B
     if points := [item for block in blocks if isinstance(block, Highlights) for item in block.items]:
         left, top, right, bottom = box
         canvas.box(box, CARD, 10)
-        canvas.text(
-            (left + 14, top + 22),
-            painter.shortened(f"{points[-1].where}. {points[-1].lead}"),
-            16,
-            ROOM - 28,
-            MUTED,
-            bold=True,
-        )
+        heading = painter.shortened(f"{points[-1].where}. {points[-1].lead}")
+        canvas.text((left + 14, top + 22), heading, 16, ROOM - 28, MUTED, bold=True)
         canvas.paragraph((left + 14, top + 36, right - 14, bottom), painter.shortened(points[-1].text), 18)
 
 

@@ -15,7 +15,7 @@ from companion.report.document import Report
 from companion.report.images.board import SPAN
 from companion.report.images.canvas import BLOOD, BRASS, CARD, MUTED, PAPER, Canvas
 from companion.report.images.diagram import Painter
-from companion.report.reporter import Scene
+from companion.report.reporter import Arrow, Scene
 
 MAX_SHOTS = 80
 """How many steps the replay shows. A longer match is shown several passages at a time."""
@@ -56,7 +56,7 @@ class _Replay:
             before, after = report.scene(start), report.scene(end)
             for diagram in painter.between(before, after, SLIDE):
                 yield self._frame(title, before, diagram, start, words), SLIDE_MS
-            arrows = stepping.arrows_at(report.match.game, report.moments[shot[-1].start + 1 : end + 1])
+            arrows = self._arrows(shot[-1])
             has_die = not rolled.isdisjoint(range(start + 1, end + 1))
             stay = LOSS_MS if after.became("out", before) else DIE_MS if has_die else MOVE_MS
             yield self._frame(title, after, painter.diagram([before, after], arrows), end, words), stay
@@ -66,12 +66,14 @@ class _Replay:
         report = self._report
 
         def shows(passage: Passage) -> bool:
-            drawn = stepping.arrows_at(report.match.game, report.moments[passage.start + 1 : passage.end + 1])
-            return bool(drawn) or report.scene(passage.start).pieces != report.scene(passage.end).pieces
+            return bool(self._arrows(passage)) or report.scene(passage.start).pieces != report.scene(passage.end).pieces
 
         shown = [passage for passage in report.passages if passage.start >= report.opening and shows(passage)]
         stride = max(1, ceil(len(shown) / MAX_SHOTS))
         return [shown[first : first + stride] for first in range(0, len(shown), stride)]
+
+    def _arrows(self, passage: Passage) -> list[Arrow]:
+        return stepping.arrows_at(self._report.match.game, self._report.moments[passage.start + 1 : passage.end + 1])
 
     def _frame(self, title: str, scene: Scene, diagram: Canvas, depth: int, words: str) -> Image.Image:
         image, size = diagram.image, (SPAN, self._height)
@@ -79,7 +81,7 @@ class _Replay:
             image = ImageOps.pad(image, size, color=PAPER, centering=(0.5, 0))
         canvas = self._painter.with_bar(title, scene, image, FOOT)
         top = canvas.image.height - FOOT
-        if judgement := self._report.analysis.judgement:
+        if judgement := self._report.judgement:
             split, colours = SPAN * judgement.chances[depth], self._painter.pieces.colours
             canvas.box((0, top, split, top + 8), colours["A"])
             canvas.box((split, top, SPAN, top + 8), colours["B"])

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from PIL import Image, ImageChops, ImageColor, ImageSequence
 
-from companion.analysis import analyse
+from companion.analysis import analyse, analyse_dice
 from companion.engine.values import Undo
 from companion.report.battle_report import MAX_TURNS, battle_report
 from companion.report.document import Report
@@ -24,7 +24,7 @@ def report_of(table):
     def make(record, evaluated=False):
         match_id = shelved(table.store, record)
         listing, match = table.store.matches.listing(match_id), table.store.matches.load(match_id)
-        return Report(listing, match, analyse(match)) if evaluated else Report.of_dice(listing, match)
+        return Report(listing, match, analyse(match) if evaluated else analyse_dice(match))
 
     return make
 
@@ -120,7 +120,8 @@ def test_a_diagram_shows_faces_and_terrain_and_passes_over_a_damaged_portrait(re
 
 def test_only_the_story_that_stands_is_told(report_of):
     report = report_of(skirmish(commands=SKIRMISH[:11]))
-    undone = Report.of_dice(report.listing, report.match.play(Undo()))
+    match = report.match.play(Undo())
+    undone = Report(report.listing, match, analyse_dice(match))
     assert [battle_report(each).turns[1].summary[:11] for each in (report, undone)] == ["Blue 1 fell", "Nobody fell"]
 
 

@@ -13,11 +13,10 @@ from companion.games.teeny.portraits import Portraits
 from companion.games.teeny.review.deeds import deeds
 from companion.games.teeny.review.judgement import EVALUATOR as EVALUATOR
 from companion.games.teeny.review.judgement import TeenyJudgement
-from companion.games.teeny.review.service import is_person, mini_records
-from companion.games.teeny.review.tallies import Fate, count_specials, event_history, fates
+from companion.games.teeny.review.tallies import Fate, count_specials, event_history, fates, mini_records
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.events import TeenyEvent
-from companion.games.teeny.rules.setup import Recruit, Sides, Warband
+from companion.games.teeny.rules.setup import Recruit, Setup, Sides, Warband
 from companion.games.teeny.rules.state import Activation, Mini, State
 from companion.library.standings import Scorer
 from companion.report import sections as common
@@ -99,9 +98,8 @@ def sections(match: Match, analysis: Analysis[TeenyJudgement], chapters: tuple[C
     elif not is_plain(match.setup):
         dice = common.decisive_dice(match, analysis, [passage for chapter in chapters for passage in chapter.passages])
         why = Words(NO_CHANCES, aside=True)
-        yield Section(
-            "Where it turned", (Highlights(tuple(dice), common.DECISIVE_DICE_KEY), why) if dice else (why,), "lead"
-        )
+        highlights = Highlights(tuple(dice), common.DECISIVE_DICE_KEY)
+        yield Section("Where it turned", (highlights, why) if dice else (why,), "lead")
     if scenario := match.state.setup.scenario:
         told = (": ".join(filter(None, [scenario.name, scenario.about])), " ".join(scenario.sentences()))
         yield Section("The scenario", tuple(Words(text) for text in told if text), "scene")
@@ -146,6 +144,12 @@ def rematch(match: Match) -> Record:
 
     setup = structs.replace(state.setup, sides=Sides(*map(warband, SIDES)))
     return exported(Match.begin(match.game, setup), [])
+
+
+def is_person(setup: Setup, side: Side) -> bool:
+    """A side that nobody named is called after its colour or its letter."""
+    unnamed = (setup.colour(side).casefold(), f"side {side}".casefold())
+    return setup.given_name(side).casefold() not in unnamed and not (setup.solo and setup.solo.side == side)
 
 
 SCORER = Scorer(is_person, mini_records)

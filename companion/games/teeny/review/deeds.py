@@ -19,7 +19,7 @@ MIN_LONG_RANGE_SQUARES = 3
 def deeds(history: History) -> Iterator[Deed]:
     struck = None
     for index, (_, event) in enumerate(history):
-        if isinstance(event, did.Attacked | did.TriedKnockdown | did.TriedSpecial):
+        if isinstance(event, did.Declaration):
             struck = index
         elif isinstance(event, did.StrikeWithdrawn):
             struck = None
@@ -66,7 +66,7 @@ def _gap(state: State, mini: Mini) -> int:
 
 def _strike(approach: History, strike: History) -> Deed:
     state, declared = strike[0]
-    assert isinstance(declared, did.Attacked | did.TriedKnockdown | did.TriedSpecial)
+    assert isinstance(declared, did.Declaration)
     actor, events = state.actor, [event for _, event in strike]
     target_id = next((event.mini for event in events if isinstance(event, did.Struck)), declared.target)
     target = state.minis[target_id] if target_id else None
@@ -79,9 +79,10 @@ def _strike(approach: History, strike: History) -> Deed:
             return Deed(actor.name, f"knocked {target.name} down")
         return Deed(actor.name, "failed to trip" if _failed(events) else "went to trip", target.name)
     if did.Slain(target.id) in events:
-        getaway = ["dashed away"] * any(isinstance(event, did.Dashed) for event in events)
-        clauses = [*_approach(approach), *["took careful aim"] * declared.focus, _kill(state, target, events)]
-        return Deed(actor.name, ", then ".join([listed(clauses), *getaway]), weight="major")
+        aim = ["took careful aim"] if declared.focus else []
+        getaway = ", then dashed away" if any(isinstance(event, did.Dashed) for event in events) else ""
+        clauses = [*_approach(approach), *aim, _kill(state, target, events)]
+        return Deed(actor.name, listed(clauses) + getaway, weight="major")
     if _failed(events):
         return Deed(actor.name, "missed", target.name)
     if any(isinstance(event, did.RolledToSave) and event.saved for event in events):

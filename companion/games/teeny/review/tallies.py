@@ -1,17 +1,23 @@
-"""Plain counting over a match of Teeny: specials, and what became of each mini."""
+"""Plain counting over a match of Teeny: specials, what became of each mini, and its service record."""
 
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from companion.engine.match import Match
 from companion.engine.prompt import spell
-from companion.engine.values import Side
+from companion.engine.squares import distance
+from companion.engine.values import SIDES, Side, other
+from companion.games.teeny.portraits import veterans
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.state import Mini, State
+from companion.library.standings import MiniRecord
 from companion.report.wording import listed
+
+# One more kill outranks anything else that a mini can do. Among equals, the winning blow and then the longest shot.
+KILL_MERIT, WINNING_BLOW_MERIT, SAVE_MERIT, SURVIVAL_MERIT = 100, 10, 2, 1
 
 
 class Fate(Struct, frozen=True):
@@ -41,17 +47,14 @@ def event_history(match: Match) -> list[HistoryItem]:
     """Each event with the state before it. A strike that was withdrawn is left out, as it was never made."""
     history: list[HistoryItem] = []
     declared = 0
-    for before, moment in pairwise(match.moments()):
-        assert moment.entry
-        state = before.state
-        for event in moment.entry.events:
+    for moment in match.moments():
+        for state, event in moment.history(match.game):
             assert isinstance(event, did.TeenyEvent)
-            if isinstance(event, did.Attacked | did.TriedKnockdown | did.TriedSpecial):
+            if isinstance(event, did.Declaration):
                 declared = len(history)
             elif isinstance(event, did.StrikeWithdrawn):
                 del history[declared]
             history.append(HistoryItem(moment.depth, state, event))
-            state = did.apply(state, event)
     return history
 
 
@@ -112,7 +115,9 @@ def _fate(mini: Mini, strikes: int, saves: int, deaths: dict[str, HistoryItem], 
     else:
         ending = "is yet to be placed" if not mini.at else "lived to tell it" if end.winner else "is still in the fight"
     victims = listed([end.minis[victim].name for victim in slew])
-    feats = [*[f"slew {victims}"] * bool(slew), *[f"made {spell(saves)} save{'s' * (saves > 1)}"] * bool(saves)]
+    feats = [f"slew {victims}"] if slew else []
+    if saves:
+        feats.append(f"made {spell(saves)} {'saves' if saves > 1 else 'save'}")
     words = ", and ".join([", ".join(feats), ending]) if feats else ending
     return Fate(
         mini.id, mini.side, mini.attack, mini.speed, strikes, slew, saves, mini.slain,
@@ -121,3 +126,49 @@ def _fate(mini: Mini, strikes: int, saves: int, deaths: dict[str, HistoryItem], 
         depth=death.depth if death else None,
         words=f"{words[0].upper()}{words[1:]}.",
     )  # fmt: skip
+
+
+def mini_records(match: Match, shared: int) -> list[MiniRecord]:
+    """What each mini did after the first `shared` commands, for the standings.
+
+    A saved mini that stands on both sides is only sparring, which is no part of its service record.
+    """
+    end: State = match.state
+    history = event_history(match)
+    # The state at each mini's death, in the order in which they fell.
+    deaths = {item.event.mini: item.before for item in history if isinstance(item.event, did.Slain)}
+    saved = veterans(end.setup)
+    named = {mini.id: mini.name for side in SIDES for mini in end.setup.warband(side).minis or () if mini.name}
+    all_fates, fielded = fates(history, end), Counter(saved.values())
+    fallen = {fate.mini for fate in all_fates if fate.slain and (fate.depth or 0) > shared}
+    records = []
+    for fate in all_fates:
+        mini = end.minis[fate.mini]
+        if mini.attack:
+            merit, feat = max(_feats(fate, deaths, end), default=(0, ""))
+            veteran = saved.get(mini.id, "")
+            name = "" if fielded[veteran] > 1 else named.get(mini.id, mini.name if veteran else "")
+            tally = len(fallen.intersection(fate.slew)), mini.id in fallen, not mini.slain
+            records.append(MiniRecord(mini.stats, mini.side, *tally, name, veteran, merit, feat))
+    return records
+
+
+def _feats(fate: Fate, deaths: dict[str, State], end: State) -> Iterator[tuple[int, str]]:
+    if fate.slew:
+        reach = max(_reach(deaths[victim], victim) for victim in fate.slew)
+        words = f"Slew {listed([end.minis[victim].name for victim in fate.slew])}"
+        if reach > 1 and len(fate.slew) == 1:
+            words += f" from {reach} squares away"
+        wiped_out = end.winner == fate.side and not end.called_off and not end.on_board(other(fate.side))
+        has_won = wiped_out and list(deaths)[-1] in fate.slew
+        merit = KILL_MERIT * len(fate.slew) + WINNING_BLOW_MERIT * has_won + reach
+        yield merit, f"{words}, to win the match." if has_won else f"{words}."
+    if fate.saves:
+        yield SAVE_MERIT * fate.saves, f"Made {fate.saves} saves in one battle." if fate.saves > 1 else "Made a save."
+    if not fate.slain and end.minis[fate.mini].at:
+        yield SURVIVAL_MERIT, "Lived through a battle."
+
+
+def _reach(before: State, victim: str) -> int:
+    squares = before.actor.at, before.minis[victim].at
+    return distance(squares[0], squares[1]) if squares[0] and squares[1] else 0

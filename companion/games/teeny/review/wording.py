@@ -7,17 +7,7 @@ from companion.analysis.model import SwingKind
 from companion.engine.match import Entry
 from companion.engine.values import SIDES, Command, Event
 from companion.games.teeny.rules import events as did
-from companion.games.teeny.rules.commands import (
-    Attack,
-    Correct,
-    Dash,
-    End,
-    Knockdown,
-    Move,
-    Place,
-    Stand,
-    Target,
-)
+from companion.games.teeny.rules.commands import Attack, Dash, End, Knockdown, Move, Place, Stand, Target
 from companion.games.teeny.rules.describe import tell
 from companion.games.teeny.rules.state import State
 from companion.report.wording import listed
@@ -28,8 +18,6 @@ def describe_choice(state: State, commands: Sequence[Command]) -> str:
     match commands:
         case [Place(mini, to), *_]:
             return f"Place {state.minis[mini].name} on {to}"
-        case [Correct(allow=Command() as allowed), *rest]:
-            return describe_choice(state, [allowed, *rest])
         case [Target(mini), *rest]:
             return listed([f"Land the hit on {state.minis[mini].name}", *_clauses(state, rest, told=False)])
         case [End(mini)]:
@@ -39,7 +27,7 @@ def describe_choice(state: State, commands: Sequence[Command]) -> str:
     raise ValueError(f"No choice starts like {commands}")
 
 
-def segment(kind: SwingKind, states: Sequence[State], entries: Sequence[Entry]) -> str:
+def describe_segment(kind: SwingKind, states: Sequence[State], entries: Sequence[Entry]) -> str:
     """What happened, in a sentence or two."""
     first, last = states[0], states[-1]
     if kind == "roll-off" and last.step and last.impetus and not last.pools_unknown:
@@ -71,7 +59,7 @@ def _clauses(state: State, commands: Sequence[Command], told: bool) -> Iterator[
             case Dash(_, to):
                 yield f"Dash{es} to {to}"
             case Attack(_, target, focus):
-                yield f"attack{s}{f' {called(target)}' if target else ''}{' with Focus' * focus}"
+                yield f"attack{s}{f' {called(target)}' if target else ''}{' with Focus' if focus else ''}"
             case Knockdown(_, target):
                 yield f"{'tries' if told else 'try'} to knock down {called(target)}"
 
@@ -94,8 +82,6 @@ def _outcome(state: State, events: Sequence[Event]) -> str:
             case did.Slain(mini):
                 slain = f"{state.minis[mini].name} is slain."
                 outcome = f"{struck}, and {slain}" if struck else slain
-        assert isinstance(event, did.TeenyEvent)
-        state = did.apply(state, event)
     return outcome
 
 
