@@ -128,3 +128,15 @@ def test_a_match_that_cannot_be_opened_is_marked_and_what_can_be_read_of_it_is_c
     assert client.get("/library/players").status_code == 200
     [copy_id] = {client.post(f"/library/{match_id}/recover").json["id"] for _ in range(2)}
     assert {each.id: each.revision for each in table.store.matches.listings()} == {match_id: 24, copy_id: 7}
+
+
+@pytest.mark.parametrize(("scenario", "has_chances"), [({"name": "Only a name"}, True), ({"turns": 9}, False)])
+def test_only_the_plain_game_has_chances_on_its_page_and_in_its_exports(client, table, scenario, has_chances):
+    record = skirmish()
+    record["setup"]["scenario"] = scenario
+    path = f"/library/{shelved(table.store, record)}"
+    first_die = client.get(f"{path}/export.csv").text.splitlines()[1]
+    assert bool(first_die.split(",")[-1]) == has_chances
+    for ending in ("", "/report", "/export.md"):
+        assert ("% → " in client.get(path + ending).text) == has_chances, ending
+    assert ('"chances"' in client.get(path).text) == has_chances
