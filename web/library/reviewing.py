@@ -121,15 +121,13 @@ def add_routes(library: Blueprint, table: Table, reviewer: Reviewer, pictures: P
 
     @library.get("/<match_id>/pictures/<int:revision>.jpg")
     def picture(match_id: str, revision: int) -> Response:
-        return jpeg_response(
-            pictures.get(match_id, revision) if may_see_camera(table, match_id) else None, PICTURE_CACHE_SECONDS
-        )
+        jpeg = pictures.get(match_id, revision) if may_see_camera(table, match_id) else None
+        return jpeg_response(jpeg, PICTURE_CACHE_SECONDS)
 
     @library.get("/<match_id>/throws/<float(max=1000000000):read_at>.jpg")
     def throw(match_id: str, read_at: float) -> Response:
-        return jpeg_response(
-            pictures.get_throw(match_id, read_at) if may_see_camera(table, match_id) else None, PICTURE_CACHE_SECONDS
-        )
+        jpeg = pictures.get_throw(match_id, read_at) if may_see_camera(table, match_id) else None
+        return jpeg_response(jpeg, PICTURE_CACHE_SECONDS)
 
     @library.get("/<match_id>/report")
     def battle_report(match_id: str) -> Response:

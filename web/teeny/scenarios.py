@@ -1,4 +1,4 @@
-"""Scenarios on the phone: the shelf, the editor, files in and out, and playtests."""
+"""Scenarios on the phone: the editor, files in and out, and playtests."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ from companion.games.teeny.rules.scenario import KNOCKDOWN, MAX_HOME_MADE, MAX_R
 from companion.games.teeny.rules.setup import MAX_MINIS, Setup
 from companion.table import Table
 from web.bodies import json_body, json_response
-from web.shelf import add_shelf, attachment
+from web.shelf import attachment
 
 _MENUS = {
     "target": [("enemy", "An enemy"), ("friend", "A friend")],
@@ -42,22 +42,7 @@ class _Draft(msgspec.Struct):
 
 def add_routes(teeny: Blueprint, table: Table) -> None:
     shelf = scenarios.open_shelf(table.store.documents)
-    add_shelf(teeny, "teeny/scenarios.html")
     _add_playtests(teeny)
-
-    @teeny.app_template_global()
-    def teeny_scenarios() -> list[tuple[str, Scenario | None, str]]:
-        """Each key, with its scenario and whether it is the players' own, or else with why it cannot be opened."""
-        return [
-            (key, None, str(item))
-            if isinstance(item, Malformed)
-            else (key, item.scenario, "" if key in shelf.ready else "yours")
-            for key, item in shelf.browse()
-        ]
-
-    @teeny.app_template_global()
-    def scenario_titles() -> dict[str, str]:
-        return scenarios.scenario_titles(table.store.documents)
 
     @teeny.get("/teeny/scenarios")
     def scenario_shelf() -> Redirect:

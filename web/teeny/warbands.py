@@ -1,4 +1,4 @@
-"""Saved warbands: their part of the shelf, the editor, files in and out, and minis' portraits."""
+"""Saved warbands: the editor, files in and out, and minis' portraits."""
 
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from companion.store import Store
 from companion.table import Table
 from web.auth import may_see_camera
 from web.bodies import accepts, jpeg_response, json_response
-from web.shelf import add_shelf, attachment
+from web.shelf import attachment
 from web.transfers import spooled_body
 
 MAX_PHOTO_BYTES = 40 * 2**20
@@ -28,26 +28,13 @@ BLANK = SavedWarband(name="New warband", minis=tuple(Veteran(attack=2, speed=spe
 
 
 def add_routes(teeny: Blueprint, table: Table) -> None:
-    store, warbands = table.store, Warbands(table.store.documents)
-    add_shelf(teeny, "teeny/shelf.html")
-    _add_pages(teeny, store, warbands)
+    warbands = Warbands(table.store.documents)
+    _add_pages(teeny, table.store, warbands)
     _add_editing(teeny, table, warbands)
     _add_portraits(teeny, table, warbands)
 
 
 def _add_pages(teeny: Blueprint, store: Store, warbands: Warbands) -> None:
-    @teeny.app_template_global()
-    def saved_warbands() -> dict[str, SavedWarband]:
-        return warbands.by_title()
-
-    @teeny.app_template_global()
-    def unreadable_warbands() -> dict[str, str]:
-        return {key: str(found) for key, found in warbands.browse() if isinstance(found, Malformed)}
-
-    @teeny.app_template_global()
-    def pictured_minis() -> set[str]:
-        return warbands.portraits.pictured()
-
     @teeny.get("/warbands/new")
     def new_warband() -> str:
         opened = {"warband": msgspec.to_builtins(BLANK), "revision": ""}

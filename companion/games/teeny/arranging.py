@@ -18,7 +18,7 @@ _OFF_BOARD_COST = 1_000
 _WISH_REWARD = 100_000
 
 
-class Occupant(Struct, frozen=True):
+class Choice(Struct, frozen=True):
     """Which mini the players say is on a square, since a photo shows only a base's side."""
 
     mini: Name | None = None
@@ -42,7 +42,7 @@ class Arrangement(Struct, frozen=True):
     """What the players must still say before there can be commands."""
 
 
-def arrange(state: State, rows: Sequence[str], chosen: Mapping[str, Occupant]) -> Arrangement:
+def arrange(state: State, rows: Sequence[str], chosen: Mapping[str, Choice]) -> Arrangement:
     """Proposes the commands, for the players to read and then send. Raises Refused for an impossible position."""
     # Whatever stands on a blocked square is scenery.
     seen = {square: letter for square, letter in letters(rows).items() if square not in state.scenario.blocked}
@@ -51,7 +51,7 @@ def arrange(state: State, rows: Sequence[str], chosen: Mapping[str, Occupant]) -
     places |= {arrival.mini.id: arrival.square for arrival in arrivals}
     changes = tuple(filter(None, (_change(state, mini, places.get(mini.id), seen) for mini in state.minis.values())))
     for arrival in arrivals:
-        choice = chosen.get(arrival.square, Occupant())
+        choice = chosen.get(arrival.square, Choice())
         if not (arrival.mini.attack or (choice.attack and choice.speed)):
             missing = f"Give the Attack and Speed of the mini on {arrival.square}."
             return Arrangement(tuple(arrivals), changes, missing=missing)
@@ -65,12 +65,12 @@ def arrange(state: State, rows: Sequence[str], chosen: Mapping[str, Occupant]) -
     return Arrangement(tuple(arrivals), changes, tuple(commands))
 
 
-def _has_stayed(mini: Mini, seen: Mapping[str, str], chosen: Mapping[str, Occupant]) -> bool:
+def _has_stayed(mini: Mini, seen: Mapping[str, str], chosen: Mapping[str, Choice]) -> bool:
     square = mini.at or ""
-    return seen.get(square, "").upper() == mini.side and chosen.get(square, Occupant()).mini in (None, mini.id)
+    return seen.get(square, "").upper() == mini.side and chosen.get(square, Choice()).mini in (None, mini.id)
 
 
-def _arrivals(state: State, side: Side, seen: Mapping[str, str], chosen: Mapping[str, Occupant]) -> list[Arrival]:
+def _arrivals(state: State, side: Side, seen: Mapping[str, str], chosen: Mapping[str, Choice]) -> list[Arrival]:
     """The minis that have left their squares go the shortest way in all; then come the unplaced, then the slain."""
     own = [mini for mini in state.minis.values() if mini.side == side]
     held = [square for square, letter in seen.items() if letter.upper() == side]
@@ -81,7 +81,7 @@ def _arrivals(state: State, side: Side, seen: Mapping[str, str], chosen: Mapping
     free = sorted((mini for mini in own if mini.at not in stayed), key=lambda mini: (not mini.at, mini.slain))
 
     def cost(mini: Mini, square: str) -> int:
-        wished = chosen.get(square, Occupant()).mini == mini.id
+        wished = chosen.get(square, Choice()).mini == mini.id
         way = distance(square, mini.at) ** 2 if mini.at else _OFF_BOARD_COST * (1 + mini.slain)
         return way - _WISH_REWARD * wished
 
@@ -98,7 +98,7 @@ def _change(state: State, mini: Mini, square: str | None, seen: Mapping[str, str
 
 
 def _remaining_commands(
-    state: State, places: Mapping[str, str], seen: Mapping[str, str], chosen: Mapping[str, Occupant]
+    state: State, places: Mapping[str, str], seen: Mapping[str, str], chosen: Mapping[str, Choice]
 ) -> Iterator[Place | Correct]:
     """Yields a command for each difference. The first is possible now, as squares are cleared before being filled."""
     minis = state.minis.values()
@@ -106,7 +106,7 @@ def _remaining_commands(
     astray = [mini for mini in minis if mini.at != places.get(mini.id)]
     for mini in sorted(astray, key=lambda mini: (not mini.at, not mini.slain, mini.side != state.side)):
         square = places[mini.id]
-        choice = Occupant() if mini.attack else chosen[square]
+        choice = Choice() if mini.attack else chosen[square]
         if in_the_way := state.on(square):
             yield Correct(mini.id, swap=in_the_way.id)
         elif mini.at or mini.slain or state.waiting != "place":

@@ -1,33 +1,42 @@
 // @ts-check
-// The shelf of warbands: importing a file, and clearing away one that cannot be opened.
+// The shelves of warbands and of scenarios: importing a file, and clearing away an item that cannot be opened.
 
 import { post, request, Trouble } from "../js/api.js";
 import { byId, show } from "../js/dom.js";
 import { ask, attempt } from "../js/overlays.js";
 
-const WARBANDS = "/api/teeny/warbands";
-const picker = /** @type {HTMLInputElement} */ (byId("warband-file"));
+/**
+ * @param {string} noun What one item is called in the page's ids and in the API.
+ * @param {string} editor The path under which each item's own page is.
+ */
+function offerShelf(noun, editor) {
+  const api = `/api/teeny/${noun}s`;
+  const picker = /** @type {HTMLInputElement} */ (byId(`${noun}-file`));
 
-byId("import-warband")?.addEventListener("click", () => picker.click());
+  byId(`import-${noun}`)?.addEventListener("click", () => picker.click());
 
-picker.addEventListener("change", async () => {
-  const [file] = picker.files ?? [];
-  if (!file) return;
-  show(byId("warband-trouble"));
-  try {
-    location.assign(`/warbands/${(await post(WARBANDS, file)).key}`);
-  } catch (error) {
-    if (!(error instanceof Trouble)) throw error;
-    show(byId("warband-trouble"), `${file.name} was not imported. ${error.message}`);
-  } finally {
-    picker.value = "";
-  }
-});
-
-for (const button of document.querySelectorAll("[data-delete-warband]")) {
-  button.addEventListener("click", async () => {
-    const path = `${WARBANDS}/${button.getAttribute("data-delete-warband")}`;
-    if (!(await ask("Delete it?", "This cannot be undone.", ["Delete", true]))) return;
-    if (await attempt(() => request("DELETE", path))) location.reload();
+  picker.addEventListener("change", async () => {
+    const [file] = picker.files ?? [];
+    if (!file) return;
+    show(byId(`${noun}-trouble`));
+    try {
+      location.assign(`${editor}/${(await post(api, file)).key}`);
+    } catch (error) {
+      if (!(error instanceof Trouble)) throw error;
+      show(byId(`${noun}-trouble`), `${file.name} was not imported. ${error.message}`);
+    } finally {
+      picker.value = "";
+    }
   });
+
+  for (const button of document.querySelectorAll(`[data-delete-${noun}]`)) {
+    button.addEventListener("click", async () => {
+      const path = `${api}/${button.getAttribute(`data-delete-${noun}`)}`;
+      if (!(await ask("Delete it?", "This cannot be undone.", ["Delete", true]))) return;
+      if (await attempt(() => request("DELETE", path))) location.reload();
+    });
+  }
 }
+
+offerShelf("warband", "/warbands");
+offerShelf("scenario", "/teeny/scenarios");

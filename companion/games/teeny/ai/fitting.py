@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -143,7 +143,8 @@ def gauss_newton(weights: Weights, samples: Sequence[Sample]) -> tuple[Weights, 
 def _as_weights(numbers: Array) -> Weights:
     rest = iter(numbers.round(3).tolist())
     guesses = structs.astuple(Weights())
-    return Weights(*(tuple(islice(rest, len(guess))) if isinstance(guess, tuple) else next(rest) for guess in guesses))
+    values: list[Any] = [tuple(islice(rest, len(each))) if isinstance(each, tuple) else next(rest) for each in guesses]
+    return Weights(*values)
 
 
 def fit(games_by_round: Sequence[int] = GAMES_BY_ROUND) -> Iterator[tuple[Weights, float]]:

@@ -5,7 +5,7 @@ import pytest
 from companion.engine.errors import Refused
 from companion.engine.match import Match
 from companion.engine.squares import SQUARES, letters
-from companion.games.teeny.arranging import Occupant, arrange
+from companion.games.teeny.arranging import Choice, arrange
 from companion.games.teeny.rules import GAME
 from companion.games.teeny.rules.commands import Correct, Place
 from companion.games.teeny.rules.setup import Setup, Sides, Warband
@@ -49,7 +49,7 @@ def test_minis_are_taken_to_have_gone_the_shortest_way(match):
 
 
 def test_the_players_may_say_otherwise(match):
-    proposal = arrange(match.state, rows(f6="B", c5="A", d4="B", b2="A"), {"c5": Occupant("a1")})
+    proposal = arrange(match.state, rows(f6="B", c5="A", d4="B", b2="A"), {"c5": Choice("a1")})
     assert proposal.commands == (Correct("c4", at="b2"), Correct("a1", at="c5"))
 
 
@@ -75,7 +75,7 @@ def test_a_deployment_alternates_and_asks_for_stats_that_were_never_given():
     match = Match.begin(GAME, Setup(Sides(Warband(size=2), Warband(size=1))))
     photo = rows(a1="A", b1="A", f6="B")
     assert arrange(match.state, photo, {}).missing == "Give the Attack and Speed of the mini on a1."
-    commands = arrange(match.state, photo, dict.fromkeys(("a1", "b1", "f6"), Occupant(attack=2, speed=4))).commands
+    commands = arrange(match.state, photo, dict.fromkeys(("a1", "b1", "f6"), Choice(attack=2, speed=4))).commands
     assert commands == (Place("A1", "a1", 2, 4), Place("B1", "f6", 2, 4), Place("A2", "b1", 2, 4))
     assert played(match, commands).state.waiting == "roll-off"
 
@@ -84,7 +84,7 @@ def test_a_deployment_alternates_and_asks_for_stats_that_were_never_given():
 def test_any_run_of_photos_is_reached_by_commands_that_the_rules_accept(seed):
     chance = random.Random(seed)
     match = Match.begin(GAME, Setup(Sides(Warband(size=4), Warband(size=4))))
-    stats = dict.fromkeys(SQUARES, Occupant(attack=2, speed=3))
+    stats = dict.fromkeys(SQUARES, Choice(attack=2, speed=3))
     for _ in range(8):
         minis = chance.choices("Aa", k=chance.randint(0, 4)) + chance.choices("Bb", k=chance.randint(1, 4))
         photo = rows(**dict(zip(chance.sample(SQUARES[:9], len(minis)), minis, strict=True)))
