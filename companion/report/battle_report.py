@@ -148,7 +148,7 @@ def _find_turning_point(report: Report, passages: Sequence[Passage]) -> Highligh
         return None
 
     def interest(swing: Swing) -> tuple[bool, float]:
-        """A reader would rather be shown a kill than a save or a step that was worth a little more."""
+        """Ranks a kill first, since a reader would rather see it than a save that was worth a little more."""
         gain = (swing.after - swing.before) * (after - before)
         return gain > 0 and bool(report.scene(swing.end).became("out", report.scene(swing.start))), gain
 
@@ -159,7 +159,7 @@ def _find_turning_point(report: Report, passages: Sequence[Passage]) -> Highligh
 
 
 def _paragraphs(report: Report, passages: Sequence[Passage], turn: int) -> Iterator[Paragraph]:
-    """A paragraph ends at the players' narration, or when it is long enough. The turning point has one to itself."""
+    """Tells a turn in paragraphs, which end at narration or when long enough. The turning point has its own."""
     turned_by = _find_turning_point(report, passages) if turn else None
     by_passage = [stepping.deeds(report.match.game, report.moments, passage) for passage in passages]
     told = set(prose.worth_telling([deed for deeds in by_passage for deed in deeds]))

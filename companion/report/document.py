@@ -71,14 +71,6 @@ class Report:
     def scene(self, depth: int) -> Scene:
         return reporter_for(self.match.game).scene(self.moments[depth].state)
 
-    def in_brief(self, passage: Passage) -> str:
-        """A passage in the evaluator's sentence or two if it has them, and otherwise in the log's."""
-        return self._swing_words.get(passage.end, passage.text)
-
-    @cached_property
-    def _swing_words(self) -> dict[int, str]:
-        return {swing.end: swing.words for swing in self.judgement.swings} if self.judgement else {}
-
     @cached_property
     def passages(self) -> list[Passage]:
         flags: dict[int, str] = {}

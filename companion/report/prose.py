@@ -55,7 +55,7 @@ def _predicate(what: str, whom: Sequence[str], count: int) -> str:
 
 
 def _paired(clauses: Iterable[tuple[str, str]]) -> Iterator[str]:
-    """Two to a sentence, but for a clause with a list in it, which would run into its neighbour."""
+    """Joins clauses two to a sentence, except one with a list in it, which would run into its neighbour."""
     for has_list, group in groupby(clauses, lambda clause: " and " in " ".join(clause)):
         for who, what in (run := iter(list(group))):
             if has_list or not (second := next(run, None)):

@@ -130,7 +130,7 @@ def dice_sections(analysis: Analysis[Any], names: Names) -> Iterator[Section]:
 
 
 def specials_grid(counts: Sequence[Mapping[str, int]], names: Names) -> Grid:
-    """`counts` are each side's, by use."""
+    """A table of each side's `counts` of specials, by use."""
     rows = (Row((use.capitalize(), *(str(own[use]) for own in counts))) for use in counts[0])
     return Grid("", ("Specials", *names.values()), tuple(rows), figures=(1, 2))
 
@@ -152,7 +152,7 @@ def _gaining_side(swing: Swing) -> Side:
 def turning_point(
     swing: Swing, names: Names, mistakes: Sequence[Mistake[Any]], within: tuple[float, float] | None = None
 ) -> Highlight:
-    """`within` is side A's chance before and after a longer stretch, such as a turn, for which the swing stands."""
+    """A swing as a highlight. If it stands for a longer stretch, `within` is side A's chance before and after that."""
     side = _gaining_side(swing)
     before, after = (for_side(side, chance) for chance in within or (swing.before, swing.after))
     slipped = any(swing.start <= mistake.start < swing.end and mistake.side != side for mistake in mistakes)

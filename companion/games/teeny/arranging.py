@@ -71,7 +71,7 @@ def _has_stayed(mini: Mini, seen: Mapping[str, str], chosen: Mapping[str, Choice
 
 
 def _arrivals(state: State, side: Side, seen: Mapping[str, str], chosen: Mapping[str, Choice]) -> list[Arrival]:
-    """The minis that have left their squares go the shortest way in all; then come the unplaced, then the slain."""
+    """Fills a side's new squares: with minis that moved, by the shortest way in all, then unplaced ones, then slain."""
     own = [mini for mini in state.minis.values() if mini.side == side]
     held = [square for square, letter in seen.items() if letter.upper() == side]
     if len(held) > len(own):

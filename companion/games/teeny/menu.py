@@ -79,7 +79,7 @@ def _first_warbands(options: Options, saved: list[SavedWarband]) -> Choices:
 
 
 def _second_warbands(options: Options, saved: list[SavedWarband], first: SavedWarband) -> Choices:
-    """A guest who has no warband borrows one from a preset."""
+    """Offers side B the other saved warbands, and the presets' for a guest who has none."""
     rivals = [(each.name, each.fielded("B")) for each in saved if each is not first]
     rivals += [(f"From {preset.name}", _ready(preset, "B")) for preset in PRESETS]
 

@@ -54,7 +54,7 @@ class _Retired(Struct, frozen=True):
 
 
 class Portraits:
-    """Each is a square JPEG of PORTRAIT_PIXELS. One that cannot be read counts as missing."""
+    """The stored portraits, each a square JPEG of PORTRAIT_PIXELS. One that cannot be read counts as missing."""
 
     def __init__(self, documents: Documents) -> None:
         self._documents = documents
@@ -64,11 +64,11 @@ class Portraits:
         return portrait.jpeg if portrait else None
 
     def pictured(self) -> set[str]:
-        """The saved minis that have one."""
+        """The ids of the saved minis that have a portrait."""
         return set(self._documents.keys(KIND))
 
     def put(self, veteran: str, jpeg: bytes | None) -> None:
-        """None removes it."""
+        """Stores a saved mini's portrait, or removes it if there is no JPEG."""
         if jpeg:
             self._documents.put(KIND, veteran, _Portrait(jpeg))
         else:
@@ -84,7 +84,7 @@ class Portraits:
             self.put(veteran, None)
 
     def of_match(self, match_id: str, setup: Setup, with_camera: bool) -> dict[str, bytes]:
-        """By mini id, for those that have one. A saved mini's own comes before the camera's."""
+        """A match's portraits, by mini id. A saved mini's own comes before the camera's."""
         cuts, retired = {mini: cut.jpeg for mini, cut in self._cuts(match_id).minis.items()}, self._retired(match_id)
         own = {mini: next(iter(retired.get(key, {}).values()), self.get(key)) for mini, key in veterans(setup).items()}
         faces = cuts | {mini: jpeg for mini, jpeg in own.items() if jpeg}

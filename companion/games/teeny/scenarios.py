@@ -134,7 +134,7 @@ def open_shelf(documents: Documents) -> Shelf[Saved]:
 
 
 def scenario_titles(documents: Documents) -> dict[str, str]:
-    """What each is called in a menu, by key."""
+    """What each scenario is called in a menu, by key."""
     shelf = open_shelf(documents)
     return shelf.titles({key: item.name for key, item in shelf.browse() if isinstance(item, Saved)})
 

@@ -11,7 +11,7 @@ from companion.store.documents import Documents, as_text
 
 SHELVES = (Warbands, scenarios.open_shelf, partial(seasons.open_shelf, "teeny"))
 KINDS = (warbands.KIND, portraits.KIND, scenarios.KIND, seasons.kind_of("teeny"))
-"""Those of the documents that the shelves look after."""
+"""The kinds of document that the shelves look after."""
 
 
 def migrate(database: Database, documents: Documents) -> None:

@@ -58,7 +58,7 @@ class SavedWarband(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
         return structs.replace(self, format=FORMAT, id=own, minis=tuple(minis))
 
     def fielded(self, side: Side) -> Warband:
-        """As one side of a set-up. The side is called after the player, never after the warband."""
+        """The warband as one side of a set-up. The side is called after the player, never after the warband."""
         recruits = (
             Recruit(f"{side}{number}", mini.attack, mini.speed, mini.name or None, mini.id, mini.looks)
             for number, mini in enumerate(self.minis, 1)
@@ -98,7 +98,7 @@ class Warbands(Shelf[SavedWarband]):
         return Portraits(self.documents)
 
     def by_name(self) -> dict[str, SavedWarband]:
-        """Those that can be opened, by key, in the order of their names."""
+        """The warbands that can be opened, by key, in the order of their names."""
         readable = ((key, found) for key, found in self.browse() if isinstance(found, SavedWarband))
         return dict(sorted(readable, key=lambda found: found[1].name.casefold()))
 
@@ -135,7 +135,10 @@ class Warbands(Shelf[SavedWarband]):
         return super()._is_taken(item) or any(self._holders(veteran) for _, veteran in item.members)
 
     def _absorb(self, stored: SavedWarband, item: SavedWarband, is_taken: bool) -> bool:
-        """Warbands that only look alike stay apart, since each has its own record. One gains the portraits it lacks."""
+        """Whether a stored warband may stand for one that has arrived, whose portraits it then gains.
+
+        Warbands that only look alike stay apart, since each has its own service records.
+        """
         if (item.id or _ids(item)) and not is_taken and item.id != self._version_id(stored):
             return False
         faces = zip(self.with_portraits(stored).minis, item.minis, strict=True)
@@ -163,7 +166,7 @@ class Warbands(Shelf[SavedWarband]):
 
 
 def cut_portraits(documents: Documents, match_id: str, state: State, picture: bytes) -> None:
-    """As `Portraits.cut`. A saved mini that has no portrait keeps the one that was cut."""
+    """Cuts a match's portraits from the camera's picture. A saved mini that has none keeps the one that was cut."""
     portraits = Portraits(documents)
     if cuts := portraits.cut(match_id, state, picture):
         saved = {veteran for warband in Warbands(documents).by_name().values() for veteran in _ids(warband)}

@@ -51,7 +51,7 @@ def open_map(jpeg: bytes) -> Image.Image | None:
 
 
 def draw_map(ground: Image.Image, scene: Scene, painter: PiecePainter, strokes: Iterable[Stroke]) -> Canvas:
-    """Side A's pieces stand above their place's name, and side B's below it."""
+    """Draws a scene on its map, with side A's pieces above their place's name and side B's below it."""
     canvas = Canvas(*ground.size)
     canvas.image.paste(ground)
     held: defaultdict[str | None, list[Piece]] = defaultdict(list)
@@ -59,7 +59,7 @@ def draw_map(ground: Image.Image, scene: Scene, painter: PiecePainter, strokes: 
         held[piece.place].append(piece)
 
     def locate(place: str) -> Point:
-        """Far enough from the edges for a full row on either side."""
+        """A place's pin, moved far enough from the edges for a full row on either side."""
         (x, y), across, down = scene.pins[place], PITCH * MAX_ROW / 2 + 4, LABEL / 2 + PITCH + 4
         width, height = ground.size
         return min(width - across, max(across, width * x / 100)), min(height - down, max(down, height * y / 100))

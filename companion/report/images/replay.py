@@ -51,8 +51,10 @@ class _Replay:
     def play(self) -> Iterator[TimedFrame]:
         report, painter = self._report, self._painter
         rolled = {roll.depth for roll in report.analysis.rolls}
+        in_brief = {swing.end: swing.words for swing in report.judgement.swings} if report.judgement else {}
         for shot in self._shots:
-            start, end, title, words = shot[0].start, shot[-1].end, shot[-1].chapter, report.in_brief(shot[-1])
+            start, end, title = shot[0].start, shot[-1].end, shot[-1].chapter
+            words = in_brief.get(end, shot[-1].text)
             before, after = report.scene(start), report.scene(end)
             for diagram in painter.between(before, after, SLIDE):
                 yield self._frame(title, before, diagram, start, words), SLIDE_MS

@@ -45,7 +45,7 @@ def correct(state: State, command: Correct) -> Decision:
 
 
 def identify(state: State, command: Identify) -> Decision:
-    """The names must change hands among themselves, and leave play able to go on as it was."""
+    """Renames minis, if the names only change hands among themselves and play can go on as it was."""
     names = [each.mini for each in command.minis]
     if stranger := next((name for name in names if name not in state.minis), None):
         return play.unknown(stranger)
@@ -62,7 +62,7 @@ def identify(state: State, command: Identify) -> Decision:
 
 
 def _give_go(state: State, name: str) -> Decision:
-    """All who come before the mini in the turn's order have then gone, and the rest have not."""
+    """Makes it a mini's go: all who come before it in the turn's order have then gone, and the rest have not."""
     if name not in state.minis:
         return play.unknown(name)
     if state.step is None or state.winner:
@@ -170,7 +170,7 @@ def _resume_play(before: State, state: State) -> list[TeenyEvent]:
 
 
 def _rescore(before: State, state: State) -> list[TeenyEvent]:
-    """After the last turn, a correction is to the position that was scored, and so perhaps to the result."""
+    """Scores the last turn again after a correction to its position, which may change the result."""
     events: list[TeenyEvent] = [
         did.PointsCorrected(side, min(MAX_POINTS, max(0, state.points_of(side) + gained)))
         for side in SIDES
@@ -181,7 +181,7 @@ def _rescore(before: State, state: State) -> list[TeenyEvent]:
 
 
 def _next_to_act(before: State, state: State) -> list[TeenyEvent]:
-    """Unless the correction changes whose go is due, the go stays put: the players may have agreed another order."""
+    """Moves the go only if the correction changed whose is due, since the players may have agreed another order."""
     assert state.side
     due = play.due_to_act(state)
     return [due] if due and due != play.due_to_act(before) else play.next_to_act(state, state.side)
@@ -221,7 +221,7 @@ def _rejudge_saves(strike: Strike, state: State) -> list[TeenyEvent]:
 
 
 def _has_become_illegal(strike: Strike, before: State, corrected: State) -> bool:
-    """A strike that was against the rules already is one that the players allowed, and it stands."""
+    """Whether the correction put the strike against the rules. One that was so already was allowed, and stands."""
     was, now = before.actor, corrected.actor
     # Players often move on before they press the save, so once a hit has landed the squares no longer matter.
     if strike.waiting == "save" and (was.attack, was.down) == (now.attack, now.down):

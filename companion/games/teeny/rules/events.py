@@ -353,7 +353,7 @@ def _advance_strike(state: State, **changes: Any) -> State:
 
 
 def _withdraw_strike(state: State) -> State:
-    """If the strike was all that its mini had done, the activation has not begun either."""
+    """Refunds the open strike. If that was all that its mini had done, the activation has not begun either."""
     assert state.strike
     side, before = state.actor.side, state.strike.activation_before
     specials = {**state.specials, side: min(MAX_SPECIALS, state.specials[side] + state.strike.specials_paid)}

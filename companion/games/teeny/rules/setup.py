@@ -90,7 +90,7 @@ class Setup(Struct, frozen=True, omit_defaults=True):
         return not (a.colour or b.colour) and bool(a.name or b.name)
 
     def colour(self, side: Side) -> str:
-        """That of the side's bases. If the bases are alike, it is only the colour that the side is drawn in."""
+        """The colour of the side's bases. If the bases are alike, it is only the colour that the side is drawn in."""
         return USUAL_COLOURS[SIDES.index(side)] if self.alike else self._given_colour(side)
 
     def name(self, side: Side) -> str:
