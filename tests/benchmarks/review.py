@@ -244,7 +244,7 @@ def report_reliability(name, forecasts):
     pairs = sorted((chance, fmean(scores)) for chance, scores in forecasts)
     for fifth, group in groupby(pairs, lambda pair: min(4, int(pair[0] * 5))):
         said, scored = zip(*group, strict=True)
-        figure = f"said {fmean(said):.0%}, scored {fmean(scored):.0%} in {len(said)} scenarios"
+        figure = f"said {fmean(said):.0%}, scored {fmean(scored):.0%} ({len(said)} of {len(pairs)})"
         report(f"  {fifth * 20}-{fifth * 20 + 20}%", figure)
     said, scored = max(pairs, key=lambda pair: abs(pair[0] - pair[1]))
     report("  its worst miss", f"said {said:.0%}, scored {scored:.0%}")

@@ -55,6 +55,7 @@ def test_the_first_stored_form_is_read(table, match_id):
     assert read_captions(table.store.documents, match_id)[2] == "Two lines:\nthe end of Bo."
 
 
+@pytest.mark.usefixtures("no_child")
 def test_the_markdown_report_has_the_captions_and_the_cameras_pictures(client, put, pictures, table, match_id):
     put(1, "*Dusk*\n# falls")
     pictures.put(match_id, 1, jpeg := b"\xff\xd8 \xff\xd9")

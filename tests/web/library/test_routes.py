@@ -131,6 +131,7 @@ def test_a_match_that_cannot_be_opened_is_marked_and_what_can_be_read_of_it_is_c
 
 
 @pytest.mark.parametrize(("scenario", "has_chances"), [({"name": "Only a name"}, True), ({"turns": 9}, False)])
+@pytest.mark.usefixtures("no_child")
 def test_only_the_plain_game_has_chances_on_its_page_and_in_its_exports(client, table, scenario, has_chances):
     record = skirmish()
     record["setup"]["scenario"] = scenario

@@ -64,6 +64,7 @@ def test_a_save_may_be_repeated_but_never_overwrites_the_other_phones(client):
     assert (statuses, opened(client, key)["warband"]["name"]) == ([200, 200, 409], "Ours")
 
 
+@pytest.mark.usefixtures("no_child")
 def test_a_shared_file_comes_back_whole_and_a_copy_is_its_own(client, table):
     key = client.post(API, data=b"\xef\xbb\xbf" + json.dumps(SAMPLE).encode()).json["key"]
     assert client.get(f"{API}/{key}.json").json == SAMPLE | {"format": 2, "id": key}
@@ -74,6 +75,7 @@ def test_a_shared_file_comes_back_whole_and_a_copy_is_its_own(client, table):
     assert table.store.documents.keys(KIND) == [copy[0]["id"]]
 
 
+@pytest.mark.usefixtures("no_child")
 def test_a_portrait_stays_until_it_is_removed_and_a_stale_save_removes_none(client, table):
     key = Warbands(table.store.documents).add(parse_warband(SAMPLE))
     first = {field: value for field, value in SAMPLE["minis"][0].items() if field != "portrait"}
@@ -97,6 +99,7 @@ def test_a_portrait_stays_until_it_is_removed_and_a_stale_save_removes_none(clie
         (wolves(minis=[{"attack": 2, "speed": 4, "portrait": "PHN2Zy8+"}]), "portrait of mini 1"),
     ],
 )
+@pytest.mark.usefixtures("no_child")
 def test_a_file_that_is_no_warband_is_refused_with_the_cause(client, sent, complaint):
     answer = client.post(API, json=sent)
     assert (answer.status_code, complaint in answer.json["error"], client.get(API).json) == (400, True, {})
@@ -132,6 +135,7 @@ def test_a_warband_on_both_sides_adds_nothing_to_its_record(client, table):
 
 
 @pytest.mark.parametrize("leave", ["DELETE", "PUT"])
+@pytest.mark.usefixtures("no_child")
 def test_a_match_keeps_the_face_of_a_mini_that_leaves_the_shelf(client, table, leave):
     key = Warbands(table.store.documents).add(parse_warband(SAMPLE))
     path = f"/api/matches/{fight(client, key)}/portraits"
