@@ -26,17 +26,6 @@ from web.seats import Seats
 from web.shell import Link, add_link
 from web.transfers import spooled_body
 
-
-def blueprint(table: Table, reviewer: Reviewer, pictures: Pictures) -> Blueprint:
-    library = Blueprint("library", __name__, url_prefix="/library")
-    add_link(library, Link("Library", "library.index", "bar", order=20))
-    add_link(library, Link("Review", "library.review", "match"))
-    _add_browsing(library, table, pictures)
-    reviewing.add_routes(library, table, reviewer, pictures)
-    reporting.add_routes(library, table.store)
-    return library
-
-
 MAX_PLAYERS = 200
 
 
@@ -46,6 +35,16 @@ class _Amendment(Struct, forbid_unknown_fields=True):
     deleted: bool | None = None
     seen: dict[str, str] = {}
     """The revisions of the title and the note that the sender last saw."""
+
+
+def blueprint(table: Table, reviewer: Reviewer, pictures: Pictures) -> Blueprint:
+    library = Blueprint("library", __name__, url_prefix="/library")
+    add_link(library, Link("Library", "library.index", "bar", order=20))
+    add_link(library, Link("Review", "library.review", "match"))
+    _add_browsing(library, table, pictures)
+    reviewing.add_routes(library, table, reviewer, pictures)
+    reporting.add_routes(library, table.store)
+    return library
 
 
 def _add_browsing(library: Blueprint, table: Table, pictures: Pictures) -> None:

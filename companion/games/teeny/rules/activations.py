@@ -5,17 +5,8 @@ from functools import cache
 
 from companion.engine.squares import FILES, NEIGHBOURS, RANKS, distance
 from companion.engine.values import other
+from companion.games.teeny.rules import commands as do
 from companion.games.teeny.rules import dice
-from companion.games.teeny.rules.commands import (
-    Attack,
-    Dash,
-    Knockdown,
-    Move,
-    Stand,
-    StrikeCommand,
-    TeenyCommand,
-    UseSpecial,
-)
 from companion.games.teeny.rules.decide import is_legal, try_commands
 from companion.games.teeny.rules.events import apply_all
 from companion.games.teeny.rules.play import effect_of
@@ -47,18 +38,18 @@ def shortest_paths(state: State, mini: Mini) -> dict[str, tuple[str, ...]]:
     return found
 
 
-def walk(state: State, mini: Mini, way: tuple[str, ...], strike: StrikeKind | None = None) -> list[TeenyCommand]:
+def walk(state: State, mini: Mini, way: tuple[str, ...], strike: StrikeKind | None = None) -> list[do.TeenyCommand]:
     """Returns the commands that stand a mini up and follow a path, keeping back the actions for a strike.
 
     Squares beyond its allowance are Dashes.
     """
     kept = 0 if strike is None else ACTIONS if strike == "focus" else 1
     allowance = state.activation(mini).actions - mini.down - kept
-    steps = [(Move if taken < allowance else Dash)(mini.id, square) for taken, square in enumerate(way)]
-    return [Stand(mini.id), *steps] if mini.down else [*steps]
+    steps = [(do.Move if taken < allowance else do.Dash)(mini.id, square) for taken, square in enumerate(way)]
+    return [do.Stand(mini.id), *steps] if mini.down else [*steps]
 
 
-def approach(state: State, mini: Mini, to: str, strike: StrikeKind | None = None) -> list[TeenyCommand] | None:
+def approach(state: State, mini: Mini, to: str, strike: StrikeKind | None = None) -> list[do.TeenyCommand] | None:
     """Returns the legal steps that bring a mini to a square, which may be its own; None if there are none."""
     way = () if to == mini.at else shortest_paths(state, mini).get(to)
     if way is None:
@@ -84,16 +75,20 @@ def strike_name(strike: StrikeKind) -> str:
     return strike.removeprefix(_HOME_MADE) if strike.startswith(_HOME_MADE) else strike.capitalize()
 
 
-def strike_command(mini: Mini, strike: StrikeKind, target: Mini) -> StrikeCommand:
+def strike_command(mini: Mini, strike: StrikeKind, target: Mini) -> do.StrikeCommand:
     if strike.startswith(_HOME_MADE):
-        return UseSpecial(mini.id, strike_name(strike), target.id)
-    return Knockdown(mini.id, target.id) if strike == "knockdown" else Attack(mini.id, target.id, strike == "focus")
+        return do.UseSpecial(mini.id, strike_name(strike), target.id)
+    if strike == "knockdown":
+        return do.Knockdown(mini.id, target.id)
+    return do.Attack(mini.id, target.id, strike == "focus")
 
 
-def kind_of(strike: StrikeCommand) -> StrikeKind:
-    if isinstance(strike, UseSpecial):
+def kind_of(strike: do.StrikeCommand) -> StrikeKind:
+    if isinstance(strike, do.UseSpecial):
         return _HOME_MADE + strike.name
-    return "knockdown" if isinstance(strike, Knockdown) else "focus" if strike.focus else "attack"
+    if isinstance(strike, do.Knockdown):
+        return "knockdown"
+    return "focus" if strike.focus else "attack"
 
 
 def after_effect(state: State, mini: Mini, special: Special, target: Mini) -> State:

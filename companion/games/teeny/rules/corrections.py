@@ -3,19 +3,9 @@
 from msgspec import structs
 
 from companion.engine.values import FACES, SIDES, Refusal, Roll, Side, other
+from companion.games.teeny.rules import commands as do
 from companion.games.teeny.rules import dice, play
 from companion.games.teeny.rules import events as did
-from companion.games.teeny.rules.commands import (
-    Act,
-    Attack,
-    Correct,
-    Identify,
-    Knockdown,
-    Place,
-    StrikeCommand,
-    Target,
-    UseSpecial,
-)
 from companion.games.teeny.rules.events import TeenyEvent, apply_all
 from companion.games.teeny.rules.invariants import check_invariants
 from companion.games.teeny.rules.legality import why_illegal
@@ -25,7 +15,7 @@ from companion.games.teeny.rules.state import MAX_POINTS, MAX_SPECIALS, Mini, St
 _ABOUT_A_MINI = {"at", "down", "slain", "acted", "attack", "speed"}
 
 
-def correct(state: State, command: Correct) -> Decision:
+def correct(state: State, command: do.Correct) -> Decision:
     given = {name for name, value in structs.asdict(command).items() if value is not None}
     if command.allow and given == {"allow"}:
         return _allow(state, command.allow)
@@ -44,7 +34,7 @@ def correct(state: State, command: Correct) -> Decision:
     return events if isinstance(events, Refusal) else [*events, *_resume_play(state, apply_all(state, *events))]
 
 
-def identify(state: State, command: Identify) -> Decision:
+def identify(state: State, command: do.Identify) -> Decision:
     """Renames minis, if the names only change hands among themselves and play can go on as it was."""
     names = [each.mini for each in command.minis]
     if stranger := next((name for name in names if name not in state.minis), None):
@@ -78,11 +68,11 @@ def _give_go(state: State, name: str) -> Decision:
     return [*events, did.Awaited(mini.side, mini.speed)]
 
 
-def _allow(state: State, command: Place | Act | Target | Roll) -> Decision:
+def _allow(state: State, command: do.Place | do.Act | do.Target | Roll) -> Decision:
     match command:
-        case Place():
+        case do.Place():
             events = play.place(state, command, agreed=True)
-        case Target():
+        case do.Target():
             events = play.name_target(state, command, agreed=True)
         case Roll(die):
             events = play.settle_die(state, True, die) if die in FACES else play.roll(state, die)
@@ -117,7 +107,7 @@ def _swap(state: State, one: str, another: str) -> Decision:
     return [_corrected(structs.replace(first, at=second.at)), _corrected(structs.replace(second, at=first.at))]
 
 
-def _change(state: State, name: str, command: Correct) -> Decision:
+def _change(state: State, name: str, command: do.Correct) -> Decision:
     if not (mini := state.minis.get(name)):
         return play.unknown(name)
     changes = {field: value for field in _ABOUT_A_MINI if (value := getattr(command, field)) is not None}
@@ -234,11 +224,11 @@ def _is_legal(strike: Strike, state: State) -> bool:
     actor = state.actor
     if actor.slain or (strike.target and state.target.slain):
         return False
-    declaration: StrikeCommand
+    declaration: do.StrikeCommand
     if strike.waiting == "knockdown":
-        declaration = Knockdown(actor.id, state.target.id)
+        declaration = do.Knockdown(actor.id, state.target.id)
     elif strike.special:
-        declaration = UseSpecial(actor.id, strike.special, state.target.id)
+        declaration = do.UseSpecial(actor.id, strike.special, state.target.id)
     else:
-        declaration = Attack(actor.id, strike.target, state.activation(actor).focused)
+        declaration = do.Attack(actor.id, strike.target, state.activation(actor).focused)
     return why_illegal(apply_all(state, did.StrikeWithdrawn()), actor, declaration) is None

@@ -4,24 +4,8 @@ from collections.abc import Iterator
 
 from companion.engine.squares import NEIGHBOURS, SQUARES
 from companion.engine.values import FACES, SIDES, Concede, Draw, Refusal, Roll, other
+from companion.games.teeny.rules import commands as do
 from companion.games.teeny.rules import play
-from companion.games.teeny.rules.commands import (
-    Attack,
-    Correct,
-    Dash,
-    End,
-    Identify,
-    Knockdown,
-    Move,
-    OutOfTurn,
-    Place,
-    Stand,
-    Target,
-    TeenyCommand,
-    UnknownRoll,
-    UnknownRollOff,
-    UseSpecial,
-)
 from companion.games.teeny.rules.corrections import correct, identify
 from companion.games.teeny.rules.events import Won, apply_all
 from companion.games.teeny.rules.play import Decision
@@ -29,24 +13,24 @@ from companion.games.teeny.rules.setup import ATTACKS, SPEEDS
 from companion.games.teeny.rules.state import State
 
 
-def decide(state: State, command: TeenyCommand) -> Decision:
+def decide(state: State, command: do.TeenyCommand) -> Decision:
     """Returns the events that a command causes, or the reason that it is refused."""
     match command:
-        case Place():
+        case do.Place():
             return play.place(state, command)
         case Roll(die):
             return play.roll(state, die)
-        case UnknownRoll(succeeded):
+        case do.UnknownRoll(succeeded):
             return play.settle_die(state, succeeded)
-        case UnknownRollOff(impetus):
+        case do.UnknownRollOff(impetus):
             return play.roll_off_unknown(state, impetus)
-        case OutOfTurn(mini):
+        case do.OutOfTurn(mini):
             return play.activate_out_of_turn(state, mini)
-        case Target():
+        case do.Target():
             return play.name_target(state, command)
-        case Identify():
+        case do.Identify():
             return identify(state, command)
-        case Correct():
+        case do.Correct():
             return correct(state, command)
         case Concede() | Draw() if state.winner:
             return play.not_now(state)
@@ -57,11 +41,11 @@ def decide(state: State, command: TeenyCommand) -> Decision:
     return play.act(state, command)
 
 
-def is_legal(state: State, command: TeenyCommand) -> bool:
+def is_legal(state: State, command: do.TeenyCommand) -> bool:
     return not isinstance(decide(state, command), Refusal)
 
 
-def try_commands(state: State, *commands: TeenyCommand) -> State | None:
+def try_commands(state: State, *commands: do.TeenyCommand) -> State | None:
     """Returns the state after these commands, or None if one is refused."""
     for command in commands:
         events = decide(state, command)
@@ -71,22 +55,23 @@ def try_commands(state: State, *commands: TeenyCommand) -> State | None:
     return state
 
 
-def legal_commands(state: State) -> list[TeenyCommand]:
+def legal_commands(state: State) -> list[do.TeenyCommand]:
     """Lists every command that moves play on. Corrections, conceding and a draw are left out."""
     return [command for command in _candidates(state) if is_legal(state, command)]
 
 
-def _candidates(state: State) -> Iterator[TeenyCommand]:
+def _candidates(state: State) -> Iterator[do.TeenyCommand]:
     yield from map(Roll, FACES)
     if state.waiting == "target":
-        yield from map(Target, state.minis)
+        yield from map(do.Target, state.minis)
     for mini in (mini for side in SIDES for mini in state.unplaced(side)):
         stats = [(None, None)] if mini.attack else [(attack, speed) for attack in ATTACKS for speed in SPEEDS]
-        yield from (Place(mini.id, square, *pair) for square in SQUARES for pair in stats)
+        yield from (do.Place(mini.id, square, *pair) for square in SQUARES for pair in stats)
     for mini in state.may_act():
-        yield from (Stand(mini.id), End(mini.id))
-        yield from (step(mini.id, square) for step in (Move, Dash) for square in NEIGHBOURS[mini.square])
+        yield from (do.Stand(mini.id), do.End(mini.id))
+        yield from (step(mini.id, square) for step in (do.Move, do.Dash) for square in NEIGHBOURS[mini.square])
         for enemy in state.on_board(other(mini.side)):
-            yield from (Attack(mini.id, enemy.id), Attack(mini.id, enemy.id, focus=True), Knockdown(mini.id, enemy.id))
+            yield from (do.Attack(mini.id, enemy.id, focus) for focus in (False, True))
+            yield do.Knockdown(mini.id, enemy.id)
         for special in state.scenario.specials:
-            yield from (UseSpecial(mini.id, special.name, target) for target in state.minis)
+            yield from (do.UseSpecial(mini.id, special.name, target) for target in state.minis)

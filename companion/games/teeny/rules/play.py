@@ -6,20 +6,9 @@ With `agreed`, the players have waived the rules, and only the impossible is ref
 from companion.engine.prompt import brief
 from companion.engine.squares import NEIGHBOURS, SQUARES, square_beyond
 from companion.engine.values import FACES, SIDES, Refusal, Side, Winner, other
+from companion.games.teeny.rules import commands as do
 from companion.games.teeny.rules import dice
 from companion.games.teeny.rules import events as did
-from companion.games.teeny.rules.commands import (
-    Act,
-    Attack,
-    Dash,
-    End,
-    Knockdown,
-    Move,
-    Place,
-    Stand,
-    Target,
-    UseSpecial,
-)
 from companion.games.teeny.rules.events import TeenyEvent, apply_all
 from companion.games.teeny.rules.legality import enemies_in_range, out_of_range, why_illegal
 from companion.games.teeny.rules.scenario import Special
@@ -45,7 +34,7 @@ def not_now(state: State) -> Refusal:
     return Refusal(_NOT_NOW[state.waiting])
 
 
-def place(state: State, command: Place, agreed: bool = False) -> Decision:
+def place(state: State, command: do.Place, agreed: bool = False) -> Decision:
     """Either side may place first; after that they alternate, on any empty square of their zones."""
     if state.waiting != "place":
         return not_now(state) if state.winner else Refusal("Deployment is over.")
@@ -80,7 +69,7 @@ def deployment_squares(state: State, side: Side) -> list[str]:
     return [square for square in SQUARES if square in allowed]
 
 
-def act(state: State, command: Act, agreed: bool = False) -> Decision:
+def act(state: State, command: do.Act, agreed: bool = False) -> Decision:
     """Judges one act of an activation. The first act to name a mini activates it."""
     if state.waiting != "activation":
         return not_now(state)
@@ -95,27 +84,27 @@ def act(state: State, command: Act, agreed: bool = False) -> Decision:
     elif state.active.mini != mini.id:
         opening = [did.Ended(state.active.mini), did.Activated(mini.id)]
     match command:
-        case Move(_, to):
+        case do.Move(_, to):
             return [*opening, did.Moved(mini.id, to)]
-        case Dash(_, to):
+        case do.Dash(_, to):
             return [*opening, did.Dashed(mini.id, to)]
-        case Stand():
+        case do.Stand():
             return [*opening, did.StoodUp(mini.id)]
-        case Attack(_, target, focus):
+        case do.Attack(_, target, focus):
             return [*opening, did.Attacked(mini.id, target, focus)]
-        case Knockdown(_, target):
+        case do.Knockdown(_, target):
             return [*opening, did.TriedKnockdown(mini.id, target)]
-        case UseSpecial(_, name, target):
+        case do.UseSpecial(_, name, target):
             special = state.special_named(name)
             at_once = special.needs == 1
             tried = [*opening, did.TriedSpecial(mini.id, name, target, at_once)]
             return [*tried, *effect_of(state, mini, special, state.minis[target])] if at_once else tried
-        case End():
+        case do.End():
             ending = [*opening, did.Ended(mini.id)]
             return [*ending, *next_to_act(apply_all(state, *ending), state.interrupted or other(mini.side))]
 
 
-def name_target(state: State, command: Target, agreed: bool = False) -> Decision:
+def name_target(state: State, command: do.Target, agreed: bool = False) -> Decision:
     if state.waiting != "target":
         return Refusal("No hit is waiting for a target.")
     if refusal := _not_an_enemy(state, state.actor, command.mini):
@@ -224,15 +213,15 @@ def slay(state: State, mini: Mini) -> list[TeenyEvent]:
     return [did.Slain(mini.id), *victory(apply_all(state, did.Slain(mini.id)))]
 
 
-def _impossible(state: State, mini: Mini, command: Act) -> Refusal | None:
+def _impossible(state: State, mini: Mini, command: do.Act) -> Refusal | None:
     match command:
-        case Move(_, to) | Dash(_, to):
+        case do.Move(_, to) | do.Dash(_, to):
             return unavailable(state, to)
-        case Stand() if not mini.down:
+        case do.Stand() if not mini.down:
             return Refusal(f"{brief(mini.name)} is already standing.")
-        case Attack(_, str(target)) | Knockdown(_, target):
+        case do.Attack(_, str(target)) | do.Knockdown(_, target):
             return _not_an_enemy(state, mini, target)
-        case UseSpecial(_, name, target):
+        case do.UseSpecial(_, name, target):
             if not (special := state.scenario.special(name)):
                 return Refusal(f"This match has no special called {name}.")
             return (_not_an_enemy if special.target == "enemy" else _not_a_friend)(state, mini, target)
