@@ -161,9 +161,14 @@ def find_route(position: Position, mini: Mini, to: str, kind: StrikeKind | None)
     return Route(steps, legal=False) if position.after(steps) else None
 
 
+def route_taken(story: Story, mini: Mini) -> Route | None:
+    """The route of the mini's provisional move, if it makes no strike. It is empty if the mini has not moved."""
+    return find_route(story.position, mini, story.stands_on(mini), None)
+
+
 def find_aim(story: Story, mini: Mini, kind: StrikeKind) -> Aim | None:
     """None if the mini cannot strike in that way from where it stands."""
-    return _aim(story.position, mini, story.square_of(mini) or mini.square, kind, story.context.blind)
+    return _aim(story.position, mini, story.stands_on(mini), kind, story.context.blind)
 
 
 def chosen_aim(story: Story) -> Aim | None:
@@ -201,8 +206,14 @@ def close(story: Story) -> Story | None:
     if (plan := followed_plan(story)) and not plan.strike:
         return story.play(*plan.commands)
     mini = selected(story)
-    route = find_route(story.position, mini, story.square_of(mini) or mini.square, None)
+    route = route_taken(story, mini)
     return story.play(*(route.commands if route else ()), End(mini.id))
+
+
+def take_on_word(story: Story, plan: AiPlan) -> Story | None:
+    """The opponent's plan is played because a player has pressed OK. Any base that it moves has yet to follow."""
+    done = story.play(*plan.commands)
+    return done.with_bases(story.board()) if done and not story.context.blind else done
 
 
 def shown(story: Story) -> Story:

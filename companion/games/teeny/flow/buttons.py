@@ -54,14 +54,12 @@ def refuse(story: Story, press: Input) -> Story:
 def _ok(story: Story, seconds: float) -> Story | None:
     plan, intent = activation.find_plan(story), story.intent
     if plan and not plan.strike and not intent.to and plan.to:  # the opponent's move, on the player's word
-        done = story.play(*plan.commands)
-        return done if story.context.blind else done and done.with_bases(story.board())
+        return activation.take_on_word(story, plan)
     if intent.special and not activation.needs_die(story.state, intent.special):
         aim = activation.chosen_aim(story)
         return activation.declare(story, aim, activation.chosen_target(story, aim.targets)) if aim else None
     if plan and plan.strike and not activation.needs_die(story.state, activations.kind_of(plan.strike)):
-        done = story.play(*plan.commands)
-        return done if story.context.blind else done and done.with_bases(story.board())
+        return activation.take_on_word(story, plan)
     if activation.has_struck(story.state):
         # The players have been shown the next activation, so this is its first OK. It may well be only habit.
         closed = activation.close(story)

@@ -88,7 +88,7 @@ def _pair_bases(story: Story, seen: Observation) -> dict[str, Mini]:
     def cost(mini: Mini, square: str) -> float:
         if not seen.shows(square, mini.side):
             return OTHER_SIDE_NATS
-        away = distance(story.square_of(mini) or mini.square, square)
+        away = distance(story.stands_on(mini), square)
         way = away and costs.MOVE + costs.FURTHER_SQUARE + SQUARE_MOVED_NATS * away**2
         return way + look_costs.get(square, {}).get(story.figures.get(mini.id, -1), 0)
 

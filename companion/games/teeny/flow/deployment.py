@@ -43,8 +43,7 @@ def press(story: Story, press: Input) -> Story | None:
     if press.button != "OK" or story.intent.to:
         return None
     if plan := activation.find_plan(story):
-        placed = story.play(*plan.commands)
-        return placed if story.context.blind else placed and placed.with_bases(story.board())
+        return activation.take_on_word(story, plan)
     if not story.context.blind or activation.is_placing_first(story):
         return None
     mini = next_mini(story, side)

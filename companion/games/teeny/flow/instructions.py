@@ -104,7 +104,7 @@ def _act(story: Story) -> Instruction:
     if is_open and not story.context.blind:
         return Instruction((_list_candidates(story), "Move or attack"))
     if not aim:
-        route = activation.find_route(story.position, mini, story.square_of(mini) or mini.square, None)
+        route = activation.route_taken(story, mini)
         return _point_at(story, mini, "OK if done" if has_begun else "Move it")._replace(
             cost=route.dashes if route else 0
         )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -10,14 +10,15 @@ from msgspec.structs import replace
 
 from companion.flow.dice import Input, roll_of
 from companion.games.teeny.flow import buttons, costs, names
-from companion.games.teeny.flow.changes import find_changes, measure_misfit
 from companion.games.teeny.flow.hypotheses import corrections, dice, hits, moves, placements, strikes, unseen
-from companion.games.teeny.flow.hypotheses.clues import Clues, Hypotheses, Outcomes, single
+from companion.games.teeny.flow.hypotheses.clues import Clues, Hypotheses, Outcomes, Trial, find_changes, single
 from companion.games.teeny.flow.position import POOL_BITS
 from companion.games.teeny.flow.state import NO_DOUBT
 from companion.games.teeny.flow.story import Story
 from companion.tracking.beam import Explains, Hypothesis, Scored
-from companion.tracking.observation import Observation
+from companion.tracking.observation import EMPTY, Observation
+
+Kind = Callable[[Story, Clues], Hypotheses]
 
 # Each kind of hypothesis is listed under what the rules must be waiting for. Ties go to the earlier kind.
 IN_DEPLOYMENT = (placements.placed, placements.moved_after_placing, placements.taken_back)
@@ -57,13 +58,12 @@ AS_A_LAST_RESORT = (
 
 @dataclass(frozen=True)
 class TeenyModel:
+    """The model for one input. `Clues` explains the first four fields."""
+
     seen: Observation
     earlier: Observation
-    """What was seen at the last input."""
     button_cost: float
-    """What it costs, with these players, to suppose something that a button could have said."""
     new_figures: Mapping[str, int]
-    """By square, the number for a figure that is first seen there."""
     look_costs: Mapping[str, Mapping[int, float]]
     """For each square with a fresh look, what it costs to claim that each figure is there."""
     just_reached: Collection[str]
@@ -97,44 +97,59 @@ class TeenyModel:
     def compare(self, story: Story) -> Scored[Story]:
         cost, story = self._leave_corpses(story.tidy(self.seen))
         if (layout := story.layout()) not in self._misfit_by_layout:
-            self._misfit_by_layout[layout] = measure_misfit(story, self.seen, self.earlier)
+            self._misfit_by_layout[layout] = self._measure_misfit(story)
         if self.look_costs:
             there = ((self.look_costs.get(square), mini) for square, mini in story.bases().items())
             cost += sum(by_figure.get(story.figures.get(mini.id, -1), 0) for by_figure, mini in there if by_figure)
         return Scored(cost + self._misfit_by_layout[layout], story)
 
-    def hypotheses(self, story: Story, press: Input | None) -> Hypotheses:
+    def hypotheses(self, story: Story, press: Input | None) -> Iterator[Hypothesis[Story]]:
         if story.misplaced and any(story.state.minis[mini].at for mini, _ in story.misplaced):
             story = story.tidy(self.seen)  # a base that has followed its push or swap is no change to explain
         clues, waiting = self._find_clues(story), story.position.waiting
+
+        def explaining_the_board(kinds: Iterable[Kind]) -> list[Hypothesis[Story]]:
+            return [Hypothesis(Explains.BOARD, cost, trial) for kind in kinds for cost, trial in kind(story, clues)]
+
         if press and not story.implied:
-            yield from _buttons(story, clues, press)
+            yield from (Hypothesis(Explains.PRESS, cost, trial) for cost, trial in _button(story, clues, press))
         if waiting == "place":
-            yield from (each for kind in IN_DEPLOYMENT for each in kind(story, clues))
+            yield from explaining_the_board(IN_DEPLOYMENT)
             return
         die = roll_of(press) if press and press.digit else None
         if die and not story.early_die:
             is_anothers = self.just_reached and story.intent.to not in self.just_reached
+            surcharge = costs.NOT_THE_MOVERS_DIE if is_anothers else 0
             for kind_of_die in FOR_A_DIE[waiting]:
-                for each in kind_of_die(story, clues, die):
-                    yield replace(each, cost=each.cost + costs.NOT_THE_MOVERS_DIE) if is_anothers else each
+                for cost, trial in kind_of_die(story, clues, die):
+                    yield Hypothesis(Explains.PRESS, cost + surcharge, trial)
         if clues.changes.need_explaining:
-            for kind in (*FOR_A_CHANGE.get(waiting, ()), *FOR_ANY_CHANGE):
-                yield from kind(story, clues)
+            yield from explaining_the_board((*FOR_A_CHANGE.get(waiting, ()), *FOR_ANY_CHANGE))
         if not (story.implied or press):
-            for kind in AS_A_LAST_RESORT:
-                yield from kind(story, clues)
+            yield from explaining_the_board(AS_A_LAST_RESORT)
         if die or clues.changes.need_explaining:
             for kind in (*LEAVING_NO_TRACE.get(waiting, ()), unseen.no_move_after_all):
-                for each in kind(story, clues):
-                    yield Hypothesis(Explains.NOTHING, each.cost, partial(_imply, story, each.outcomes))
+                for cost, trial in kind(story, clues):
+                    yield Hypothesis(Explains.NOTHING, cost, partial(_imply, story, trial))
 
     def _find_clues(self, story: Story) -> Clues:
-        if not (clues := self._clues_by_layout.get(layout := story.layout())):
+        if (layout := story.layout()) not in self._clues_by_layout:
             changes = find_changes(story, self.seen, self.earlier)
-            clues = Clues(self.seen, self.earlier, changes, self.button_cost, self.new_figures)
-            self._clues_by_layout[layout] = clues
-        return clues
+            self._clues_by_layout[layout] = Clues(self.seen, self.earlier, changes, self.button_cost, self.new_figures)
+        return self._clues_by_layout[layout]
+
+    def _measure_misfit(self, story: Story) -> float:
+        """What it costs to claim that the bases are where the story has them."""
+        seen, bases = self.seen, story.bases()
+        misfit = sum(seen.cost(square, EMPTY) for square in seen.bases if square not in bases)
+        for square, mini in bases.items():
+            letter = mini.side.lower() if mini.slain else story.letter(mini)
+            if cost := seen.cost(square, letter):
+                # A mini that should be lying may not have been laid down yet. Once it has been, it must stay down.
+                may_be_upright = letter.islower() and self.earlier.letter(square, mini.side) != letter
+                upright = seen.cost(square, mini.side) if may_be_upright else cost
+                misfit += min(cost, upright, seen.cost(square, EMPTY) + costs.IN_HAND)
+        return misfit
 
     def _leave_corpses(self, story: Story) -> Scored[Story]:
         """A slain mini that has been laid down where it stood is to stay there until somebody needs the square."""
@@ -143,28 +158,26 @@ class TeenyModel:
             mini = story.state.minis[name]
             if not (square and mini.slain) or name in story.corpses:
                 continue
-            if (self.earlier.letter(square, mini.side), self.seen.letter(square, mini.side)) == (
-                mini.side,
-                mini.side.lower(),
-            ):
+            was_standing = self.earlier.letter(square, mini.side) == mini.side
+            if was_standing and self.seen.letter(square, mini.side) == mini.side.lower():
                 cost += story.cost_of(habit)
                 story = replace(story.showing(habit), corpses=(*story.corpses, name))
         return Scored(cost, story)
 
 
-def _buttons(story: Story, clues: Clues, press: Input) -> Hypotheses:
+def _button(story: Story, clues: Clues, press: Input) -> Hypotheses:
     """A press means nothing; or, if it is no die, it does what its button does."""
     is_die = press.digit and story.state.turn
     is_from_habit = story.state.winner and press.button == "OK"  # after the last strike
     cost = costs.STRAY_DIE if is_die else 0 if is_from_habit else costs.POINTLESS_BUTTON
-    yield single(Explains.PRESS, cost, partial(buttons.refuse, story, press))
+    yield cost, single(buttons.refuse, story, press)
     if not is_die:
         is_early = any(clues.changes.arrivals[mini.side] for mini in story.minis(clues.changes.gone))
-        yield single(Explains.PRESS, costs.PRESSED_BEFORE_MOVING * is_early, partial(buttons.press, story, press))
+        yield costs.PRESSED_BEFORE_MOVING * is_early, single(buttons.press, story, press)
 
 
-def _imply(story: Story, outcomes: Callable[[], Iterable[tuple[float, Story]]]) -> Outcomes:
+def _imply(story: Story, trial: Trial) -> Outcomes:
     """The outcomes, marked as things that nothing yet shows, so that they go if the move that implied them does."""
     before = story.before if story.implied else story
-    for cost, following in outcomes():
+    for cost, following in trial():
         yield cost, replace(following, before=before, implied=story.implied + 1)

@@ -105,6 +105,10 @@ class Story(Struct, frozen=True, gc=False):
         """Where the mini belongs: on its square, or at the end of its provisional move."""
         return self.intent.to if self.intent.to and self.intent.mini == mini.id else mini.at
 
+    def stands_on(self, mini: Mini) -> str:
+        """As `square_of`, for a mini that is known to be on the board."""
+        return self.square_of(mini) or mini.square
+
     def layout(self) -> Hashable:
         """Equal for stories that have each base on the same square, the same way up."""
         move = self.intent.to and (self.intent.mini, self.intent.to)

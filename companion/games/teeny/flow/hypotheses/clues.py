@@ -1,22 +1,50 @@
-"""What a hypothesis has to go on, and the few helpers that all the kinds share."""
+"""What a hypothesis has to go on: how the board differs from a story, and the costs that several kinds share."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from math import exp, log, log1p
+from typing import ParamSpec
 
 from msgspec import Struct
 
+from companion.engine.squares import distance
+from companion.engine.values import SIDES
 from companion.games.teeny.flow import activation, costs, names
-from companion.games.teeny.flow.changes import Changes
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules.commands import Move, Stand, StrikeCommand
 from companion.games.teeny.rules.state import Mini
-from companion.tracking.beam import Explains, Hypothesis, either
+from companion.tracking.beam import either
 from companion.tracking.observation import Observation
 
-Hypotheses = Iterator[Hypothesis[Story]]
-Outcomes = Iterator[tuple[float, Story]]
+Arguments = ParamSpec("Arguments")
+Outcomes = Iterable[tuple[float, Story]]
 """The stories that a hypothesis leads to, each with what it costs beyond the hypothesis itself."""
+Trial = Callable[[], Outcomes]
+"""Puts a hypothesis to the rules. Most are never tried."""
+Hypotheses = Iterator[tuple[float, Trial]]
+
+MAX_ARRIVALS = 6
+"""Of one side, the surest first. A bad view can show twenty."""
+MAX_DOUBTED_ARRIVALS = 2
+"""The nearest squares in doubt are tried for a mini that has left its own, and is seen nowhere."""
+
+
+class Changes(Struct, frozen=True, gc=False):
+    """How the board differs from a story. Minis are given by id."""
+
+    arrivals: dict[str, list[str]]
+    """By side, the squares that show a base, or may, where it has no living mini of that side."""
+    gone: list[str] = []
+    """The living minis that are not where it has their bases."""
+    felled: list[str] = []
+    risen: list[str] = []
+    not_lifted: dict[str, bool] = {}
+    """The slain and the pushed whose bases are still where they were, and whether each is lying down."""
+    not_laid_down: list[str] = []
+
+    @property
+    def need_explaining(self) -> bool:
+        return bool(self.gone or self.felled or self.risen or any(self.arrivals.values()))
 
 
 class Clues(Struct, frozen=True, gc=False):
@@ -30,9 +58,49 @@ class Clues(Struct, frozen=True, gc=False):
     """By square, the number for a figure that is first seen there."""
 
 
-def single(explains: Explains, cost: float, follow: Callable[[], Story | None]) -> Hypothesis[Story]:
-    """A hypothesis that leads to one story at most."""
-    return Hypothesis(explains, cost, lambda: [(0.0, story)] if (story := follow()) else [])
+def find_changes(story: Story, seen: Observation, earlier: Observation) -> Changes:
+    changes, bases = Changes({side: [] for side in SIDES}), story.bases()
+    for square, mini in bases.items():
+        letter, expected = seen.letter(square, mini.side), story.letter(mini)
+        if letter is None or (letter == expected and not mini.slain):
+            continue
+        if letter.upper() != mini.side:
+            if story.square_of(mini):
+                changes.gone.append(mini.id)
+        elif mini.slain:
+            if mini.id not in story.corpses:
+                changes.not_lifted[mini.id] = letter.islower()
+        elif letter.islower():
+            changes.felled.append(mini.id)
+        elif earlier.letter(square, mini.side) == expected:
+            changes.risen.append(mini.id)
+        else:
+            changes.not_laid_down.append(mini.id)
+    for name, left_on in story.misplaced:
+        if not story.square_of(story.state.minis[name]):
+            continue
+        if not left_on:
+            changes.gone.append(name)
+        elif left_on in seen.bases:
+            changes.not_lifted[name] = False
+    gone = story.minis(changes.gone)
+    for side, arrivals in changes.arrivals.items():
+        has_left = any(mini.side == side for mini in gone)
+        for square, letter in seen.bases.items():
+            there = bases.get(square)
+            is_taken = there and (seen.alike or there.side == side) and not (there.slain and has_left)
+            if not is_taken and (seen.alike or letter.upper() == side) and len(arrivals) < MAX_ARRIVALS:
+                arrivals.append(square)
+        if len(left := [mini.square for mini in gone if mini.at and mini.side == side]) > len(arrivals):
+            doubted = [each for each in seen.doubted(side) if each not in bases and each not in arrivals]
+            doubted.sort(key=lambda each: min(distance(each, square) for square in left))
+            arrivals += doubted[:MAX_DOUBTED_ARRIVALS]
+    return changes
+
+
+def single(follow: Callable[Arguments, Story | None], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Trial:
+    """The trial of a hypothesis that leads to one story at most, which this call gives."""
+    return lambda: [(0.0, story)] if (story := follow(*args, **kwargs)) else []
 
 
 def choose_actor(story: Story, clues: Clues) -> list[tuple[float, Mini]]:
@@ -54,7 +122,7 @@ def choose_target(story: Story, clues: Clues, targets: Sequence[Mini]) -> list[t
     return _choose(targets, (costs.OTHER_TARGET if is_ranked else costs.OTHER_FIGURE) + clues.button_cost)
 
 
-def untidiness(story: Story, clues: Clues) -> float:
+def cost_of_untidiness(story: Story, clues: Clues) -> float:
     """What it costs to begin an activation with the last ones not tidied up."""
     changes = clues.changes
     if story.intent.to or not (changes.not_lifted or changes.not_laid_down):

@@ -1,29 +1,27 @@
 """What a die may be, if it is no strike's and no save."""
 
-from functools import partial
 from math import exp, log1p
 
 from msgspec.structs import replace
 
 from companion.engine.values import Roll
 from companion.games.teeny.flow import activation, costs
-from companion.games.teeny.flow.hypotheses.clues import Clues, Hypotheses, single, untidiness
+from companion.games.teeny.flow.hypotheses.clues import Clues, Hypotheses, cost_of_untidiness, single
 from companion.games.teeny.flow.story import MAX_LATE_DIE_COMMANDS, Story
 from companion.games.teeny.rules.commands import UnknownRoll
-from companion.tracking.beam import Explains
 
 
 def awaited_die(story: Story, clues: Clues, die: Roll) -> Hypotheses:
     """It is the die that the rules are waiting for, and nothing about it is left to choose."""
-    yield single(Explains.PRESS, 0, partial(story.resolve, die))
+    yield 0, single(story.resolve, die)
 
 
 def roll_off(story: Story, clues: Clues, die: Roll) -> Hypotheses:
     """It is the roll-off's die, for the side that the rules are waiting for."""
-    cost = untidiness(story, clues) if story.state.side == "A" else 0
+    cost = cost_of_untidiness(story, clues) if story.state.side == "A" else 0
     if _may_be_reversed(story, die):
         cost -= log1p(-exp(-story.cost_of(costs.ROLL_OFF_REVERSED) - clues.button_cost))
-    yield single(Explains.PRESS, cost, partial(story.resolve, die))
+    yield cost, single(story.resolve, die)
 
 
 def roll_off_reversed(story: Story, clues: Clues, die: Roll) -> Hypotheses:
@@ -37,15 +35,15 @@ def roll_off_reversed(story: Story, clues: Clues, die: Roll) -> Hypotheses:
 
     if _may_be_reversed(story, die):
         habit = costs.ROLL_OFF_REVERSED
-        yield single(Explains.PRESS, story.cost_of(habit) + clues.button_cost, reverse)
+        yield story.cost_of(habit) + clues.button_cost, single(reverse)
 
 
 def idle_roll(story: Story, clues: Clues, die: Roll) -> Hypotheses:
     """Somebody is fiddling with the die between goes."""
     is_between_goes = story.position.waiting == "activation" or story.state.side == "A"
     if is_between_goes and not (story.implied or story.intent.special or story.context.blind):
-        cost = story.cost_of(costs.IDLE_ROLL) + clues.button_cost
-        yield single(Explains.PRESS, cost, lambda: replace(story.showing(costs.IDLE_ROLL), notice="idle-die"))
+        habit = costs.IDLE_ROLL
+        yield story.cost_of(habit) + clues.button_cost, single(replace, story.showing(habit), notice="idle-die")
 
 
 def roll_before_moving(story: Story, clues: Clues, die: Roll) -> Hypotheses:
@@ -55,8 +53,8 @@ def roll_before_moving(story: Story, clues: Clues, die: Roll) -> Hypotheses:
         return
     if not (story.context.blind or clues.changes.need_explaining or activation.find_plan(story)):
         habit = costs.ROLL_BEFORE_MOVING
-        kept = partial(replace, story.showing(habit), early_die=die, notice="early-die", implied=0, before=None)
-        yield single(Explains.PRESS, story.cost_of(habit) + clues.button_cost, kept)
+        kept = single(replace, story.showing(habit), early_die=die, notice="early-die", implied=0, before=None)
+        yield story.cost_of(habit) + clues.button_cost, kept
 
 
 def late_die(story: Story, clues: Clues, die: Roll) -> Hypotheses:
@@ -72,7 +70,7 @@ def late_die(story: Story, clues: Clues, die: Roll) -> Hypotheses:
         return None
 
     if not story.implied and (unknown := [number for number in recent if type(commands[number]) is UnknownRoll]):
-        yield single(Explains.PRESS, costs.LATE_DIE, partial(fill_in, unknown))
+        yield costs.LATE_DIE, single(fill_in, unknown)
 
 
 def _may_be_reversed(story: Story, die: Roll) -> bool:

@@ -1,8 +1,10 @@
 """What became of a hit: whom it landed on, and whether they saved."""
 
+from collections.abc import Iterator
 from functools import partial
 from math import exp, log
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.engine.squares import distance
@@ -16,74 +18,80 @@ from companion.games.teeny.rules import activations, dice
 from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import Correct, UnknownRoll
 from companion.games.teeny.rules.state import Mini, State
-from companion.tracking.beam import Explains, Hypothesis
+
+
+class Landing(Struct, frozen=True, gc=False):
+    """The open hit has landed on a figure, which has one of the Speeds that it may have."""
+
+    cost: float
+    figure: Mini
+    speed: int
+    chance: float
+    """That the figure has this Speed. It is part of the cost, until narrowing its names tells the exact price."""
+    alike: list[Mini]
+    """The minis that it may then be."""
+
+    def saves(self, state: State, die: int = max(FACES)) -> bool:
+        """Whether this die would save it; by default, whether any would."""
+        in_cover = state.save_speed(self.figure) + self.speed - self.figure.speed
+        return dice.saves(die, in_cover, state.switches.six_saves)
 
 
 def save(story: Story, clues: Clues, die: Roll) -> Hypotheses:
     """The die is the save of one of the enemies that the hit may have landed on."""
-    state = story.state
-    saving: list[tuple[float, Mini, list[Mini]]] = []
-    for cost, enemy in _find_targets(story, clues):
-        for speed, (chance, alike) in names.by_speed(story, enemy).items():
-            if not _has_save(state, enemy, speed):
-                continue
-            if not enemy.down and dice.saves(die.value, _in_cover(state, enemy, speed), state.switches.six_saves):
-                saving.append((cost - log(chance), enemy, alike))
-            else:
-                yield Hypothesis(
-                    Explains.PRESS, cost - log(chance), partial(_roll_save, story, enemy, alike, die, chance)
-                )
-    if saving:
-        cost = -log(sum(exp(-cost) for cost, _, _ in saving))
-        yield single(Explains.PRESS, cost, partial(_save_any, story, saving, die))
+    saved = []
+    for landing in _find_landings(story, clues):
+        if not landing.figure.down and landing.saves(story.state, die.value):
+            saved.append(landing)
+        elif landing.saves(story.state):
+            yield landing.cost, partial(_roll_save, story, landing, die)
+    if saved:
+        yield -log(sum(exp(-each.cost) for each in saved)), single(_save_any, story, saved, die)
 
 
 def equal_roll_saves(story: Story, clues: Clues, die: Roll) -> Hypotheses:
     """The die equals the target's Speed, and the players take that for a save."""
-    state, habit = story.state, costs.EQUAL_ROLL_SAVES
-    if story.position.waiting == "target":
-        targets = [(cost, enemy) for cost, enemy in _find_targets(story, clues) if enemy.speed == die.value]
-    else:
-        targets = [(0, state.target)] if state.target.speed == die.value else []
-    for cost, enemy in targets[:1]:
-        ruled = story.showing(habit)
-        cost += story.cost_of(habit) + clues.button_cost
-        yield Hypothesis(Explains.PRESS, cost, partial(_rule_a_save, ruled, enemy, die))
+    habit = costs.EQUAL_ROLL_SAVES
+    targets = _find_targets(story, clues) if story.position.waiting == "target" else [(0, story.state.target)]
+    for cost, enemy in targets:
+        if enemy.speed == die.value:
+            cost += story.cost_of(habit) + clues.button_cost
+            yield cost, partial(_rule_a_save, story.showing(habit), enemy, die)
+            return
 
 
 def slain_by_the_hit(story: Story, clues: Clues) -> Hypotheses:
     """An enemy has been lifted or laid down while a hit is open, with no save or with one that nobody pressed."""
-    state, habit = story.state, costs.UNPRESSED_SAVE
-    fallen = [*_find_lifted(story, clues), *clues.changes.felled]
-    for cost, enemy in _find_targets(story, clues, is_shown=True):
-        for speed, (chance, alike) in names.by_speed(story, enemy).items() if enemy.id in fallen else ():
-            if _has_save(state, enemy, speed):
-                slay = partial(_slay, story.showing(habit), enemy, alike, chance)
-                yield Hypothesis(Explains.BOARD, cost - log(chance) + story.cost_of(habit), slay)
-            else:
-                yield Hypothesis(Explains.BOARD, cost - log(chance), partial(_slay, story, enemy, alike, chance))
+    fallen, habit = _find_lifted(story, clues) + clues.changes.felled, costs.UNPRESSED_SAVE
+    # The board shows the target, so no button was needed to name it.
+    for landing in _find_landings(story, replace(clues, button_cost=0)):
+        if landing.figure.id not in fallen:
+            continue
+        if landing.saves(story.state):
+            yield landing.cost + story.cost_of(habit), partial(_slay, story.showing(habit), landing)
+        else:
+            yield landing.cost, partial(_slay, story, landing)
 
 
 def slain_by_an_unpressed_save(story: Story, clues: Clues) -> Hypotheses:
     """The mini whose save is awaited has been lifted or laid down."""
-    if story.state.target.id in [*_find_lifted(story, clues), *clues.changes.felled]:
+    if story.state.target.id in _find_lifted(story, clues) + clues.changes.felled:
         habit = costs.UNPRESSED_SAVE
-        yield single(Explains.BOARD, story.cost_of(habit), partial(story.showing(habit).resolve, UnknownRoll(False)))
+        yield story.cost_of(habit), single(story.showing(habit).resolve, UnknownRoll(False))
 
 
 def hit_left_unsettled(story: Story, clues: Clues) -> Hypotheses:
     """Play goes on from an open hit. It slew an enemy who has no save and is still there, or a save went unpressed."""
-    state, has_saved = story.state, False
-    for cost, enemy in _find_targets(story, clues):
-        for speed, (chance, alike) in (
-            names.by_speed(story, enemy).items() if enemy.id not in clues.changes.gone else ()
-        ):
-            if not _has_save(state, enemy, speed):
-                yield Hypothesis(Explains.NOTHING, cost - log(chance), partial(_slay, story, enemy, alike, chance))
-            elif speed == enemy.speed and not has_saved:
-                has_saved, habit = True, costs.UNPRESSED_SAVE
-                saved = partial(_save_unpressed, story.showing(habit), enemy)
-                yield single(Explains.NOTHING, story.cost_of(habit) + costs.SAVED + clues.button_cost, saved)
+    has_saved, habit = False, costs.UNPRESSED_SAVE
+    for landing in _find_landings(story, clues):
+        if landing.figure.id in clues.changes.gone:
+            continue
+        if not landing.saves(story.state):
+            yield landing.cost, partial(_slay, story, landing)
+        elif landing.speed == landing.figure.speed and not has_saved:
+            has_saved = True
+            cost = story.cost_of(habit) + costs.SAVED + clues.button_cost
+            yield cost, single(_save_unpressed, story.showing(habit), landing.figure)
 
 
 def unpressed_strike(story: Story, clues: Clues) -> Hypotheses:
@@ -99,14 +107,19 @@ def unpressed_strike(story: Story, clues: Clues) -> Hypotheses:
         shown = story.showing(habit) if activation.needs_die(state, kind) else story
         for striker in (each for anyone in find_strikers(story, clues) for each in locate_each(anyone)):
             for victim in victims:
-                outcomes = partial(_strike_unpressed, shown, striker, kind, victim)
-                yield Hypothesis(Explains.BOARD, cost + striker.cost, outcomes)
+                yield cost + striker.cost, partial(_strike_unpressed, shown, striker, kind, victim)
 
 
-def _find_targets(story: Story, clues: Clues, is_shown: bool = False) -> list[tuple[float, Mini]]:
-    """Whom the open hit may have landed on. If the board shows it, no button was needed to say so."""
+def _find_landings(story: Story, clues: Clues) -> Iterator[Landing]:
+    for cost, enemy in _find_targets(story, clues):
+        for speed, (chance, alike) in names.by_speed(story, enemy).items():
+            yield Landing(cost - log(chance), enemy, speed, chance, alike)
+
+
+def _find_targets(story: Story, clues: Clues) -> list[tuple[float, Mini]]:
+    """Whom the open hit may have landed on."""
     targets = activation.hit_targets(story)
-    chosen = choose_target(story, replace(clues, button_cost=0) if is_shown else clues, targets)
+    chosen = choose_target(story, clues, targets)
     actor = story.state.actor
     if story.intent.target or names.has_known_speed(story, actor):
         return chosen
@@ -119,15 +132,6 @@ def _find_reaching(story: Story, enemy: Mini) -> list[Mini]:
     actor = story.state.actor
     figures = (each for each in names.of_unknown_speed(story, actor.side) if actor in names.possible(story, each))
     return [each for each in figures if distance(each.square, enemy.square) <= actor.attack]
-
-
-def _in_cover(state: State, figure: Mini, speed: int) -> int:
-    """What the figure's saves would have to beat, if it had that Speed."""
-    return state.save_speed(figure) + speed - figure.speed
-
-
-def _has_save(state: State, figure: Mini, speed: int) -> bool:
-    return dice.saves(max(FACES), _in_cover(state, figure, speed), state.switches.six_saves)
 
 
 def _reach(story: Story, enemy: Mini) -> Named | None:
@@ -155,19 +159,19 @@ def _land(story: Story, enemy: Mini, alike: list[Mini]) -> Named | None:
     return Named(cost + named.cost, landed, named.mini) if landed else None
 
 
-def _roll_save(story: Story, enemy: Mini, alike: list[Mini], die: Roll, chance: float) -> Outcomes:
-    if (landed := _land(story, enemy, alike)) and (rolled := landed.story.resolve(die)):
-        yield landed.cost + log(chance), rolled
+def _roll_save(story: Story, landing: Landing, die: Roll) -> Outcomes:
+    if (landed := _land(story, landing.figure, landing.alike)) and (rolled := landed.story.resolve(die)):
+        yield landed.cost + log(landing.chance), rolled
 
 
-def _save_any(story: Story, saving: list[tuple[float, Mini, list[Mini]]], die: Roll) -> Story | None:
+def _save_any(story: Story, saved: list[Landing], die: Roll) -> Story | None:
     """A save leaves no trace on its target, so one story stands for them all. It says little of who is who."""
-    enemies = list(dict.fromkeys(enemy for _, enemy, _ in saving))
-    as_guessed = [enemy for _, enemy, alike in saving if enemy in alike and enemy in activation.hit_targets(story)]
-    if len(enemies) > 1 and as_guessed:
+    first, in_range = saved[0].figure, activation.hit_targets(story)
+    as_guessed = [each.figure for each in saved if each.figure in each.alike and each.figure in in_range]
+    if as_guessed and any(each.figure != first for each in saved):
         named = activation.name_target(story, as_guessed[0])
     else:
-        landed = _land(story, enemies[0], [mini for _, enemy, alike in saving if enemy is enemies[0] for mini in alike])
+        landed = _land(story, first, [mini for each in saved if each.figure == first for mini in each.alike])
         named = landed and landed.story
     return named and named.resolve(die)
 
@@ -179,12 +183,12 @@ def _rule_a_save(story: Story, enemy: Mini, die: Roll) -> Outcomes:
         yield landed.cost, saved
 
 
-def _slay(story: Story, enemy: Mini, alike: list[Mini], chance: float) -> Outcomes:
-    if not (landed := _land(story, enemy, alike)):
+def _slay(story: Story, landing: Landing) -> Outcomes:
+    if not (landed := _land(story, landing.figure, landing.alike)):
         return
     is_saving = landed.story.position.waiting == "save"
     if slain := landed.story.resolve(UnknownRoll(False)) if is_saving else landed.story:
-        yield landed.cost + log(chance), slain
+        yield landed.cost + log(landing.chance), slain
 
 
 def _save_unpressed(story: Story, enemy: Mini) -> Story | None:
@@ -215,11 +219,12 @@ def _strike_unpressed(story: Story, striker: Striker, kind: StrikeKind, victim: 
     if not (aimed := take_aim(story, striker, kind, hits=True)):
         return
     cost, story, aim = aimed
-    is_slain = kind == "attack" or getattr(activations.special_of(story.state.scenario, kind), "effect", "") == "slay"
-    speeds = (
-        [alike for _, alike in names.by_speed(story, victim).values()] if is_slain else [names.possible(story, victim)]
-    )
-    for alike in speeds if any(each.at == victim.at for each in aim.targets) else ():
+    if all(each.at != victim.at for each in aim.targets):
+        return
+    special, groups = activations.special_of(story.state.scenario, kind), [names.possible(story, victim)]
+    if not special or special.effect == "slay":  # who is left to act depends on the Speed of the slain
+        groups = [alike for _, alike in names.by_speed(story, victim).values()]
+    for alike in groups:
         named = names.narrow(story, victim, alike) if victim.side != aim.mini.side else Named(0.0, story, victim)
         struck = named and activation.declare(named.story, aim, named.mini)
         if struck and struck.state.strike:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import product
 from math import dist, log
 
 from msgspec.structs import replace
@@ -9,7 +10,6 @@ from msgspec.structs import replace
 from companion.engine.squares import distance
 from companion.engine.values import other
 from companion.games.teeny.flow import activation, costs, names
-from companion.games.teeny.flow.changes import find_changes
 from companion.games.teeny.flow.hypotheses import strikes
 from companion.games.teeny.flow.hypotheses.clues import (
     Clues,
@@ -18,15 +18,15 @@ from companion.games.teeny.flow.hypotheses.clues import (
     chance_of_range,
     cost_of_choosing,
     cost_of_staying_upright,
+    cost_of_untidiness,
+    find_changes,
     mix,
     single,
-    untidiness,
 )
 from companion.games.teeny.flow.state import Intent
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules.commands import Correct, OutOfTurn
 from companion.games.teeny.rules.state import Mini
-from companion.tracking.beam import Explains, Hypothesis
 
 MAX_CACHED_LEGS = 2048
 
@@ -35,50 +35,48 @@ def move_in_turn(story: Story, clues: Clues) -> Hypotheses:
     """A mini whose go it is moves or stands up. One that has begun its go may think again, or Dash after a strike."""
     for cost, figure in _find_movers(story, clues):
         for way_cost, square in _find_ways(story, clues, figure):
-            yield Hypothesis(Explains.BOARD, cost + way_cost, partial(_move_as_named, story, clues, figure, square))
+            yield cost + way_cost, partial(_move_as_named, story, clues, figure, square)
 
 
 def move_with_covered_tracks(story: Story, clues: Clues) -> Hypotheses:
     """A mini whose go it is moves, though its old square is hidden or still shows a base."""
-    changes = clues.changes
-    for mini in [activation.selected(story)] if activation.has_begun(story) else story.position.may_act:
-        if mini.id not in changes.gone:
-            cost = _cost_of_moving(story, clues, mini) + costs.COVERED_TRACKS * (
-                story.square_of(mini) in clues.seen.costs
-            )
-            for square in changes.arrivals[mini.side]:
-                moved = partial(_move_as_named, story, clues, mini, square)
-                yield Hypothesis(Explains.BOARD, cost + _cost_of_way(story, mini, square), moved)
+    movers = [activation.selected(story)] if activation.has_begun(story) else story.position.may_act
+    for mini in movers:
+        if mini.id not in clues.changes.gone:
+            is_in_view = story.square_of(mini) in clues.seen.costs
+            cost = _cost_of_moving(story, clues, mini) + costs.COVERED_TRACKS * is_in_view
+            for square in clues.changes.arrivals[mini.side]:
+                yield cost + _cost_of_way(story, mini, square), partial(_move_as_named, story, clues, mini, square)
 
 
 def move_and_swap(story: Story, clues: Clues) -> Hypotheses:
     """A mini went to a square and used a scenario's special to swap with an enemy, who is on that square now."""
     if any(each.effect == "swap" for each in story.state.scenario.specials):
         for cost, figure in _find_movers(story, clues):
-            for square in clues.changes.arrivals[other(figure.side)] if figure.id in clues.changes.gone else ():
-                yield Hypothesis(Explains.BOARD, cost, partial(_move_as_named, story, clues, figure, square))
+            if figure.id in clues.changes.gone:
+                for square in clues.changes.arrivals[other(figure.side)]:
+                    yield cost, partial(_move_as_named, story, clues, figure, square)
 
 
 def move_under_another_name(story: Story, clues: Clues) -> Hypotheses:
     """A mini moves that cannot be one whose go it is, unless the table has had it and a team-mate mixed up."""
     for figure in _find_jumpers(story, clues):
-        for mate in story.position.may_act if figure.side == story.state.side and not figure.acted else ():
+        if figure.side == story.state.side and not figure.acted:
             cost = costs.MISTAKEN_NAME + clues.button_cost + _cost_of_moving(story, clues, figure)
-            for way_cost, square in _find_ways(story, clues, figure):
-                moved = partial(_move_as, story, clues, figure, mate, square)
-                yield Hypothesis(Explains.BOARD, cost + way_cost, moved)
+            for mate, (way_cost, square) in product(story.position.may_act, _find_ways(story, clues, figure)):
+                yield cost + way_cost, partial(_move_as, story, clues, figure, mate, square)
 
 
 def move_out_of_turn(story: Story, clues: Clues) -> Hypotheses:
     """A mini moves or stands up whose go it is not, and the players let it."""
-    for mini in _find_jumpers(story, clues) if story.implied <= 1 else ():
-        overtaken = sum(
-            bool(each.at and not each.acted and each.speed > mini.speed) for each in story.state.minis.values()
-        )
-        cost = story.cost_of(costs.OUT_OF_TURN) + costs.MINI_OVERTAKEN * overtaken
+    if story.implied > 1:
+        return
+    for mini in _find_jumpers(story, clues):
+        overtaken = sum(each.speed > mini.speed for each in story.state.minis.values() if each.at and not each.acted)
+        early_cost = story.cost_of(costs.OUT_OF_TURN) + costs.MINI_OVERTAKEN * overtaken
+        cost = costs.SECOND_ACTIVATION if mini.acted else early_cost
         for way_cost, square in _find_ways(story, clues, mini):
-            moved = partial(_move_early, story, clues, mini, square)
-            yield Hypothesis(Explains.BOARD, way_cost + (costs.SECOND_ACTIVATION if mini.acted else cost), moved)
+            yield cost + way_cost, partial(_move_early, story, clues, mini, square)
 
 
 def move_out_of_step(story: Story, clues: Clues) -> Hypotheses:
@@ -88,11 +86,9 @@ def move_out_of_step(story: Story, clues: Clues) -> Hypotheses:
     for figure in story.minis(clues.changes.gone):
         if figure.at and figure.id != (story.intent.mini or (story.state.active and story.state.active.mini)):
             for chance, alike in names.by_speed(story, figure).values():
+                cost = costs.LOST_THE_ORDER + clues.button_cost - log(chance)
                 for way_cost, square in _find_ways(story, clues, figure):
-                    moved = partial(_move_given_the_go, story, clues, figure, alike, square)
-                    yield Hypothesis(
-                        Explains.BOARD, costs.LOST_THE_ORDER + clues.button_cost - log(chance) + way_cost, moved
-                    )
+                    yield cost + way_cost, partial(_move_given_the_go, story, clues, figure, alike, square)
 
 
 def corpse_pushed_aside(story: Story, clues: Clues) -> Hypotheses:
@@ -102,14 +98,14 @@ def corpse_pushed_aside(story: Story, clues: Clues) -> Hypotheses:
         misplaced = tuple((each, square if each == name else at) for each, at in story.misplaced)
         return replace(story, misplaced=misplaced, corpses=tuple(dict.fromkeys((*story.corpses, name))))
 
-    for name, square in story.misplaced if not story.implied else ():
+    for name, square in story.misplaced:
         mini = story.state.minis[name]
-        if mini.slain and square and clues.seen.rules_out(square, mini.side):
+        if not story.implied and mini.slain and square and clues.seen.rules_out(square, mini.side):
             for spare in clues.changes.arrivals[mini.side]:
                 if clues.seen.letters[spare].islower():
-                    yield single(Explains.BOARD, costs.PUSHED_ASIDE, partial(push, name, spare))
+                    yield costs.PUSHED_ASIDE, single(push, name, spare)
                 elif activation.has_struck(story.state):
-                    yield single(Explains.BOARD, costs.LEFT_STANDING, partial(push, name, spare))
+                    yield costs.LEFT_STANDING, single(push, name, spare)
 
 
 def _find_movers(story: Story, clues: Clues) -> Iterator[tuple[float, Mini]]:
@@ -156,12 +152,12 @@ def _cost_of_moving(story: Story, clues: Clues, figure: Mini) -> float:
     if activation.has_struck(story.state):
         return costs.DASH_AFTER_STRIKING
     cost = mix(chance_of_range(story, figure, figure.square), costs.MOVE, costs.MOVE_FROM_AFAR)
-    return cost + cost_of_choosing(story, figure) + untidiness(story, clues)
+    return cost + cost_of_choosing(story, figure) + cost_of_untidiness(story, clues)
 
 
 def _cost_of_way(story: Story, mini: Mini, square: str) -> float:
     """What a move's length adds, beyond what a provisional move has already been charged for its own."""
-    return _cost_of_leg(mini.square, story.square_of(mini) or mini.square, square)
+    return _cost_of_leg(mini.square, story.stands_on(mini), square)
 
 
 @lru_cache(MAX_CACHED_LEGS)
@@ -226,8 +222,8 @@ def _move(story: Story, clues: Clues, mini: Mini, square: str, before: Story) ->
         return
     moved, cost = replace(moved, early_die=None), cost - costs.MOVE  # the die has already paid for there being a move
     clues = replace(clues, changes=find_changes(moved, clues.seen, clues.earlier))
-    for strike in strikes.strike(moved, clues, die):
-        yield from ((cost + strike.cost + further, struck) for further, struck in strike.outcomes())
+    for strike_cost, trial in strikes.strike(moved, clues, die):
+        yield from ((cost + strike_cost + further, struck) for further, struck in trial())
 
 
 def _further_squares(start: str, end: str) -> int:

@@ -12,7 +12,6 @@ from companion.games.teeny.flow.state import Intent
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules.commands import Correct
 from companion.games.teeny.rules.state import Mini
-from companion.tracking.beam import Explains, Hypothesis
 
 MAX_SQUARES_TRIED = 2
 """Of bases that land together the surest is placed first. The next is tried only in case that one is a misreading."""
@@ -32,7 +31,7 @@ def placed(story: Story, clues: Clues) -> Hypotheses:
         for number, square in enumerate(squares[:MAX_SQUARES_TRIED]):
             cost = costs.OTHER_SQUARE * number + (0 if is_in_turn else costs.PLACED_OUT_OF_TURN)
             cost += costs.RANK_FROM_HOME * _ranks_from_home(side, square) if alike else 0
-            yield Hypothesis(Explains.BOARD, cost, partial(_land, story, clues, side, square))
+            yield cost, partial(_land, story, clues, side, square)
 
 
 def moved_after_placing(story: Story, clues: Clues) -> Hypotheses:
@@ -43,14 +42,15 @@ def moved_after_placing(story: Story, clues: Clues) -> Hypotheses:
         return shifted and shifted.intend(story.intent)
 
     for mini in story.minis(clues.changes.gone):
-        for square in clues.changes.arrivals[mini.side][:MAX_SQUARES_TRIED] if mini.at else ():
-            yield single(Explains.BOARD, costs.MOVED_AFTER_PLACING, partial(shift, mini, square))
+        if mini.at:
+            for square in clues.changes.arrivals[mini.side][:MAX_SQUARES_TRIED]:
+                yield costs.MOVED_AFTER_PLACING, single(shift, mini, square)
 
 
 def taken_back(story: Story, clues: Clues) -> Hypotheses:
     """A base is lifted again before its stats have been typed."""
     if story.intent.mini in clues.changes.gone:
-        yield single(Explains.BOARD, costs.SECOND_THOUGHT, partial(story.intend, Intent()))
+        yield costs.SECOND_THOUGHT, single(story.intend, Intent())
 
 
 def _land(story: Story, clues: Clues, side: Side, square: str) -> Outcomes:

@@ -16,15 +16,14 @@ from companion.games.teeny.flow.hypotheses.clues import (
     Outcomes,
     choose_actor,
     choose_target,
+    cost_of_untidiness,
     single,
-    untidiness,
 )
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules import activations, dice
 from companion.games.teeny.rules.activations import StrikeKind
 from companion.games.teeny.rules.commands import Correct
 from companion.games.teeny.rules.state import Mini
-from companion.tracking.beam import Explains, Hypothesis
 
 
 class Casting(Struct, frozen=True, gc=False):
@@ -62,7 +61,7 @@ def strike(story: Story, clues: Clues, die: Roll) -> Hypotheses:
     plan = activation.find_plan(story)
     if plan and plan.strike and story.intent.mini in (None, plan.mini):
         cost = 0 if activation.followed_plan(story) else costs.OFF_PLAN
-        yield single(Explains.PRESS, cost, partial(_strike_as_planned, story, plan, die))
+        yield cost, single(_strike_as_planned, story, plan, die)
         return
     for striker in find_strikers(story, clues, bool(plan)):
         for kind_of_strike in (_attack, _focus, _special, _equal_roll_hits):
@@ -73,7 +72,7 @@ def find_strikers(story: Story, clues: Clues, is_off_plan: bool = False) -> Iter
     """Those who may be striking, each with what it costs that they are."""
     state, intent, changes = story.state, story.intent, clues.changes
     actors = choose_actor(story, clues)
-    surcharge = untidiness(story, clues) + costs.OFF_PLAN * is_off_plan
+    surcharge = cost_of_untidiness(story, clues) + costs.OFF_PLAN * is_off_plan
     for cost, mini in actors:
         cost += surcharge
         if not activation.has_begun(story):
@@ -86,7 +85,7 @@ def find_strikers(story: Story, clues: Clues, is_off_plan: bool = False) -> Iter
         is_named = state.active or (intent.mini and not intent.to)
         castings = []
         for figure in [mini] if is_located else names.of_unknown_speed(story, mini.side):
-            square = story.square_of(figure) or figure.square
+            square = story.stands_on(figure)
             nearest = 0 if story.context.blind else story.position.range_to_enemy(figure.side, square)
             for name, chance in names.chances(story, figure):
                 if name.id == mini.id if is_named else name.speed == mini.speed:
@@ -95,7 +94,9 @@ def find_strikers(story: Story, clues: Clues, is_off_plan: bool = False) -> Iter
 
 
 def cost_of_route(route: activation.Route | None) -> float:
-    return 0 if not route else costs.DASH * route.dashes if route.legal else costs.ILLEGAL_MOVE
+    if route and not route.legal:
+        return costs.ILLEGAL_MOVE
+    return costs.DASH * route.dashes if route else 0
 
 
 def take_aim(
@@ -115,10 +116,8 @@ def take_aim(
     _, story, mini = named
     if not (aim := activation.find_aim(story, mini, kind)):
         return None
-    paid = aim.route.commands and activation.find_route(
-        story.position, mini, story.square_of(mini) or mini.square, None
-    )
-    return max(0, cost_of_route(aim.route) - cost_of_route(paid or None)), story, aim
+    paid = activation.route_taken(story, mini) if aim.route.commands else None
+    return max(0, cost_of_route(aim.route) - cost_of_route(paid)), story, aim
 
 
 def _attack(story: Story, clues: Clues, striker: Striker, die: Roll) -> Hypotheses:
@@ -135,7 +134,7 @@ def _attack(story: Story, clues: Clues, striker: Striker, die: Roll) -> Hypothes
             cost += _cost_of_no_knockdown(story, clues, first.figure)
         if may_spend and not story.intent.to and _needs_focus(die, first.name):
             cost += _cost_of_not(costs.FOCUS + clues.button_cost)
-        yield Hypothesis(Explains.PRESS, cost, partial(_roll_to_hit, story, fitting, kind, die, hits))
+        yield cost, partial(_roll_to_hit, story, fitting, kind, die, hits)
 
 
 def _focus(story: Story, clues: Clues, striker: Striker, die: Roll) -> Hypotheses:
@@ -144,7 +143,7 @@ def _focus(story: Story, clues: Clues, striker: Striker, die: Roll) -> Hypothese
     if helped and not story.intent.special and story.state.specials[helped.castings[0].name.side]:
         cost = helped.cost + costs.FOCUS + clues.button_cost
         cost += _cost_of_no_knockdown(story, clues, helped.castings[0].figure)
-        yield Hypothesis(Explains.PRESS, cost, partial(_roll_to_hit, story, helped, "focus", die, True))
+        yield cost, partial(_roll_to_hit, story, helped, "focus", die, True)
 
 
 def _equal_roll_hits(story: Story, clues: Clues, striker: Striker, die: Roll) -> Hypotheses:
@@ -153,7 +152,7 @@ def _equal_roll_hits(story: Story, clues: Clues, striker: Striker, die: Roll) ->
     if equal and not story.intent.special:
         habit = costs.EQUAL_ROLL_HITS
         ruled = partial(_roll_to_hit, story.showing(habit), equal, "attack", Correct(allow=die), True)
-        yield Hypothesis(Explains.PRESS, equal.cost + story.cost_of(habit) + clues.button_cost, ruled)
+        yield equal.cost + story.cost_of(habit) + clues.button_cost, ruled
 
 
 def _special(story: Story, clues: Clues, striker: Striker, die: Roll) -> Hypotheses:
@@ -168,9 +167,7 @@ def _special(story: Story, clues: Clues, striker: Striker, die: Roll) -> Hypothe
             continue
         works, cost = special.works(die.value), 0 if chosen else costs.SPECIAL + clues.button_cost
         for each in locate_each(near) if works else [near]:
-            yield Hypothesis(
-                Explains.PRESS, each.cost + cost, partial(_roll_special, story, clues, each, kind, die, works)
-            )
+            yield each.cost + cost, partial(_roll_special, story, clues, each, kind, die, works)
 
 
 def locate_each(striker: Striker) -> Iterator[Striker]:
@@ -235,7 +232,7 @@ def _needs_focus(die: Roll, mini: Mini) -> bool:
 
 def _cost_of_no_knockdown(story: Story, clues: Clues, figure: Mini) -> float:
     """What it costs that a figure attacks, if it could have tried to knock an enemy down."""
-    square, enemies = story.square_of(figure) or figure.square, story.state.on_board(other(figure.side))
+    square, enemies = story.stands_on(figure), story.state.on_board(other(figure.side))
     could = any(distance(square, enemy.square) == 1 and not enemy.down for enemy in enemies)
     return _cost_of_not(costs.SPECIAL + clues.button_cost) if could else 0
 

@@ -1,7 +1,5 @@
 """What may have happened without a press or a trace on the board."""
 
-from functools import partial
-
 from msgspec.structs import replace
 
 from companion.engine.squares import distance
@@ -10,17 +8,16 @@ from companion.games.teeny.flow import activation, costs, names
 from companion.games.teeny.flow.hypotheses.clues import Clues, Hypotheses, chance_of_range, choose_actor, mix, single
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules.commands import End, UnknownRoll, UnknownRollOff
-from companion.tracking.beam import Explains
 
 
 def end_of_activation(story: Story, clues: Clues) -> Hypotheses:
     """The mini that has moved or struck is done."""
     if story.intent.special:
-        yield single(Explains.NOTHING, costs.UNUSED_SPECIAL, partial(activation.close, story))
+        yield costs.UNUSED_SPECIAL, single(activation.close, story)
     elif activation.has_begun(story):
-        yield single(Explains.NOTHING, _cost_of_ending(story, clues), partial(activation.close, story))
+        yield _cost_of_ending(story, clues), single(activation.close, story)
     elif (plan := activation.followed_plan(story)) and not plan.strike:
-        yield single(Explains.NOTHING, 0, partial(activation.close, story))
+        yield 0, single(activation.close, story)
 
 
 def passing(story: Story, clues: Clues) -> Hypotheses:
@@ -32,15 +29,14 @@ def passing(story: Story, clues: Clues) -> Hypotheses:
         figures = [mini] if names.has_known_speed(story, mini) else names.of_unknown_speed(story, mini.side)
         chance = sum([chance_of_range(story, figure, figure.square) for figure in figures]) / len(figures)
         cost += mix(chance, costs.PASS, costs.PASS_FROM_AFAR)
-        yield single(Explains.NOTHING, cost + surcharge, partial(story.play, End(mini.id)))
+        yield cost + surcharge, single(story.play, End(mini.id))
 
 
 def unpressed_roll_off(story: Story, clues: Clues) -> Hypotheses:
     """A new turn has begun, and nobody pressed its roll-off."""
     habit = costs.UNPRESSED_ROLL_OFF
     for side in SIDES:
-        rolled = partial(story.showing(habit).play, UnknownRollOff(side))
-        yield single(Explains.NOTHING, story.cost_of(habit) + clues.button_cost, rolled)
+        yield story.cost_of(habit) + clues.button_cost, single(story.showing(habit).play, UnknownRollOff(side))
 
 
 def unpressed_die(story: Story, clues: Clues) -> Hypotheses:
@@ -48,15 +44,15 @@ def unpressed_die(story: Story, clues: Clues) -> Hypotheses:
     waiting = story.position.waiting
     habit = costs.UNPRESSED_SAVE if waiting == "save" else costs.UNPRESSED_STRIKE
     cost, shown = story.cost_of(habit) + costs.SAVED + clues.button_cost, story.showing(habit)
-    yield single(Explains.NOTHING, cost, partial(shown.resolve, UnknownRoll(waiting == "save")))
+    yield cost, single(shown.resolve, UnknownRoll(waiting == "save"))
     if waiting != "save" and (clues.changes.gone or clues.changes.felled):
-        yield single(Explains.NOTHING, cost, partial(shown.resolve, UnknownRoll(True)))
+        yield cost, single(shown.resolve, UnknownRoll(True))
 
 
 def no_move_after_all(story: Story, clues: Clues) -> Hypotheses:
     """The die that was kept for a move to come meant nothing."""
     if story.early_die:
-        yield single(Explains.NOTHING, costs.NO_MOVE_AFTER_ALL, partial(replace, story, early_die=None))
+        yield costs.NO_MOVE_AFTER_ALL, single(replace, story, early_die=None)
 
 
 def _cost_of_ending(story: Story, clues: Clues) -> float:
@@ -64,7 +60,7 @@ def _cost_of_ending(story: Story, clues: Clues) -> float:
     mini = activation.selected(story)
     if activation.has_struck(story.state) or activation.followed_plan(story):
         return 0
-    square = story.square_of(mini) or mini.square
+    square = story.stands_on(mini)
     dashes = distance(mini.square, square) + mini.down - 1
     if dashes > story.state.specials[mini.side]:
         return 0
