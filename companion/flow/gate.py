@@ -44,9 +44,6 @@ class Gate:
         """All that is waiting."""
         return (*self.held, *self.behind_the_die)
 
-    def hold(self, *inputs: Input) -> "Gate":
-        return replace(self, held=(*self.held, *inputs))
-
     def without_last(self) -> "Gate":
         """The gate after an UNDO has taken back the last input that is waiting."""
         if self.behind_the_die:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Any
 
 from companion.engine.errors import Refused
@@ -86,12 +87,11 @@ class Referee:
             case Tap():
                 return self._replay(signal)
             case AiMove():
-                advised = replace(self, flow_state=self.flow.on_ai_move(self.flow_state, signal))
-                return Transition(advised, signal.seconds).settle()
+                return start.but(flow_state=self.flow.on_ai_move(self.flow_state, signal)).settle()
             case Press():
                 return start.press(signal).settle()
             case Tumble() if self.gate.tumbling_since is None:
-                return start.with_gate(replace(self.gate, tumbling_since=signal.seconds))
+                return start.with_gate(tumbling_since=signal.seconds)
             case Tumble():
                 return start
             case Throw():
@@ -102,7 +102,7 @@ class Referee:
 
     def offer_dice(self, seconds: float) -> Transition:
         """Says for a few seconds that the camera could read the dice."""
-        return Transition(self, seconds).with_gate(replace(self.gate, offered_at=seconds))
+        return Transition(self, seconds).with_gate(offered_at=seconds)
 
     def take(self, commands: Sequence[Command], seconds: float) -> Transition:
         """One tap on a phone, or one request from a script. Raises Refused."""
@@ -136,23 +136,24 @@ class Transition:
         if press.button == "MENU":
             return self
         held_die = last_die_among(gate.held)
-        is_echo = bool(last and is_about(press, last.read) and not any(each.digit for each in gate.held))
-        if (held_die and is_about(press, held_die) and press.digit == held_die.digit) or (
-            last and is_echo and press.digit == last.given.digit
-        ):
-            return replace(self, cue="taken")  # it is only habit
+        if held_die and not is_about(press, held_die):
+            held_die = None
+        if last and (not is_about(press, last.read) or any(each.digit for each in gate.held)):
+            last = None
+        if (held_die and press.digit == held_die.digit) or (last and press.digit == last.given.digit):
+            return self.but("taken")  # the players press a die that was read out of habit
         if gate.tumbling_since is not None:
-            return self.with_gate(replace(gate, behind_the_die=(*gate.behind_the_die, press)), "taken")
+            return self.with_gate("taken", behind_the_die=(*gate.behind_the_die, press))
         if press.button == "UNDO":
             try:
                 return self.forget_dice().undo()
             except Refused:
-                return replace(self, cue="refused")
-        if held_die and is_about(press, held_die):
-            return self.with_gate(replace(gate, held=corrected(gate.held, held_die, press)), "taken")
-        if last and is_echo:
+                return self.but("refused")
+        if held_die:
+            return self.with_gate("taken", held=corrected(gate.held, held_die, press))
+        if last:
             return self._correct(last, press)
-        return self.with_gate(replace(gate.hold(press), request=None if press.digit else gate.request), "taken")
+        return self.with_gate("taken", held=(*gate.held, press), request=None if press.digit else gate.request)
 
     def throw(self, throw: Throw) -> Transition:
         """Puts the dice in the gate ahead of the presses that were made while they tumbled, or asks for them."""
@@ -164,19 +165,16 @@ class Transition:
             can_be_ordered = len(dice) == len(throw.dice) and not gate.held
             dice = referee.flow.order_dice(referee.flow_state, referee.match.now, dice) if can_be_ordered else ()
         if not dice:
-            asking = replace(gate, request="Press those dice" if len(throw.dice) > 1 else "Press that die")
-            return self.forget_dice().with_gate(asking, "refused")._end_tumble()
-        return self.forget_dice().with_gate(replace(gate.hold(*dice), request=None), "taken")._end_tumble()
+            request = "Press those dice" if len(throw.dice) > 1 else "Press that die"
+            return self.forget_dice().with_gate("refused", request=request)._end_tumble()
+        return self.forget_dice().with_gate("taken", held=(*gate.held, *dice))._end_tumble()
 
     def observe(self, signal: View | Blind | Tick) -> Transition:
         """Hands the flow a signal that is no input of the players'."""
         referee = self.referee
         step = referee.flow.on_signal(referee.flow_state, referee.match.now, signal)
-        return (
-            self
-            if step.flow_state is referee.flow_state and step == Step(step.flow_state)
-            else self._follow(step, signal)
-        )
+        is_no_news = step.flow_state is referee.flow_state and step == Step(step.flow_state)
+        return self if is_no_news else self._follow(step, signal)
 
     def tap(self, commands: Sequence[Command]) -> Transition:
         referee, before = self.referee, self.referee.match.now
@@ -186,12 +184,12 @@ class Transition:
         played = self._play(commands)
         flow_state = referee.flow.after_command(referee.flow_state, before, played.referee.match.now)
         point = _push(referee, referee.flow_state, commands)
-        return played._to(replace(played.referee, flow_state=flow_state, undo_point=point, gate=Gate()), "taken")
+        return played.but("taken", flow_state=flow_state, undo_point=point, gate=Gate())
 
     def undo(self) -> Transition:
         referee = self.referee
         if referee.gate.inputs:
-            return self.with_gate(referee.gate.without_last(), "taken")
+            return self.but("taken", gate=referee.gate.without_last())
         match, point = referee.match, referee.undo_point
         while point and _has_lapsed(point, referee):
             point = point.below
@@ -200,57 +198,62 @@ class Transition:
             return self._play(undos)._forget_undone_inputs()
         played = self._play([*[Undo()] * (match.now.depth - point.depth), *point.withdrawn])
         flow_state = referee.flow.rewind(point.flow_state, referee.flow_state, played.referee.match.now)
-        gate = referee.gate.hold(*point.held)
-        return played._to(replace(played.referee, flow_state=flow_state, undo_point=point.below, gate=gate), "taken")
+        return played.with_gate(held=point.held).but("taken", flow_state=flow_state, undo_point=point.below)
 
     def settle(self) -> Transition:
         """Hands the flow the inputs that need wait no longer, and lets it look at each new state."""
         settled = self._expire()
-        while (gate := (referee := settled.referee).gate).held:
-            if referee.flow.must_wait(referee.flow_state, referee.match.now, gate.held[0]) and not gate.is_overdue(
-                self.seconds
-            ):
-                break
-            count = len(gate.held) if referee.flow.on_inputs else 1
+        while settled._may_judge():
+            gate = settled.referee.gate
+            count = len(gate.held) if settled.referee.flow.on_inputs else 1
             inputs, behind = gate.held[:count], gate.held[count:]
-            judged = replace(settled, cue=None).with_gate(replace(gate, held=()))._judge(inputs)
+            judged = replace(settled, cue=None).with_gate(held=())._judge(inputs)
             # The presses behind a refused one were meant for what it would have led to.
             is_refused = judged.cue == "refused" and isinstance(inputs[0], Press)
-            settled = judged.with_gate(replace(gate, held=() if is_refused else behind), judged.cue or settled.cue)
+            settled = judged.with_gate(judged.cue or settled.cue, held=() if is_refused else behind)
         return settled.observe(Tick(self.seconds))
 
-    def with_gate(self, gate: Gate, cue: Cue | None = None) -> Transition:
-        return self._to(replace(self.referee, gate=gate), cue)
+    def but(self, cue: Cue | None = None, **changes: Any) -> Transition:
+        """The transition with these fields of its referee changed, and with this cue if one is given."""
+        return replace(self, referee=replace(self.referee, **changes), cue=cue or self.cue)
+
+    def with_gate(self, cue: Cue | None = None, **changes: Any) -> Transition:
+        """As `but`, for the fields of the gate."""
+        return self.but(cue, gate=replace(self.referee.gate, **changes))
 
     def forget_dice(self) -> Transition:
         """No die is to be corrected or asked for any more."""
-        return self._to(replace(self.referee, gate=replace(self.referee.gate, request=None), last_die=None))
+        return self.with_gate(request=None).but(last_die=None)
+
+    def _may_judge(self) -> bool:
+        """Whether the gate holds inputs that need wait no longer."""
+        referee, gate = self.referee, self.referee.gate
+        if not gate.held:
+            return False
+        must_wait = referee.flow.must_wait(referee.flow_state, referee.match.now, gate.held[0])
+        return not must_wait or gate.is_overdue(self.seconds)
 
     def _end_tumble(self) -> Transition:
         """Lets in the presses that were made while a die tumbled."""
-        gate = self.referee.gate
-        ended = self.with_gate(replace(gate, tumbling_since=None, behind_the_die=()))
-        for press in gate.behind_the_die:
-            ended = ended.press(press)
-        return ended
+        ended = self.with_gate(tumbling_since=None, behind_the_die=())
+        return reduce(Transition.press, self.referee.gate.behind_the_die, ended)
 
     def _expire(self) -> Transition:
         expired = self._end_tumble() if self.referee.gate.has_tumbled_too_long(self.seconds) else self
         gate, last = expired.referee.gate, expired.referee.last_die
         if gate.has_offered_long_enough(self.seconds):
-            expired = expired.with_gate(replace(gate, offered_at=None))
+            expired = expired.with_gate(offered_at=None)
         if last and not gate.behind_the_die and self.seconds - last.read.seconds > MAX_ECHO_SECONDS:
-            expired = expired._to(replace(expired.referee, last_die=None))
+            expired = expired.but(last_die=None)
         return expired
 
     def _judge(self, inputs: tuple[Input, ...]) -> Transition:
         """Hands the flow some inputs, and remembers how to judge them again if the last die was the camera's."""
         if not any(each.digit for each in inputs):
             return self._give(inputs)
-        before = self._to(replace(self.referee, last_die=None))
+        before = self.but(last_die=None)
         judged, die = before._give(inputs), last_die_among(inputs)
-        last = LastDie(die, die, before.referee, (inputs,)) if die else None
-        return judged._to(replace(judged.referee, last_die=last))
+        return judged.but(last_die=LastDie(die, die, before.referee, (inputs,)) if die else None)
 
     def _give(self, inputs: tuple[Input, ...]) -> Transition:
         flow, flow_state, now = self.referee.flow, self.referee.flow_state, self.referee.match.now
@@ -265,11 +268,8 @@ class Transition:
         elif step.commands or step.undoable:
             point = _push(referee, step.undo_state or referee.flow_state, step.commands)
             point = replace(point, held=cause[:-1]) if isinstance(cause, tuple) else point
-        played = self._play(step.commands)
         last = referee.last_die and replace(referee.last_die, since=(*referee.last_die.since, cause))
-        return played._to(
-            replace(played.referee, flow_state=step.flow_state, undo_point=point, last_die=last), step.cue
-        )
+        return self._play(step.commands).but(step.cue, flow_state=step.flow_state, undo_point=point, last_die=last)
 
     def _correct(self, last: LastDie, press: Press) -> Transition:
         """Judges everything since the read die again with the digit in its place, and appends the difference."""
@@ -278,8 +278,8 @@ class Transition:
         for each in since:
             again = again._give(each) if isinstance(each, tuple) else again.observe(each)
         played = self._play(self.referee.match.commands_to_reach(again.referee.match.now))
-        referee = replace(played.referee, flow_state=again.referee.flow_state, undo_point=again.referee.undo_point)
-        return played._to(replace(referee, last_die=replace(last, given=press, since=since)), again.cue or "taken")
+        played = played.but(flow_state=again.referee.flow_state, undo_point=again.referee.undo_point)
+        return played.but(again.cue or "taken", last_die=replace(last, given=press, since=since))
 
     def _forget_undone_inputs(self) -> Transition:
         """Drops the undo points of inputs whose commands have been undone one by one."""
@@ -288,17 +288,14 @@ class Transition:
         while point and point.depth >= now.depth:
             point = point.below
         flow_state = referee.flow.rewind(referee.flow.begin(now), referee.flow_state, now)
-        return self._to(replace(referee, flow_state=flow_state, undo_point=point, gate=Gate()), "taken")
+        return self.but("taken", flow_state=flow_state, undo_point=point, gate=Gate())
 
     def _play(self, commands: Iterable[Command]) -> Transition:
         match, entries = self.referee.match, list(self.entries)
         for number, command in enumerate(commands):
             entries.append(Entry(command, match.judge(command), joined=number > 0, seconds=round(self.seconds, 2)))
             match = match.with_entry(entries[-1])
-        return replace(self, referee=replace(self.referee, match=match), entries=tuple(entries))
-
-    def _to(self, referee: Referee, cue: Cue | None = None) -> Transition:
-        return replace(self, referee=referee, cue=cue or self.cue)
+        return replace(self.but(match=match), entries=tuple(entries))
 
 
 def _push(referee: Referee, flow_state: Any, commands: Sequence[Command]) -> UndoPoint:
