@@ -28,7 +28,6 @@ MAX_WIDENING = 2.0
 layouts needs its own variety of the rest."""
 WIDENING_PER_LAYOUT = 0.34
 MAX_CLOSE_NATS = 2.0
-MAX_STORIES = round(USUAL_STORIES * MAX_WIDENING)
 CROWDING_NATS = 2.0
 """The handicap of a story, for each factor of e in the number of likelier ones that leave the board the same."""
 MAX_LAG_NATS = 11.0

@@ -66,3 +66,9 @@ class Gallery(dict[Key, Look]):
                 if len(look) == len(own)
             }
         return self._differences[key]
+
+
+def cost_looks(known: Mapping[int, Figure], looks: Mapping[str, Look]) -> dict[str, dict[int, float]]:
+    """For each square with a fresh look, what it costs to claim that each known figure is there."""
+    gallery = Gallery({number: figure.look for number, figure in known.items()})
+    return {square: gallery.mismatches(look) for square, look in looks.items()} if known else {}

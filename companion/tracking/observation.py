@@ -32,6 +32,11 @@ Board = Mapping[str, str]
 """The letter on each occupied square."""
 
 
+def as_rows(board: Board) -> tuple[str, ...]:
+    """The board as a view gives it: a row of letters for each rank, from the last to the first."""
+    return tuple("".join(board.get(file + rank, EMPTY) for file in FILES) for rank in reversed(RANKS))
+
+
 @dataclass(frozen=True)
 class Observation:
     costs: Mapping[str, Mapping[str, float]]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from companion.engine.squares import SQUARES
 from companion.games.teeny.flow import following
 from companion.games.teeny.flow.model import TeenyModel
-from companion.tracking.beam import MAX_STORIES, MAX_TRIES
+from companion.tracking.beam import MAX_TRIES, MAX_WIDENING, USUAL_STORIES
 from companion.tracking.matching import match_bases
 from tests.companion.games.teeny.flow.players import table
 
@@ -43,7 +43,7 @@ def test_five_lifted_minis_and_twenty_squares_in_doubt_are_bounded_at_eight_a_si
         taken.clear()
         players.withdraw(unsure=tuple(random.sample(SQUARES, 20)))
         assert MAX_TRIES // 2 < len(taken) <= MAX_TRIES
-        assert len(players.referee.flow_state.stories) <= MAX_STORIES
+        assert len(players.referee.flow_state.stories) <= USUAL_STORIES * MAX_WIDENING
 
 
 def test_an_unchanged_board_and_passing_time_cost_nothing(taken):

@@ -13,21 +13,9 @@ from companion.engine.prompt import Choice
 from companion.engine.signals import AiMove, Blind, Tick, View
 from companion.flow.dice import FlowSignal
 from companion.flow.flow import AiTask, Flow, Step
-from companion.games.teeny.flow import (
-    activation,
-    camera,
-    catching_up,
-    confidence,
-    following,
-    phone,
-    screens,
-    throws,
-    timers,
-    undo,
-)
-from companion.games.teeny.flow.state import FlowState, PlayStyle, StoredStory
+from companion.games.teeny.flow import activation, camera, catching_up, following, phone, screens, throws, undo
+from companion.games.teeny.flow.state import FlowState, PlayStyle, StoredStory, decode
 from companion.games.teeny.flow.story import load_recorded
-from companion.games.teeny.flow.upgrade import decode
 from companion.games.teeny.rules.commands import TeenyCommand
 
 MAX_PLANS = 4
@@ -46,7 +34,7 @@ def on_signal(flow_state: FlowState, now: Moment, signal: FlowSignal) -> Step[Fl
         return Step(flow_state)
     if camera.has_news(flow_state.camera):
         return following.track(flow_state, now, signal.seconds)
-    return timers.on_tick(flow_state, now, signal.seconds)
+    return following.on_tick(flow_state, now, signal.seconds)
 
 
 def catch_up(flow_state: FlowState, now: Moment) -> Sequence[Choice]:
@@ -83,10 +71,10 @@ FLOW: Flow[FlowState] = Flow(
     on_inputs=following.on_inputs,
     preview=screens.preview,
     order_dice=throws.order_dice,
-    pending_commands=timers.pending_commands,
+    pending_commands=following.pending_commands,
     glance=screens.glance,
     catch_up=catch_up,
-    is_lost=confidence.is_lost,
+    is_lost=catching_up.is_lost,
     ai_position=ai_position,
     on_ai_move=on_ai_move,
 )

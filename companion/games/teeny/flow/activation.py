@@ -190,10 +190,8 @@ def declare(story: Story, aim: Aim, target: Mini | None) -> Story | None:
     """The story with the strike awaiting its die, or done if it needs none. An attack may leave its target open."""
     if not (there := story.play(*aim.route.commands)):
         return None
-    mini = aim.mini
-    command = (
-        activations.strike_command(mini, aim.kind, target) if target else Attack(mini.id, None, aim.kind == "focus")
-    )
+    open_attack = Attack(aim.mini.id, None, aim.kind == "focus")
+    command = activations.strike_command(aim.mini, aim.kind, target) if target else open_attack
     return there.resolve(agreed(there.position, command))
 
 

@@ -40,8 +40,10 @@ def press(story: Story, press: Input) -> Story | None:
 def refuse(story: Story, press: Input) -> Story:
     """The story in which a press meant nothing, with the reason."""
     why: Refusal
-    if story.state.waiting == "place":
-        why = "place-first" if not story.intent.to else "bad-stat" if press.digit else "stats-awaited"
+    if story.state.waiting == "place" and not story.intent.to:
+        why = "place-first"
+    elif story.state.waiting == "place":
+        why = "bad-stat" if press.digit else "stats-awaited"
     elif press.digit:
         why = "stray-die"
     elif activation.shown(story).state.waiting not in ("activation", "over"):
@@ -82,10 +84,8 @@ def _choose(story: Story, press: Input) -> Story | None:
     mini, intent = activation.selected(story), story.intent
     if press.button == "SPECIAL":
         specials = [kind for kind in activations.strike_kinds(story.state) if kind != "attack"]
-        legal = [
-            None,
-            *(kind for kind in specials if (aim := activation.find_aim(story, mini, kind)) and aim.route.legal),
-        ]
+        aims = (activation.find_aim(story, mini, kind) for kind in specials)
+        legal = [None, *(aim.kind for aim in aims if aim and aim.route.legal)]
         special = _cycle(intent.special if intent.special in legal else None, legal)
         return story.intend(Intent(mini.id, intent.to, special)) if len(legal) > 1 else None
     if intent.special in (None, "focus") and not activation.has_begun(story):

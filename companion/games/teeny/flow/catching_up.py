@@ -1,4 +1,9 @@
-"""Taking the board as it stands, when the players ask or when a lost camera comes back."""
+"""Noticing that the match has been lost, and taking the board as it stands when the players ask or a camera is back.
+
+The table keeps a score of how often the go that it called was then taken. It is a cumulative sum of log-odds, as in
+Page's change-point test. While the table follows, about one call in four fails, mostly for a silent pass. Once it is
+lost, most of them do.
+"""
 
 from collections.abc import Iterator
 
@@ -6,22 +11,56 @@ from msgspec.structs import replace
 
 from companion.engine.errors import Refused
 from companion.engine.prompt import Choice
-from companion.engine.squares import FILES, RANKS, SQUARES, distance
+from companion.engine.squares import SQUARES, distance
 from companion.engine.values import SIDES
 from companion.games.teeny import arranging
-from companion.games.teeny.flow import costs, figures, names, words
+from companion.games.teeny.flow import activation, costs, names, words
 from companion.games.teeny.flow.position import Position
+from companion.games.teeny.flow.state import FlowState
 from companion.games.teeny.flow.story import Story
 from companion.games.teeny.rules import play
 from companion.games.teeny.rules.commands import Correct, Identify, Identity, TeenyCommand, UnknownRollOff
 from companion.games.teeny.rules.state import Mini
 from companion.tracking.beam import Scored
+from companion.tracking.looks import cost_looks
 from companion.tracking.matching import match_bases
-from companion.tracking.observation import EMPTY, MISREAD_POSTURE_NATS, Observation
+from companion.tracking.observation import EMPTY, MISREAD_POSTURE_NATS, Observation, as_rows
 
 SQUARE_MOVED_NATS = 0.25
 """For the square of the distance that a mini has gone unseen, so that short moves are preferred to one long one."""
 OTHER_SIDE_NATS = 1000.0
+FAILED_CALL_NATS = 1.0
+"""Also for an input that only a correction explains."""
+GOOD_CALL_NATS = -1.0
+LOST_NATS = 5.0
+MAX_DOUBT_NATS = 6.0
+"""However long it has been lost, two good calls bring the table back."""
+MAX_PLAIN_INPUT_NATS = 7.0
+"""An input that costs more than this to explain took a broken rule or a correction."""
+
+
+def update_doubt(doubt: float, earlier: Story, story: Story, cost: float) -> float:
+    """The doubt after an input that took the record from one story to the other, at that cost."""
+    was_called = _was_called(earlier, story)
+    if was_called is not None:
+        doubt += GOOD_CALL_NATS if was_called else FAILED_CALL_NATS
+    doubt += FAILED_CALL_NATS * (cost > MAX_PLAIN_INPUT_NATS)
+    return min(max(doubt, 0), MAX_DOUBT_NATS)
+
+
+def is_lost(flow_state: FlowState) -> bool:
+    return flow_state.doubt >= LOST_NATS and flow_state.camera.status != "blind"
+
+
+def _was_called(earlier: Story, story: Story) -> bool | None:
+    """Whether the table had called the go of the mini that has just been moved. None if there was no call to test."""
+    if not (story.state.turn and story.intent.to and story.intent.mini) or activation.has_struck(story.state):
+        return None
+    mini = story.state.minis[story.intent.mini]
+    if earlier.intent.to and earlier.state.minis[earlier.intent.mini or ""].at == mini.at:
+        return None
+    called = (activation.close(earlier) or earlier if earlier.intent.to else activation.shown(earlier)).state
+    return (called.step, called.side) == (mini.speed, mini.side) if called.step else None
 
 
 def find_again(story: Story, seen: Observation) -> list[Scored[Story]] | None:
@@ -37,7 +76,8 @@ def with_names_in_doubt(story: Story) -> list[Scored[Story]]:
     """The story, and a rival in which the table has lost track of which team-mate is which. Play then decides."""
     living = [mini for mini in story.state.minis.values() if mini.at and story.state.setup.warband(mini.side).minis]
     doubting = names.doubt(story, living)
-    return [Scored(0.0, story), *[Scored(costs.NAMES_LOST, doubting)] * (doubting.candidates != story.candidates)]
+    rivals = [Scored(costs.NAMES_LOST, doubting)] if doubting.candidates != story.candidates else []
+    return [Scored(0.0, story), *rivals]
 
 
 def corrections_to_match(story: Story, seen: Observation, sure_only: bool = True) -> tuple[TeenyCommand, ...] | None:
@@ -49,14 +89,14 @@ def corrections_to_match(story: Story, seen: Observation, sure_only: bool = True
     corpses = {square for name, square in story.misplaced if name in story.corpses and square}
     seen = seen.without([square for square in corpses if seen.letters.get(square, "").islower()])
     owners = _pair_bases(story, seen)
-    letters = {square: seen.letter(square, owners[square].side if square in owners else "A") for square in seen.bases}
-    if not is_plain or (
-        state.turn and sure_only and len({str(each).upper() for each in letters.values()}) < len(SIDES)
-    ):
+    sides = {square: mini.side for square, mini in owners.items()}
+    letters = {square: seen.letter(square, sides.get(square, "A")) or EMPTY for square in seen.bases}
+    lacks_a_side = len({letter.upper() for letter in letters.values()}) < len(SIDES)
+    if not is_plain or (state.turn and sure_only and lacks_a_side):
         return None
-    rows = ["".join(letters.get(file + rank) or EMPTY for file in FILES) for rank in reversed(RANKS)]
+    choices = {square: arranging.Choice(mini.id) for square, mini in owners.items()}
     try:
-        arrangement = arranging.arrange(state, rows, {at: arranging.Choice(mini.id) for at, mini in owners.items()})
+        arrangement = arranging.arrange(state, as_rows(letters), choices)
     except Refused:
         return None
     return None if arrangement.missing else arrangement.commands
@@ -69,7 +109,8 @@ def offer_catch_up(story: Story, seen: Observation) -> Iterator[Choice]:
         return
     state = matched.state
     if state.waiting in ("place", "over"):
-        yield from [Choice("catch-up", "Take the board", done)] if done else []
+        if done:
+            yield Choice("catch-up", "Take the board", done)
     else:
         for mini in [*play.turn_order(state), None]:
             if (commands := _hand_the_go_to(matched.position, mini)) is not None and (done or commands):
@@ -81,9 +122,7 @@ def offer_catch_up(story: Story, seen: Observation) -> Iterator[Choice]:
 
 def _pair_bases(story: Story, seen: Observation) -> dict[str, Mini]:
     """The living mini that each base most likely is, by its look and by how far it would have had to go."""
-    look_costs = figures.cost_looks(
-        story.context.figures, {at: seen.looks[at] for at in seen.bases if at in seen.looks}
-    )
+    look_costs = cost_looks(story.context.figures, {at: seen.looks[at] for at in seen.bases if at in seen.looks})
 
     def cost(mini: Mini, square: str) -> float:
         if not seen.shows(square, mini.side):

@@ -105,16 +105,14 @@ def _act(story: Story) -> Instruction:
         return Instruction((_list_candidates(story), "Move or attack"))
     if not aim:
         route = activation.route_taken(story, mini)
-        return _point_at(story, mini, "OK if done" if has_begun else "Move it")._replace(
-            cost=route.dashes if route else 0
-        )
+        instruction = _point_at(story, mini, "OK if done" if has_begun else "Move it")
+        return instruction._replace(cost=route.dashes if route else 0)
     target = activation.chosen_target(story, aim.targets)
     is_aimed = intent.target or activations.special_of(state.scenario, aim.kind)
     instruction = (_strike if is_aimed else _attack)(story, mini, aim.kind, target)
     if is_open:
-        instruction = instruction._replace(
-            lines=(f"{name_mini(mini)} or NEXT", *instruction.lines[1:]), needs_map=False
-        )
+        lines = f"{name_mini(mini)} or NEXT", *instruction.lines[1:]
+        instruction = instruction._replace(lines=lines, needs_map=False)
     return instruction._replace(cost=aim.route.dashes + (aim.kind != "attack"))
 
 
@@ -176,13 +174,10 @@ def _follow_plan(story: Story, plan: AiPlan) -> Instruction:
     move = (f"Move {name}", describe_move(story, plan, plan.to)) if plan.to and plan.to != at else ()
     if move and not blind:
         return Instruction(move, True, at, plan.to)
-    if strike:
-        kind = activations.kind_of(strike)
-        task = (
-            _strike(story, mini, kind, state.minis[strike.target])
-            if strike.target
-            else _attack(story, mini, kind, None)
-        )
+    if strike and strike.target:
+        task = _strike(story, mini, activations.kind_of(strike), state.minis[strike.target])
+    elif strike:
+        task = _attack(story, mini, activations.kind_of(strike), None)
     else:
         task = _point_at(story, mini, "Then OK" if plan.to else "Passes: OK")
     if not blind:

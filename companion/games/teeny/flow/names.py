@@ -17,11 +17,10 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from companion.engine.values import SIDES, Side
-from companion.games.teeny.flow.story import Story
+from companion.games.teeny.flow.story import Stories, Story
 from companion.games.teeny.rules.commands import Identify, Identity
 from companion.games.teeny.rules.setup import MAX_MINIS
 from companion.games.teeny.rules.state import Mini
-from companion.tracking.beam import Scored
 from companion.tracking.identity import (
     MAX_CACHED_ANSWERS,
     Candidates,
@@ -85,9 +84,7 @@ def chance_of_reaching(story: Story, figure: Mini, squares: int) -> float:
     """The probability that a figure's Attack is at least so many squares."""
     if squares == 1 or not is_in_doubt(story, figure.side):
         return float(figure.attack >= squares)
-    roster, minis = story.context.rosters[figure.side], story.state.minis
-    chance = _marginals(story, figure.side).chances[roster.index(figure.id)]
-    return sum([each for number, each in chance.items() if minis[roster[number]].attack >= squares])
+    return sum([chance for mini, chance in chances(story, figure) if mini.attack >= squares])
 
 
 def by_speed(story: Story, figure: Mini) -> dict[int, tuple[float, list[Mini]]]:
@@ -208,7 +205,7 @@ def summarise_figures(story: Story) -> tuple[Hashable, int]:
     return msgpack.encode(([figure for figure, _ in figures], sorted(goes_left))), bits
 
 
-def find_nameless(stories: Sequence[Scored[Story]]) -> tuple[str, ...]:
+def find_nameless(stories: Stories) -> tuple[str, ...]:
     """The minis whose names the first story is only guessing, by its own doubts or by its rivals'."""
     least = min(cost for cost, _ in stories)
     close = [(exp(least - cost), story) for cost, story in stories if cost <= least + MAX_RIVAL_NATS]
@@ -305,9 +302,8 @@ def _settle(
 def _rename(story: Story, renamed: Mapping[str, str]) -> Story | None:
     """The story with each figure's new name in place of its old."""
     acted = _share_out_goes(story, renamed)
-    if not (
-        identified := _identify(story, Identify(tuple(Identity(new, old, acted[new]) for old, new in renamed.items())))
-    ):
+    identities = tuple(Identity(new, old, acted[new]) for old, new in renamed.items())
+    if not (identified := _identify(story, Identify(identities))):
         return None
     intent = story.intent
     return replace(

@@ -10,7 +10,7 @@ from companion.engine.values import Command, Roll, Undo
 from companion.games.teeny.flow import activation, catching_up, names, words
 from companion.games.teeny.flow.camera import observe
 from companion.games.teeny.flow.state import FlowState, Intent, LastInput, StoredStory
-from companion.games.teeny.flow.story import Story, backwards, load_recorded, load_stories, store_stories
+from companion.games.teeny.flow.story import Stories, Story, backwards, load_recorded, load_stories, store_stories
 from companion.games.teeny.rules import activations
 from companion.games.teeny.rules import prompt as prompts
 from companion.games.teeny.rules.commands import Act, Correct, End, Move, StrikeCommand, TeenyCommand
@@ -71,7 +71,7 @@ def after_command(flow_state: FlowState, before: Moment, now: Moment) -> FlowSta
     )
 
 
-def _keep_doubts(stories: Sequence[Scored[Story]], story: Story) -> list[Scored[Story]]:
+def _keep_doubts(stories: Stories, story: Story) -> list[Scored[Story]]:
     """The story, once for each doubt of names that the record had before the tap. A tap names the minis it touches."""
     earlier, state = stories[0].story, story.state
     named = {state.active and state.active.mini, state.strike and state.strike.target}

@@ -1,12 +1,16 @@
-"""Which story the players are shown, and which of its rivals are kept."""
+"""Which story the players are shown, which of its rivals are kept, and the question that chooses between them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import exp
+from typing import NamedTuple
 
+from companion.engine.match import Moment
+from companion.flow.dice import Input
 from companion.games.teeny.flow import activation, names, notices
-from companion.games.teeny.flow.state import Go
-from companion.games.teeny.flow.story import Story, diff
+from companion.games.teeny.flow.state import FlowState, Go
+from companion.games.teeny.flow.story import Stories, Story, diff, load_stories
+from companion.games.teeny.rules.state import Mini
 from companion.tracking.beam import Scored
 from companion.tracking.observation import Observation
 
@@ -16,8 +20,15 @@ MAX_OTHER_READING_NATS = 2.0
 """A rival that takes a button to state something else is kept only if it is this close, as when it is another's go."""
 MIN_GO_OVER_CHANCE = 0.2
 """While a save is awaited, the next go is called if it is at least this likely that no save will come."""
+MAX_CLOSE_NATS = 0.7
+"""Two stories are close if neither is twice as likely as the other."""
 
-Stories = Sequence[Scored[Story]]
+
+class Question(NamedTuple):
+    """Is this mini on that square?"""
+
+    mini: Mini
+    square: str
 
 
 def put_shown_first(stories: Stories) -> Stories:
@@ -87,3 +98,34 @@ def _keep_names(best: Story, rivals: Stories) -> Iterable[Scored[Story]]:
         if renamed := names.rename_as_in(best, rival):
             by_layout.setdefault(renamed.layout(), Scored(cost, renamed))
     return list(by_layout.values())[1:]
+
+
+def find_question(flow_state: FlowState, now: Moment) -> Question | None:
+    """In a pause, a square that two close stories give to minis with different stats.
+
+    Nothing is asked about a figure that has yet to show who it is, since its first go will.
+    """
+    if not flow_state.last_input.may_ask or flow_state.camera.status != "clear" or not now.state.turn:
+        return None
+    close = 1 + sum(each.cost <= MAX_CLOSE_NATS for each in flow_state.stories[1:])
+    recorded, *rivals = (story for _, story in load_stories(flow_state, now, close))
+    for rival in rivals:
+        theirs = rival.bases()
+        for square, mini in recorded.bases().items():
+            other = theirs.get(square, mini)
+            is_known = len(names.possible(recorded, mini)) == len(names.possible(rival, other)) == 1
+            if mini.at and is_known and other.stats != mini.stats:
+                return Question(mini, square)
+    return None
+
+
+def answer_question(flow_state: FlowState, now: Moment, press: Input) -> list[Scored[Story]] | None:
+    """The stories that agree with OK (yes) or NEXT (no); None if the press answers nothing."""
+    if press.button not in ("OK", "NEXT") or not (question := find_question(flow_state, now)):
+        return None
+
+    def says_yes(story: Story) -> bool:
+        mini = story.bases().get(question.square)
+        return bool(mini and (mini.side, mini.stats) == (question.mini.side, question.mini.stats))
+
+    return [each for each in load_stories(flow_state, now) if says_yes(each.story) == (press.button == "OK")]

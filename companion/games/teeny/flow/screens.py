@@ -1,24 +1,31 @@
-"""What the OLED says: the step and whose it is, over one instruction, with that side's specials as pips."""
+"""What the OLED says: the step and whose it is, over one instruction, with that side's specials as pips.
+
+After a die, its verdict fills the screen in one word.
+"""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
 from companion.engine.match import Moment
-from companion.engine.screen import Map, Pips, Screen
-from companion.engine.squares import FILES, RANKS
+from companion.engine.screen import Map, Pips, Screen, Verdict
 from companion.engine.values import SIDES, Roll
 from companion.flow.dice import Input
 from companion.flow.flow import Glance
-from companion.games.teeny.flow import activation, confidence, deployment, notices, questions, rivals, verdicts
+from companion.games.teeny.flow import activation, catching_up, deployment, notices, rivals
 from companion.games.teeny.flow.camera import observe
 from companion.games.teeny.flow.instructions import Instruction, instruct
-from companion.games.teeny.flow.state import FlowState, Go, Notice
-from companion.games.teeny.flow.story import Story, load_recorded
+from companion.games.teeny.flow.position import Position
+from companion.games.teeny.flow.state import FlowState, Go, Notice, StoredStory
+from companion.games.teeny.flow.story import Story, backwards, load_recorded
 from companion.games.teeny.flow.words import name_figure, name_mini
-from companion.games.teeny.rules.prompt import result
+from companion.games.teeny.rules import dice
+from companion.games.teeny.rules.commands import Attack, Correct, Target
+from companion.games.teeny.rules.decide import is_legal
+from companion.games.teeny.rules.prompt import outcome, result
 from companion.games.teeny.rules.state import State
-from companion.tracking.observation import UNSURE_NATS
+from companion.tracking.observation import UNSURE_NATS, as_rows
 
 _NOTICES: dict[Notice, str] = {
     "stray-die": "No die is needed now",
@@ -53,11 +60,11 @@ def preview(flow_state: FlowState, now: Moment, held: Sequence[Input]) -> tuple[
     Each die that is plainly awaited gets its verdict now, though it is judged only when the hand has left.
     """
     story, answered = load_recorded(flow_state, now), 0
-    verdict = verdicts.find_verdict(story, now, flow_state.stories)
+    verdict = _find_verdict(story, now, flow_state.stories)
     for each in held:
         if not (each.digit and (rolled := story.resolve(Roll(each.digit)))):
             break
-        verdict = verdicts.judge(story, story.state, each.digit, flow_state.stories)
+        verdict = _judge_die(story, story.state, each.digit, flow_state.stories)
         story, answered = rolled, answered + 1
     return replace(_compose(flow_state, now, story), verdict=verdict), answered
 
@@ -74,10 +81,10 @@ def _compose(flow_state: FlowState, now: Moment, story: Story) -> Screen:
     screen = Screen(_headline(shown, go), layout="play", won=state.winner in SIDES)
     if flow_state.camera.left_over and flow_state.camera.status != "blind":
         return replace(screen, lines=("Clear the board,", "or OK to keep it"), answers=("OK",))
-    if confidence.is_lost(flow_state) and state.waiting in ("activation", "roll-off"):
+    if catching_up.is_lost(flow_state) and state.waiting in ("activation", "roll-off"):
         lines, chore = ("Choose Catch up", "in the menu"), f"{_LOST}. Choose Catch up"
         return replace(screen, headline=f"{screen.headline}?", lines=lines, chores=(chore,), remark=_LOST)
-    if question := questions.find_question(flow_state, now):
+    if question := rivals.find_question(flow_state, now):
         asking = f"{name_mini(question.mini)} on {question.square}?", "OK: yes", "NEXT: no"
         return replace(screen, lines=asking, answers=("OK", "NEXT"), map=_map(shown, question.square, None))
     is_watched = not (story.context.blind or story.state.winner)
@@ -166,4 +173,54 @@ def _map(story: Story, up: str | None, aim: str | None) -> Map | None:
     if state.waiting == "place" and state.side and getattr(scenario.zones, state.side, None):
         letters |= dict.fromkeys(scenario.zone(state.side), "z")
     letters |= dict.fromkeys(scenario.blocked, "#") | dict(story.board())
-    return Map(tuple("".join(letters.get(file + rank, ".") for file in FILES) for rank in reversed(RANKS)), up, aim)
+    return Map(as_rows(letters), up, aim)
+
+
+def _find_verdict(story: Story, now: Moment, rivals: Sequence[StoredStory]) -> Verdict | None:
+    """The verdict of the record's last die, or of a hit that allowed no save, if that has only just happened."""
+    for moment in islice(backwards(now), 2):
+        if not (moment.entry and moment.earlier):
+            break
+        command, state = moment.entry.command, moment.earlier.state
+        if isinstance(command, Roll):  # an imported one may be a roll that today's rules refuse
+            return _judge_die(story, state, command.value, rivals) if is_legal(state, command) else None
+        if isinstance(command, Correct) and isinstance(command.allow, Roll):
+            word = "SAVED" if state.waiting == "save" else "HIT"
+            return Verdict(word, "as played", command.allow.value, _identify_die(state))
+        if isinstance(command, Target) and moment.state.minis[command.mini].slain:
+            return Verdict("SLAIN", name_figure(story, state.minis[command.mini]), None, _identify_die(state))
+    return None
+
+
+def _judge_die(story: Story, state: State, die: int, rivals: Sequence[StoredStory]) -> Verdict:
+    """The verdict of the die that `state` awaits. The story is only asked for names."""
+    verdict = Verdict(outcome(state, die).upper(), "", die, _identify_die(state))
+    if verdict.word == "TIE":
+        return replace(verdict, detail="Roll again")
+    if state.waiting == "roll-off":
+        return replace(verdict, word="SPECIALS", detail=state.name(state.side or "A"))
+    if state.waiting != "hit":
+        return replace(verdict, detail=name_figure(story, state.target))
+    if state.strike and state.strike.target and _slays(state, die):
+        return replace(verdict, word="SLAIN", detail=name_figure(story, state.target))
+    may_be_focus = _would_focus_hit(state, die, rivals)
+    return replace(verdict, detail="unless Focus" if may_be_focus else name_figure(story, state.actor))
+
+
+def _identify_die(state: State) -> str:
+    """The same whether the die is still held under a hand or has been recorded, so that it is shown only once."""
+    return f"{state.turn} {state.side} {state.active and state.active.mini} {state.strike and state.strike.saves_left}"
+
+
+def _slays(state: State, die: int) -> bool:
+    rolled = Position.of(state).after([Roll(die)])
+    return bool(rolled and rolled.state.minis[state.target.id].slain)
+
+
+def _would_focus_hit(state: State, die: int, rivals: Sequence[StoredStory]) -> bool:
+    """Whether a rival story has this miss as a hit with Focus."""
+    mini = state.actor
+    if dice.hits(die, mini.attack, state.activation(mini).focused) or not dice.hits(die, mini.attack, True):
+        return False
+    commands = (command for rival in rivals for command in rival.commands[-2:])
+    return any(isinstance(each, Attack) and each.focus and each.mini == mini.id for each in commands)

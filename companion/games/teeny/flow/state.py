@@ -1,7 +1,8 @@
 """All that Teeny's flow remembers between inputs. It is stored with each one, so a restart changes nothing."""
 
-from typing import Literal, TypedDict, Unpack
+from typing import Any, Literal, Self
 
+import msgspec
 from msgspec import Struct, field, structs
 
 from companion.engine.signals import View
@@ -11,6 +12,7 @@ from companion.games.teeny.rules.commands import TeenyCommand
 from companion.games.teeny.rules.state import Waiting
 from companion.tracking.identity import Candidates
 from companion.tracking.looks import Figure
+from companion.tracking.observation import as_rows
 
 CameraStatus = Literal["clear", "hidden", "resting", "blind"]
 """The board is in view; a hand is at work on it; a hand is only resting on a part of it; or the camera is lost."""
@@ -32,7 +34,8 @@ Notice = Refusal | Conclusion
 
 
 class _Stored(Struct, frozen=True, omit_defaults=True, gc=False):
-    pass
+    def but(self, **changes: Any) -> Self:
+        return structs.replace(self, **changes)
 
 
 class Intent(_Stored, frozen=True):
@@ -66,15 +69,6 @@ class StoredStory(_Stored, frozen=True):
     before: "StoredStory | None" = field(name="before", default=None)
 
 
-class _CameraChanges(TypedDict, total=False):
-    status: CameraStatus
-    view: View | None
-    judged_view: View | None
-    quarter_turns: int
-    left_over: tuple[str, ...]
-    scenery: tuple[str, ...]
-
-
 class Camera(_Stored, frozen=True):
     """What the camera has shown."""
 
@@ -89,9 +83,6 @@ class Camera(_Stored, frozen=True):
     """The squares that held a base before anybody could have placed one, most likely from the last match."""
     scenery: tuple[str, ...] = field(name="scenery", default=())
     """The blocked squares. Whatever seems to stand on one is no base."""
-
-    def but(self, **changes: Unpack[_CameraChanges]) -> "Camera":
-        return structs.replace(self, **changes)
 
 
 class PlayStyle(_Stored, frozen=True):
@@ -132,19 +123,6 @@ class LastInput(_Stored, frozen=True):
     """Whether play has paused for long enough to mention a mini that is missing or has fallen over."""
 
 
-class _Changes(TypedDict, total=False):
-    stories: tuple[StoredStory, ...]
-    camera: Camera
-    style: PlayStyle
-    last_input: LastInput
-    figures: dict[int, Figure]
-    nameless: tuple[str, ...]
-    doubt: float
-    plans: Plans
-    die_colours: dict[Side, str]
-    by_hand: bool
-
-
 class FlowState(_Stored, frozen=True):
     stories: tuple[StoredStory, ...] = field(name="stories")
     """The first is the one that the record tells. The rest follow in order of cost."""
@@ -164,5 +142,49 @@ class FlowState(_Stored, frozen=True):
     by_hand: bool = field(name="by_hand", default=False)
     """At an undo point, whether the input was a hand's move, which is not to be read again once it is undone."""
 
-    def but(self, **changes: Unpack[_Changes]) -> "FlowState":
-        return structs.replace(self, **changes)
+
+class _Shift(Struct):
+    mini: str
+    to: str
+
+
+class _Sight(Struct):
+    camera: Literal["clear", "hidden", "blind"] = "blind"
+    ever_clear: bool = False
+    letters: dict[str, str] = {}
+    unsure: tuple[str, ...] = ()
+    bases: dict[str, str] = {}
+    left_over: tuple[str, ...] = ()
+
+
+class _FirstRelease(Struct):
+    """What still means something in the flow state of the first release, which knew only one story."""
+
+    stories: msgspec.Raw = msgspec.Raw()
+    """Only later releases have this."""
+    sight: _Sight = field(default_factory=_Sight)
+    move: _Shift | None = None
+    selected: str | None = None
+    special: str | None = None
+    target: str | None = None
+    attack: int | None = None
+    owes_end: bool = False
+    adrift: bool = False
+    trusting: bool = False
+
+
+def decode(text: str) -> FlowState:
+    """Reads a stored flow state of any release. Raises msgspec.DecodeError."""
+    old = msgspec.json.decode(text, type=_FirstRelease)
+    if len(old.stories):
+        return msgspec.json.decode(text, type=FlowState)
+    sight = old.sight
+    mini, to = (old.move.mini, old.move.to) if old.move else (old.selected, None)
+    # Every base is listed as misplaced, since the record is not to hand. Loading strikes out those that are not.
+    story = StoredStory(
+        intent=Intent(mini, to, old.special, old.target, old.attack), misplaced=tuple(sight.bases.items())
+    )
+    view = View(0, as_rows(sight.letters), sight.unsure) if sight.ever_clear else None
+    camera = Camera(sight.camera, view, view, left_over=sight.left_over)
+    style = PlayStyle(unseen=old.adrift or old.trusting, scripted=not old.owes_end)
+    return FlowState((story,), camera, style=style, by_hand=True)  # it never read an undone move again

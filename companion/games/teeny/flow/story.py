@@ -14,12 +14,12 @@ from msgspec.structs import replace
 from companion.engine.match import Moment
 from companion.engine.squares import distance
 from companion.engine.values import SIDES, Roll, Side
+from companion.games.teeny.flow.costs import Habit
 from companion.games.teeny.flow.position import Position
 from companion.games.teeny.flow.state import NO_DOUBT, FlowState, Intent, Misplaced, Notice, Plans, StoredStory
 from companion.games.teeny.rules.commands import TeenyCommand
 from companion.games.teeny.rules.state import Mini, State
 from companion.tracking.beam import Scored
-from companion.tracking.habits import Habit
 from companion.tracking.identity import Candidates
 from companion.tracking.looks import Figure, Gallery, mean_look
 from companion.tracking.matching import match_bases
@@ -190,6 +190,8 @@ class Story(Struct, frozen=True, gc=False):
         return replace(self, misplaced=tuple(sorted(misplaced.items())), before=None)
 
 
+Stories = Sequence[Scored[Story]]
+"""The first is the one that the players are shown."""
 _NO_INTENT = Intent()
 
 
@@ -229,7 +231,7 @@ def load_recorded(flow_state: FlowState, now: Moment) -> Story:
     return load_stories(flow_state, now, 1)[0].story
 
 
-def store_stories(stories: Sequence[Scored[Story]]) -> tuple[StoredStory, ...]:
+def store_stories(stories: Stories) -> tuple[StoredStory, ...]:
     """The stories as differences from the first, which is about to be the record."""
     record, least = stories[0].story.commands, min(cost for cost, _ in stories)
 

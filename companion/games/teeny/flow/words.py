@@ -66,13 +66,12 @@ def describe_plan(story: Story, plan: AiPlan) -> str:
         return f"the hit lands on {name(mini.id)}."
     if not mini.at:
         return f"{name(mini.id) if mini.attack else 'a mini'} goes {'anywhere' if unseen else f'on {plan.to}'}."
-    deeds = ["stands up"] * isinstance(plan.commands[0], Stand)
+    deeds = ["stands up"] if isinstance(plan.commands[0], Stand) else []
     if plan.to:
         deeds.append(f"goes {describe_move(story, plan, plan.to)}")
     if strike := plan.strike:
-        verb = {"attack": "attacks{}", "focus": "attacks{} with Focus", "knockdown": "tries to knock down{}"}
         kind, whom = activations.kind_of(strike), f" {name(strike.target)}" if strike.target else ""
-        deeds.append(
-            verb[kind].format(whom) if kind in verb else f"uses {brief(activations.strike_name(kind))} on{whom}"
-        )
+        verbs = {"attack": "attacks{}", "focus": "attacks{} with Focus", "knockdown": "tries to knock down{}"}
+        home_made = f"uses {brief(activations.strike_name(kind))} on{whom}"
+        deeds.append(verbs[kind].format(whom) if kind in verbs else home_made)
     return f"{name(mini.id)} {' and '.join(deeds) or ('is done' if story.state.active else 'passes')}."
