@@ -4,7 +4,7 @@ A point on the board is (x, y) in squares from the top left corner, so a6's midd
 corner is (grid, grid). A pixel's middle has whole coordinates, as in OpenCV.
 """
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Self
 
 import cv2
@@ -18,6 +18,9 @@ from companion.engine.errors import CompanionError, Malformed
 
 GRIDS = range(4, 11)
 SQUARE_MM, BASE_DIAMETER_MM = 25.4, 16.0
+MAX_KEPT_TABLES = 6
+"""The live camera straightens its board at so many sizes. One table takes up to 4 MB."""
+BAND_ROWS = 64
 
 Frame = MatLike
 """Rows of blue, green, red bytes."""
@@ -88,21 +91,8 @@ class Board(Struct, frozen=True, dict=True):
 
         Each pixel is sampled, not averaged: shrink a frame whose squares are far larger than `pixels_per_square` first.
         """
-        key = (pixels_per_square, margin_squares)
-        if key not in self._remap_tables:
-            self._remap_tables[key] = self._remap_table(*key)
-        return cv2.remap(frame, *self._remap_tables[key], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-
-    @cached_property
-    def _remap_tables(self) -> dict[tuple[int, float], tuple[MatLike, MatLike]]:
-        return {}
-
-    def _remap_table(self, pixels_per_square: int, margin_squares: float) -> tuple[MatLike, MatLike]:
-        """In fixed point, good to a 32nd of a pixel, which OpenCV samples faster."""
-        side = round((self.grid + 2 * margin_squares) * pixels_per_square)
-        steps = (np.arange(side) + 0.5) / pixels_per_square - margin_squares
-        across, down = cv2.split(remap_table(self.homography, self.lens, steps, steps))
-        return cv2.convertMaps(across, down, cv2.CV_16SC2)
+        tables = _straightening(self, pixels_per_square, margin_squares)
+        return cv2.remap(frame, *tables, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
     def turned(self, quarters: int) -> Self:
         """The same board, with its straightened picture turned clockwise."""
@@ -153,6 +143,19 @@ def remap_table(homography: Points, lens: Distortion, xs: ArrayLike, ys: ArrayLi
     y /= depth
     stretch = 2 / (1 + np.sqrt(np.maximum(1 - 4 * lens.bend * (x * x + y * y), 0)))
     return np.asarray(cv2.merge([x * stretch + lens.centre[0], y * stretch + lens.centre[1]]), np.float32)
+
+
+@lru_cache(MAX_KEPT_TABLES)
+def _straightening(board: Board, pixels_per_square: int, margin_squares: float) -> tuple[MatLike, MatLike]:
+    """The remap tables in fixed point, good to a 32nd of a pixel, which OpenCV samples faster."""
+    side = round((board.grid + 2 * margin_squares) * pixels_per_square)
+    steps = (np.arange(side) + 0.5) / pixels_per_square - margin_squares
+    pixels, fractions = np.empty((side, side, 2), np.int16), np.empty((side, side), np.uint16)
+    for top in range(0, side, BAND_ROWS):  # all at once, the working would take six times the tables' memory
+        band = slice(top, top + BAND_ROWS)
+        across, down = cv2.split(remap_table(board.homography, board.lens, steps, steps[band]))
+        pixels[band], fractions[band] = cv2.convertMaps(across, down, cv2.CV_16SC2)
+    return pixels, fractions
 
 
 def _squared(offsets: Points) -> Points:

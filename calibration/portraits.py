@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from calibration.photos import open_photo
+from calibration.decoding import open_photo
 
 
 def make_portrait(photo: Path | bytes, pixels: int, quality: int, max_bytes: int) -> bytes:

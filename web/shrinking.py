@@ -13,7 +13,7 @@ def shrink(source: Path | bytes, max_bytes: int) -> bytes:
     """An upright JPEG within the limits, without the place where it was taken. Bytes have lost that already."""
     from PIL import Image, ImageOps  # the server itself may never need these, or OpenCV
 
-    from calibration.photos import open_photo
+    from calibration.decoding import open_photo
 
     with open_photo(source) as (_, opened):
         if isinstance(source, bytes) and max(opened.size) <= MAX_SIDE_PIXELS:

@@ -1,7 +1,6 @@
 """One frame held still, from the camera or from a phone, for the players to check."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Self
 
 import cv2
@@ -11,18 +10,15 @@ from msgspec import Struct, structs
 from calibration.board import Board, Frame, NoBoard, Point, outline
 from calibration.colours import Colours
 from calibration.finding import find_board, follow_board
-from calibration.photos import check_colour, estimate_memory, load_photo
+from calibration.photos import check_colour
 from calibration.pixels import shrunk
 from calibration.reading import Reading, read_squares
 from companion.engine.errors import Malformed
 from companion.engine.squares import FILES
-from companion.jobs.child import require_memory
 
 MIN_SQUARE_PIXELS = 10
 FLAT_PIXELS = 48
 """Along a square's side, in the picture that light and focus are judged by."""
-MAX_KEPT_PIXELS = 1280
-"""Along an uploaded photo's longer side, once it has been read: the table holds on to it for the page."""
 
 Rows = Sequence[str]
 
@@ -104,15 +100,6 @@ class Still(Struct, frozen=True):
                 if 0 <= x < self.board.grid and 0 <= y < self.board.grid:
                     letters[int(y)][int(x)] = letter
         return tuple(map("".join, letters))
-
-
-def read_upload(path: Path, colours: Colours, expected: Rows | None, alike: bool = False) -> Still:
-    """Reads a photo, if its header shows that there is memory enough. It is meant for a child process."""
-    cv2.setNumThreads(1)
-    require_memory(estimate_memory(path), "The photo")
-    still = Still.of_photo(load_photo(path).frame, colours, expected, alike)
-    factor = min(1, MAX_KEPT_PIXELS / max(still.frame.shape))
-    return structs.replace(still, frame=shrunk(still.frame, factor), board=still.board and still.board.scaled(factor))
 
 
 def board_within(frame: Frame, shares: Sequence[Point]) -> Board:

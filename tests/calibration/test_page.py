@@ -1,6 +1,7 @@
 """The camera's page, in Chromium and through its routes."""
 
 import threading
+import tracemalloc
 import zipfile
 from contextlib import contextmanager
 from io import BytesIO
@@ -11,9 +12,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from calibration.colours import parse_colours
+from calibration.decoding import decode_upload
 from calibration.live.cases import open_case
-from calibration.live.still import read_upload
 from calibration.photos import as_jpeg
 from companion.engine.errors import TooLarge
 from companion.games.teeny.warbands import Warbands, parse_warband
@@ -257,13 +257,30 @@ def test_a_photo_is_decoded_in_another_process_and_leaves_no_file(client, table,
 
 def test_a_photo_that_there_is_no_memory_for_is_refused_from_its_header(tmp_path, monkeypatch):
     monkeypatch.setattr(child, "spare_bytes", lambda: 150 * 2**20)
-    colours, jpeg, png = parse_colours("red,blue"), tmp_path / "large.jpg", tmp_path / "large.png"
+    jpeg, png = tmp_path / "large.jpg", tmp_path / "large.png"
     cv2.imwrite(jpeg, cv2.resize(frame(), (4000, 3000)))
-    assert read_upload(jpeg, colours, None).reading.rows == POSITION
+    assert decode_upload(jpeg)[0] == (1000, 750)
     Image.new("1", (8300, 8300)).save(png)
     png.write_bytes(png.read_bytes()[:100])  # decoding it would find it cut off
     with pytest.raises(TooLarge, match=r"The photo needs about \d+ MB of memory, and this machine has 150 MB free"):
-        read_upload(png, colours, None)
+        decode_upload(png)
+
+
+def test_turning_a_photo_again_and_again_takes_no_more_memory(client):
+    def turn_and_look(times, path):
+        for _ in range(times):
+            path = client.post(f"{path}/turn").json["path"]
+            assert client.get(f"{path}/board.jpg").status_code == 200
+        return path
+
+    path = client.post("/camera/photos", data=as_jpeg(frame())).json["path"]
+    tracemalloc.start()
+    try:
+        path, settled = turn_and_look(8, path), tracemalloc.get_traced_memory()[0]
+        turn_and_look(8, path)
+        assert tracemalloc.get_traced_memory()[0] - settled < 2**20
+    finally:
+        tracemalloc.stop()
 
 
 def test_where_bases_are_alike_a_photo_takes_each_side_from_the_match_and_asks_about_the_rest(client, table):

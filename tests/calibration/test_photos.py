@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from calibration.photos import load_photo, readable_formats
+from calibration.decoding import readable_formats
+from calibration.photos import load_photo
 from companion.engine.errors import Malformed
 
 HEIC = Path(__file__).with_name("sideways.heic")

@@ -1,18 +1,19 @@
 """Stills, from the camera or a phone: checking a reading, and saving one that was wrong."""
 
 import secrets
-import shutil
 import threading
 from typing import Annotated
 
 import numpy as np
 from flask import Blueprint, Response, request, url_for
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
 from calibration.board import Board, Frame
+from calibration.decoding import decode_upload
 from calibration.live import LiveCamera, advice, pictures
 from calibration.live.calibration import Calibration
-from calibration.live.still import Still, read_upload
+from calibration.live.still import Still
+from calibration.photos import as_frame
 from companion import jobs
 from companion.engine.errors import NotFound, Refused
 from companion.engine.signals import LOOK_SCALE
@@ -20,6 +21,7 @@ from companion.engine.squares import Rows
 from companion.engine.values import SIDES
 from companion.table import LiveMatch, Table
 from web.bodies import CheckedRows, accepts, jpeg_response, json_body, json_response
+from web.transfers import spooled_body
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 """A fraction of a picture's width or height, so that the page need not know its size."""
@@ -64,8 +66,8 @@ def sides_of(calibration: Calibration, table: Table) -> dict[str, dict[str, str]
 
 
 MAX_PHOTO_BYTES = 40 * 2**20
-READER_BYTES = 70 * 2**20
-"""The memory that a child process needs to read the smallest photo. It checks for a larger one's itself."""
+MIN_DECODER_BYTES = 24 * 2**20
+"""The memory that a child needs to decode an ordinary JPEG. It checks for a costlier photo's itself."""
 MAX_FRAMES, MAX_STILLS = 3, 64
 """A frame takes up to 6 MB. The stills that Turn and Place corners make of it share it."""
 
@@ -110,6 +112,8 @@ class _StillCache:
 def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
     routes = Blueprint("stills", __name__)
     cache = _StillCache()
+    # A still is read here, as the camera's frames are, since a child would have to load OpenCV and the network again.
+    one_at_a_time = threading.Lock()
 
     def expected() -> Rows | None:
         return live.match.game.board_rows(live.match.state) if (live := match_on_board(table)) else None
@@ -138,13 +142,12 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
     @routes.post("/photos")
     @accepts(MAX_PHOTO_BYTES)
     def from_phone() -> Response:
-        with table.store.scratch() as folder:
-            with (path := folder / "photo").open("wb") as file:
-                shutil.copyfileobj(request.stream, file)
-            colours = in_match_colours(camera.calibration, table).colours
-            alike = bool((live := match_on_board(table)) and live.match.outline.alike)
-            still = jobs.run(read_upload, path, colours, expected(), alike, what="The photo", needs_bytes=READER_BYTES)
-        return shown(still)
+        with spooled_body(table.store) as path:
+            frame = as_frame(*jobs.run(decode_upload, path, what="The photo", needs_bytes=MIN_DECODER_BYTES))
+        colours = in_match_colours(camera.calibration, table).colours
+        alike = bool((live := match_on_board(table)) and live.match.outline.alike)
+        with one_at_a_time:
+            return shown(Still.of_photo(frame, colours, expected(), alike))
 
     @routes.get("/stills/<name>/frame.jpg")
     def frame(name: str) -> Response:
@@ -183,9 +186,8 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
     @routes.post("/stills/<name>/corners")
     def corners(name: str) -> Response:
         outline = json_body(_Outline, "The outline")
-        before = cache.get(name)
-        after = jobs.run(before.with_corners, outline.corners, expected(), what="The photo", needs_bytes=READER_BYTES)
-        return adjusted(before, structs.replace(after, frame=before.frame), outline.rows)
+        with one_at_a_time:
+            return adjusted(before := cache.get(name), before.with_corners(outline.corners, expected()), outline.rows)
 
     @routes.post("/stills/<name>/case")
     def case(name: str) -> Response:
