@@ -12,7 +12,7 @@ from urllib.parse import quote
 from msgspec import Meta, Struct
 
 from companion.engine.errors import CompanionError, Malformed, StorageError
-from companion.engine.parsing import check, check_format
+from companion.engine.parsing import check_document
 from companion.store.documents import Documents
 
 FREE_GUESSES = 8
@@ -135,9 +135,7 @@ class Access:
     def _stored(self) -> _Keys | None:
         if (stored := self._documents.get("table", "access")) is None:
             return None
-        if isinstance(stored, dict) and isinstance(found := stored.get("format"), int):
-            check_format(found, FORMAT, "The stored join code", StorageError)
-        keys: _Keys = check(stored, _Keys, "The stored join code")
+        keys: _Keys = check_document(stored, _Keys, FORMAT, "The stored join code")
         return keys
 
     def _first_keys(self) -> _Keys:

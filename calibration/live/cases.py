@@ -17,7 +17,7 @@ from calibration.dice.throws import SeenThrow
 from calibration.live.still import Rows, Still, turned_rows
 from calibration.photos import as_jpeg
 from companion.engine.errors import Malformed, Refused, StorageError
-from companion.engine.parsing import check, check_format, parse_json
+from companion.engine.parsing import check_document, parse_json
 from companion.engine.revisions import digest
 from companion.engine.zipping import zip_chunks
 
@@ -53,10 +53,7 @@ class Case(Struct, frozen=True):
 
 def open_case(folder: Path) -> Case:
     what = str(folder / TRUTH)
-    plain = parse_json((folder / TRUTH).read_bytes(), what)
-    if isinstance(plain, dict) and isinstance(plain.get("format"), int):
-        check_format(plain["format"], FORMAT, what)
-    case: Case = check(plain, Case, what)
+    case: Case = check_document(parse_json((folder / TRUTH).read_bytes(), what), Case, FORMAT, what)
     return case
 
 

@@ -151,6 +151,12 @@ class Match:
         """Every moment that stands, from the start to now; each one's index is its depth."""
         return list(self.backwards())[::-1]
 
+    def is_same_as(self, other: Match) -> bool:
+        """Whether both have had as many commands, and the same ones stand after the same set-up."""
+        if (self.setup, self.revision, self.now.depth) != (other.setup, other.revision, other.now.depth):
+            return False
+        return all(ours.entry == theirs.entry for ours, theirs in zip(self.backwards(), other.backwards(), strict=True))
+
     def commands_to_reach(self, goal: Moment) -> list[Command]:
         """The undos and commands that lead to a moment which branched off from this match a little while ago."""
         now, undos, commands = self.now, 0, list[Command]()

@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import msgspec
-from msgspec import inspect
+from msgspec import Meta, Struct, inspect
 
 from companion.engine.errors import CompanionError, Malformed, TooLarge
 from companion.engine.text import decode_unicode
@@ -19,6 +19,10 @@ MAX_CONTAINERS = 1_000_000
 """Of lists and objects in one JSON text. Each takes some 70 bytes once parsed, though `{}` is only two."""
 
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
+
+
+class _Versioned(Struct):
+    format: Annotated[int, Meta(ge=1)] = 1
 
 
 def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
@@ -62,6 +66,12 @@ def check(plain: Any, schema: Any, what: str) -> Any:
         problem, _, where = str(error).partition(" - at ")
         place = f" at {where.replace('$.', '')}" if where else ""
         raise Malformed(f"{what} is wrong{place}: {problem[:200].rstrip('.')}.") from None
+
+
+def check_document(plain: Any, schema: Any, newest: int, what: str) -> Any:
+    """As `check`, for something with a `format`. One from a newer release is refused as that, whatever its shape."""
+    check_format(check(plain, _Versioned, what).format, newest, what)
+    return check(plain, schema, what)
 
 
 def unknown_keys(plain: Any, schema: Any) -> Iterator[str]:

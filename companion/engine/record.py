@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from companion.engine.errors import Malformed, Refused, TooLarge
 from companion.engine.game import Game
 from companion.engine.match import MAX_PACKED_MOMENTS, Entry, Match
-from companion.engine.parsing import check, check_format, parse_json, read_bytes, unknown_keys
+from companion.engine.parsing import check, check_document, parse_json, read_bytes, unknown_keys
 from companion.engine.registry import game_named, import_part
 from companion.engine.values import Command, Text, Undo
 
@@ -25,7 +25,7 @@ MAX_EVENTS = 1000
 """The most events in one command. The latest commands are told to every phone after every press."""
 MAX_IGNORED_KEYS = 20
 MIN_LOOSE_MOMENTS = 1000
-
+STARTED_PATTERN = r"\A(\d{4}-\d\d-\d\dT[\d:.+Z-]{5,21})?\Z"
 
 MatchId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{10,12}\Z")]
 
@@ -49,7 +49,7 @@ class Record(Struct, frozen=True, omit_defaults=True, kw_only=True):
     played_on: PlayedOn | None = None
     title: Annotated[str, Meta(max_length=200)] = ""
     note: Text = ""
-    started: Annotated[str, Meta(pattern=r"\A(\d{4}-\d\d-\d\dT[\d:.+Z-]{5,21})?\Z")] = ""
+    started: Annotated[str, Meta(pattern=STARTED_PATTERN)] = ""
     setup: dict[str, Any]
     commands: list[Any] = []
 
@@ -69,10 +69,6 @@ class _Extras(Struct, frozen=True):
     seconds: Annotated[float, Meta(ge=0, le=MAX_SECONDS)] | None = None
 
 
-class _Version(Struct):
-    format: Annotated[int, Meta(ge=1)]
-
-
 def read_record(path: Path) -> Record:
     """The record in a file, with a warning if keys of its set-up are ignored."""
     record = parse_record(parse_json(read_bytes(path), str(path)), str(path))
@@ -83,8 +79,7 @@ def read_record(path: Path) -> Record:
 
 def parse_record(plain: Any, what: str = "The record") -> Record:
     """Checks plain JSON's format and shape. Raises Malformed or TooLarge."""
-    check_format(check(plain, _Version, what).format, FORMAT, what)
-    record: Record = check(plain, Record, what)
+    record: Record = check_document(plain, Record, FORMAT, what)
     if len(record.commands) > MAX_COMMANDS:
         raise TooLarge(f"{what} has more than {MAX_COMMANDS:,} commands.")
     return record

@@ -13,6 +13,7 @@
 | `playtest` | `play_game`, `summarise`          | playtests, if the game has an opponent              |
 | `warbands` | `cut_portraits`                   | the picture recorder, if the game keeps portraits   |
 | `shelves`  | `SHELVES`, `KINDS`, `migrate`     | restores and upgrades, if players save things in it |
+| `shelves`  | `JOINS`                           | restores, if it joins two versions in its own way   |
 | `seasons`  | `RULES`, a `SeasonRules`          | seasons, if the game can have one                   |
 | `handouts` | `pages(colours)`                  | the printed board, if the game adds to it           |
 

@@ -1,8 +1,9 @@
 """Folders for a job's files, which are removed when it ends, or later if it was killed."""
 
+import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -27,6 +28,14 @@ def scratch_folder(parent: Path, failure: str) -> Iterator[Path]:
             yield folder
     except OSError as error:
         raise StorageError(f"{failure}: {error.strerror or error}.") from error
+
+
+def write_synced(path: Path, chunks: Iterable[bytes]) -> None:
+    """Returns once the file is on the disk, so that a power cut after it is renamed cannot leave it empty."""
+    with path.open("wb") as file:
+        file.writelines(chunks)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def sweep(parent: Path) -> None:

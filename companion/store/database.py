@@ -94,15 +94,16 @@ def check_not_emptied(path: Path) -> None:
 def copy_database(path: Path, to: Path) -> None:
     """Copies the file as of one instant, on a connection of its own, so that the writer never waits for it."""
     check_not_emptied(path)
-    try:
-        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(to)) as copy:
-            source.backup(copy)
-    except sqlite3.DatabaseError as error:
-        if not error.sqlite_errorname.startswith(("SQLITE_IOERR_SHM", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
-            raise _explain(error, "The database cannot be copied", path) from error
-        # The disk has no room for the index that any reader or writer needs, so nothing is changing these.
-        for part in parts_of(path):
-            shutil.copyfile(part, to.with_name(part.name.replace(path.name, to.name)))
+    with _explained("The database cannot be copied", path):
+        try:
+            with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(to)) as copy:
+                source.backup(copy)
+        except sqlite3.DatabaseError as error:
+            if not error.sqlite_errorname.startswith(("SQLITE_IOERR_SHM", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
+                raise
+            # The disk has no room for the index that any reader or writer needs, so nothing is changing these.
+            for part in parts_of(path):
+                shutil.copyfile(part, to.with_name(part.name.replace(path.name, to.name)))
 
 
 class Database:
@@ -112,36 +113,30 @@ class Database:
         """Opens or makes the file. With no path, nothing is kept."""
         self.path = path
         self._lock = threading.RLock()
-        try:
-            self._connection = self._connect()
-        except sqlite3.DatabaseError as error:
-            raise _explain(error, f"{path} cannot be opened", path) from error
-
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path or ":memory:", isolation_level=None, check_same_thread=False)
-        try:
-            self.version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-            check_format(self.version, VERSION, str(self.path), StorageError)
+        with _explained(f"{path} cannot be opened", path), ExitStack() as on_failure:
+            sql = self._connection = sqlite3.connect(path or ":memory:", isolation_level=None, check_same_thread=False)
+            on_failure.callback(sql.close)
+            self.version: int = sql.execute("PRAGMA user_version").fetchone()[0]
+            check_format(self.version, VERSION, str(path), StorageError)
             with suppress(OSError):
-                for part in parts_of(self.path) if self.path else ():
+                for part in parts_of(path) if path else ():
                     part.chmod(0o600)  # they hold the join code
-            connection.execute("PRAGMA journal_mode = WAL")
-            connection.execute("PRAGMA synchronous = FULL")  # with NORMAL, a power cut can undo recent commits
-            connection.execute("PRAGMA secure_delete = ON")  # or a rescue could bring back what was erased
+            sql.execute("PRAGMA journal_mode = WAL")
+            sql.execute("PRAGMA synchronous = FULL")  # with NORMAL, a power cut can undo recent commits
+            sql.execute("PRAGMA secure_delete = ON")  # or a rescue could bring back what was erased
             if not self.version:
-                connection.executescript(f"BEGIN; {SCHEMA}; PRAGMA user_version = {VERSION}; COMMIT;")
+                sql.executescript(f"BEGIN; {SCHEMA}; PRAGMA user_version = {VERSION}; COMMIT;")
                 self.version = VERSION
-        except BaseException:
-            connection.close()
-            raise
-        return connection
+            on_failure.pop_all()
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        with self._lock:
-            try:
-                return self._connection.execute(query, values).fetchall()
-            except sqlite3.DatabaseError as error:
-                raise _explain(error, "The database cannot be read", self.path) from error
+        with self._lock, _explained("The database cannot be read", self.path):
+            return self._connection.execute(query, values).fetchall()
+
+    def check(self) -> None:
+        """Reads every page. Raises Damaged."""
+        if self.rows("PRAGMA quick_check(1)") != [("ok",)]:
+            raise Damaged
 
     def count_outside_writes(self) -> int:
         """A number that changes whenever another process has written to the file."""
@@ -154,29 +149,30 @@ class Database:
             if self._connection.in_transaction:
                 yield self._connection
                 return
-            try:
-                with self._connection:
-                    self._connection.execute("BEGIN IMMEDIATE")
-                    yield self._connection
-            except sqlite3.DatabaseError as error:
-                raise _explain(error, "Not saved", self.path) from error
+            with _explained("Not saved", self.path), self._connection:
+                self._connection.execute("BEGIN IMMEDIATE")
+                yield self._connection
 
     def close(self, untouched: bool = False) -> None:
         """Closing folds the log into the file. `untouched` leaves both as they are, for a rescue."""
         with self._lock, ExitStack() as stack:
             if untouched and self.path:
                 # Only the last connection to close folds the log in, and a read-only one cannot.
-                last = stack.enter_context(
-                    closing(sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=ro", uri=True))
-                )
+                last = sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=ro", uri=True)
+                stack.callback(last.close)
                 with suppress(sqlite3.DatabaseError):
                     last.execute("PRAGMA user_version")
             self._connection.close()
 
 
-def _explain(error: sqlite3.DatabaseError, what: str, path: Path | None) -> StorageError:
-    name = getattr(error, "sqlite_errorname", "")
-    if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or str(error).startswith(_SIGNS_OF_DAMAGE):
-        return flag_damage(path)
-    cause = next((cause for code, cause in _CAUSES.items() if name.startswith(code)), str(error))
-    return StorageError(f"{what}: {cause}.", f"{cause[:1].upper()}{cause[1:]}.")
+@contextmanager
+def _explained(what: str, path: Path | None) -> Iterator[None]:
+    """Turns SQLite's errors into StorageError, in a sentence that begins with `what`."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        name = getattr(error, "sqlite_errorname", "")
+        if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or str(error).startswith(_SIGNS_OF_DAMAGE):
+            raise flag_damage(path) from error
+        cause = next((cause for code, cause in _CAUSES.items() if name.startswith(code)), str(error))
+        raise StorageError(f"{what}: {cause}.", f"{cause[:1].upper()}{cause[1:]}.") from error

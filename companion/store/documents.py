@@ -31,9 +31,6 @@ class Documents:
             log.warning("The stored %s %r is damaged, and is passed over.", kind, key)
             return None
 
-    def all(self, kind: str) -> dict[str, Any]:
-        return {key: document for key in self.keys(kind) if (document := self.get(kind, key)) is not None}
-
     def keys(self, kind: str, mentioning: str | None = None) -> list[str]:
         """The keys of one kind, oldest first; or only of the documents that have that very string in them."""
         query = "SELECT key FROM documents WHERE kind = ? AND (?2 IS NULL OR instr(body, ?2)) ORDER BY rowid"

@@ -116,13 +116,6 @@ class Matches:
                 raise LookupError("Some of its entries are missing.")
         return match
 
-    def open(self, match_id: str) -> tuple[Match, list[Entry]]:
-        """The match as it stands, and every entry that it has had."""
-        match = self.load(match_id)
-        return match, [
-            decode_entry(match.game.name, row) for row in self.entry_rows(match_id) if row[0] <= match.revision
-        ]
-
     @contextmanager
     def reading(self, match_id: str) -> Iterator[None]:
         """Blames any error on this one match, unless its text is not even JSON, which only damage explains."""

@@ -25,7 +25,7 @@ class Pictures:
         self._quota_bytes = quota_bytes
         self._reserve_bytes = reserve_bytes
         self._writing = threading.Lock()
-        self._measured_for: str | None = None
+        self._measured_for: Path | None = None
         self._used_bytes = 0
         self.trouble: str | None = None
         """Why the latest picture could not be kept, for the players."""
@@ -51,15 +51,18 @@ class Pictures:
         return sorted(int(name) for name in self._names(match_id) if name.isascii() and name.isdigit())
 
     def _store(self, match_id: str, name: str, jpeg: bytes) -> bool:
+        if len(jpeg) > self._quota_bytes:
+            return False
         with self._writing:
             try:
-                kept, self.trouble = self._put(match_id, name, jpeg), None
+                self._write(self._path(match_id, name), jpeg)
+                self.trouble = None
             except OSError as error:
                 cause = "the disk is nearly full" if error.errno == errno.ENOSPC else error.strerror or error
                 if (trouble := f"New pictures are not being kept: {cause}.") != self.trouble:
                     log.warning("%s", trouble)
-                kept, self.trouble = False, trouble
-            return kept
+                self.trouble = trouble
+            return not self.trouble
 
     def _load(self, match_id: str, name: str) -> bytes | None:
         try:
@@ -77,22 +80,17 @@ class Pictures:
             return []
         return sorted(names, key=lambda name: (not name.isdigit(), len(name), name))
 
-    def _put(self, match_id: str, name: str, jpeg: bytes) -> bool:
-        if len(jpeg) > self._quota_bytes:
-            return False
-        path = self._path(match_id, name)
+    def _write(self, path: Path, jpeg: bytes) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         if shutil.disk_usage(self.folder).free < self._reserve_bytes + len(jpeg):
             raise OSError(errno.ENOSPC, "")
         self._used_bytes += len(jpeg)
         # A restore or an erasure changes the folder too, so it is measured afresh before anything is deleted.
-        if match_id != self._measured_for or self._used_bytes > self._quota_bytes:
-            self._measured_for, self._used_bytes = match_id, self._make_room(path, len(jpeg))
+        if path.parent != self._measured_for or self._used_bytes > self._quota_bytes:
+            self._measured_for, self._used_bytes = path.parent, self._make_room(path, len(jpeg))
         path.parent.mkdir(exist_ok=True)
-        partial = path.with_name("partial")
-        partial.write_bytes(jpeg)
+        (partial := path.with_name("partial")).write_bytes(jpeg)
         partial.replace(path)
-        return True
 
     def _make_room(self, new: Path, needed: int) -> int:
         """Deletes whole matches' pictures, oldest first, and only then this match's earliest. Gives what is used."""

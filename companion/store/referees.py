@@ -1,13 +1,10 @@
 """Stores a referee: its match's entries, its flow state and its undo points, so that a restart loses nothing."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
 
 from companion.engine.errors import StorageError
-from companion.engine.match import Entry, Match
-from companion.engine.record import Record
 from companion.engine.signals import AiMove, Signal, Tap
 from companion.flow.dice import Input
 from companion.flow.gate import Gate
@@ -37,15 +34,11 @@ class Referees:
         )
         return str(rows[0][0]) if rows else None
 
-    def resume(self, match_id: str) -> None:
-        """Makes a stored match the table's, bringing it back if it was deleted."""
-        with self._database.transaction():
-            self._matches.amend(match_id, deleted=False)
+    def set_current(self, match_id: str | None) -> None:
+        if match_id:
             self._documents.put("table", "match", match_id)
-
-    def clear(self) -> None:
-        """Leaves the table with no match."""
-        self._documents.remove("table", "match")
+        else:
+            self._documents.remove("table", "match")
 
     def follow_replacement(self) -> bool:
         """Whether a backup has replaced everything since this was last asked. Until it is asked, nothing is kept."""
@@ -76,14 +69,6 @@ class Referees:
     def is_up_to_date(self, match_id: str, referee: Referee) -> bool:
         """Whether the stored match stands where the referee's does. A restore, even by another process, can move it."""
         return self._matches.listing(match_id).revision == referee.match.revision
-
-    def is_untouched(self, match_id: str, record: Record, match: Match, entries: Sequence[Entry]) -> bool:
-        """Whether a stored match is this record's, with nothing played since."""
-        listing = self._matches.listing(match_id)
-        if (listing.game, listing.title, listing.revision) != (match.game.name, record.title, match.revision):
-            return False
-        stored, stored_entries = self._matches.open(match_id)
-        return bool(stored.setup == match.setup and stored_entries == list(entries))
 
     def keep(
         self, match_id: str, before: Referee, transition: Transition, signal: Signal | Tap | AiMove | None

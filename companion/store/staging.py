@@ -69,16 +69,12 @@ def staged(store: Store, writes: Iterable[Write]) -> Iterator[sqlite3.Connection
     pages = _pages(writes)
     first, second = next(pages, []), next(pages, [])
     with staging(store) if second else store.database.transaction():
-        write_in_pages(store, chain(first, second, chain.from_iterable(pages)))
+        for page in chain((first, second), pages):
+            with store.database.transaction() as sql:
+                for statement, values in page:
+                    sql.execute(statement, values)
         with store.database.transaction() as sql:
             yield sql
-
-
-def write_in_pages(store: Store, writes: Iterable[Write]) -> None:
-    for page in _pages(writes):
-        with store.database.transaction() as sql:
-            for statement, values in page:
-                sql.execute(statement, values)
 
 
 def publish(store: Store, listings: list[Listing]) -> None:
@@ -113,19 +109,15 @@ def erase(store: Store, match_id: str) -> None:
 
 
 def purge(store: Store) -> None:
-    """Removes all that belongs to staged ids."""
+    """Removes all that belongs to staged ids, a page at a time."""
     for match_id in store.documents.keys(STAGED):
-        if not store.matches.has(match_id):
-            for table in MATCH_TABLES:
-                _delete_in_pages(store, table, match_id)
+        for table in () if store.matches.has(match_id) else MATCH_TABLES:
+            order = _ORDER.get(table, "rowid")
+            query = f"SELECT {order} FROM {table} WHERE match_id = ? ORDER BY {order} LIMIT ?"
+            while rows := store.database.rows(query, match_id, PAGE_ROWS):
+                with store.database.transaction() as sql:
+                    sql.execute(f"DELETE FROM {table} WHERE match_id = ? AND {order} <= ?", (match_id, rows[-1][0]))
         store.documents.remove(STAGED, match_id)
-
-
-def _delete_in_pages(store: Store, table: str, match_id: str) -> None:
-    order = _ORDER.get(table, "rowid")
-    query = f"SELECT {order} FROM {table} WHERE match_id = ? ORDER BY {order} LIMIT ?"
-    while rows := store.database.rows(query, match_id, PAGE_ROWS):
-        write_in_pages(store, [(f"DELETE FROM {table} WHERE match_id = ? AND {order} <= ?", (match_id, rows[-1][0]))])
 
 
 def _pages(writes: Iterable[Write]) -> Iterator[list[Write]]:

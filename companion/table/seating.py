@@ -108,8 +108,9 @@ class Seating:
         seconds = max((entry.seconds or 0 for entry in entries), default=0)
         with self._seating:
             for match_id in self.list_repeats(replacing, source_id, beside):
-                if self.store.referees.is_untouched(match_id, record, match, entries):
-                    return self._writers[match_id].live
+                live, title = self._writers[match_id].live, self.store.matches.listing(match_id).title
+                if title == record.title and live.match.is_same_as(match):
+                    return live
             self.check_room(replacing, beside)
             live = LiveMatch(self.store.matches.add(record, match, entries), Referee.of(match), self.clock() - seconds)
             return self._seat(Writer(live, self.store.referees, self._publish), replacing, source_id, beside)
@@ -272,7 +273,7 @@ class Seating:
             while len(beside) > MAX_BESIDE:
                 beside.remove(next((each for each in beside if each.live.is_over), beside[0]))
             if own is not self._own:
-                store.referees.resume(own.id) if own else store.referees.clear()
+                store.referees.set_current(own.id if own else None)
             stored, wanted = set(documents.keys(BESIDE)), {each.id for each in beside}
             for match_id in stored - wanted:
                 documents.remove(BESIDE, match_id)

@@ -103,7 +103,7 @@ def test_an_input_is_stored_before_it_is_shown(evening, path):
 def test_a_taps_commands_are_stored_together_or_not_at_all(evening):
     with pytest.raises(Refused):
         evening.table.submit(evening.live.id, [Move("A1", "c4"), Move("A1", "f6")])
-    assert evening.table.store.matches.open(evening.live.id)[0].revision == 4
+    assert evening.table.store.matches.load(evening.live.id).revision == 4
 
 
 def test_of_many_taps_on_one_revision_exactly_one_applies(evening):

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from companion.engine.errors import Malformed, StorageError
+from companion.engine.errors import Malformed
 from tests import SAMPLES
 from tests.web.records import duel, seat
 from tests.web.site import CODE, app_for
@@ -138,7 +138,7 @@ def test_the_first_stored_format_opens_and_a_newer_one_is_named(table):
     access = Access(table.store.documents)
     assert (access.code, access.watch_key) == ("K7MQ4X", "3a6f284d6385c99f3b50")
     table.store.documents.put("table", "access", sample | {"format": 2})
-    with pytest.raises(StorageError, match="newer release"):
+    with pytest.raises(Malformed, match="newer release"):
         Access(table.store.documents)
     table.store.documents.put("table", "access", sample | {"format": "one"})
     with pytest.raises(Malformed, match="The stored join code"):

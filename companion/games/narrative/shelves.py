@@ -6,6 +6,7 @@ from functools import partial
 import msgspec
 
 from companion.engine.errors import Malformed
+from companion.games.narrative.lists import gangs
 from companion.games.narrative.lists.formats import as_list
 from companion.games.narrative.lists.shelf import KIND, open_shelf
 from companion.games.narrative.rules.setup import Setup
@@ -15,6 +16,8 @@ from companion.store.documents import Documents, as_text
 
 SHELVES = (open_shelf, partial(seasons.open_shelf, "narrative"))
 KINDS = (KIND, seasons.kind_of("narrative"))
+JOINS = {gangs.KIND: gangs.join}
+"""How each of these kinds of a match's documents takes in a backup's version."""
 
 
 def migrate(database: Database, documents: Documents) -> None:

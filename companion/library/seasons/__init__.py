@@ -1,12 +1,12 @@
 """A season: players who each meet every other once. It stores who meets whom, and works out everything else."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from msgspec import Meta, Struct, structs
 
 from companion.engine.errors import Malformed, NotFound, Refused
-from companion.engine.parsing import check, check_format
+from companion.engine.parsing import check_document
 from companion.engine.registry import PACKAGES, has_part
 from companion.engine.revisions import Id, check_fresh, new_id
 from companion.engine.values import Name
@@ -80,22 +80,12 @@ class Season(Struct, frozen=True, kw_only=True):
         return structs.replace(self, rounds=tuple(rounds))
 
 
-class _Version(Struct):
-    format: Annotated[int, Meta(ge=1)]
-
-
-def _parse(plain: Any, what: str) -> Season:
-    check_format(check(plain, _Version, what).format, FORMAT, what)
-    season: Season = check(plain, Season, what)
-    return season
-
-
 def kind_of(game: str) -> str:
     return f"{game}-season"
 
 
 def open_shelf(game: str, documents: Documents) -> Shelf[Season]:
-    return Shelf(documents, kind_of(game), "season", _parse)
+    return Shelf(documents, kind_of(game), "season", lambda plain, what: check_document(plain, Season, FORMAT, what))
 
 
 def list_games() -> list[str]:

@@ -16,7 +16,7 @@ from companion.jobs.child import spare_bytes
 from companion.jobs.scratch import scratch_folder
 from companion.store import DATABASE, KEPT_FOLDERS, Store
 from companion.store.database import Damaged, copy_database, parts_of
-from companion.store.recovery.rescue import Loss, is_sound, read_sound_part, rebuild
+from companion.store.recovery.rescue import Loss, read_sound_part, rebuild
 from companion.store.staging import purge
 
 FORMAT = 1
@@ -69,8 +69,9 @@ def kept_files(folder: Path) -> dict[str, Path]:
 def make_readable(path: Path) -> list[str]:
     """Rebuilds a copy of a database if SQLite cannot read all of it, and gives the warnings."""
     with suppress(Damaged), closing(Store(path)) as copy:
-        if is_sound(copy):
-            return []
+        copy.matches.listings()
+        copy.database.check()
+        return []
     whole, losses = rebuild(path, rebuilt := path.with_name("rebuilt"))
     for part in parts_of(path):
         part.unlink()

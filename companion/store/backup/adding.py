@@ -23,7 +23,7 @@ def add_backup(store: Store, backup: Store, placements: list[Placement], warning
     items = files = 0
     try:
         if current:
-            store.referees.resume(current)
+            store.referees.set_current(current)
         items = sum(_add_documents(store, backup, by_source, warnings)) + sum(
             _add_shelves(store, backup, notes, warnings)
         )
@@ -62,7 +62,9 @@ def _add_documents(
     store: Store, backup: Store, placements: dict[str, Placement], warnings: list[str]
 ) -> Iterator[bool]:
     """A match's documents gain what they lack. The table's own, such as its calibration, stay if it has them."""
-    elsewhere = {ORIGIN, *(kind for part in import_parts("shelves") for kind in part.KINDS)}
+    games = import_parts("shelves")
+    elsewhere = {ORIGIN, *(kind for game in games for kind in game.KINDS)}
+    joins = {kind: join for game in games for kind, join in getattr(game, "JOINS", {}).items()}
     for kind, key, size in backup.database.rows("SELECT kind, key, length(CAST(body AS BLOB)) FROM documents"):
         if kind in elsewhere or (kind, key) == ("table", "match"):
             continue
@@ -72,10 +74,13 @@ def _add_documents(
         owner = placements.get(key)
         with store.documents.transaction(), suppress(OverflowError):  # only if the words have grown just now
             ours = store.documents.get(kind, key := owner.listing.id if owner else key)
-            if (owner or ours is None) and (united := unite(ours, theirs, kind in WORDS)) != ours:
-                store.documents.put(kind, key, united)
+            if owner and ours and kind in joins:
+                united = joins[kind](store.documents, ours, theirs, owner)
             else:
+                united = unite(ours, theirs, kind in WORDS) if owner or ours is None else ours
+            if united == ours:
                 continue
+            store.documents.put(kind, key, united)
         yield not owner or bool(owner.was)
 
 

@@ -6,13 +6,13 @@ import zipfile
 import zlib
 from contextlib import closing
 from pathlib import Path
-from typing import IO, Annotated
+from typing import IO
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from companion import jobs
 from companion.engine.errors import Malformed, StorageError, TooLarge
-from companion.engine.parsing import check, check_format, parse_json
+from companion.engine.parsing import check_document, parse_json
 from companion.store import DATABASE, KEPT_FOLDERS, Store
 from companion.store.backup import FORMAT, MANIFEST, SETTINGS, make_readable, scrub, shorten
 from companion.store.backup.adding import add_backup
@@ -27,10 +27,6 @@ MAX_ITEMS = 100_000
 _KEPT_FILE = re.compile(rf"({'|'.join(KEPT_FOLDERS)})(/\w[\w .-]{{0,99}}){{1,3}}")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _UPLOAD, _UNPACKED = "upload.zip", "unpacked"
-
-
-class _Manifest(Struct):
-    format: Annotated[int, Meta(ge=1)]
 
 
 class Restored(Struct):
@@ -87,8 +83,7 @@ def _unpack(source: Path, folder: Path) -> list[str]:
             if not {MANIFEST, DATABASE} <= set(archive.namelist()):
                 raise Malformed("That zip file is not a backup of a table.")
             with archive.open(MANIFEST) as file:
-                manifest = check(parse_json(file.read(4096), "Its manifest"), _Manifest, "Its manifest")
-            check_format(manifest.format, FORMAT, "The backup")
+                check_document(parse_json(file.read(4096), "Its manifest"), dict, FORMAT, "The backup")
             if len(members) > MAX_FILES or 2 * sum(m.file_size for m in members) > shutil.disk_usage(source).free:
                 raise TooLarge("There is not enough room on the disk to restore that backup.")
             archive.extract(DATABASE, folder)

@@ -82,8 +82,8 @@ def _checked(path: Path) -> Store:
         on_failure.callback(store.database.close, untouched=True)
         if damage_flag(path).exists():
             raise Damaged
-        if path.stat().st_size <= MAX_BYTES_CHECKED and store.database.rows("PRAGMA quick_check(1)") != [("ok",)]:
-            raise Damaged
+        if path.stat().st_size <= MAX_BYTES_CHECKED:
+            store.database.check()
         if match_id := store.referees.current():
             with suppress(Unreadable):  # which is that match's trouble alone, and the table's to tell of
                 store.referees.open(match_id)

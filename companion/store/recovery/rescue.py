@@ -1,16 +1,15 @@
 """Finding how much of a stored match is sound, and rebuilding a damaged database from what is left of it."""
 
+import re
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
-from companion.engine.errors import StorageError
 from companion.engine.match import Match
-from companion.engine.record import FORMAT, MAX_SECONDS, Record, bounded, with_possible_entry
+from companion.engine.record import MAX_SECONDS, STARTED_PATTERN, bounded, with_possible_entry
 from companion.engine.registry import PACKAGES
 from companion.store import Store
 from companion.store.matches import Listing, Matches, append, decode_entry
@@ -82,7 +81,7 @@ def mend(store: Store, listing: Listing) -> Loss | None:
             "UPDATE matches SET game = ?, title = substr(CAST(title AS TEXT), 1, 200),"
             " note = substr(CAST(note AS TEXT), 1, 2000), started = ?,"
             " seconds = (SELECT coalesce(max(seconds), 0) FROM entries WHERE match_id = id) WHERE id = ?",
-            (match.game.name, listing.started if _is_a_date(listing.started) else "", listing.id),
+            (match.game.name, listing.started if re.match(STARTED_PATTERN, str(listing.started)) else "", listing.id),
         )
         append(sql, listing.id, match, [])
     return loss
@@ -113,26 +112,9 @@ def rebuild(damaged: Path, path: Path) -> tuple[int, list[Loss]]:
     return len(listings) - len(losses), losses
 
 
-def is_sound(store: Store) -> bool:
-    """Whether SQLite can read every page, and every listing."""
-    try:
-        store.matches.listings()
-        return store.database.rows("PRAGMA quick_check(1)") == [("ok",)]
-    except StorageError:
-        return False
-
-
 def _known_rows(damaged: Path) -> Iterator[tuple[str, list[Any]]]:
     for rowid, values in carve(damaged):
         for table, shape in _SHAPES.items():
             is_keyed_alike = (rowid is None) == (table == "entries")  # which tells a table's rows from an index's
             if is_keyed_alike and len(values) == len(shape) and all(map(isinstance, values, shape)):
                 yield table, [rowid, *values[1:]] if table == "matches" else values
-
-
-def _is_a_date(started: object) -> bool:
-    try:
-        msgspec.convert({"format": FORMAT, "game": "", "setup": {}, "started": started}, Record)
-    except msgspec.ValidationError:
-        return False
-    return True

@@ -138,7 +138,7 @@ def test_a_long_review_holds_up_no_other_and_leaves_nothing_once_its_match_is_er
         erase(store, match_id)
         worker.go.set()
         eventually(lambda: worker.first.is_cancelled)
-    assert list(store.documents.all(KIND)) == [other_id]
+    assert store.documents.keys(KIND) == [other_id]
 
 
 def test_there_is_no_review_of_a_match_that_does_not_exist(reviewer):

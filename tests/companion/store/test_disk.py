@@ -63,7 +63,7 @@ def test_a_disk_that_will_not_take_an_input_refuses_it_aloud_and_recovers(table,
     assert (refused.cue, refused.screen.headline, refused.live) == ("refused", "Not saved", before)
     assert refused.screen.lines[0].startswith("The disk is") and cause in refused.screen.lines[0]
     table.on_signal(Press(2, "6"))
-    assert (table.snapshot.trouble, table.store.matches.open(before.id)[0].state.waiting) == (None, "save")
+    assert (table.snapshot.trouble, table.store.matches.load(before.id).state.waiting) == (None, "save")
 
 
 def test_a_move_seen_while_the_disk_was_full_counts_once_it_is_not(table):

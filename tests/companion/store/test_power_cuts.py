@@ -28,7 +28,7 @@ def test_forty_kills_lose_no_acknowledged_input_and_leave_none_half_applied(tmp_
     with closing(open_store(tmp_path)) as store:
         assert store.notice is None
         assert store.database.rows("PRAGMA integrity_check") == [("ok",)]
-        stored = {listing.id: store.matches.open(listing.id)[0] for listing in store.matches.listings()}
+        stored = {listing.id: store.matches.load(listing.id) for listing in store.matches.listings()}
         for match_id, match in stored.items():
             taps, extra = divmod(match.revision - OPENING_COMMANDS, COMMANDS_IN_A_TAP)
             assert (extra, store.referees.open(match_id)[0].height) == (0, taps)

@@ -24,6 +24,7 @@ from companion.store.backup.restoring import restore
 from companion.store.recovery import open_store
 from companion.table import Table
 from tests import SAMPLES
+from tests.companion.store import stored
 from tests.companion.store.conftest import backup_of
 
 pytestmark = pytest.mark.usefixtures("no_child")
@@ -88,8 +89,8 @@ def test_what_the_second_release_added_opens_without_what_it_leaked(opened, way)
     assert {each.veteran for each in Standings(store).tables(60).minis} == {mini.id for mini in warband.minis}
     assert records_of(store) == [("Grik", "2 battles, 1 kill, 0 deaths"), ("Odo", "2 battles, 1 kill, 0 deaths")]
     assert read_captions(store.documents, store.matches.listings()[-1].id) == {1: "Grik strikes first."}
-    assert [each["scenario"]["name"] for each in store.documents.all("teeny-scenario").values()] == ["Fog"]
-    maps = [store.matches.record(store.matches.listings()[2].id).setup, *store.documents.all("narrative-list").values()]
+    assert [each["scenario"]["name"] for each in stored(store, "teeny-scenario")] == ["Fog"]
+    maps = [store.matches.record(store.matches.listings()[2].id).setup, *stored(store, "narrative-list")]
     assert [b"WhereWeLive" in base64.b64decode(each["picture"]) for each in maps if "picture" in each] == [False] * 2
     assert b"Erasmus" not in ZipFile(backup_of(store)).read(DATABASE)
     assert all(path.stat().st_mode & 0o077 == 0 for path in store.folder.glob("restored-settings.toml"))

@@ -47,7 +47,7 @@ def test_format_1_opens_with_its_matches_its_lists_and_the_die_that_was_being_he
         assert (store.notice, teeny.deleted, narrative.title) == (None, True, "The mill")
         assert store.matches.record(teeny.id) == replace(read_record(SAMPLES / "teeny-record-1.json"), id=teeny.id)
         battle, _ = imported(read_record(SAMPLES / "narrative-record-1.json"))
-        assert store.matches.open(narrative.id)[0].state == battle.state
+        assert store.matches.load(narrative.id).state == battle.state
         army = as_list(json.loads((SAMPLES / "narrative-army-1.json").read_text()))
         assert open_shelf(store.documents).get("sample").with_ids(None, [None] * len(army.units)) == army
 

@@ -18,6 +18,7 @@ from companion.store.recovery import open_store
 from companion.store.staging import MATCH_TABLES, STAGED
 from companion.table import Table
 from tests.companion.report.matches import SKIRMISH, do, skirmish
+from tests.companion.store import stored
 from tests.web.site import client_for
 from web import backup, library, narrative
 
@@ -142,7 +143,7 @@ class Club:
             "RolledToSave"
         )
         assert sum(each.played for each in tables.players) == 2 * len({self.ending(each) for each in finished})
-        minis = [mini["id"] for each in self.store.documents.all("teeny-warband").values() for mini in each["minis"]]
+        minis = [mini["id"] for each in stored(self.store, "teeny-warband") for mini in each["minis"]]
         assert len(minis) == len(set(minis))
         assert self.store.documents.keys(STAGED) == []
 

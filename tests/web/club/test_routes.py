@@ -13,6 +13,7 @@ from companion.store.recovery import open_store
 from companion.table import Table
 from tests import SAMPLES
 from tests.companion.report.matches import SKIRMISH, skirmish
+from tests.companion.store import stored
 from tests.web.records import duel, seat
 from tests.web.site import client_for
 from web import backup, library, narrative
@@ -216,10 +217,10 @@ def test_a_watcher_reads_a_season_and_changes_nothing(serve, table, client):
 
 
 def test_the_first_stored_season_opens_whole(client, table):
-    stored = json.loads((SAMPLES / "season-1.json").read_text())
-    table.store.documents.put("teeny-season", stored["id"], stored)
-    season = client.get(f"/api/seasons/{stored['id']}").json
-    assert (season["plan"], [each["points"] for each in season["standings"]]) == (stored["plan"], [3, 0, 0])
+    sample = json.loads((SAMPLES / "season-1.json").read_text())
+    table.store.documents.put("teeny-season", sample["id"], sample)
+    season = client.get(f"/api/seasons/{sample['id']}").json
+    assert (season["plan"], [each["points"] for each in season["standings"]]) == (sample["plan"], [3, 0, 0])
 
 
 @pytest.fixture
@@ -260,3 +261,32 @@ def test_a_gang_carries_on_as_it_was_settled_for_as_long_as_its_battle_ends_that
     for command in ("undo", "undo", "draw"):
         campaign.command(match_id, do=command)
     assert fielded(campaign, table, "Ann Cy") == [("Screech", 0, {}), ("Barn", 0, {})]
+
+
+@pytest.mark.parametrize(("goes_further", "holds", "listed"), [(False, 1, 2), (True, 2, 1)])
+def test_adding_a_backup_keeps_both_of_two_settlings_of_a_gang_and_says_so(
+    goes_further, holds, listed, campaign, client, table, tmp_path, pictures, no_child
+):
+    def back_up(phone):
+        with phone.get("/api/backup") as answer:
+            return answer.data
+
+    def settle(phone, injury):
+        path = f"/api/narrative/battles/{match_id}/gangs/{campaign.side(match_id, 'Ann')}"
+        assert phone.put(path, json=[{"name": "Hoot", "injury": injury}]).status_code == 200
+
+    campaign.command(match_id := campaign.tap("Ann Di").json["id"], do="draw")
+    with closing(open_store(tmp_path / "other")) as store:
+        other = club_client(Table(store), pictures)
+        other.post("/api/backup", data=back_up(client))
+        another_ending = [{"do": "undo"}, {"do": "correct", "unit": "A2", "chit": "dead", "by": 1}, {"do": "draw"}]
+        for command in another_ending if goes_further else ():
+            assert other.post(f"/api/matches/{match_id}/commands", json=command).status_code == 200
+        settle(other, injury=2)
+        theirs = back_up(other)
+    settle(client, injury=1)
+
+    first, second = (client.post("/api/backup", data=theirs).json["summary"] for _ in range(2))
+    assert ("Both versions are kept of the settled gang “Owls”" in first, "Both" in second) == (True, False)
+    assert [each["units"][0].get("injury") for each in stored(table.store, "narrative-list")] == [None, listed]
+    assert fielded(campaign, table, "Ann Bo")[0] == ("Hoot", holds, {})

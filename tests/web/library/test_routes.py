@@ -75,8 +75,8 @@ def test_playing_on_brings_the_pictures_of_the_moments_that_stood(client, table,
 def test_a_rematch_keeps_the_stats_that_were_typed_at_the_table(table):
     commands = [do("place", mini="A1", to="a1", attack=2, speed=5), do("place", mini="B1", to="f6", attack=4, speed=3)]
     record = skirmish(commands=commands) | {"setup": {"sides": {"A": {"size": 1}, "B": {"size": 1}}}}
-    again, entries = table.store.matches.open(copies.start_rematch(table, shelved(table.store, record)).id)
-    assert ([mini.stats for mini in again.state.minis.values()], entries) == (["A2 S5", "A4 S3"], [])
+    again = table.store.matches.load(copies.start_rematch(table, shelved(table.store, record)).id)
+    assert ([mini.stats for mini in again.state.minis.values()], again.revision) == (["A2 S5", "A4 S3"], 0)
 
 
 def test_a_rematch_keeps_a_guided_set_up(table):

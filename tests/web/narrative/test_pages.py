@@ -9,6 +9,7 @@ from companion.games.narrative.lists import read_list, ready
 from companion.games.narrative.lists.battles import Entrant, battle
 from companion.games.narrative.lists.shelf import KIND
 from tests.companion.games.narrative.battles import BOON, ability, crunch, record, trait
+from tests.companion.store import stored
 from tests.web.narrative.players import agree, aim, closed, more, order, unit, within, write
 from web import narrative
 
@@ -107,7 +108,7 @@ def test_two_phones_go_through_set_up_and_a_battle_and_always_agree(site, table,
     )
     assert after(red, "Red wins").winner == "A"
     more(blue, "Save as lists").press("Blue as it began").sees("Saved.")
-    [kept] = table.store.documents.all(KIND).values()
+    [kept] = stored(table.store, KIND)
     assert [[each["name"] for each in unit["traits"]] for unit in kept["units"]] == [["Fleet"], ["Call back"]]
 
 

@@ -10,6 +10,7 @@ from companion.games.narrative.lists.shelf import KIND
 from companion.games.narrative.lists.spreadsheet import to_csv
 from companion.table import Table
 from tests.companion.games.narrative.battles import BOON, crunch, record, trait
+from tests.companion.store import stored
 from tests.web.site import client_for
 from web import narrative
 
@@ -45,7 +46,7 @@ def test_bad_requests_say_why_and_keep_nothing(client, table):
     ]
     assert [answer.status_code for answer in answers] == [400, 413, 422, 400, 404]
     assert answers[0].json["error"].startswith("Row 2, column B")
-    assert (table.store.documents.all(KIND), table.snapshot.live) == ({}, None)
+    assert (table.store.documents.keys(KIND), table.snapshot.live) == ([], None)
 
 
 def test_a_list_from_a_newer_release_is_kept_and_does_not_hide_the_rest(client, table):
@@ -113,7 +114,7 @@ def test_a_list_that_is_sent_twice_is_kept_once_and_a_stale_save_is_refused(clie
     saves = [client.put(f"{LISTS}/{key}?revision={revision}", json=plain | {"name": name}) for name in "AAB"]
     assert (again, [save.status_code for save in saves]) == (key, [200, 200, 409])
     client.post(LISTS, data=to_csv(DROWNED))
-    assert sorted(each["name"] for each in table.store.documents.all(KIND).values()) == ["A", "Drowned Crew"]
+    assert sorted(each["name"] for each in stored(table.store, KIND)) == ["A", "Drowned Crew"]
 
 
 def test_a_large_list_is_read_in_a_child_process_with_the_same_answers(client):

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from itertools import zip_longest
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct, structs
@@ -10,12 +10,14 @@ from msgspec import Meta, Struct, structs
 from companion.engine.errors import Malformed, Refused
 from companion.engine.match import Match
 from companion.engine.revisions import check_fresh, digest
-from companion.engine.values import Name, Side
+from companion.engine.values import SIDES, Name, Side
 from companion.games.narrative.lists.battles import army_of
 from companion.games.narrative.lists.formats import Army, Fighter, as_list
+from companion.games.narrative.lists.shelf import open_shelf
 from companion.games.narrative.rules.counters import MAX_HELD, Counter, find_counter
 from companion.games.narrative.rules.setup import MAX_UNITS, Injuries
 from companion.store.documents import Documents
+from companion.store.merging import Placement, unite
 
 KIND = "gangs"
 EXPERIENCE = Counter("Experience")
@@ -57,6 +59,19 @@ def settle(documents: Documents, match_id: str, match: Match, side: Side, fates:
         stored = documents.get(KIND, match_id) or {"format": 1}
         documents.attach(KIND, match_id, stored | {side: [digest(ended), settled]})
     return settled
+
+
+def join(documents: Documents, ours: Any, theirs: Any, placement: Placement) -> Any:
+    """Takes in a backup's settling of the same battle. Where two differ, one holds and the other becomes a list."""
+    joined = unite(ours, theirs, has_words=False)
+    for side in SIDES:
+        with suppress(Malformed, TypeError, KeyError, ValueError):
+            (our_ending, _), (their_ending, _) = ours[side], theirs[side]
+            is_outdated = placement.tail and our_ending != their_ending
+            joined[side], (_, spare) = (theirs[side], ours[side]) if is_outdated else (ours[side], theirs[side])
+            if spare != joined[side][1] and open_shelf(documents).receive(gang := as_list(spare))[1] != "known":
+                placement.both.append(f"the settled gang “{gang.name}” (one is now among the army lists)")
+    return joined
 
 
 def list_counters(gang: Army) -> list[Counter]:

@@ -108,10 +108,10 @@ def test_damage_that_is_met_in_play_is_named_and_mended_by_the_next_start(sound,
     with closing(sqlite3.connect(file)) as sql, sql:
         sql.execute("UPDATE entries SET events = '[{' WHERE match_id = ? AND revision = 9", (oldest,))
     with closing(open_store(file.parent)) as store, pytest.raises(StorageError, match="Restart the table"):
-        store.matches.open(oldest)
+        store.matches.load(oldest)
     with closing(open_store(file.parent)) as store:
         assert "6 whole, 1 in part" in store.notice
-        assert store.matches.open(oldest)[0].revision == 8
+        assert store.matches.load(oldest).revision == 8
 
 
 def test_a_rescue_that_is_cut_off_is_taken_up_again(sound, file, monkeypatch):
