@@ -1,4 +1,7 @@
-"""Decodes photos as people have them. It loads neither NumPy nor OpenCV, so a child process for an upload is small."""
+"""Decodes photos as people have them, and shrinks those that are uploaded.
+
+An upload may be huge, so a job does that. This module loads neither NumPy nor OpenCV, which keeps its child small.
+"""
 
 import warnings
 from collections.abc import Iterator
@@ -18,7 +21,9 @@ MAX_MEGAPIXELS = 70
 MIN_SIDE_PIXELS, MAX_SIDE_PIXELS = 120, 2048
 """Of a photo of a board, once it has been shrunk. A larger one would show no more of a base."""
 MIN_UPLOAD_PIXELS, MAX_UPLOAD_PIXELS = 1000, 1280
-"""A phone's photo of a board is shrunk to between these along its longer side, which is about a camera's frame."""
+"""An uploaded photo is shrunk to between these along its longer side, which is about a camera's frame."""
+MAX_UPLOAD_BYTES = 40 * 2**20
+KEPT_QUALITY, SHRINK_STEP = 75, 0.8
 DECODER_BYTES_A_PIXEL: dict[tuple[str | None, str], int] = {("PNG", "RGB"): 4, ("HEIF", "RGB"): 5, ("WEBP", "RGBA"): 16}
 USUAL_BYTES_A_PIXEL = 8
 """Any other photo is held twice, as decoded and as RGB."""
@@ -54,6 +59,33 @@ def decode_upload(path: Path) -> tuple[tuple[int, int], bytes]:
         small = decode(file, image, MIN_UPLOAD_PIXELS)
         small.thumbnail((MAX_UPLOAD_PIXELS, MAX_UPLOAD_PIXELS))
         return small.size, small.tobytes("raw", "BGR")
+
+
+def shrink(source: Path | bytes, max_bytes: int) -> bytes:
+    """An upright JPEG within the limits, without the place where it was taken. Bytes have lost that already."""
+    with open_photo(source) as (file, image):
+        if isinstance(source, bytes) and max(image.size) <= MAX_UPLOAD_PIXELS:
+            image.load()
+            return source
+        small = decode(file, image, MAX_UPLOAD_PIXELS)
+        small.thumbnail((MAX_UPLOAD_PIXELS, MAX_UPLOAD_PIXELS))
+        while len(jpeg := _encode(small, KEPT_QUALITY)) > max_bytes:
+            small = ImageOps.scale(small, SHRINK_STEP)
+        return jpeg
+
+
+def make_portrait(source: Path | bytes, pixels: int, quality: int, max_bytes: int) -> bytes:
+    """The upright middle of a photo as a square JPEG, without its metadata.
+
+    Bytes that are such a portrait already are returned unchanged, so that sharing one never blurs it.
+    """
+    with open_photo(source, of_board=False) as (file, image):
+        is_portrait = (image.format, image.mode, image.size) == ("JPEG", "RGB", (pixels, pixels))
+        if isinstance(source, bytes) and is_portrait and len(source) <= max_bytes and not image.getexif():
+            image.load()
+            return source
+        small = decode(file, image, 2 * pixels * max(image.size) // min(image.size))
+        return _encode(ImageOps.fit(small, (pixels, pixels), Image.Resampling.LANCZOS), quality)
 
 
 @contextmanager
@@ -106,6 +138,12 @@ def _check_size(width: int, height: int, of_board: bool) -> None:
         raise TooLarge(TOO_LARGE)
     if of_board and min(width, height) < MIN_SIDE_PIXELS * max(1, max(width, height) / MAX_SIDE_PIXELS):
         raise Malformed(f"At {width}×{height} pixels, the photo is too small or too narrow to show a board.")
+
+
+def _encode(image: Image.Image, quality: int) -> bytes:
+    image.info.clear()  # or Pillow would carry a comment over, which may say where the photo was taken
+    image.save(jpeg := BytesIO(), "JPEG", quality=quality, optimize=True)
+    return jpeg.getvalue()
 
 
 def _estimate_memory(image: Image.Image) -> int:

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from calibration.portraits import make_portrait
+from calibration.decoding import make_portrait
 from companion.engine.errors import Malformed
 
 

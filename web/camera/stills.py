@@ -9,7 +9,7 @@ from flask import Blueprint, Response, request, url_for
 from msgspec import Meta, Struct
 
 from calibration.board import Board, Frame
-from calibration.decoding import decode_upload
+from calibration.decoding import MAX_UPLOAD_BYTES, decode_upload
 from calibration.live import LiveCamera, advice, pictures
 from calibration.live.calibration import Calibration
 from calibration.live.still import Still
@@ -65,7 +65,6 @@ def sides_of(calibration: Calibration, table: Table) -> dict[str, dict[str, str]
     }
 
 
-MAX_PHOTO_BYTES = 40 * 2**20
 MIN_DECODER_BYTES = 24 * 2**20
 """The memory that a child needs to decode an ordinary JPEG. It checks for a costlier photo's itself."""
 MAX_FRAMES, MAX_STILLS = 3, 64
@@ -140,7 +139,7 @@ def blueprint(camera: LiveCamera, table: Table) -> Blueprint:
         return shown(camera.freeze())
 
     @routes.post("/photos")
-    @accepts(MAX_PHOTO_BYTES)
+    @accepts(MAX_UPLOAD_BYTES)
     def from_phone() -> Response:
         with spooled_body(table.store) as path:
             frame = as_frame(*jobs.run(decode_upload, path, what="The photo", needs_bytes=MIN_DECODER_BYTES))

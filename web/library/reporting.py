@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, request
 from msgspec import Struct
 
+from calibration.decoding import MAX_UPLOAD_BYTES, shrink
 from companion import jobs
 from companion.engine.errors import Malformed
 from companion.engine.revisions import digest
@@ -11,7 +12,6 @@ from companion.library.captions import read_captions, read_introduction, write_c
 from companion.store import Store, photos
 from web.bodies import accepts, json_body, json_response
 from web.shell import add_menu_entry
-from web.shrinking import MAX_UPLOAD_BYTES, shrink
 from web.transfers import spooled_body
 
 MAX_PHOTO_BYTES = 300_000

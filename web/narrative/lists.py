@@ -7,6 +7,7 @@ import msgspec
 from flask import Blueprint, Response, render_template, request
 from msgspec import Struct
 
+from calibration.decoding import MAX_UPLOAD_BYTES, shrink
 from companion import jobs
 from companion.engine.errors import Malformed
 from companion.engine.parsing import check
@@ -28,7 +29,6 @@ from companion.table import Table
 from web.bodies import accepts, json_body, json_response
 from web.seats import find_phones_match
 from web.shelf import attachment, file_name
-from web.shrinking import MAX_UPLOAD_BYTES, shrink
 from web.transfers import spooled_body
 
 Read = TypeVar("Read")

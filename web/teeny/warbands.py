@@ -7,6 +7,7 @@ import msgspec
 from flask import Blueprint, Response, render_template, request, url_for
 from msgspec import structs
 
+from calibration.decoding import MAX_UPLOAD_BYTES, make_portrait
 from companion import jobs
 from companion.engine.errors import CompanionError, Malformed
 from companion.engine.parsing import parse_json
@@ -23,7 +24,6 @@ from web.bodies import accepts, jpeg_response, json_response
 from web.shelf import attachment
 from web.transfers import spooled_body
 
-MAX_PHOTO_BYTES = 40 * 2**20
 BLANK = SavedWarband(name="New warband", minis=tuple(Veteran(attack=2, speed=speed) for speed in (6, 5, 4, 3, 2)))
 
 
@@ -101,7 +101,7 @@ def _add_portraits(teeny: Blueprint, table: Table, warbands: Warbands) -> None:
         return warbands.portraits.of_match(match_id, setup, with_camera) if isinstance(setup, Setup) else {}
 
     @teeny.post("/api/teeny/portraits")
-    @accepts(MAX_PHOTO_BYTES)
+    @accepts(MAX_UPLOAD_BYTES)
     def crop_photo() -> Response:
         """Turns a photo into a portrait. It stores nothing: the portrait is saved with its warband."""
         with spooled_body(store) as path:
@@ -161,6 +161,4 @@ def _print_sheet(warband: SavedWarband, colour_names: str) -> bytes:
 
 
 def _make_portrait(photo: Path | bytes) -> bytes:
-    from calibration.portraits import make_portrait  # it loads OpenCV, which only the child should wait for
-
     return make_portrait(photo, PORTRAIT_PIXELS, PORTRAIT_QUALITY, MAX_PORTRAIT_BYTES)

@@ -8,6 +8,7 @@ import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
+from calibration.decoding import MAX_UPLOAD_PIXELS
 from companion.engine.record import parse_record
 from companion.games.narrative.lists import read_list
 from companion.games.narrative.lists.shelf import open_shelf
@@ -20,7 +21,6 @@ from tests.companion.store.conftest import backup_of
 from tests.web.narrative.players import closed, more, unit, write
 from tests.web.site import client_for
 from web import narrative
-from web.shrinking import MAX_SIDE_PIXELS
 
 LISTS, PICTURES = "/api/narrative/lists", "/api/narrative/pictures"
 SAMPLE = SAMPLES / "narrative-battlefield-2.json"
@@ -53,7 +53,7 @@ def test_a_large_noisy_photo_is_turned_upright_and_made_small(client):
     exif = Image.Exif()
     exif[0x0112] = 6
     image = prepared(client, encoded(Image.effect_noise((2000, 1500), 120), "JPEG", exif=exif))
-    assert (image.width < image.height <= MAX_SIDE_PIXELS, dict(image.getexif())) == (True, {})
+    assert (image.width < image.height <= MAX_UPLOAD_PIXELS, dict(image.getexif())) == (True, {})
 
 
 @pytest.mark.slow
