@@ -108,8 +108,8 @@ def power_off() -> None:
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
 """The parameters of mallopt(3), from malloc.h."""
 MAX_MALLOC_ARENAS = 1
-MAX_HEAP_BLOCK_BYTES = 4 * 2**20
-"""A camera's frame is smaller, and is reused without a page fault. A photo is larger, and goes back to the system."""
+MAX_HEAP_BLOCK_BYTES = 2 * 2**20
+"""A whole frame is larger, and goes back to the system. In the heap, frames left 40 MB of gaps between them."""
 
 
 def tune_malloc() -> None:
