@@ -1,6 +1,6 @@
 """Judges any narrative command, and lists the legal ones."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import assert_never
 
 from companion.engine.values import FACES, SIDES, Concede, Draw, Refusal, Roll, other
@@ -11,14 +11,18 @@ from companion.games.narrative.rules.commands import NarrativeCommand
 from companion.games.narrative.rules.reducer import Decision, EventBuilder
 from companion.games.narrative.rules.setup import Area
 from companion.games.narrative.rules.state import State, Unit
+from companion.games.narrative.rules.traits import MAX_TRAITS
 
 USUAL_COUNTS = range(1, 13)
 
 
 def decide(state: State, command: NarrativeCommand) -> Decision:
     """Returns the events that a command causes, or the reason that it is refused."""
-    if refusal := _unknown_unit(state, command):
-        return refusal
+    events = _unknown_unit(state, command) or _dispatch(state, command)
+    return events if isinstance(events, Refusal) else _one_trait_too_many(state, events) or events
+
+
+def _dispatch(state: State, command: NarrativeCommand) -> Decision:
     match command:
         case ask.Narrate(text, about):
             return [did.Narrated(text.strip(), about)] if text.strip() else Refusal("There are no words in that.")
@@ -53,6 +57,14 @@ def _unknown_unit(state: State, command: NarrativeCommand) -> Refusal | None:
     for field in ("unit", "target"):
         if (name := getattr(command, field, None)) and name not in state.units:
             return Refusal(f"There is no unit called {name}.")
+    return None
+
+
+def _one_trait_too_many(state: State, events: Iterable[did.NarrativeEvent]) -> Refusal | None:
+    """A list holds no more, so a gang with more could be neither saved nor fielded again."""
+    for event in events:
+        if isinstance(event, did.TraitGained) and len(state.held_by(event.holder, event.id)) >= MAX_TRAITS:
+            return Refusal(f"Nothing can hold more than {MAX_TRAITS} traits. Take one away first.")
     return None
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from companion.games.narrative.review import fates, ledger, narration
+from companion.games.narrative.rules.traits import MAX_TRAITS
 from companion.report.stepping import passages
 from tests.companion.games.narrative.battles import BOON, FLAW, ability, battle, melee, movement, specials
 from tests.companion.games.narrative.chance import CHITS
@@ -36,6 +37,14 @@ def test_a_trait_is_given_and_taken(holder):
         .refuses("correct", "no trait", lose="Oath", **holder)
         .offered("boon")
     )
+
+
+@pytest.mark.parametrize("holder", [{"unit": "Ash"}, {"side": "A"}, {"area": "yard"}])
+def test_nothing_gains_more_traits_than_a_list_can_hold(holder):
+    fight = battle()
+    for _ in range(MAX_TRAITS):
+        fight.do("correct", gain=BOON, **holder)
+    fight.refuses("correct", "more than 40 traits", gain=BOON, **holder)
 
 
 def test_places_and_links_stay_possible():
