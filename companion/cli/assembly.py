@@ -77,8 +77,8 @@ def display_config(settings: Settings) -> DisplayConfig | None:
     display = settings.display
     if display.driver == "none":
         return None
-    switched = settings.data.path / "oled-is-sh1106"
-    return DisplayConfig(display.driver, display.upside_down, display.dim_seconds, display.blank_seconds, switched)
+    folder = settings.data.path
+    return DisplayConfig(display.driver, display.upside_down, display.dim_seconds, display.blank_seconds, folder)
 
 
 def build_doctor(settings: Settings, rig: Rig) -> Doctor:

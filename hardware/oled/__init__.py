@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal, Protocol, get_args
 
 import luma.core.error
 import luma.oled.device
@@ -20,6 +20,7 @@ from hardware.health import RETRY_SECONDS, DeviceError, Health
 from hardware.oled.drawing import PAGE_SECONDS, pages
 
 Chip = Literal["ssd1306", "sh1106"]
+CHIPS: tuple[Chip, ...] = get_args(Chip)
 Light = Literal["bright", "dim", "off"]
 
 BUS_ERRORS = (luma.core.error.Error, OSError)
@@ -66,13 +67,20 @@ class DisplayConfig:
     upside_down: bool = False
     dim_seconds: float = 120
     blank_seconds: float = 600
-    switched_file: Path | None = None
-    """Exists if the players have switched to an SH1106. Either chip answers the same way on the bus."""
+    folder: Path | None = None
+    """Where the players' own choice of chip is kept. Either chip answers the same way on the bus."""
 
     def find_chip(self) -> Chip:
-        if self.switched_file and self.switched_file.exists():
-            return "sh1106"
-        return self.chip
+        chosen = (chip for chip in CHIPS if self.folder and (self.folder / f"oled-is-{chip}").exists())
+        return next(chosen, self.chip)
+
+    def remember(self, chosen: Chip) -> None:
+        """Only a choice against the settings is kept, so that otherwise a change to them counts. Raises OSError."""
+        if self.folder:
+            for chip in CHIPS:
+                (self.folder / f"oled-is-{chip}").unlink(missing_ok=True)
+            if chosen != self.chip:
+                (self.folder / f"oled-is-{chosen}").touch()
 
 
 def leave_showing(screen: Screen, open_bus: Callable[[], Bus], config: DisplayConfig) -> None:
@@ -126,17 +134,13 @@ class Display:
         return was_blank
 
     def set_chip(self, chip: Chip) -> None:
-        """Drives the OLED as this chip. An SH1106 is remembered after a restart, or DeviceError is raised."""
+        """Drives the OLED as this chip. It is remembered after a restart, or DeviceError is raised."""
         self.chip = chip
         self.wake()
-        if file := self._config.switched_file:
-            try:
-                if chip == "sh1106":
-                    file.touch()
-                else:
-                    file.unlink(missing_ok=True)
-            except OSError as error:
-                raise DeviceError(f"The choice of chip lasts only until a restart: {error.strerror}.") from None
+        try:
+            self._config.remember(chip)
+        except OSError as error:
+            raise DeviceError(f"The choice of chip lasts only until a restart: {error.strerror}.") from None
 
     def close(self) -> None:
         """Switches the OLED off, which would otherwise hold its last picture for as long as it has power."""

@@ -38,7 +38,7 @@ def test_either_chip_shows_the_screen_and_is_dark_once_closed(chip):
 
 
 def test_an_sh1106_is_switched_to_at_once_and_remembered_and_can_be_switched_back(tmp_path):
-    glass, config = Glass("sh1106"), DisplayConfig("ssd1306", switched_file=tmp_path / "switched")
+    glass, config = Glass("sh1106"), DisplayConfig("ssd1306", folder=tmp_path)
     with closing(Display(glass.open_bus, config, Health(), Clock())) as display:
         display.show(RED)
         display.drawn.wait()
@@ -50,6 +50,14 @@ def test_an_sh1106_is_switched_to_at_once_and_remembered_and_can_be_switched_bac
         wait_for(glass, BLUE)
         display.set_chip("ssd1306")
     assert config.find_chip() == "ssd1306"
+
+
+@pytest.mark.parametrize(("configured", "chosen"), [("sh1106", "ssd1306"), ("ssd1306", "sh1106")])
+def test_either_chip_is_remembered_against_the_settings(configured, chosen, tmp_path):
+    config = DisplayConfig(configured, folder=tmp_path)
+    with closing(Display(Glass(chosen).open_bus, config, Health(), Clock())) as display:
+        display.set_chip(chosen)
+    assert (config.find_chip(), [path.name for path in tmp_path.iterdir()]) == (chosen, [f"oled-is-{chosen}"])
 
 
 def test_an_ssd1306_that_was_driven_as_the_other_chip_by_mistake_can_be_switched_back():
