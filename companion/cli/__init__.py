@@ -7,13 +7,13 @@ import argparse
 import io
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import IO, NoReturn
 
-from companion.engine.errors import CompanionError, StorageError
+from companion.engine.errors import CompanionError, Malformed, StorageError
 
 SUBCOMMANDS = {
     "serve": "run the table with whatever devices it finds",
@@ -71,6 +71,15 @@ def complain(message: str) -> int:
 def printable(text: str) -> str:
     """Replaces with a space each character that could steer a terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Refuses, before any slow work, a file to write that is also read, or that is written twice."""
+    taken = {path.resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise Malformed(f"{path} is named twice, and would be written over. Give each file a name of its own.")
+        taken.add(path.resolve())
 
 
 @contextmanager

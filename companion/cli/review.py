@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from companion.analysis import analyse
 from companion.analysis.model import Analysis
-from companion.cli import replacing
+from companion.cli import check_outputs, replacing
 from companion.engine.errors import Malformed
 from companion.engine.match import Match
 from companion.engine.record import imported, read_record
@@ -58,15 +58,10 @@ def _check_exports(arguments: argparse.Namespace) -> list[tuple[Path, str]]:
     is_zip = arguments.report and arguments.report.suffix.lower() == ".zip"
     kinds = {"html": arguments.html, "md": arguments.markdown, "csv": arguments.csv, "png": arguments.result_card}
     kinds |= {"gif": arguments.replay, "report.zip" if is_zip else "report.html": arguments.report}
-    asked = [(path, kind) for kind, path in kinds.items() if path]
-    taken = {arguments.record.resolve()}
-    for path, _ in asked:
-        if path.resolve() in taken:
-            raise Malformed(f"{path} is named twice, and would be written over. Give each file a name of its own.")
-        if not path.parent.is_dir():
-            raise Malformed(f"There is no folder {path.parent} to write {path.name} in.")
-        taken.add(path.resolve())
-    return asked
+    check_outputs(kinds.values(), [arguments.record])
+    if homeless := next((path for path in kinds.values() if path and not path.parent.is_dir()), None):
+        raise Malformed(f"There is no folder {homeless.parent} to write {homeless.name} in.")
+    return [(path, kind) for kind, path in kinds.items() if path]
 
 
 def _analyse_with_progress(match: Match) -> Analysis[Any]:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import json, structs
 
-from companion.cli import printable, replacing
+from companion.cli import check_outputs, printable, replacing
 from companion.engine.errors import CompanionError, Malformed
 from companion.engine.match import Match
 from companion.engine.record import opening, read_record, written
@@ -45,6 +45,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if not (arguments.presses or arguments.dice):
         raise Malformed("Give --presses, or --dice to read the dice from the video.")
+    inputs = [arguments.video, arguments.presses, arguments.taps]
+    check_outputs([arguments.out], inputs)  # it may be the set-up, which it carries on
+    check_outputs([arguments.trace], [*inputs, arguments.setup, arguments.out])
     record, presses = read_record(arguments.setup), read_presses(arguments.presses) if arguments.presses else []
     is_views = arguments.video.suffix.lower() in (".jsonl", ".ndjson", ".json")
     source = read_views(arguments.video) if is_views else _open_video(arguments.video, opening(record))

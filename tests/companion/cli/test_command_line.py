@@ -39,6 +39,13 @@ def watching(out, views=CLUMSY / "views.jsonl", setup=CLUMSY / "setup.json", pre
     return ["watch", views, "--setup", setup, "--presses", presses, "--out", out]
 
 
+@pytest.mark.parametrize("flag", ["--out", "--trace"])
+def test_watch_never_writes_over_its_recording(flag, companion, tmp_path):
+    (views := tmp_path / "views.jsonl").write_bytes(recorded := (CLUMSY / "views.jsonl").read_bytes())
+    status, _, said = companion(*watching(tmp_path / "out.json", views), flag, views)
+    assert (status != 0, "is named twice" in said, views.read_bytes()) == (True, True, recorded)
+
+
 def test_watch_follows_clumsy_players_through_every_true_position(companion, tmp_path):
     status, _, said = companion(*watching(tmp_path / "out.json"))
     match, _ = imported(read_record(tmp_path / "out.json"))
