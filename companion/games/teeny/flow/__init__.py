@@ -27,7 +27,7 @@ def begin(now: Moment) -> FlowState:
 
 
 def on_signal(flow_state: FlowState, now: Moment, signal: FlowSignal) -> Step[FlowState]:
-    """A view is only noted. It is judged with the inputs that were held for it, or else at the Tick that follows."""
+    """Notes a view, which is judged with the inputs that were held for it, or else at the Tick that follows."""
     if isinstance(signal, View | Blind):
         return Step(flow_state.but(camera=camera.see(flow_state.camera, signal, now)))
     if not isinstance(signal, Tick):

@@ -99,12 +99,13 @@ def plan_key(state: State) -> int:
 
 
 def advised_plan(story: Story) -> AiPlan | None:
+    """What the opponent has chosen for this position, if the rules allow it."""
     commands = story.context.plans.get(plan_key(story.state))
     return AiPlan(commands) if commands and story.position.after(commands) else None
 
 
 def find_plan(story: Story) -> AiPlan | None:
-    """Until there is one, the opponent's side is played like any other, so a slow search never jams the table."""
+    """The opponent's plan for its go. With none, its side is played like any other, so a slow search jams nothing."""
     return advised_plan(story) if is_opponents_go(story.state) or is_placing_first(story) else None
 
 
@@ -134,9 +135,9 @@ def has_struck(state: State) -> bool:
 
 
 def has_no_save(state: State, mini: Mini) -> bool:
-    """For a mini that a hit could land on, while the hit awaits its target."""
+    """Whether the hit that awaits its target would slay this mini outright."""
     position = Position.of(state)
-    landed = position.after([agreed(position, Target(mini.id))])
+    landed = position.after([allow(position, Target(mini.id))])
     return bool(landed and landed.state.minis[mini.id].slain)
 
 
@@ -145,7 +146,7 @@ def needs_die(state: State, kind: StrikeKind) -> bool:
     return not special or special.needs > 1
 
 
-def agreed(position: Position, command: Place | Act | Target) -> TeenyCommand:
+def allow(position: Position, command: Place | Act | Target) -> TeenyCommand:
     """The command itself if the rules allow it, and otherwise the players' correction that does."""
     return command if position.after([command]) else Correct(allow=command)
 
@@ -153,7 +154,7 @@ def agreed(position: Position, command: Place | Act | Target) -> TeenyCommand:
 @lru_cache(MAX_CACHED_ROUTES)
 def find_route(position: Position, mini: Mini, to: str, kind: StrikeKind | None) -> Route | None:
     """The shortest free path, keeping back the actions for a strike. None if not even the players could allow it."""
-    way = () if to == mini.at else _ways(position, mini).get(to)
+    way = () if to == mini.at else _find_paths(position, mini).get(to)
     if way is not None and position.after(steps := tuple(activations.walk(position.state, mini, way, kind))):
         return Route(steps)
     stand = (Stand(mini.id),) if mini.down and position.after([Stand(mini.id)]) else ()
@@ -167,8 +168,8 @@ def route_taken(story: Story, mini: Mini) -> Route | None:
 
 
 def find_aim(story: Story, mini: Mini, kind: StrikeKind) -> Aim | None:
-    """None if the mini cannot strike in that way from where it stands."""
-    return _aim(story.position, mini, story.stands_on(mini), kind, story.context.blind)
+    """The mini's strike of that kind from where it stands; None if it can make none."""
+    return _find_aim(story.position, mini, story.stands_on(mini), kind, story.context.blind)
 
 
 def chosen_aim(story: Story) -> Aim | None:
@@ -192,11 +193,11 @@ def declare(story: Story, aim: Aim, target: Mini | None) -> Story | None:
         return None
     open_attack = Attack(aim.mini.id, None, aim.kind == "focus")
     command = activations.strike_command(aim.mini, aim.kind, target) if target else open_attack
-    return there.resolve(agreed(there.position, command))
+    return there.resolve(allow(there.position, command))
 
 
 def name_target(story: Story, enemy: Mini) -> Story | None:
-    return story.resolve(agreed(story.position, Target(enemy.id)))
+    return story.resolve(allow(story.position, Target(enemy.id)))
 
 
 def close(story: Story) -> Story | None:
@@ -235,12 +236,12 @@ def _is_spent(story: Story) -> bool:
 
 
 @lru_cache(MAX_CACHED_ROUTES // 8)
-def _ways(position: Position, mini: Mini) -> dict[str, tuple[str, ...]]:
+def _find_paths(position: Position, mini: Mini) -> dict[str, tuple[str, ...]]:
     return activations.shortest_paths(position.state, mini)
 
 
 @lru_cache(MAX_CACHED_ROUTES)
-def _aim(position: Position, mini: Mini, to: str, kind: StrikeKind, on_trust: bool) -> Aim | None:
+def _find_aim(position: Position, mini: Mini, to: str, kind: StrikeKind, on_trust: bool) -> Aim | None:
     route = find_route(position, mini, to, kind)
     if not route or not (there := position.after(route.commands)):
         return None
@@ -256,9 +257,9 @@ def _aim(position: Position, mini: Mini, to: str, kind: StrikeKind, on_trust: bo
         targets = [each for each in targets if may_strike(there, each)]
     elif targets and not may_strike(there, targets[0]):  # an attack is legal at all who are in range, or at none
         return None
-    for each in ranked if on_trust else ():
-        if each not in targets and may_strike(Position.of(state.with_mini(each.id, at=NEIGHBOURS[to][0])), each):
-            targets.append(each)
+    if on_trust:  # with no camera the players judge range, so the rest are tried as if they stood beside the mini
+        further, beside = [each for each in ranked if each not in targets], NEIGHBOURS[to][0]
+        targets += [each for each in further if may_strike(Position.of(state.with_mini(each.id, at=beside)), each)]
     return Aim(mini, kind, route, tuple(targets)) if targets else None
 
 

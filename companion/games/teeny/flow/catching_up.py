@@ -139,7 +139,9 @@ def _hand_the_go_to(position: Position, mini: Mini | None) -> tuple[TeenyCommand
     """The corrections after which it is this mini's go; or, with no mini, the roll-off."""
     commands: list[TeenyCommand] = []
     if mini:
-        commands = [*[UnknownRollOff(mini.side)] * (position.waiting == "roll-off"), Correct(go=mini.id)]
+        if position.waiting == "roll-off":
+            commands.append(UnknownRollOff(mini.side))
+        commands.append(Correct(go=mini.id))
     else:
         while (ended := position.after(commands)) and ended.state.step and not ended.state.winner:
             waiting = ended.state.actor if ended.state.active else ended.may_act[0]

@@ -24,7 +24,7 @@ def next_mini(story: Story, side: Side) -> Mini:
 
 
 def side_to_place(story: Story) -> Side:
-    """Before anyone has placed, it is the side that NEXT has picked, or else the first that a player holds."""
+    """The side to place. At first it is the one that NEXT has picked, or else the first that a player holds."""
     state, picked = story.state, story.intent.mini
     if state.side:
         return state.side
@@ -34,7 +34,7 @@ def side_to_place(story: Story) -> Side:
 
 
 def press(story: Story, press: Input) -> Story | None:
-    """None if the button does nothing now."""
+    """The story after a button; None if the button does nothing now."""
     side = side_to_place(story)
     if press.button == "NEXT":
         return None if story.intent.to else _pick_another(story)
@@ -53,14 +53,14 @@ def press(story: Story, press: Input) -> Story | None:
 def place(story: Story, mini: Mini, square: str) -> Story | None:
     """Places the mini, or holds it until its stats have been typed."""
     if mini.attack:
-        return story.play(activation.agreed(story.position, Place(mini.id, square)))
+        return story.play(activation.allow(story.position, Place(mini.id, square)))
     if (plan := activation.find_plan(story)) and isinstance(planned := plan.commands[0], Place):
-        return story.play(activation.agreed(story.position, Place(planned.mini, square, planned.attack, planned.speed)))
+        return story.play(activation.allow(story.position, Place(planned.mini, square, planned.attack, planned.speed)))
     return None if story.state.on(square) else story.intend(Intent(mini.id, square))
 
 
 def _pick_another(story: Story) -> Story:
-    """Before anyone has placed, NEXT goes through both warbands by turns, so one press gives the other side the go."""
+    """Selects the next mini. Before anyone has placed, the sides take turns, so one NEXT gives the other the go."""
     state, first = story.state, side_to_place(story.intend(Intent()))
     warbands = [state.unplaced(side) for side in ([first] if state.side else [first, other(first)])]
     minis = [mini.id for rank in zip_longest(*warbands) for mini in rank if mini]
@@ -69,7 +69,7 @@ def _pick_another(story: Story) -> Story:
 
 
 def _type_stat(story: Story, digit: int) -> Story | None:
-    """Attack, then Speed."""
+    """Takes a digit as the Attack of the mini being placed, and the next as its Speed."""
     side, intent = side_to_place(story), story.intent
     if not intent.to and story.context.blind and not next_mini(story, side).attack:
         intent = Intent(next_mini(story, side).id, _unseen_square(story, side))
@@ -78,11 +78,11 @@ def _type_stat(story: Story, digit: int) -> Story | None:
     if intent.attack is None:
         return story.intend(Intent(intent.mini, intent.to, attack=digit)) if digit in ATTACKS else None
     place = Place(intent.mini, intent.to, intent.attack, digit)
-    return story.play(activation.agreed(story.position, place)) if digit in SPEEDS else None
+    return story.play(activation.allow(story.position, place)) if digit in SPEEDS else None
 
 
 def _unseen_square(story: Story, side: Side) -> str:
-    """With no camera the record still needs a square for each mini, so the sides are drawn up in two lines."""
+    """A stand-in square for a mini that is placed with no camera. The sides are drawn up in two lines."""
     state = story.state
     squares = (file + rank for rank in _UNSEEN_RANKS[side] for file in FILES)
     free = [square for square in squares if not play.unavailable(state, square)]

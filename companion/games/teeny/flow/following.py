@@ -192,7 +192,7 @@ def _adopt_figures(story: Story, new: Mapping[str, int]) -> Story:
 
 
 def _find_ending(stories: Stories, seen: Observation) -> Story | None:
-    """Play does not go on after the last strike, so a side that has no base left is taken to have lost."""
+    """The story in which the match is over, if its last turn has ended or a side has no base left."""
     recorded = stories[0].story
     if activation.has_struck(recorded.state) and (closed := _close_last_turn(recorded)):
         return closed

@@ -73,7 +73,8 @@ def _place(story: Story) -> Instruction:
         return Instruction((name_mini(mini), *stats), needs_map)
     if blind:
         return Instruction((name_mini(mini), ", ".join(stats), "Place it, then OK", *offer))
-    return Instruction((name_mini(mini) + " or any" * (len(state.unplaced(side)) > 1), ", ".join(stats)))
+    others = " or any" if len(state.unplaced(side)) > 1 else ""
+    return Instruction((name_mini(mini) + others, ", ".join(stats)))
 
 
 def _type_stats(story: Story) -> Instruction:

@@ -90,7 +90,7 @@ class TeenyModel:
         return story.commands
 
     def layout(self, story: Story) -> Hashable:
-        """Stories with doubts of names are a group of their own, or they would crowd out those with none."""
+        """Where the bases are. Stories with doubts of names are grouped apart, or they would crowd out the rest."""
         layout = story.position.layout
         return layout.postures if story.candidates == NO_DOUBT else layout.occupied, story.intent.to
 

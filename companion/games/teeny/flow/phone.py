@@ -30,14 +30,14 @@ def prompt(flow_state: FlowState, now: Moment) -> Prompt:
 
 
 def before_command(flow_state: FlowState, now: Moment, command: Command) -> Sequence[Command]:
-    """A script knows nothing of a provisional move, so whatever its command takes for granted goes before it."""
+    """The provisional move or the `end` that a script's command takes for granted, since it cannot know of them."""
     story = load_recorded(flow_state, now)
     owes_end = story.state.active and not flow_state.style.scripted
     if story.state.waiting != "activation" or not (story.intent.to or owes_end):
         return ()
     mini = activation.selected(story)
     if isinstance(command, Roll) or (isinstance(command, Act) and command.mini != mini.id):
-        return _added(story, activation.close(story))
+        return _commands_between(story, activation.close(story))
     if not (story.intent.to and isinstance(command, StrikeCommand | End)):
         return ()
     kind = None if isinstance(command, End) else activations.kind_of(command)
@@ -46,7 +46,7 @@ def before_command(flow_state: FlowState, now: Moment, command: Command) -> Sequ
 
 
 def after_command(flow_state: FlowState, before: Moment, now: Moment) -> FlowState:
-    """A tap settles the story. What was chosen at the table lapses, but a move stands if its mini may act."""
+    """Settles the story after a tap. What was chosen at the table lapses, but a move stands if its mini may act."""
     stories = load_stories(flow_state, before)
     earlier, seen = stories[0].story, observe(flow_state.camera)
     story = load_recorded(flow_state.but(stories=(StoredStory(habits=earlier.habits),)), now)
@@ -99,16 +99,18 @@ def _follow_figures(earlier: Story, story: Story) -> dict[str, int]:
 def _prompt(story: Story) -> Prompt:
     state, intent = story.state, story.intent
     if (following := activation.shown(story)) is not story and not following.state.winner:
-        onward, own = _next(story, following), () if activation.find_plan(story) else _second_thoughts(story, following)
+        onward = _prompt_after(story, following)
+        own = () if activation.find_plan(story) else _second_thoughts(story, following)
         may_dash = f" {brief(state.actor.name)} may still Dash." if len(own) > 1 else ""
-        pending = _added(story, following)[:-1]
+        pending = _commands_between(story, following)[:-1]
         return replace(onward, detail=onward.detail + may_dash, choices=(*onward.choices, *own), pending=pending)
     if activation.may_place_first(state):
         return _with_opening(story)
     if plan := activation.find_plan(story):
         said = words.describe_plan(story, plan)
         choice = Choice("solo", "Do it", plan.commands, target=plan.to, note=said)
-        up = (state.actor.id if state.waiting == "target" else plan.mini,) * (state.waiting != "place")
+        actor = state.actor.id if state.waiting == "target" else plan.mini
+        up = () if state.waiting == "place" else (actor,)
         detail = f"{brief(state.name(state.side or 'A'))}: {said}"
         return Prompt(prompts.headline(state), detail, state.side, choices=(choice,), call=said, up=up)
     if activation.is_opponents_go(state):
@@ -122,8 +124,8 @@ def _prompt(story: Story) -> Prompt:
         detail=f"{brief(mini.name)} has {'moved' if intent.to != mini.at else 'stood up'}.",
         up=(mini.id,),
         die=None,
-        choices=(*own, *_next(story, closed).choices),
-        pending=_added(story, closed)[:-1],
+        choices=(*own, *_prompt_after(story, closed).choices),
+        pending=_commands_between(story, closed)[:-1],
     )
 
 
@@ -136,14 +138,15 @@ def _with_opening(story: Story) -> Prompt:
     return replace(usual, choices=(*usual.choices, opening))
 
 
-def _next(story: Story, following: Story) -> Prompt:
-    return prompts.prepend_commands(_prompt(following), _added(story, following))
+def _prompt_after(story: Story, following: Story) -> Prompt:
+    return prompts.prepend_commands(_prompt(following), _commands_between(story, following))
 
 
 def _second_thoughts(story: Story, closed: Story) -> tuple[Choice, ...]:
-    """Going somewhere else instead, or being done."""
+    """The selected mini's choices of going somewhere else instead, or of being done."""
     mini = activation.selected(story)
-    return (*prompts.move_choices(story.state, mini), Choice("end", "End activation", _added(story, closed), mini.id))
+    end = Choice("end", "End activation", _commands_between(story, closed), mini.id)
+    return (*prompts.move_choices(story.state, mini), end)
 
 
 def _choices_after_passes(story: Story, offered: set[str | None]) -> Iterator[Choice]:
@@ -152,13 +155,13 @@ def _choices_after_passes(story: Story, offered: set[str | None]) -> Iterator[Ch
     while passed and passed.state.waiting == "activation" and not activation.is_opponents_go(passed.state):
         if minis := {mini.id for mini in passed.state.may_act()} - offered:
             offered = offered | minis
-            choices = prompts.prepend_commands(prompts.prompt(passed.state), _added(story, passed)).choices
+            choices = prompts.prepend_commands(prompts.prompt(passed.state), _commands_between(story, passed)).choices
             yield from (choice for choice in choices if choice.piece in minis)
         passed = passed.play(End(passed.state.may_act()[0].id))
 
 
 def _strikes_after_dashing(now: Moment) -> Iterator[Choice]:
-    """A mini that has spent its actions on steps may still strike: the steps are taken again, the last as a Dash."""
+    """The strikes of a mini that has spent its actions on steps. The steps are taken again, the last as a Dash."""
     state = now.state
     if not state.active or state.active.struck or state.active.actions:
         return
@@ -172,5 +175,5 @@ def _strikes_after_dashing(now: Moment) -> Iterator[Choice]:
             return
 
 
-def _added(story: Story, following: Story | None) -> tuple[TeenyCommand, ...]:
+def _commands_between(story: Story, following: Story | None) -> tuple[TeenyCommand, ...]:
     return following.commands[len(story.commands) :] if following else ()

@@ -32,7 +32,7 @@ class Question(NamedTuple):
 
 
 def put_shown_first(stories: Stories) -> Stories:
-    """Many stories that agree on whose go it is outweigh a single likelier one. The best of them is put first."""
+    """Puts first the best story with the go that most agree on, since many outweigh a single likelier one."""
     votes = _count_votes(stories)
     elected = max(votes, key=votes.__getitem__)
     first = next(each for each in stories if whose_go(each.story) == elected)
@@ -92,7 +92,7 @@ def _count_revisable(story: Story) -> int:
 
 
 def _keep_names(best: Story, rivals: Stories) -> Iterable[Scored[Story]]:
-    """A rival's moves may be too old to record, but not what follows from them: that two team-mates changed places."""
+    """The best story under each rival's names, for rivals whose moves are too old to be put in the record."""
     by_layout = {best.layout(): Scored(0.0, best)}
     for cost, rival in rivals:
         if renamed := names.rename_as_in(best, rival):

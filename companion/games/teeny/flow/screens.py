@@ -165,7 +165,7 @@ def _pips(state: State, cost: int) -> Pips | None:
 
 
 def _map(story: Story, up: str | None, aim: str | None) -> Map | None:
-    """None with no camera, when the record's squares are only stand-ins."""
+    """The board for the OLED; None with no camera, when the record's squares are only stand-ins."""
     state, scenario = story.state, story.state.scenario
     if story.context.unseen or (story.context.blind and state.waiting == "place") or state.winner:
         return None
@@ -208,7 +208,7 @@ def _judge_die(story: Story, state: State, die: int, rivals: Sequence[StoredStor
 
 
 def _identify_die(state: State) -> str:
-    """The same whether the die is still held under a hand or has been recorded, so that it is shown only once."""
+    """A key for the awaited die. It is the same once a held die is recorded, so that its verdict shows once."""
     return f"{state.turn} {state.side} {state.active and state.active.mini} {state.strike and state.strike.saves_left}"
 
 

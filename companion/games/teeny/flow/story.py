@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from itertools import islice
 from typing import cast
 
@@ -205,7 +205,7 @@ def load_stories(flow_state: FlowState, now: Moment, count: int | None = None) -
     forks = (max(each.undos, each.before.undos if each.before else 0) for each in flow_state.stories)
     reach = max(MAX_LATE_DIE_COMMANDS, *forks)
     moments = list(islice(backwards(now), reach + 1))
-    positions = lru_cache(None)(lambda undos: Position.of(moments[undos].state))
+    positions = cache(lambda undos: Position.of(moments[undos].state))
     record = tuple(cast(TeenyCommand, moment.entry.command) for moment in reversed(moments[:-1]) if moment.entry)
     blind, unseen = flow_state.camera.status == "blind", flow_state.style.unseen
     root = positions(len(record))

@@ -15,7 +15,7 @@ MIN_COLOUR_GAP = 60.0
 
 
 def order_dice(flow_state: FlowState, now: Moment, dice: Sequence[ReadDie]) -> Sequence[ReadDie]:
-    """Those that count, in order; none if the players must say."""
+    """The dice of a throw that count, in order; none if the players must say."""
     if len(dice) != 2:
         return ()
     story = load_recorded(flow_state, now)
@@ -44,7 +44,7 @@ def learn_colour(flow_state: FlowState, now: Moment, die: ReadDie) -> FlowState:
 
 
 def _order_saves(story: Story, dice: Sequence[ReadDie]) -> Sequence[ReadDie]:
-    """The worse goes first. If it slays the mini, the other is never rolled."""
+    """Two saves, the worse first. If that one slays the mini, the other is left out."""
     named: Story | None = story
     if story.state.waiting == "target":
         fallen = tuple(enemy for enemy in activation.hit_targets(story) if enemy.down)

@@ -165,7 +165,7 @@ def _roll_save(story: Story, landing: Landing, die: Roll) -> Outcomes:
 
 
 def _save_any(story: Story, saved: list[Landing], die: Roll) -> Story | None:
-    """A save leaves no trace on its target, so one story stands for them all. It says little of who is who."""
+    """One story for all the enemies that the die would save, since a save leaves no trace on its target."""
     first, in_range = saved[0].figure, activation.hit_targets(story)
     as_guessed = [each.figure for each in saved if each.figure in each.alike and each.figure in in_range]
     if as_guessed and any(each.figure != first for each in saved):

@@ -54,7 +54,7 @@ def taken_back(story: Story, clues: Clues) -> Hypotheses:
 
 
 def _land(story: Story, clues: Clues, side: Side, square: str) -> Outcomes:
-    """The very first base starts two stories: the minis come in warband order, or in any order at all."""
+    """Places a base. The very first starts two stories: the minis come in warband order, or in any order."""
     state = story.state
     yield from _place_next(story, clues, side, square)
     if not any(mini.at for mini in state.minis.values()):

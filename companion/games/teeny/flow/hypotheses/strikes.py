@@ -178,7 +178,7 @@ def locate_each(striker: Striker) -> Iterator[Striker]:
 
 
 def _roll_to_hit(story: Story, striker: Striker, kind: StrikeKind, die: Roll | Correct, hits: bool) -> Outcomes:
-    """The target of a hit is left open if there is a choice that nobody has made, or any doubt of who is who."""
+    """Plays an attack. A hit's target is left open if nobody has chosen among several, or names are in doubt."""
     if not (aimed := take_aim(story, striker, kind, hits)):
         return
     cost, story, aim = aimed
@@ -192,7 +192,7 @@ def _roll_to_hit(story: Story, striker: Striker, kind: StrikeKind, die: Roll | C
 
 
 def _roll_special(story: Story, clues: Clues, striker: Striker, kind: StrikeKind, die: Roll, works: bool) -> Outcomes:
-    """A special that fails leaves no trace on its target, so one story stands for them all."""
+    """Plays a special at each target. One that fails leaves no trace, so one story stands for them all."""
     if not (aimed := take_aim(story, striker, kind, hits=False)):
         return
     cost, story, aim = aimed

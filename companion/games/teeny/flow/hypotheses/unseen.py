@@ -56,7 +56,7 @@ def no_move_after_all(story: Story, clues: Clues) -> Hypotheses:
 
 
 def _cost_of_ending(story: Story, clues: Clues) -> float:
-    """A mini that could have struck usually does."""
+    """What it costs that the selected mini is done without a strike. One that could have struck usually does."""
     mini = activation.selected(story)
     if activation.has_struck(story.state) or activation.followed_plan(story):
         return 0
