@@ -4,7 +4,7 @@ import logging
 import queue
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 import gpiozero
@@ -26,8 +26,10 @@ class Buttons:
         on_press: Callable[[Press], None],
         on_double_press: Callable[[DoublePress], None] = lambda presses: None,
         clock: Callable[[], float] = time.monotonic,
+        on_touch: Callable[[Button], None] = lambda button: None,
     ) -> None:
-        self._on_press, self._on_double_press, self._clock = on_press, on_double_press, clock
+        """`on_touch` is told of a press that is still being debounced, and so may yet come to nothing."""
+        self._on_press, self._on_double_press, self._on_touch, self._clock = on_press, on_double_press, on_touch, clock
         self._edges: queue.SimpleQueue[tuple[Button, bool, float] | None] = queue.SimpleQueue()
         self._inputs: dict[Button, gpiozero.DigitalInputDevice] = {}
         for button, pin in pins.items():
@@ -74,13 +76,17 @@ class Buttons:
             if edge is None:
                 return
             self._dispatch(self.keypad.edge(*edge))
+            if self._edges.empty():
+                self._dispatch(press.button for press in self.keypad.foresee(edge[2]))
 
-    def _dispatch(self, presses: list[Press | DoublePress]) -> None:
-        for each in presses:
+    def _dispatch(self, news: Iterable[Press | DoublePress | Button]) -> None:
+        for each in news:
             try:
                 if isinstance(each, Press):
                     self._on_press(each)
-                else:
+                elif isinstance(each, DoublePress):
                     self._on_double_press(each)
+                else:
+                    self._on_touch(each)
             except Exception:
                 log.exception("A press could not be handled.")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 
 from companion.engine.signals import Button, Press
@@ -80,6 +81,10 @@ class Keypad:
             if outcome := self._debounce(button, due):
                 presses.append(outcome)
         return presses
+
+    def foresee(self, seconds: float) -> list[Press]:
+        """The presses that the edges up to this time will make once they have settled, unless another edge comes."""
+        return [each for each in deepcopy(self).advance(seconds + SETTLE_SECONDS) if isinstance(each, Press)]
 
     def _debounce(self, button: Button, seconds: float) -> Press | DoublePress | None:
         contact = self._contacts[button]

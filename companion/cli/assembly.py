@@ -201,7 +201,9 @@ class Assembly:
             if buzzer.kind != "none" and not rig.buzzer:
                 rig.buzzer = self._keep(Buzzer(buzzer.pin, factory, rig.health, buzzer.kind == "passive"))
             if pins and not rig.buttons:
-                rig.buttons = self._keep(Buttons(pins, factory, self._pressed, self._on_double_press, self._clock))
+                rig.buttons = self._keep(
+                    Buttons(pins, factory, self._pressed, self._on_double_press, self._clock, self.table.anticipate)
+                )
         except DeviceError as error:
             rig.health.report("buttons" if pins else "buzzer", str(error))
 

@@ -17,6 +17,8 @@ from companion.table.writer import Judged, LiveMatch, Snapshot, Writer
 __all__ = ["InPlay", "LiveMatch", "Snapshot", "Table"]
 
 NO_CAMERA = Blind(0)
+MAX_ANTICIPATION_SECONDS = 0.05
+"""How long after it has been judged an anticipated press may come, and still count as made when it was judged."""
 
 
 class Table(Seating):
@@ -26,6 +28,8 @@ class Table(Seating):
         """Resumes whichever matches were in play. Signals must be stamped by `clock`."""
         super().__init__(store, clock)
         self._last_view: View | Blind = NO_CAMERA
+        self._anticipated: Judged | None = None
+        self._anticipated_until = 0.0
         self.reads_dice = False
         """Whether throws count. It is off until the players turn it on."""
         self._may_offer_dice = store.documents.get("table", "reads-dice") is None
@@ -68,6 +72,12 @@ class Table(Seating):
             if writer and (pending_commands := writer.live.referee.pending_commands()):
                 writer.submit(pending_commands, self.clock())
 
+    def anticipate(self, button: Button) -> None:
+        """Judges a press while its button is still being debounced. Nothing comes of that unless the press follows."""
+        if (live := self.snapshot.live) and not self._find_anticipated(live, button):
+            self._anticipated = Judged.of(live, Press(self.clock(), button))
+            self._anticipated_until = self.clock() + MAX_ANTICIPATION_SECONDS
+
     def on_signal(self, signal: Signal | Tap | AiMove) -> None:
         """Handles a press, a view or a tick. A press that cannot be stored gets the refusal sound."""
         judged = self._judge_early(signal) if isinstance(signal, View) else None
@@ -100,12 +110,20 @@ class Table(Seating):
         live, last = self.snapshot.live, self._last_view
         if not (live and view.is_settled and isinstance(last, View) and not last.is_settled):
             return None
-        return live.referee, live.referee.on_signal(structs.replace(view, seconds=live.match_seconds(view.seconds)))
+        return Judged.of(live, view)
+
+    def _find_anticipated(self, live: LiveMatch, button: Button) -> Judged | None:
+        judged = self._anticipated
+        if not (judged and judged.referee is live.referee and self.clock() < self._anticipated_until):
+            return None
+        return judged if judged.signal == Press(judged.signal.seconds, button) else None
 
     def _hand_over(self, writer: Writer, signal: Signal | Tap | AiMove, judged: Judged | None = None) -> None:
         writer.show(self._last_view if writer is self._own else NO_CAMERA, signal.seconds, judged)
         if isinstance(signal, Tumble | Throw) and not self.reads_dice:
             self._offer_dice(writer, signal)
+        elif isinstance(signal, Press):
+            writer.dispatch(signal, self._find_anticipated(writer.live, signal.button))
         elif not isinstance(signal, View | Blind):
             writer.dispatch(signal)
 

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from msgspec import structs, to_builtins
 
@@ -18,9 +19,6 @@ from companion.flow.referee import Referee, Transition
 from companion.store.referees import Referees
 
 log = logging.getLogger(__name__)
-
-Judged = tuple[Referee, Transition]
-"""What a referee has already made of a view."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +49,21 @@ class LiveMatch:
     @cached_property
     def screen(self) -> Screen:
         return self.referee.screen()
+
+
+@dataclass(frozen=True)
+class Judged:
+    """What a referee has made of a signal. It stands only as long as that referee is the match's."""
+
+    referee: Referee
+    signal: Signal | Tap | AiMove
+    """On the match's clock."""
+    transition: Transition
+
+    @classmethod
+    def of(cls, live: LiveMatch, signal: Signal | Tap | AiMove) -> Self:
+        signal = structs.replace(signal, seconds=live.match_seconds(signal.seconds))
+        return cls(live.referee, signal, live.referee.on_signal(signal))
 
 
 @dataclass(frozen=True)
@@ -107,12 +120,13 @@ class Writer:
             self._view = view
 
     def dispatch(self, signal: Signal | Tap | AiMove, judged: Judged | None = None) -> None:
-        before = self.live.referee
-        signal = structs.replace(signal, seconds=self.live.match_seconds(signal.seconds))
-        transition = judged[1] if judged and judged[0] is before else before.on_signal(signal)
+        """Judges a signal and stores what comes of it. `judged` is the same signal, if it has been judged already."""
+        if not (judged and judged.referee is self.live.referee):
+            judged = Judged.of(self.live, signal)
+        before, transition = judged.referee, judged.transition
         after = transition.referee
         if (before.flow_state, before.gate) != (after.flow_state, after.gate) or transition.entries or transition.cue:
-            self.store(transition, None if isinstance(signal, Tick) else signal)
+            self.store(transition, None if isinstance(signal, Tick) else judged.signal)
 
     def store(self, transition: Transition, signal: Signal | Tap | AiMove | None = None) -> LiveMatch:
         try:

@@ -6,6 +6,7 @@ from msgspec import structs
 
 from companion.engine.errors import NotFound, Refused, Stale
 from companion.engine.signals import Press, View
+from companion.flow.referee import Referee
 from companion.games.teeny.rules.commands import Correct, End, Move
 from companion.store import Store
 from companion.table import Table
@@ -148,3 +149,37 @@ def test_a_clock_that_jumps_back_reorders_nothing(evening):
     assert [listing.id for listing in matches.listings()] == [earlier, first]
     attackers = [command["mini"] for command in matches.record(first).commands if command["do"] == "attack"]
     assert attackers == ["A1", "B1"]
+
+
+def test_an_anticipated_press_changes_nothing_until_it_comes_and_is_then_not_judged_again(evening, monkeypatch):
+    before = evening.table.snapshot
+    evening.table.anticipate("6")
+    assert (evening.table.snapshot, evening.table.store.matches.signals(evening.live.id)[1:]) == (before, [])
+    monkeypatch.setattr(Referee, "on_signal", lambda *_: pytest.fail("It was judged again."))
+    evening.seconds += 0.01
+    evening.table.on_signal(Press(evening.seconds, "6"))
+    assert evening.table.store.matches.signals(evening.live.id)[1:] == [Press(1.0, "6")]
+    assert evening.live.match.revision > before.live.match.revision
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    [
+        lambda evening: evening.press("1"),
+        lambda evening: evening.press("6"),
+        lambda evening: [evening.table.on_signal(Press(evening.seconds, "6")) for _ in range(2)],
+        lambda evening: evening.table.on_signal(Press(evening.seconds, "1")),
+        lambda evening: [evening.table.on_signal(each) for each in (View(101, None), Press(101, "6"))],
+    ],
+    ids=["another later", "the same later", "the same twice", "another at once", "a hand first"],
+)
+def test_whatever_follows_an_anticipated_press_is_played_as_if_it_had_not_been(meanwhile, evening, tmp_path):
+    with closing(Evening(tmp_path / "other.db")) as other:
+        other.table.start(duel())
+        other.show(BOARD)
+        evening.table.anticipate("6")
+        meanwhile(evening)
+        meanwhile(other)
+        ours, theirs = ((each.live.match.state, each.live.screen, each.live.referee.gate) for each in (evening, other))
+        assert ours == theirs
+        assert evening.table.store.matches.signals(evening.live.id) == other.table.store.matches.signals(other.live.id)

@@ -33,6 +33,17 @@ def test_bouncing_pins_give_exactly_one_die_each(pins):
     assert set(buttons.keypad.counts.values()) == {1}
 
 
+def test_a_press_is_told_of_while_it_is_being_debounced_and_a_spike_goes_no_further(pins):
+    clock, touches, presses = Clock(), [], []
+    with closing(Buttons(TEN, pins, presses.append, clock=clock, on_touch=touches.append)) as buttons:
+        pins.pin(TEN["3"]).drive_low()
+        eventually(lambda: touches == ["3"])
+        pins.pin(TEN["3"]).drive_high()
+        bounce(pins.pin(TEN["5"]), clock, closed=True)
+        eventually(lambda: buttons.keypad.counts["5"])
+    assert [press.button for press in presses] == ["5"]
+
+
 def test_a_press_that_raises_silences_no_later_one(pins, caplog):
     clock, presses = Clock(), []
 

@@ -1,4 +1,4 @@
-"""The state of a Teeny match."""
+"""The state of a Teeny match. It holds no cycle, and searches make thousands, so the garbage collector skips it."""
 
 from collections.abc import Mapping
 from typing import Any, Literal
@@ -15,7 +15,7 @@ MAX_SPECIALS = 99
 MAX_POINTS = 999_999
 
 
-class Mini(Struct, frozen=True):
+class Mini(Struct, frozen=True, gc=False):
     id: str
     side: Side
     attack: int = 0
@@ -39,7 +39,7 @@ class Mini(Struct, frozen=True):
         return f"A{self.attack} S{self.speed}"
 
 
-class Activation(Struct, frozen=True):
+class Activation(Struct, frozen=True, gc=False):
     mini: str
     actions: int = ACTIONS
     dashes: int = 0
@@ -47,7 +47,7 @@ class Activation(Struct, frozen=True):
     focused: bool = False
 
 
-class Strike(Struct, frozen=True):
+class Strike(Struct, frozen=True, gc=False):
     """An attack, a Knockdown or a home-made special that is not yet settled."""
 
     waiting: Literal["hit", "target", "knockdown", "special", "save"]
@@ -71,7 +71,7 @@ class Strike(Struct, frozen=True):
         return "second" if self.save_dice else "first" if self.saves_left > 1 else None
 
 
-class State(Struct, frozen=True):
+class State(Struct, frozen=True, gc=False):
     setup: Setup
     minis: Mapping[str, Mini]
     """In warband order."""
