@@ -86,6 +86,7 @@ class Feed:
         """The snapshot as JSON, or a later one if that is already to hand."""
         with self._lock:
             if snapshot.serial > self._serial:
+                self._table.give_way()
                 shown = _shown(snapshot.live) if snapshot.live else None
                 trouble = str(snapshot.trouble) if snapshot.trouble else None
                 seats = UNSET if self._match_id is None else Seats.of(self._table)

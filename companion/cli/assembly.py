@@ -43,7 +43,9 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.25
-SWITCH_SECONDS = 0.001
+SWITCH_SECONDS = 0.0002
+FULL_COLLECTION_THRESHOLD = 100
+"""Ten times Python's own. A search sets off most collections, and a full one takes as long as the search."""
 POLL_SECONDS = 2.0
 """How often it looks for what comes late or may change: the GPIO header, the Pi's address and the join code."""
 MIN_OBSTRUCTION_GAP_SECONDS = 30.0
@@ -276,6 +278,8 @@ class Assembly:
         sys.setswitchinterval(SWITCH_SECONDS)
         self._parts.callback(gc.unfreeze)
         gc.freeze()  # or each full collection would walk every module, and stop every thread meanwhile
+        self._parts.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(*gc.get_threshold()[:2], FULL_COLLECTION_THRESHOLD)
 
     def _pressed(self, press: Press) -> None:
         was_blank = self.rig.wake()

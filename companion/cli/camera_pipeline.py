@@ -37,6 +37,7 @@ class CameraPipeline:
 
     def on_frame(self, frame: Frame, seconds: float) -> bool:
         """Returns whether the board or the match has changed, or a die may be about to roll."""
+        self._table.give_way()
         played = self.follow_match()
         if signal := self._camera.observe(frame, seconds):
             self._report(signal)

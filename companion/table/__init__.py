@@ -19,6 +19,7 @@ __all__ = ["InPlay", "LiveMatch", "Snapshot", "Table"]
 NO_CAMERA = Blind(0)
 MAX_ANTICIPATION_SECONDS = 0.05
 """How long after it has been judged an anticipated press may come, and still count as made when it was judged."""
+MAX_GIVE_WAY_SECONDS = 0.05
 
 
 class Table(Seating):
@@ -28,6 +29,7 @@ class Table(Seating):
         """Resumes whichever matches were in play. Signals must be stamped by `clock`."""
         super().__init__(store, clock)
         self._last_view: View | Blind = NO_CAMERA
+        self._pressing = threading.RLock()
         self._anticipated: Judged | None = None
         self._anticipated_until = 0.0
         self.reads_dice = False
@@ -75,13 +77,19 @@ class Table(Seating):
     def anticipate(self, button: Button) -> None:
         """Judges a press while its button is still being debounced. Nothing comes of that unless the press follows."""
         if (live := self.snapshot.live) and not self._find_anticipated(live, button):
-            self._anticipated = Judged.of(live, Press(self.clock(), button))
+            with self._pressing:
+                self._anticipated = Judged.of(live, Press(self.clock(), button))
             self._anticipated_until = self.clock() + MAX_ANTICIPATION_SECONDS
+
+    def give_way(self) -> None:
+        """Waits briefly for a press that is being judged. Python runs one thread at a time, and has no priorities."""
+        if self._pressing.acquire(timeout=MAX_GIVE_WAY_SECONDS):
+            self._pressing.release()
 
     def on_signal(self, signal: Signal | Tap | AiMove) -> None:
         """Handles a press, a view or a tick. A press that cannot be stored gets the refusal sound."""
         judged = self._judge_early(signal) if isinstance(signal, View) else None
-        with self._writing_to_own() as writer:
+        with self._pressing if isinstance(signal, Press) else nullcontext(), self._writing_to_own() as writer:
             if isinstance(signal, View | Blind):
                 self._last_view = structs.replace(signal)  # a copy, since a writer knows by identity which it has had
             if writer:

@@ -1,4 +1,5 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 
 import pytest
@@ -183,3 +184,18 @@ def test_whatever_follows_an_anticipated_press_is_played_as_if_it_had_not_been(m
         ours, theirs = ((each.live.match.state, each.live.screen, each.live.referee.gate) for each in (evening, other))
         assert ours == theirs
         assert evening.table.store.matches.signals(evening.live.id) == other.table.store.matches.signals(other.live.id)
+
+
+def test_other_threads_give_way_to_a_press_but_not_to_one_that_is_stuck(evening, monkeypatch):
+    judging, finish, on_signal = threading.Event(), threading.Event(), Referee.on_signal
+    monkeypatch.setattr(Referee, "on_signal", lambda *args: (judging.set(), finish.wait(60), on_signal(*args))[-1])
+    with ThreadPoolExecutor() as threads:
+        pressing = threads.submit(evening.press, "6")
+        assert judging.wait(60)
+        evening.table.give_way()
+        assert not pressing.done()
+        monkeypatch.setattr("companion.table.MAX_GIVE_WAY_SECONDS", 60)
+        phone = threads.submit(lambda: (evening.table.give_way(), finish.is_set())[-1])
+        assert not wait([phone], timeout=0.05).done
+        finish.set()
+    assert phone.result()
