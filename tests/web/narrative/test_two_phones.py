@@ -147,6 +147,7 @@ def test_quick_taps_in_the_free_tracker_all_count_from_both_phones(site, table, 
         for phone, box in zip((red, blue), boxes, strict=True):
             phone.page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
     expect(unit(red, "Ash")).to_contain_text("Injury 10/4")
+    assert red.page.get_by_label("Add Injury").bounding_box() == boxes[0], "The button moved under the finger."
 
 
 def test_an_ambiguous_spreadsheet_is_asked_about_and_is_saved_only_once_its_names_look_right(site, table, phones):
