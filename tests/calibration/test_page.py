@@ -206,7 +206,8 @@ def test_a_photo_with_no_board_found_deploys_once_it_has_corners_and_stats(phone
         for stat in ("Attack", "Speed"):
             phone.page.get_by_label(f"{stat} on {square}").select_option("3")
     phone.press("We both agree").page.wait_for_url("/")
-    assert [records.mini(table, mini).label for mini in ("A1", "B1")] == ["b1 A3 S3", "b6 A3 S3"]
+    minis = [records.mini(table, mini) for mini in ("A1", "B1")]
+    assert [(mini.at, mini.stats) for mini in minis] == [("b1", "A3 S3"), ("b6", "A3 S3")]
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,12 @@ _SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, selec
     .filter(([, box]) => Math.min(box.width, box.height) < 43.5)
     .map(([each, box]) => `${Math.round(box.width)}x${Math.round(box.height)} ${each.outerHTML.slice(0, 100)}`)"""
 
+# The page ignores a finger for 0.3 s after each change. Most tests are not about that, and would only wait it out.
+_HURRY = """{
+    const later = setTimeout;
+    window.setTimeout = (call, ms, ...rest) => later(call, String(call).includes("settling = null") ? 0 : ms, ...rest);
+}"""
+
 
 def _cookies_from(port, link):
     with closing(HTTPConnection("127.0.0.1", port, timeout=PATIENCE_MS / 1000)) as connection:
@@ -25,7 +31,7 @@ def _cookies_from(port, link):
 
 
 class Phone:
-    def __init__(self, browser, site, path="/", *, size=(360, 640), dark=False, code=...):
+    def __init__(self, browser, site, path="/", *, size=(360, 640), dark=False, code=..., hurried=True):
         """`site` is anything with a `port` and a `code`. With `code=None`, the phone has not joined."""
         expect.set_options(timeout=PATIENCE_MS)
         self.errors = []
@@ -37,6 +43,8 @@ class Phone:
             has_touch=True,
         )
         self.context.set_default_timeout(PATIENCE_MS)
+        if hurried:
+            self.context.add_init_script(_HURRY)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.page.on("console", self._logged)

@@ -41,7 +41,7 @@ def test_a_watcher_follows_each_match_until_the_code_is_changed(serve, table, ph
 
 def test_a_doubled_tap_does_not_answer_the_next_die_too(serve, table, phones):
     seat(table, ROLL_OFF)
-    phone = phones(serve(table)).sees("Ann rolls")
+    phone = phones(serve(table), hurried=False).sees("Ann rolls")
     # Twice before the table has answered, and once more the instant that it has.
     phone.page.evaluate("""() => new Promise((done) => {
         const tap = () => document.querySelector('[data-face="3"]').click();
