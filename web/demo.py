@@ -137,7 +137,7 @@ def blueprint(recording: Recording, table: Table, camera: LiveCamera) -> Bluepri
 
 def write_caption(match: Match) -> dict[str, list[str]]:
     """The last two things that the camera gave the table, and what the log has said since the later one."""
-    moments = list(match.backwards())
+    moments = list(match.now.backwards())
     sightings = [(age, each) for age, moment in enumerate(moments) if (each := _tell_sighting(match, moment))]
     latest = [words for (_, words), _ in islice(groupby(each for _, each in sightings), 2)]
     since = moments[sightings[0][0] :: -1] if sightings else []

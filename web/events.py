@@ -97,7 +97,7 @@ class Feed:
 
 def log_page(match: Match, before: int | None = None) -> list[LogEntry]:
     """A page of the log, newest first: the latest commands, or those below a depth."""
-    moments = dropwhile(lambda moment: before is not None and moment.depth >= before, match.backwards())
+    moments = dropwhile(lambda moment: before is not None and moment.depth >= before, match.now.backwards())
     page = list(islice(moments, LOG_PAGE))
     told = match.told_together(page[::-1])[::-1]
     return [

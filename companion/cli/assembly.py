@@ -218,7 +218,7 @@ class Assembly:
         data, worker = self._settings.data, self._keep(Worker())
         self._pictures = Pictures(data.path / PICTURES, data.pictures_bytes)
         self._reviewer = self._keep(Reviewer(self.table.store, worker))
-        self._keep(Opponent(self.table, worker)).start()
+        self._keep(Opponent(self.table, worker))
 
     def _open_camera(self) -> None:
         import cv2

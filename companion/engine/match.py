@@ -51,6 +51,13 @@ class Moment:
     def earlier(self) -> Moment | None:
         return self.past.unpack() if isinstance(self.past, PackedMoments) else self.past
 
+    def backwards(self) -> Iterator[Moment]:
+        """This moment, and each before it back to the start."""
+        moment: Moment | None = self
+        while moment:
+            yield moment
+            moment = moment.earlier
+
     def after(self, game: Game[Any], entry: Entry, revision: int) -> Moment:
         return Moment(reduce(game.apply, entry.events, self.state), entry, self, self.depth + 1, revision)
 
@@ -140,22 +147,15 @@ class Match:
         """Judges a command and applies it. Raises Refused."""
         return self.with_entry(Entry(command, self.judge(command)))
 
-    def backwards(self) -> Iterator[Moment]:
-        """Every moment that stands, from now to the start."""
-        moment: Moment | None = self.now
-        while moment:
-            yield moment
-            moment = moment.earlier
-
     def moments(self) -> list[Moment]:
         """Every moment that stands, from the start to now; each one's index is its depth."""
-        return list(self.backwards())[::-1]
+        return list(self.now.backwards())[::-1]
 
     def is_same_as(self, other: Match) -> bool:
         """Whether both have had as many commands, and the same ones stand after the same set-up."""
-        if (self.setup, self.revision, self.now.depth) != (other.setup, other.revision, other.now.depth):
+        if (self.setup, self.revision) != (other.setup, other.revision):
             return False
-        return all(ours.entry == theirs.entry for ours, theirs in zip(self.backwards(), other.backwards(), strict=True))
+        return [each.entry for each in self.moments()] == [each.entry for each in other.moments()]
 
     def commands_to_reach(self, goal: Moment) -> list[Command]:
         """The undos and commands that lead to a moment which branched off from this match a little while ago."""
@@ -172,7 +172,7 @@ class Match:
 
     def depth_before_last_input(self) -> int:
         """How many commands would stand if the last press or tap were taken back."""
-        return next((m.depth - 1 for m in self.backwards() if m.entry and not m.entry.joined), 0)
+        return next((m.depth - 1 for m in self.now.backwards() if m.entry and not m.entry.joined), 0)
 
     def told(self, moment: Moment) -> list[str]:
         """Returns the log's sentences for the command that led to a moment."""

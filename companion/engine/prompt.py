@@ -91,9 +91,18 @@ def roll_call(names: Sequence[str]) -> str:
     """As in "Ash, Briar and Cole", or for a crowd "Ash, Briar, Cole and nine others"."""
     if len(names) > MAX_NAMED:
         names = [*names[: MAX_NAMED - 2], f"{spell(len(names) - MAX_NAMED + 2)} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return listed(names)
 
 
-def brief(name: str) -> str:
-    """A name, cut so that a prompt that holds it stays in sight and is soon said."""
-    return name if len(name) <= MAX_NAME_LETTERS else name[: MAX_NAME_LETTERS - 1].rstrip() + "…"
+def listed(items: Sequence[str]) -> str:
+    """Joins items as in "Ash, Briar and Cole"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def counted(count: float, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def clipped(text: str, letters: int = MAX_NAME_LETTERS) -> str:
+    """By default it cuts a name so that a prompt which holds it stays in sight, and is soon said."""
+    return text if len(text) <= letters else text[: letters - 1].rstrip() + "…"

@@ -84,7 +84,3 @@ def die_face(value: int) -> str:
 def needed_face(needs: str) -> str:
     """A need such as "4+" with its number as a die. Nothing beats a 6, so that has no plus."""
     return die_face(int(needs[0])) + "+" * (needs[0] != "6")
-
-
-def clipped(text: str, letters: int) -> str:
-    return text if len(text) <= letters else text[: letters - 1].rstrip() + "…"

@@ -11,11 +11,31 @@ from companion.engine.match import Moment
 from companion.engine.prompt import Choice, Prompt
 from companion.engine.registry import import_part
 from companion.engine.screen import Cue, Screen
-from companion.engine.signals import AiMove
-from companion.engine.values import Command
-from companion.flow.dice import FlowSignal, Input, ReadDie
+from companion.engine.signals import AiMove, Press, Signal, Timed
+from companion.engine.values import Command, Roll
 
 FlowState = TypeVar("FlowState")
+
+
+class ReadDie(Timed, frozen=True, tag="die"):
+    """One die of a throw, in its place among the presses. It does what its digit would."""
+
+    digit: int
+    colour: str = ""
+
+    @property
+    def button(self) -> str:
+        return str(self.digit)
+
+
+Input = Press | ReadDie
+"""What the players give, in an order that matters."""
+FlowSignal = Signal | ReadDie
+
+
+def roll_of(die: Input) -> Roll:
+    """The command for a digit or a read die, which says if the camera read it."""
+    return Roll(int(die.button), die.seconds if isinstance(die, ReadDie) else None)
 
 
 class Step(Struct, Generic[FlowState], frozen=True):

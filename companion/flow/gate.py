@@ -11,7 +11,7 @@ from msgspec import structs
 
 from companion.engine.screen import Screen, die_face
 from companion.engine.signals import MAX_TUMBLE_SECONDS, Press
-from companion.flow.dice import Input, ReadDie
+from companion.flow.flow import Input, ReadDie
 
 MAX_HELD_SECONDS = 10.0
 """How long an input waits for a clear view. Two arms in turn can hide the board for most of that."""

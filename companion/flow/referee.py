@@ -18,8 +18,7 @@ from companion.engine.record import parse_command
 from companion.engine.screen import Cue, Screen
 from companion.engine.signals import AiMove, Blind, Press, Signal, Tap, Throw, Tick, Tumble, View
 from companion.engine.values import Command, Undo
-from companion.flow.dice import Input, ReadDie
-from companion.flow.flow import AiTask, Flow, Glance, Step, flow_for
+from companion.flow.flow import AiTask, Flow, Glance, Input, ReadDie, Step, flow_for
 from companion.flow.gate import MAX_ECHO_SECONDS, Gate, corrected, is_about, last_die_among
 from companion.flow.undo import UndoPoint
 

@@ -11,8 +11,7 @@ import msgspec
 
 from companion.engine.match import Match
 from companion.engine.values import Command, Undo
-from companion.flow.dice import Input
-from companion.flow.flow import Flow
+from companion.flow.flow import Flow, Input
 
 
 class _Envelope(msgspec.Struct, omit_defaults=True):
@@ -57,7 +56,7 @@ class UndoPoint:
     def before(self, match: Match, commands: Sequence[Command]) -> UndoPoint:
         """The undo point, keeping whatever these commands are about to take back from beneath it."""
         undos = len(list(takewhile(lambda command: isinstance(command, Undo), commands)))
-        undone = islice(match.backwards(), undos)
+        undone = islice(match.now.backwards(), undos)
         lost = [moment.entry.command for moment in undone if moment.entry and moment.depth <= self.depth]
         return replace(self, depth=self.depth - len(lost), withdrawn=(*reversed(lost), *self.withdrawn))
 

@@ -16,11 +16,11 @@ from companion import analysis
 from companion.analysis.model import DieRoll
 from companion.engine.errors import StorageError, TooLarge
 from companion.engine.match import Match, Moment
+from companion.engine.prompt import counted
 from companion.engine.registry import import_part
 from companion.engine.revisions import digest
 from companion.engine.values import FACES, SIDES, Side, Winner
 from companion.library.search import player_key
-from companion.report import wording
 from companion.store import Store
 from companion.store.matches import Listing, Unreadable
 from companion.store.referees import REPLACEMENT
@@ -143,7 +143,7 @@ class ServiceRecord(Results):
     @property
     def summary(self) -> str:
         counts = (self.played, "battle"), (self.kills, "kill"), (self.deaths, "death")
-        return ", ".join(wording.counted(*count) for count in counts)
+        return ", ".join(counted(*count) for count in counts)
 
 
 @dataclass(frozen=True)

@@ -22,15 +22,12 @@ class Opponent:
         self._worker = worker
         self._closing, self._changed = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._play, name="opponent", daemon=True)
-
-    def start(self) -> None:
         self._thread.start()
 
     def close(self) -> None:
         self._closing.set()
         self._changed.set()
-        if self._thread.is_alive():
-            self._thread.join()
+        self._thread.join()
 
     def _play(self) -> None:
         with self._table.subscribed(self._changed.set):

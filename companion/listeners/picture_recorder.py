@@ -108,7 +108,7 @@ def _positions(match: Match, moments: Sequence[Moment]) -> list[tuple[Rows, list
 
 def _recent_positions(match: Match) -> Iterator[tuple[Moment, Rows, bool]]:
     """Each recent position, with the moment at which it arose, and whether a mini only passed through it."""
-    positions = _positions(match, list(islice(match.backwards(), RECENT_MOMENTS))[::-1])
+    positions = _positions(match, list(islice(match.now.backwards(), RECENT_MOMENTS))[::-1])
     followers = [moments[0].entry for _, moments in positions[1:]]
     for number, ((rows, moments), follower) in enumerate(zip(positions, [*followers, None], strict=True)):
         if number or not moments[0].earlier:  # the oldest may have arisen before these moments

@@ -27,7 +27,7 @@ class RolledDie(Struct, frozen=True):
 
 def find_last_die(match: Match) -> RolledDie | None:
     """The latest die that stands, in the words of the prompt that asked for it."""
-    for moment in islice(match.backwards(), MAX_COMMANDS_SINCE_DIE):
+    for moment in islice(match.now.backwards(), MAX_COMMANDS_SINCE_DIE):
         roll = moment.entry and moment.entry.command
         if isinstance(roll, Roll) and moment.earlier and (die := match.game.prompt(moment.earlier.state).die):
             if not (face := next((face for face in die.faces if face.value == roll.value), None)):

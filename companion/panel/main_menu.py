@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from companion.engine.match import Match
+from companion.engine.prompt import clipped
 from companion.engine.record import rematch
 from companion.engine.registry import PACKAGES, import_part
-from companion.engine.screen import Screen, clipped
+from companion.engine.screen import Screen
 from companion.engine.values import SIDES, Command, Concede, Draw, other
 from companion.panel.menu import Call, Card, Choices, GameMenu, Item, Start
 from companion.panel.notices import Invitation

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from companion.analysis.model import Swing
-from companion.engine.prompt import roll_call, spell
+from companion.engine.prompt import listed, roll_call, spell
 from companion.engine.values import SIDES, Side, other
 from companion.report import prose, stepping, wording
 from companion.report.blocks import Highlight, Passage
@@ -132,7 +132,7 @@ def _losses(report: Report, before: Scene, after: Scene) -> str:
         standing = _strengths(most, fewest) if most else "nobody alive"
     else:
         standing = f"{name} with {_strengths(most, fewest)}" if fewest else f"the field to {name}"
-    who = wording.listed(fallen) if len(fallen) <= MAX_NAMED_FALLEN else spell(len(fallen)).capitalize()
+    who = listed(fallen) if len(fallen) <= MAX_NAMED_FALLEN else spell(len(fallen)).capitalize()
     return f"{who} fell, leaving {standing}."
 
 

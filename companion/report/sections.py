@@ -6,11 +6,12 @@ from typing import Any
 from companion.analysis import MIN_DICE_FOR_LUCK
 from companion.analysis.model import Analysis, Judgement, Mistake, Swing, for_side
 from companion.engine.match import Match
+from companion.engine.prompt import counted
 from companion.engine.values import SIDES, Side, other
 from companion.report import prose, stepping
 from companion.report.blocks import Bar, Bars, Block, Faces, Grid, Highlight, Highlights, Passage, Row, Section, Words
 from companion.report.reporter import CONDITIONS, Scene, reporter_for
-from companion.report.wording import counted, percent, points, signed
+from companion.report.wording import percent, points, signed
 
 Names = Mapping[Side, str]
 MAX_MISTAKES_A_SIDE = 3

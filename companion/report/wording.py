@@ -1,24 +1,15 @@
 """Matches and figures in a few words, the same in the library, the reports and the exports."""
 
 import calendar
-from collections.abc import Sequence
 from datetime import datetime
 
+from companion.engine.prompt import counted
 from companion.engine.values import SIDES
 from companion.store.matches import Listing
 
 _MONTHS = tuple(calendar.month_name)  # looked up once, since a search reads every match's date
 _JOINERS = "\u200c\u200d"
 """Characters that are invisible, but part of how Persian words and many emoji are spelt."""
-
-
-def counted(count: float, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
-def listed(items: Sequence[str]) -> str:
-    """Joins items as in "Ash, Briar and Cole"."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def title(listing: Listing) -> str:

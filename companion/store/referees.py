@@ -6,7 +6,7 @@ import msgspec
 
 from companion.engine.errors import StorageError
 from companion.engine.signals import AiMove, Signal, Tap
-from companion.flow.dice import Input
+from companion.flow.flow import Input
 from companion.flow.gate import Gate
 from companion.flow.referee import Referee, Transition
 from companion.flow.undo import UndoPoint, held_in

@@ -103,8 +103,7 @@ def test_each_solo_match_gets_its_opponents_move(table):
     solo = teeny(place("A1", "c3"), solo={"side": "B"})
     ids = [begin(table, solo) for _ in range(3)]
     assert all(table.open_match(each).referee.ai_position() for each in ids)
-    with closing(Worker()) as worker, closing(Opponent(table, worker)) as opponent:
-        opponent.start()
+    with closing(Worker()) as worker, closing(Opponent(table, worker)):
         eventually(lambda: not any(table.open_match(each).referee.ai_position() for each in ids), 120)
 
 

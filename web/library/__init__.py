@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, structs
 
 from companion.engine.errors import Malformed
 from companion.engine.parsing import MAX_BYTES
+from companion.engine.prompt import counted
 from companion.engine.registry import PACKAGES, game_named
 from companion.engine.values import Text
 from companion.library import copies
@@ -41,6 +42,7 @@ def blueprint(table: Table, reviewer: Reviewer, pictures: Pictures) -> Blueprint
     library = Blueprint("library", __name__, url_prefix="/library")
     add_link(library, Link("Library", "library.index", "bar", order=20))
     add_link(library, Link("Review", "library.review", "match"))
+    library.add_app_template_global(counted)
     _add_browsing(library, table, pictures)
     reviewing.add_routes(library, table, reviewer, pictures)
     reporting.add_routes(library, table.store)

@@ -8,6 +8,7 @@ import msgspec
 
 from companion.analysis.model import DieRoll, Judgement, Mistake
 from companion.engine.match import Entry
+from companion.engine.prompt import counted
 from companion.engine.values import SIDES, Roll
 from companion.listeners.picture_recorder import pictures_by_moment
 from companion.report import stepping, wording
@@ -73,7 +74,7 @@ def _judgement(report: Report, judgement: Judgement[Any]) -> dict[str, Any]:
             "start": mistake.start,
             "end": mistake.end,
             "named": mistake in named,
-            "cost": f"A {mistake.sure} mistake, costing {wording.counted(wording.points(mistake.loss), 'point')}",
+            "cost": f"A {mistake.sure} mistake, costing {counted(wording.points(mistake.loss), 'point')}",
             "played": {"words": mistake.played_words, "arrows": stepping.arrows_for(game, state, mistake.played)},
             "better": {"words": mistake.better_words, "arrows": stepping.arrows_for(game, state, mistake.better)},
         }

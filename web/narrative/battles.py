@@ -102,7 +102,8 @@ def add_routes(narrative: Blueprint, table: Table, shelf: Shelf[List]) -> None:
         match = find_battle(table, match_id)
         if match.revision != asked.revision:
             raise Stale("The match has moved on since you looked.")
-        played = ((before.state, after.entry.command) for after, before in pairwise(match.backwards()) if after.entry)
+        steps = pairwise(match.now.backwards())
+        played = ((before.state, after.entry.command) for after, before in steps if after.entry)
         if isinstance(commands := object_late(played, asked.command), Refusal):
             raise Refused(commands.why)
         return json_response({"revision": table.submit(match_id, commands, asked.revision).match.revision})
@@ -124,7 +125,7 @@ def add_routes(narrative: Blueprint, table: Table, shelf: Shelf[List]) -> None:
         state = match.state
         if state.stage:
             raise Refused("First finish the set-up.")
-        for moment in () if now else match.backwards():  # which never holds all of a long battle's states
+        for moment in () if now else match.now.backwards():  # which never holds all of a long battle's states
             state = state if moment.state.stage else moment.state
         setup = match.setup
         built = battlefield_of(setup, state) if part == "battlefield" else army_of(setup, state, as_side(part), now)

@@ -8,8 +8,9 @@ from typing import get_args
 from msgspec import structs
 
 from companion.engine.match import Match
+from companion.engine.prompt import clipped
 from companion.engine.record import Preset, opening_record
-from companion.engine.screen import Screen, clipped
+from companion.engine.screen import Screen
 from companion.engine.values import SIDES, USUAL_COLOURS, Side
 from companion.games.teeny.presets import PRESETS
 from companion.games.teeny.rules.scenario import Scenario

@@ -9,6 +9,7 @@ from statistics import median_low
 from msgspec import Struct
 
 from companion.analysis.playtests import Figure, Summary
+from companion.engine.prompt import counted
 from companion.engine.values import SIDES, Side, Winner
 from companion.games.teeny.ai import choose
 from companion.games.teeny.ai.search import MAX_TURNS, Commands, play
@@ -16,7 +17,6 @@ from companion.games.teeny.rules import activations
 from companion.games.teeny.rules.commands import Dash, StrikeCommand, TeenyCommand
 from companion.games.teeny.rules.setup import Setup
 from companion.games.teeny.rules.state import State, start
-from companion.report.wording import counted
 
 Z_95 = 1.96
 FAIR_WITHIN = 0.10

@@ -22,7 +22,6 @@ def test_a_fault_in_taking_its_move_is_logged_and_the_opponent_tries_again(monke
         table.start(Record(format=1, game="teeny", setup=setup))
         monkeypatch.setattr(table, "tell", tell)
         monkeypatch.setattr(opponent, "RETRY_SECONDS", 0.01)
-        with closing(opponent.Opponent(table, worker)) as playing:
-            playing.start()
+        with closing(opponent.Opponent(table, worker)):
             eventually(lambda: len(told) > 1, 20)
     assert "a bug" in caplog.text

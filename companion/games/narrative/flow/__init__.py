@@ -11,8 +11,7 @@ from companion.engine.match import Moment
 from companion.engine.screen import Cue
 from companion.engine.signals import Blind, Press, View
 from companion.engine.values import Command, Refusal
-from companion.flow.dice import FlowSignal, Input, ReadDie, roll_of
-from companion.flow.flow import Flow, Step
+from companion.flow.flow import Flow, FlowSignal, Input, ReadDie, Step, roll_of
 from companion.games.narrative.flow import bases, proposals, screens
 from companion.games.narrative.flow.bases import FlowState
 from companion.games.narrative.flow.shortcuts import BattlePrompt, look_ahead

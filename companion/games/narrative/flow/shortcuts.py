@@ -9,8 +9,7 @@ from dataclasses import dataclass
 
 from msgspec import structs
 
-from companion.engine.prompt import Choice, Prompt
-from companion.engine.screen import clipped
+from companion.engine.prompt import Choice, Prompt, clipped
 from companion.engine.values import Command, Refusal
 from companion.games.narrative.rules import GAME, crunch, effects
 from companion.games.narrative.rules import events as did

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from companion.analysis.model import Analysis
 from companion.engine.match import Entry, Match
+from companion.engine.prompt import counted, listed
 from companion.engine.record import Record, exported
 from companion.engine.values import SIDES, Side
 from companion.games.narrative.lists.battles import is_person
@@ -24,7 +25,7 @@ from companion.library.standings import Scorer
 from companion.report import sections as common
 from companion.report.blocks import Block, Chapter, Grid, Highlights, Row, Section, Story, Words
 from companion.report.reporter import Condition, Piece, Reporter, Scene
-from companion.report.wording import counted, listed, signed
+from companion.report.wording import signed
 
 
 class Payment(Struct, frozen=True):

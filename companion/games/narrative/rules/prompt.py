@@ -5,7 +5,7 @@ A choice whose kind is in `WORDED` needs the players' own words: the page fills 
 
 from collections.abc import Iterable, Iterator
 
-from companion.engine.prompt import Choice, Die, Face, Prompt, brief, spell
+from companion.engine.prompt import Choice, Die, Face, Prompt, clipped, spell
 from companion.engine.values import FACES, SIDES, Refusal, Roll, Side, other
 from companion.games.narrative.rules import commands as ask
 from companion.games.narrative.rules import crunch, guide
@@ -226,7 +226,7 @@ def _done_label(state: State) -> tuple[str, str]:
 
 
 def _short_name(state: State, side: Side) -> str:
-    return brief(state.name(side))
+    return clipped(state.name(side))
 
 
 def _turf_note(state: State, place: str) -> str:

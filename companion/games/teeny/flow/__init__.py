@@ -11,8 +11,7 @@ import msgspec
 from companion.engine.match import Moment
 from companion.engine.prompt import Choice
 from companion.engine.signals import AiMove, Blind, Tick, View
-from companion.flow.dice import FlowSignal
-from companion.flow.flow import AiTask, Flow, Step
+from companion.flow.flow import AiTask, Flow, FlowSignal, Step
 from companion.games.teeny.flow import activation, camera, catching_up, following, phone, screens, throws, undo
 from companion.games.teeny.flow.state import FlowState, PlayStyle, StoredStory, decode
 from companion.games.teeny.flow.story import load_recorded

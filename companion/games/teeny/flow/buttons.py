@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from companion.flow.dice import Input
+from companion.flow.flow import Input
 from companion.games.teeny.flow import activation, deployment
 from companion.games.teeny.flow.state import Intent, Refusal
 from companion.games.teeny.flow.story import Story

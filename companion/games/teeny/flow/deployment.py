@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from companion.engine.squares import FILES
 from companion.engine.values import Side, other
-from companion.flow.dice import Input
+from companion.flow.flow import Input
 from companion.games.teeny.flow import activation, names
 from companion.games.teeny.flow.state import Intent
 from companion.games.teeny.flow.story import Story

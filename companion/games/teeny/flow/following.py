@@ -10,8 +10,7 @@ from msgspec.structs import replace
 from companion.engine.match import Moment
 from companion.engine.signals import Look
 from companion.engine.values import Command, Undo
-from companion.flow.dice import Input, ReadDie
-from companion.flow.flow import Step
+from companion.flow.flow import Input, ReadDie, Step
 from companion.games.teeny.flow import activation, buttons, catching_up, costs, names, notices, rivals, throws, undo
 from companion.games.teeny.flow.camera import has_news, is_hand_resting, observe
 from companion.games.teeny.flow.model import TeenyModel

@@ -8,7 +8,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from companion.flow.dice import Input, roll_of
+from companion.flow.flow import Input, roll_of
 from companion.games.teeny.flow import buttons, costs, names
 from companion.games.teeny.flow.hypotheses import corrections, dice, hits, moves, placements, strikes, unseen
 from companion.games.teeny.flow.hypotheses.clues import Clues, Hypotheses, Outcomes, Trial, find_changes, single

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from companion.engine.match import Moment
-from companion.engine.prompt import Choice, Prompt, brief
+from companion.engine.prompt import Choice, Prompt, clipped
 from companion.engine.values import Command, Roll, Undo
 from companion.games.teeny.flow import activation, catching_up, names, words
 from companion.games.teeny.flow.camera import observe
 from companion.games.teeny.flow.state import FlowState, Intent, LastInput, StoredStory
-from companion.games.teeny.flow.story import Stories, Story, backwards, load_recorded, load_stories, store_stories
+from companion.games.teeny.flow.story import Stories, Story, load_recorded, load_stories, store_stories
 from companion.games.teeny.rules import activations
 from companion.games.teeny.rules import prompt as prompts
 from companion.games.teeny.rules.commands import Act, Correct, End, Move, StrikeCommand, TeenyCommand
@@ -101,7 +101,7 @@ def _prompt(story: Story) -> Prompt:
     if (following := activation.shown(story)) is not story and not following.state.winner:
         onward = _prompt_after(story, following)
         own = () if activation.find_plan(story) else _second_thoughts(story, following)
-        may_dash = f" {brief(state.actor.name)} may still Dash." if len(own) > 1 else ""
+        may_dash = f" {clipped(state.actor.name)} may still Dash." if len(own) > 1 else ""
         pending = _commands_between(story, following)[:-1]
         return replace(onward, detail=onward.detail + may_dash, choices=(*onward.choices, *own), pending=pending)
     if activation.may_place_first(state):
@@ -111,7 +111,7 @@ def _prompt(story: Story) -> Prompt:
         choice = Choice("solo", "Do it", plan.commands, target=plan.to, note=said)
         actor = state.actor.id if state.waiting == "target" else plan.mini
         up = () if state.waiting == "place" else (actor,)
-        detail = f"{brief(state.name(state.side or 'A'))}: {said}"
+        detail = f"{clipped(state.name(state.side or 'A'))}: {said}"
         return Prompt(prompts.headline(state), detail, state.side, choices=(choice,), call=said, up=up)
     if activation.is_opponents_go(state):
         return replace(prompts.prompt(state), detail="The opponent is thinking.", call="Thinking.")
@@ -121,7 +121,7 @@ def _prompt(story: Story) -> Prompt:
     own = (*prompts.strike_choices(state, mini, intent.to), *_second_thoughts(story, closed))
     return replace(
         prompts.prompt(state),
-        detail=f"{brief(mini.name)} has {'moved' if intent.to != mini.at else 'stood up'}.",
+        detail=f"{clipped(mini.name)} has {'moved' if intent.to != mini.at else 'stood up'}.",
         up=(mini.id,),
         die=None,
         choices=(*own, *_prompt_after(story, closed).choices),
@@ -165,7 +165,7 @@ def _strikes_after_dashing(now: Moment) -> Iterator[Choice]:
     state = now.state
     if not state.active or state.active.struck or state.active.actions:
         return
-    for undos, moment in enumerate(backwards(now), 1):
+    for undos, moment in enumerate(now.backwards(), 1):
         if not (moment.earlier and moment.entry and isinstance(moment.entry.command, Act)):
             return
         if isinstance(moment.entry.command, Move):

@@ -6,7 +6,7 @@ from math import exp
 from typing import NamedTuple
 
 from companion.engine.match import Moment
-from companion.flow.dice import Input
+from companion.flow.flow import Input
 from companion.games.teeny.flow import activation, names, notices
 from companion.games.teeny.flow.state import FlowState, Go
 from companion.games.teeny.flow.story import Stories, Story, diff, load_stories

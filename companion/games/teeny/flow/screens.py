@@ -11,14 +11,13 @@ from msgspec.structs import replace
 from companion.engine.match import Moment
 from companion.engine.screen import Map, Pips, Screen, Verdict
 from companion.engine.values import SIDES, Roll
-from companion.flow.dice import Input
-from companion.flow.flow import Glance
+from companion.flow.flow import Glance, Input
 from companion.games.teeny.flow import activation, catching_up, deployment, notices, rivals
 from companion.games.teeny.flow.camera import observe
 from companion.games.teeny.flow.instructions import Instruction, instruct
 from companion.games.teeny.flow.position import Position
 from companion.games.teeny.flow.state import FlowState, Go, Notice, StoredStory
-from companion.games.teeny.flow.story import Story, backwards, load_recorded
+from companion.games.teeny.flow.story import Story, load_recorded
 from companion.games.teeny.flow.words import name_figure, name_mini
 from companion.games.teeny.rules import dice
 from companion.games.teeny.rules.commands import Attack, Correct, Target
@@ -178,7 +177,7 @@ def _map(story: Story, up: str | None, aim: str | None) -> Map | None:
 
 def _find_verdict(story: Story, now: Moment, rivals: Sequence[StoredStory]) -> Verdict | None:
     """The verdict of the record's last die, or of a hit that allowed no save, if that has only just happened."""
-    for moment in islice(backwards(now), 2):
+    for moment in islice(now.backwards(), 2):
         if not (moment.entry and moment.earlier):
             break
         command, state = moment.entry.command, moment.earlier.state

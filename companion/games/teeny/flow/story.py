@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import islice
@@ -204,7 +204,7 @@ def load_stories(flow_state: FlowState, now: Moment, count: int | None = None) -
     # The root is the same however many are loaded, so that any two stories' commands can be compared.
     forks = (max(each.undos, each.before.undos if each.before else 0) for each in flow_state.stories)
     reach = max(MAX_LATE_DIE_COMMANDS, *forks)
-    moments = list(islice(backwards(now), reach + 1))
+    moments = list(islice(now.backwards(), reach + 1))
     positions = cache(lambda undos: Position.of(moments[undos].state))
     record = tuple(cast(TeenyCommand, moment.entry.command) for moment in reversed(moments[:-1]) if moment.entry)
     blind, unseen = flow_state.camera.status == "blind", flow_state.style.unseen
@@ -248,10 +248,3 @@ def diff(old: Sequence[TeenyCommand], new: tuple[TeenyCommand, ...]) -> tuple[in
     differing = (n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a is not b and a != b)
     shared = next(differing, min(len(old), len(new)))
     return len(old) - shared, new[shared:]
-
-
-def backwards(now: Moment) -> Iterator[Moment]:
-    moment: Moment | None = now
-    while moment:
-        yield moment
-        moment = moment.earlier

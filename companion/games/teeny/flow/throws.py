@@ -5,7 +5,7 @@ from math import dist
 
 from companion.engine.match import Moment
 from companion.engine.values import SIDES, Roll, other
-from companion.flow.dice import ReadDie
+from companion.flow.flow import ReadDie
 from companion.games.teeny.flow import activation
 from companion.games.teeny.flow.state import FlowState
 from companion.games.teeny.flow.story import Story, load_recorded

@@ -1,6 +1,6 @@
 """How the OLED and the phone name players, minis and the solo opponent's plan."""
 
-from companion.engine.prompt import brief
+from companion.engine.prompt import clipped
 from companion.engine.squares import distance
 from companion.engine.values import SIDES, Side, other
 from companion.games.teeny.flow.activation import AiPlan
@@ -59,7 +59,7 @@ def describe_plan(story: Story, plan: AiPlan) -> str:
 
     def name(mini: str) -> str:
         is_sure = mini not in story.context.nameless
-        return brief(minis[mini].name) if is_sure else f"the mini on {minis[mini].at}"
+        return clipped(minis[mini].name) if is_sure else f"the mini on {minis[mini].at}"
 
     mini = minis[plan.mini]
     if story.state.waiting == "target":
@@ -72,6 +72,6 @@ def describe_plan(story: Story, plan: AiPlan) -> str:
     if strike := plan.strike:
         kind, whom = activations.kind_of(strike), f" {name(strike.target)}" if strike.target else ""
         verbs = {"attack": "attacks{}", "focus": "attacks{} with Focus", "knockdown": "tries to knock down{}"}
-        home_made = f"uses {brief(activations.strike_name(kind))} on{whom}"
+        home_made = f"uses {clipped(activations.strike_name(kind))} on{whom}"
         deeds.append(verbs[kind].format(whom) if kind in verbs else home_made)
     return f"{name(mini.id)} {' and '.join(deeds) or ('is done' if story.state.active else 'passes')}."

@@ -6,6 +6,7 @@ from msgspec import structs
 
 from companion.analysis.model import Analysis
 from companion.engine.match import Entry, Match
+from companion.engine.prompt import counted
 from companion.engine.record import Record, exported
 from companion.engine.values import SIDES, Side
 from companion.games.teeny.ai import is_plain
@@ -22,7 +23,6 @@ from companion.library.standings import Scorer
 from companion.report import sections as common
 from companion.report.blocks import Chapter, Grid, Highlights, Row, Section, Story, Words
 from companion.report.reporter import Arrow, Condition, Piece, Reporter, Scene, Terrain
-from companion.report.wording import counted
 
 NO_CHANCES = (
     "A scenario gets no win chances and no mistakes, since the evaluator knows only the plain game."

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from companion.engine.prompt import spell
+from companion.engine.prompt import counted, listed, spell
 from companion.engine.squares import distance
 from companion.engine.values import other
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.events import TeenyEvent
 from companion.games.teeny.rules.state import Mini, State
 from companion.report.prose import Deed, in_turn
-from companion.report.wording import counted, listed
 
 History = Sequence[tuple[State, TeenyEvent]]
 """Events, each with the state before it."""

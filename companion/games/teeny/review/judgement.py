@@ -11,6 +11,7 @@ import msgspec
 from companion.analysis import Evaluator, LuckByDepth, Progress, Run
 from companion.analysis.model import Account, Judgement, Mistake, Swing, SwingKind, for_side, gain_for
 from companion.engine.match import Entry, Match
+from companion.engine.prompt import counted, listed
 from companion.engine.values import SIDES, Roll, Side, other
 from companion.games.teeny.ai import is_plain
 from companion.games.teeny.ai.search import (
@@ -28,7 +29,6 @@ from companion.games.teeny.rules.commands import Act, Place, Target, TeenyComman
 from companion.games.teeny.rules.decide import try_commands
 from companion.games.teeny.rules.state import State
 from companion.report.sections import MAX_TURNING_POINTS
-from companion.report.wording import counted, listed
 
 METHOD = 5
 """Goes up when the same weights would give other figures, or other words."""

@@ -7,14 +7,13 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from companion.engine.match import Match
-from companion.engine.prompt import spell
+from companion.engine.prompt import listed, spell
 from companion.engine.squares import distance
 from companion.engine.values import SIDES, Side, other
 from companion.games.teeny.portraits import veterans
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.state import Mini, State
 from companion.library.standings import MiniRecord
-from companion.report.wording import listed
 
 # One more kill outranks anything else that a mini can do. Among equals, the winning blow and then the longest shot.
 KILL_MERIT, WINNING_BLOW_MERIT, SAVE_MERIT, SURVIVAL_MERIT = 100, 10, 2, 1

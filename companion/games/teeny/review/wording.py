@@ -5,12 +5,12 @@ from itertools import groupby
 
 from companion.analysis.model import SwingKind
 from companion.engine.match import Entry
+from companion.engine.prompt import listed
 from companion.engine.values import SIDES, Command, Event
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.commands import Attack, Dash, End, Knockdown, Move, Place, Stand, Target
 from companion.games.teeny.rules.describe import tell
 from companion.games.teeny.rules.state import State
-from companion.report.wording import listed
 
 
 def describe_choice(state: State, commands: Sequence[Command]) -> str:

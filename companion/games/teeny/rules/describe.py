@@ -6,11 +6,12 @@ from typing import Any
 import msgspec
 
 from companion.engine.game import Outline
+from companion.engine.prompt import counted
 from companion.engine.squares import FILES, RANKS, Rows
 from companion.engine.values import SIDES, other
 from companion.games.teeny.rules import events as did
 from companion.games.teeny.rules.events import TeenyEvent
-from companion.games.teeny.rules.prompt import counted, of_two_saves
+from companion.games.teeny.rules.prompt import of_two_saves
 from companion.games.teeny.rules.scenario import Scenario
 from companion.games.teeny.rules.state import Activation, Mini, State
 

@@ -1,6 +1,6 @@
 """The rules of an activation, each as the reason that an act breaks it. Both players may overrule any."""
 
-from companion.engine.prompt import brief
+from companion.engine.prompt import clipped
 from companion.engine.squares import distance
 from companion.engine.values import other
 from companion.games.teeny.rules.commands import Act, Attack, Dash, End, Knockdown, Move, Stand, UseSpecial
@@ -41,31 +41,32 @@ def enemies_in_range(state: State, mini: Mini) -> list[Mini]:
 
 def out_of_range(mini: Mini, target: Mini) -> str | None:
     if (squares := distance(mini.square, target.square)) > mini.attack:
-        return f"{brief(target.name)} is {squares} squares from {brief(mini.name)}, whose Attack reaches {mini.attack}."
+        striker = clipped(mini.name)
+        return f"{clipped(target.name)} is {squares} squares from {striker}, whose Attack reaches {mini.attack}."
     return None
 
 
 def _out_of_turn(state: State, mini: Mini) -> str | None:
     if state.active:
-        return None if state.active.mini == mini.id else f"{brief(state.actor.name)} has not ended its activation."
+        return None if state.active.mini == mini.id else f"{clipped(state.actor.name)} has not ended its activation."
     if mini.acted:
-        return f"{brief(mini.name)} has already acted this turn."
+        return f"{clipped(mini.name)} has already acted this turn."
     if mini.speed != state.step:
-        return f"{brief(mini.name)} has Speed {mini.speed}, and this is step {state.step}."
+        return f"{clipped(mini.name)} has Speed {mini.speed}, and this is step {state.step}."
     if mini.side != state.side:
         return f"It is {state.name(other(mini.side))}'s go."
     return None
 
 
 def _is_down(mini: Mini) -> str | None:
-    return f"{brief(mini.name)} is down, and must stand up first." if mini.down else None
+    return f"{clipped(mini.name)} is down, and must stand up first." if mini.down else None
 
 
 def _has_no_action(state: State, mini: Mini, verb: str) -> str | None:
     done = state.activation(mini)
     if done.struck:
-        return f"{brief(mini.name)} has struck, so it cannot {verb} now."
-    return None if done.actions else f"{brief(mini.name)} has no action left to {verb} with."
+        return f"{clipped(mini.name)} has struck, so it cannot {verb} now."
+    return None if done.actions else f"{clipped(mini.name)} has no action left to {verb} with."
 
 
 def _cannot_strike(state: State, mini: Mini, verb: str) -> str | None:
@@ -84,7 +85,7 @@ def _too_far(mini: Mini, to: str) -> str | None:
 
 
 def _nobody_in_range(state: State, mini: Mini) -> str | None:
-    return None if enemies_in_range(state, mini) else f"No enemy is in range of {brief(mini.name)}."
+    return None if enemies_in_range(state, mini) else f"No enemy is in range of {clipped(mini.name)}."
 
 
 def _may_not_dash(state: State, mini: Mini) -> str | None:
@@ -99,7 +100,7 @@ def _may_not_dash(state: State, mini: Mini) -> str | None:
 def _may_not_focus(state: State, mini: Mini) -> str | None:
     done = state.activation(mini)
     if done.actions < ACTIONS:
-        return f"Focus takes both actions, and {brief(mini.name)} has used one."
+        return f"Focus takes both actions, and {clipped(mini.name)} has used one."
     if mini.attack == 1:
         return "Focus cannot help Attack 1: only a natural 1 misses."
     if state.switches.dash == "once" and done.dashes:
@@ -120,7 +121,7 @@ def _may_not_use(state: State, mini: Mini, special: Special, target: Mini) -> st
 
 def has_no_effect(special: Special, target: Mini) -> str | None:
     if special.effect == ("down" if target.down else "stand"):
-        return f"{brief(target.name)} is already {'down' if target.down else 'standing'}."
+        return f"{clipped(target.name)} is already {'down' if target.down else 'standing'}."
     return None
 
 
@@ -128,6 +129,6 @@ def _beyond_reach(mini: Mini, special: Special, target: Mini) -> str | None:
     if (squares := distance(mini.square, target.square)) <= special.range:
         return None
     if special.range == 1:
-        return f"{brief(target.name)} is not next to {brief(mini.name)}."
-    gap = f"{brief(target.name)} is {squares} squares from {brief(mini.name)}"
+        return f"{clipped(target.name)} is not next to {clipped(mini.name)}."
+    gap = f"{clipped(target.name)} is {squares} squares from {clipped(mini.name)}"
     return f"{gap}, and {special.name} reaches only {special.range}."

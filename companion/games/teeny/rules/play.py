@@ -3,7 +3,7 @@
 With `agreed`, the players have waived the rules, and only the impossible is refused.
 """
 
-from companion.engine.prompt import brief
+from companion.engine.prompt import clipped
 from companion.engine.squares import NEIGHBOURS, SQUARES, square_beyond
 from companion.engine.values import FACES, SIDES, Refusal, Side, Winner, other
 from companion.games.teeny.rules import commands as do
@@ -41,7 +41,7 @@ def place(state: State, command: do.Place, agreed: bool = False) -> Decision:
     if not (mini := state.minis.get(command.mini)):
         return unknown(command.mini)
     if mini.at or mini.slain:
-        return Refusal(f"{brief(mini.name)} has already been placed.")
+        return Refusal(f"{clipped(mini.name)} has already been placed.")
     if not agreed and state.side not in (None, mini.side):
         return Refusal(f"It is {state.name(other(mini.side))}'s turn to place.")
     attack, speed = mini.attack or command.attack or 0, mini.speed or command.speed or 0
@@ -52,7 +52,7 @@ def place(state: State, command: do.Place, agreed: bool = False) -> Decision:
             return Refusal(f"{state.name(other(mini.side))} needs {command.to}, or its zone would be too small.")
         return Refusal(f"{command.to} is outside {state.name(mini.side)}'s zone.")
     if command.attack not in (None, attack) or command.speed not in (None, speed):
-        return Refusal(f"{brief(mini.name)} already has Attack {mini.attack} and Speed {mini.speed}.")
+        return Refusal(f"{clipped(mini.name)} already has Attack {mini.attack} and Speed {mini.speed}.")
     placed = did.Placed(mini.id, command.to, attack, speed)
     return [placed, *next_to_place(apply_all(state, placed), other(mini.side))]
 
@@ -179,7 +179,7 @@ def activate_out_of_turn(state: State, mini: str) -> Decision:
     if state.waiting != "activation":
         return not_now(state)
     if state.active:
-        return Refusal(f"{brief(state.actor.name)} has not ended its activation.")
+        return Refusal(f"{clipped(state.actor.name)} has not ended its activation.")
     return _absent(state, mini) or [did.WentOutOfTurn(mini)]
 
 
@@ -218,7 +218,7 @@ def _impossible(state: State, mini: Mini, command: do.Act) -> Refusal | None:
         case do.Move(_, to) | do.Dash(_, to):
             return unavailable(state, to)
         case do.Stand() if not mini.down:
-            return Refusal(f"{brief(mini.name)} is already standing.")
+            return Refusal(f"{clipped(mini.name)} is already standing.")
         case do.Attack(_, str(target)) | do.Knockdown(_, target):
             return _not_an_enemy(state, mini, target)
         case do.UseSpecial(_, name, target):
@@ -231,23 +231,23 @@ def _impossible(state: State, mini: Mini, command: do.Act) -> Refusal | None:
 def _absent(state: State, mini: str) -> Refusal | None:
     if mini not in state.minis:
         return unknown(mini)
-    return None if state.minis[mini].at else Refusal(f"{brief(state.minis[mini].name)} has been slain.")
+    return None if state.minis[mini].at else Refusal(f"{clipped(state.minis[mini].name)} has been slain.")
 
 
 def _not_an_enemy(state: State, mini: Mini, target: str) -> Refusal | None:
     if refusal := _absent(state, target):
         return refusal
     friend = state.minis[target]
-    return Refusal(f"{brief(friend.name)} is on the same side.") if friend.side == mini.side else None
+    return Refusal(f"{clipped(friend.name)} is on the same side.") if friend.side == mini.side else None
 
 
 def _not_a_friend(state: State, mini: Mini, target: str) -> Refusal | None:
     if refusal := _absent(state, target):
         return refusal
     if target == mini.id:
-        return Refusal(f"{brief(mini.name)} cannot be its own target.")
+        return Refusal(f"{clipped(mini.name)} cannot be its own target.")
     enemy = state.minis[target]
-    return Refusal(f"{brief(enemy.name)} is not a friend.") if enemy.side != mini.side else None
+    return Refusal(f"{clipped(enemy.name)} is not a friend.") if enemy.side != mini.side else None
 
 
 def next_to_place(state: State, preferred: Side) -> list[TeenyEvent]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from companion.engine.prompt import Choice, Die, Face, Prompt, brief, spell
+from companion.engine.prompt import Choice, Die, Face, Prompt, clipped, counted, spell
 from companion.engine.values import FACES, SIDES, Refusal, Roll, other
 from companion.games.teeny.rules import activations, dice
 from companion.games.teeny.rules import events as did
@@ -40,7 +40,7 @@ def prompt(state: State) -> Prompt:
             detail, words = f"{_player(state)} rolls {die.purpose}.", ("specials", "impetus")
             return Prompt(headline(state), detail, die.side, die, names_turn=True, call=call, terms=words)
     die = _die(state)
-    detail = f"{brief(state.name(die.side))} rolls {die.purpose}."
+    detail = f"{clipped(state.name(die.side))} rolls {die.purpose}."
     terms = ("save",) if state.waiting == "save" else ()
     return Prompt(headline(state), detail, die.side, die, call=_die_call(state, die), up=(state.actor.id,), terms=terms)
 
@@ -50,12 +50,12 @@ def headline(state: State) -> str:
         limit = f" of {state.scenario.turns}" if state.scenario.turns else ""
         return f"Turn {state.turn}{limit} roll-off" if state.turn else "Deployment"
     if state.waiting == "save":
-        return f"Save: {brief(state.name(other(state.side)))}"
+        return f"Save: {clipped(state.name(other(state.side)))}"
     return f"Speed {state.step}: {_player(state)}"
 
 
 def result(state: State) -> str:
-    return f"{brief(state.name(state.winner))} wins" if state.winner in SIDES else "A draw"
+    return f"{clipped(state.name(state.winner))} wins" if state.winner in SIDES else "A draw"
 
 
 def _summary(state: State) -> str:
@@ -64,7 +64,7 @@ def _summary(state: State) -> str:
     if state.winner not in SIDES:
         return f"Honours are even after {turns}."
     if state.called_off:
-        return f"{brief(state.name(other(state.winner)))} concedes."
+        return f"{clipped(state.name(other(state.winner)))} concedes."
     won, lost = state.points_of(state.winner), state.points_of(other(state.winner))
     if state.out_of_turns and won != lost:
         return f"By {counted(won, 'point')} to {lost}, after {turns}."
@@ -72,7 +72,7 @@ def _summary(state: State) -> str:
 
 
 def _player(state: State) -> str:
-    return brief(state.name(state.side or "A"))
+    return clipped(state.name(state.side or "A"))
 
 
 def _turn_call(state: State) -> str:
@@ -81,14 +81,14 @@ def _turn_call(state: State) -> str:
         return turn
     ahead = max(SIDES, key=state.points_of)
     most, fewest = state.points_of(ahead), state.points_of(other(ahead))
-    return turn + (f"{most} all. " if most == fewest else f"{brief(state.name(ahead))} leads, {most} to {fewest}. ")
+    return turn + (f"{most} all. " if most == fewest else f"{clipped(state.name(ahead))} leads, {most} to {fewest}. ")
 
 
 def _step_call(state: State) -> str:
     """What the caller says as a Speed step comes up. It names the mini only if there is no choice."""
     minis = state.may_act()
     call = f"Speed {spell(state.step or 0)}, {_player(state)}"
-    return f"{call}: {brief(minis[0].name)}." if len(minis) == 1 else f"{call}."
+    return f"{call}: {clipped(minis[0].name)}." if len(minis) == 1 else f"{call}."
 
 
 def _die_call(state: State, die: Die) -> str:
@@ -123,7 +123,7 @@ def strike_choices(state: State, mini: Mini, to: str) -> Iterator[Choice]:
                 "" if activations.special_of(state.scenario, kind) else activations.save_needs(state, enemy),
                 _cost(commands, besides=kind != "attack"),
             ]
-            label = f"{_VERBS.get(kind) or activations.strike_name(kind)} {brief(enemy.name)}"
+            label = f"{_VERBS.get(kind) or activations.strike_name(kind)} {clipped(enemy.name)}"
             note = "; ".join(filter(None, notes))
             yield Choice(kind if kind in _VERBS else "special", label, commands, mini.id, enemy.id, note)
 
@@ -146,7 +146,7 @@ def move_choices(state: State, mini: Mini) -> Iterator[Choice]:
 
 def _activation(state: State) -> Prompt:
     own = tuple(choice for mini in state.may_act() for choice in _acts(state, mini))
-    names, up = " or ".join(brief(mini.name) for mini in state.may_act()), tuple(mini.id for mini in state.may_act())
+    names, up = " or ".join(clipped(mini.name) for mini in state.may_act()), tuple(mini.id for mini in state.may_act())
     usual = Prompt(headline(state), f"{names} to go.", state.side, choices=own, call=_step_call(state), up=up)
     if not state.active:
         return usual
@@ -194,17 +194,17 @@ def _die(state: State) -> Die:
     if state.waiting == "save":
         needs = activations.lowest_save(state, state.target)
         cover = "+1 for cover" if state.target.at in state.scenario.cover else ""
-        purpose = f"to save {brief(state.target.name)}{of_two_saves(state)}"
+        purpose = f"to save {clipped(state.target.name)}{of_two_saves(state)}"
         return Die(other(state.side), purpose, faces, needs, cover, state.target.id)
     if state.waiting in ("knockdown", "special"):
-        deed = "to knock down" if state.waiting == "knockdown" else f"for {brief(state.special.name)} on"
+        deed = "to knock down" if state.waiting == "knockdown" else f"for {clipped(state.special.name)} on"
         needs = dice.needs(state.special.works)
-        return Die(state.side, f"{deed} {brief(state.target.name)}", faces, needs, piece=state.target.id)
+        return Die(state.side, f"{deed} {clipped(state.target.name)}", faces, needs, piece=state.target.id)
     focus = state.activation(state.actor).focused
     needs = activations.strike_needs(state.actor, "focus" if focus else "attack")
     piece = (state.strike and state.strike.target) or state.actor.id
     bonus = "+1 for Focus" if focus else ""
-    return Die(state.side, f"for {brief(state.actor.name)} to hit", faces, needs, bonus, piece)
+    return Die(state.side, f"for {clipped(state.actor.name)} to hit", faces, needs, bonus, piece)
 
 
 def outcome(state: State, die: int) -> str:
@@ -230,7 +230,7 @@ def outcome(state: State, die: int) -> str:
 def _face_call(state: State, die: int) -> str:
     events = roll(state, die)
     assert not isinstance(events, Refusal)
-    slain = [f"{brief(state.minis[event.mini].name)} is slain" for event in events if isinstance(event, did.Slain)]
+    slain = [f"{clipped(state.minis[event.mini].name)} is slain" for event in events if isinstance(event, did.Slain)]
     if state.waiting == "hit":
         return ". ".join(["a hit" if events[0] == did.RolledToHit(die, hit=True) else "a miss", *slain])
     return slain[0] if slain else ""
@@ -240,10 +240,6 @@ def of_two_saves(state: State) -> str:
     """Says which save is awaited, as in ", the second of two"; empty if only one is to be made."""
     which = state.strike and state.strike.which_save
     return f", the {which} of two" if which else ""
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _cost(commands: Sequence[TeenyCommand], besides: int = 0) -> str:

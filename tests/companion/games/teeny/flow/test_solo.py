@@ -88,7 +88,6 @@ def test_a_real_opponent_plays_a_whole_match_through_the_phones_prompt():
     random, worker, table = Random(1), Worker(), Table(Store())
     sides = {side: {"minis": [{"id": f"{side}{n}", "attack": 2, "speed": 4 + n} for n in (0, 1)]} for side in "AB"}
     opponent = Opponent(table, worker)
-    opponent.start()
     try:
         table.start(Record(format=1, game="teeny", setup={"sides": sides, "solo": SOLO}))
         taken = []
