@@ -15,7 +15,9 @@ from companion.store.recovery import open_store
 from tests.companion.report.matches import SKIRMISH, TRICKY, battle, shelved, skirmish
 from tests.companion.store.conftest import backup_of
 from tests.web.records import seat
+from tests.web.site import CODE
 from web import narrative
+from web.access import Access
 
 GPS, ORIENTATION = 0x8825, 0x0112
 
@@ -49,6 +51,19 @@ def test_a_photo_lands_once_in_its_turn_upright_and_without_its_place_and_outlas
     for _ in range(6):
         table.undo(match_id)
     assert name in report_zip(client, match_id).read("report.md").decode().partition("## Turn 1")[2]
+
+
+@pytest.mark.usefixtures("no_child")
+def test_a_watcher_gets_the_photos_of_a_match_only_once_it_is_no_longer_open(client, table, match_id):
+    def count_photos():
+        zipped = report_zip(client, match_id, headers={"Authorization": f"Bearer {watch_key}"})
+        return sum(name.startswith("photo-") for name in zipped.namelist())
+
+    watch_key = Access(table.store.documents, CODE).watch_key
+    client.post(f"/library/{match_id}/photos", data=snapshot())
+    assert count_photos() == 0
+    table.put_aside(match_id)
+    assert count_photos() == 1
 
 
 @pytest.mark.usefixtures("no_child")
