@@ -10,6 +10,7 @@ the table how much is left, and the run fails if they take more, or if the revie
 
 import argparse
 import os
+import re
 import sys
 import tempfile
 import time
@@ -117,8 +118,10 @@ def main():
             wait_for_a_throw(table)
         with repeating(sample, POLL_SECONDS) as together:
             refused = review_and_upload(table, record, photo)
+        own_mb = int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{table.process.pid}/status").read_text())[1]) / 2**10
     print(f"The camera and dice (the baseline): {max(alone):.0f} MB at most")
     print(f"With a review and {PHOTOS} photos as well: {max(together):.0f} MB at most, under a cap of {cap_mb} MB")
+    print(f"The table's own process: {own_mb:.0f} MB at most")
     print(*(f"Refused: {each}" for each in refused or ["nothing"]), sep="\n")
     return max(together) < cap_mb and not refused
 
