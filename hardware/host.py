@@ -108,12 +108,13 @@ def power_off() -> None:
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
 """The parameters of mallopt(3), from malloc.h."""
 MAX_MALLOC_ARENAS = 1
-MAX_HEAP_BLOCK_BYTES = 2 * 2**20
-"""A whole frame is larger, and goes back to the system. In the heap, frames left 40 MB of gaps between them."""
+THRIFTY_BLOCK_BYTES, QUICK_BLOCK_BYTES = 3 * 2**19, 6 * 2**20
+"""The largest block for the heap. A frame in the heap is reused without page faults, but among a table's requests
+such frames leave 40 MB of gaps. So a table is thrifty, and a single pass over a video is quick."""
 
 
-def tune_malloc() -> None:
-    """Makes this process's threads share their free memory, and give large blocks back. Call it before they start.
+def tune_malloc(max_block_bytes: int) -> None:
+    """Makes this process's threads share their free memory, and give larger blocks back. Call it before they start.
 
     glibc gives each thread an arena of its own, and learns to keep ever larger freed blocks in it. With one request
     thread after another handling a photo, that outgrows a Zero 2 W.
@@ -121,8 +122,8 @@ def tune_malloc() -> None:
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(M_ARENA_MAX, MAX_MALLOC_ARENAS)
-        mallopt(M_MMAP_THRESHOLD, MAX_HEAP_BLOCK_BYTES)
-        mallopt(M_TRIM_THRESHOLD, 3 * MAX_HEAP_BLOCK_BYTES)
+        mallopt(M_MMAP_THRESHOLD, max_block_bytes)
+        mallopt(M_TRIM_THRESHOLD, 2 * max_block_bytes)
 
 
 HOTSPOT_ADDRESS = "10.42.0.1"

@@ -27,7 +27,16 @@ from companion.store.recovery import open_store
 from companion.store.referees import REPLACEMENT
 from companion.table import Table
 from hardware.health import Device, DeviceError
-from hardware.host import HOTSPOT_ADDRESS, Systemd, address_for_phones, is_a_pi, open_pins, power_off, tune_malloc
+from hardware.host import (
+    HOTSPOT_ADDRESS,
+    THRIFTY_BLOCK_BYTES,
+    Systemd,
+    address_for_phones,
+    is_a_pi,
+    open_pins,
+    power_off,
+    tune_malloc,
+)
 from hardware.keypad import DoublePress
 from hardware.oled import Bus, Display, DisplayConfig, open_bus
 from hardware.oled.drawing import as_png
@@ -128,7 +137,7 @@ class Assembly:
         self._header: Factory | None = None
 
     def __enter__(self) -> Self:
-        tune_malloc()
+        tune_malloc(THRIFTY_BLOCK_BYTES)
         try:
             self._show_first_screen()
             self._open_buttons()

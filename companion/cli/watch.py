@@ -133,11 +133,11 @@ def _open_video(path: Path, match: Match) -> VideoFile:
     import cv2
 
     from calibration.colours import parse_colour
-    from hardware.host import tune_malloc
+    from hardware.host import QUICK_BLOCK_BYTES, tune_malloc
     from hardware.video import VideoFile
 
     cv2.setNumThreads(1)  # the pictures are small: more threads would cost more than they save
-    tune_malloc()
+    tune_malloc(QUICK_BLOCK_BYTES)
     video = VideoFile(path)
     for colour in match.outline.colours.values():
         parse_colour(colour)

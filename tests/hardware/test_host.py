@@ -54,7 +54,7 @@ def test_threads_share_one_malloc_arena():
         done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
         return done.stderr.count("Arena ")
 
-    assert count_arenas("") > count_arenas("tune_malloc()") == 1
+    assert count_arenas("") > count_arenas("tune_malloc(THRIFTY_BLOCK_BYTES)") == 1
 
 
 @pytest.fixture
