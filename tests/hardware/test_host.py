@@ -36,7 +36,7 @@ def test_a_refusal_to_shut_down_is_explained(systemctl):
 
 COUNT_ARENAS = """
 import ctypes, threading
-from hardware.host import tune_malloc
+from hardware.host import THRIFTY_BLOCK_BYTES, tune_malloc
 {first}
 together = threading.Barrier(4)
 threads = [threading.Thread(target=lambda: (bytearray(50_000), together.wait())) for _ in range(4)]
@@ -87,7 +87,7 @@ def test_there_is_no_address_until_a_network_gives_one(address_with):
 
 FREE_PHOTOS = """
 import psutil
-from hardware.host import tune_malloc
+from hardware.host import THRIFTY_BLOCK_BYTES, tune_malloc
 {}
 photo = b"x" * 10_000_000
 del photo  # from which glibc learns to keep blocks of that size
@@ -104,4 +104,4 @@ def test_a_freed_photo_goes_back_to_the_system():
         return int(subprocess.check_output([sys.executable, "-c", FREE_PHOTOS.format(call)]))
 
     assert count_held("") > 3
-    assert count_held("tune_malloc()") <= 1
+    assert count_held("tune_malloc(THRIFTY_BLOCK_BYTES)") <= 1
