@@ -27,7 +27,7 @@ from web.seats import Seats
 
 LOG_PAGE = 30
 HEARTBEAT_SECONDS = 3.0
-GIVE_WAY_SECONDS = 0.005
+GIVE_WAY_SECONDS = 0.002
 """Python runs one thread at a time, so the streams let the tap's own answer, and the buzzer, go first."""
 MAX_STREAM_SECONDS = 60.0
 """A phone that falls asleep sends no goodbye, so every stream ends by itself and a waking phone asks again."""

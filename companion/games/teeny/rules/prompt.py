@@ -131,17 +131,17 @@ def strike_choices(state: State, mini: Mini, to: str) -> Iterator[Choice]:
 def move_choices(state: State, mini: Mini) -> Iterator[Choice]:
     """Yields a choice for each square that the mini could reach: by actions and then Dashes, or by Dashes alone."""
     ways = activations.shortest_paths(state, mini)
-    for kind in ("move", "dash"):
+    has_actions_to_keep = state.activation(mini).actions > mini.down
+    for kind in ("move", "dash") if has_actions_to_keep else ("move",):
         # Each square is one step on from a nearer one, so each step is put to the rules only once.
         reached: dict[tuple[str, ...], State | None] = {(): try_commands(state, *activations.walk(state, mini, ()))}
         for square, way in list(ways.items())[1:]:
-            if not (nearer := reached.get(way[:-1])):
-                continue
             steps = activations.walk(state, mini, way, "focus" if kind == "dash" else None)
-            reached[way] = try_commands(nearer, steps[-1])
-            if reached[way] and (kind == "move" or state.activation(mini).actions > mini.down):
-                verb = "Move" if any(isinstance(step, Move) for step in steps) else "Dash"
-                yield Choice(kind, f"{verb} to {square}", tuple(steps), mini.id, square, _cost(steps))
+            reached[way] = (nearer := reached[way[:-1]]) and try_commands(nearer, steps[-1])
+            if not reached[way]:
+                break  # a free square is refused only for lack of actions or specials, and the rest are no nearer
+            verb = "Move" if any(isinstance(step, Move) for step in steps) else "Dash"
+            yield Choice(kind, f"{verb} to {square}", tuple(steps), mini.id, square, _cost(steps))
 
 
 def _activation(state: State) -> Prompt:
