@@ -3,6 +3,7 @@
 An upload may be huge, so a job does that. This module loads neither NumPy nor OpenCV, which keeps its child small.
 """
 
+import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,7 +38,7 @@ def decode(file: IO[bytes], image: Image.Image, min_pixels: int) -> Image.Image:
     # A JPEG is then decoded straight to a half, a quarter or an eighth.
     image.draft("RGB", (max(1, image.width * min_pixels // longest), max(1, image.height * min_pixels // longest)))
     if (image.format, image.mode) == ("WEBP", "RGB"):
-        image = _decode_webp(file)
+        image = _decode_webp(file, max(1, longest // min_pixels))
     if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip rather than scale
         image = image.point(lambda level: level / 256)
     if image.mode != (mode := "RGBA" if image.has_transparency_data else "RGB"):
@@ -154,7 +155,7 @@ def _estimate_memory(image: Image.Image) -> int:
     return pixels * 2 * len(image.getbands()) if image.info.get("progressive") else 0
 
 
-def _decode_webp(file: IO[bytes]) -> Image.Image:
+def _decode_webp(file: IO[bytes], reduction: int) -> Image.Image:
     """Pillow's decoder holds four copies of a photo, which at 50 megapixels is more memory than a small Pi has."""
     import cv2
     import numpy as np
@@ -162,4 +163,5 @@ def _decode_webp(file: IO[bytes]) -> Image.Image:
     file.seek(0)
     if (rgb := cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_COLOR_RGB)) is None:
         raise Malformed(DAMAGED)
-    return Image.fromarray(rgb)
+    size = (math.ceil(rgb.shape[1] / reduction), math.ceil(rgb.shape[0] / reduction))
+    return Image.fromarray(cv2.resize(rgb, size, interpolation=cv2.INTER_AREA))
