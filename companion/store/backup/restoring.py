@@ -29,6 +29,10 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueErro
 _UPLOAD, _UNPACKED = "upload.zip", "unpacked"
 
 
+class _Manifest(Struct):
+    format: int
+
+
 class Restored(Struct):
     summary: str
     warnings: list[str]
@@ -83,7 +87,7 @@ def _unpack(source: Path, folder: Path) -> list[str]:
             if not {MANIFEST, DATABASE} <= set(archive.namelist()):
                 raise Malformed("That zip file is not a backup of a table.")
             with archive.open(MANIFEST) as file:
-                check_document(parse_json(file.read(4096), "Its manifest"), dict, FORMAT, "The backup")
+                check_document(parse_json(file.read(4096), "Its manifest"), _Manifest, FORMAT, "The backup")
             if len(members) > MAX_FILES or 2 * sum(m.file_size for m in members) > shutil.disk_usage(source).free:
                 raise TooLarge("There is not enough room on the disk to restore that backup.")
             archive.extract(DATABASE, folder)

@@ -169,3 +169,11 @@ def test_a_phone_saves_a_backup_and_restores_it_to_another_table(playing, new, s
     choose("Add from a backup")
     phone.sees("Restored: matches 1")
     holds(theirs, ours)
+
+
+def test_a_backup_whose_manifest_gives_no_format_is_refused(tmp_path):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("backup.json", "{}")
+        archive.writestr("companion.db", "")
+    with closing(open_store(tmp_path)) as store, pytest.raises(Malformed, match="missing required field `format`"):
+        restore(store, io.BytesIO(file.getvalue()))
