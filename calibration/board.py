@@ -19,7 +19,7 @@ from companion.engine.errors import CompanionError, Malformed
 GRIDS = range(4, 11)
 SQUARE_MM, BASE_DIAMETER_MM = 25.4, 16.0
 MAX_KEPT_TABLES = 6
-"""The live camera straightens its board at so many sizes. One table takes up to 4 MB."""
+"""Enough for the sizes at which the live camera often straightens its board. One table takes up to 4 MB."""
 BAND_ROWS = 64
 
 Frame = MatLike

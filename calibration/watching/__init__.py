@@ -12,6 +12,7 @@ from calibration.reading import Lineup, Reading, read_squares
 from calibration.watching.board_tracker import BoardTracker
 from calibration.watching.monitor import Glance, SquareMonitor
 from calibration.watching.motion import measure_tremor
+from companion.engine.prompt import listed
 from companion.engine.signals import Blind, View
 from companion.engine.squares import PICTURE_MARGIN_SQUARES
 
@@ -81,7 +82,7 @@ class Watcher:
             return "Most of the board is covered, or it is too dark."
         if len(names) > MAX_NAMED_SQUARES:
             return f"Something is covering {len(names)} squares round {names[len(names) // 2]}."
-        return f"Something is covering {' and '.join(filter(None, (', '.join(names[:-1]), names[-1])))}."
+        return f"Something is covering {listed(names)}."
 
     def picture(self) -> bytes | None:
         """The last view with no hand in it, straightened, as a small JPEG."""

@@ -85,7 +85,7 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes the path's place only once all of it is on the disk. A bad path is refused at the start."""
-    from companion.jobs.scratch import scratch_folder  # it is slow to load, and most subcommands write no file
+    from companion.jobs.scratch import open_synced, scratch_folder  # slow to load, and seldom needed
 
     if path.is_dir():
         raise StorageError(f"{path} is a folder. Name a file to write.")
@@ -94,8 +94,6 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             yield stream
         return
     with scratch_folder(path.resolve().parent, f"{path} cannot be written") as scratch:
-        with (scratch / "partial").open("wb") as file:
+        with open_synced(scratch / "partial") as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
         (scratch / "partial").replace(path.resolve())

@@ -3,9 +3,10 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from filelock import FileLock
 
@@ -30,10 +31,11 @@ def scratch_folder(parent: Path, failure: str) -> Iterator[Path]:
         raise StorageError(f"{failure}: {error.strerror or error}.") from error
 
 
-def write_synced(path: Path, chunks: Iterable[bytes]) -> None:
-    """Returns once the file is on the disk, so that a power cut after it is renamed cannot leave it empty."""
+@contextmanager
+def open_synced(path: Path) -> Iterator[IO[bytes]]:
+    """A new file that is on the disk once closed, so that a power cut after it is renamed cannot leave it empty."""
     with path.open("wb") as file:
-        file.writelines(chunks)
+        yield file
         file.flush()
         os.fsync(file.fileno())
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.engine.errors import NotFound, Refused, StorageError
-from companion.jobs.scratch import write_synced
+from companion.jobs.scratch import open_synced
 from companion.store import PHOTOS, Store
 from companion.store.pictures import RESERVE_BYTES
 
@@ -49,7 +49,8 @@ def add_photo(store: Store, match_id: str, turn: int, jpeg: bytes) -> Photo:
             raise Refused(f"A match can have {MAX_PHOTOS} photos. Remove one from its battle report first.")
         if shutil.disk_usage(scratch).free < RESERVE_BYTES + len(jpeg):
             raise StorageError("The photo cannot be kept: the disk is nearly full.")
-        write_synced(scratch / "photo", [jpeg])
+        with open_synced(scratch / "photo") as file:
+            file.write(jpeg)
         album.mkdir(parents=True, exist_ok=True)
         number = 1 + max((photo.number for photo in photos), default=0)
         return Photo(turn, number, digest, (scratch / "photo").replace(album / f"{turn}-{number}-{digest}.jpg"))

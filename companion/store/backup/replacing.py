@@ -7,7 +7,7 @@ from pathlib import Path
 
 from companion.engine.errors import Stale
 from companion.engine.revisions import digest, new_id
-from companion.jobs.scratch import write_synced
+from companion.jobs.scratch import open_synced
 from companion.store import DATABASE, KEPT_FOLDERS, Store
 from companion.store.backup import CACHES, PRIVATE, back_up, kept_files
 from companion.store.referees import REPLACEMENT
@@ -52,8 +52,8 @@ def replace_table(store: Store, backup: Store) -> list[str]:
 
 
 def _set_aside(store: Store, draft: Path) -> Path:
-    with back_up(store.folder) as (_, chunks):
-        write_synced(draft, chunks)
+    with back_up(store.folder) as (_, chunks), open_synced(draft) as file:
+        file.writelines(chunks)
     number = 1 + next((int(path.name[:4]) for path in list_set_aside(store)), 0)
     (store.folder / SET_ASIDE).mkdir(exist_ok=True)
     return draft.rename(store.folder / SET_ASIDE / f"{number:04}-{new_id()}.zip")
