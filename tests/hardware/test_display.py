@@ -144,6 +144,7 @@ def test_an_oled_that_is_unplugged_is_reported_once_and_picked_up_again(caplog):
     with display_on(glass, health, clock) as display:
         display.show(RED)
         wait_for(glass, RED)
+        display.drawn.wait()  # the pixels come before the contrast, and only then does it count as having worked
         glass.unplug()
         clock.seconds += 5  # with nothing new to draw
         eventually(lambda: health.lost == ["display"])
