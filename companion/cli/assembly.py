@@ -176,6 +176,8 @@ class Assembly:
                     self._report_obstruction()
                     self.table.on_signal(Tick(self._clock()))
                 self.panel.refresh()
+                if live := self.table.snapshot.live:  # an UNDO may have left a hand's move to be read again
+                    self.table.tell(live.id, Tick(self._clock()))
                 failing = False
             except Exception:
                 if not failing:  # a restart would only meet the same match, while UNDO or a phone may get past it

@@ -99,6 +99,13 @@ class Referee:
                 return start.settle()
         return start.observe(signal).settle()
 
+    def acknowledge(self, press: Press) -> Transition:
+        """As `on_signal`, but an UNDO only takes back. The next Tick judges whatever it has uncovered.
+
+        That may be a hand's move which was judged together with the undone press, and now needs a search of its own.
+        """
+        return Transition(self, press.seconds).press(press) if press.button == "UNDO" else self.on_signal(press)
+
     def offer_dice(self, seconds: float) -> Transition:
         """Says for a few seconds that the camera could read the dice."""
         return Transition(self, seconds).with_gate(offered_at=seconds)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.engine.errors import CompanionError
 from companion.engine.screen import Cue, Screen, Verdict
-from companion.engine.signals import Button, Press
+from companion.engine.signals import Button
 from companion.panel.main_menu import GOODBYE, main_menu
 from companion.panel.menu import Action, Call, Card, Menu, Start
 from companion.panel.notices import Invitation
@@ -77,7 +77,7 @@ class Panel:
                 self._outputs.sound(outcome.cue)
                 self._carry_out(outcome.action)
             elif self._table.snapshot.live and button != "MENU":
-                self._table.on_signal(Press(self._table.clock(), button))
+                self._table.press(button)
             else:
                 self._outputs.sound(self._press_outside_play(button))
             if button == "UNDO":  # it may take back a held die, which has no undo point to tell by

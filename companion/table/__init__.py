@@ -78,8 +78,15 @@ class Table(Seating):
         """Judges a press while its button is still being debounced. Nothing comes of that unless the press follows."""
         if (live := self.snapshot.live) and not self._find_anticipated(live, button):
             with self._pressing:
-                self._anticipated = Judged.of(live, Press(self.clock(), button))
+                self._anticipated = Judged.acknowledging(live, button, self.clock())
             self._anticipated_until = self.clock() + MAX_ANTICIPATION_SECONDS
+
+    def press(self, button: Button) -> None:
+        """Handles a press whose player is waiting. A Tick should follow at once, to finish what an UNDO has begun."""
+        if live := self.snapshot.live:
+            self.tell(live.id, Tick(self.clock()))  # in case this press has overtaken the last one's Tick
+        self.anticipate(button)
+        self.on_signal(Press(self.clock(), button))
 
     def give_way(self) -> None:
         """Waits briefly for a press that is being judged. Python runs one thread at a time, and has no priorities."""

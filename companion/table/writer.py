@@ -13,7 +13,7 @@ from companion.engine.errors import StorageError
 from companion.engine.match import Match
 from companion.engine.prompt import Prompt
 from companion.engine.screen import Cue, Screen
-from companion.engine.signals import AiMove, Blind, Signal, Tap, Tick, View
+from companion.engine.signals import AiMove, Blind, Button, Press, Signal, Tap, Tick, View
 from companion.engine.values import Command
 from companion.flow.referee import Referee, Transition
 from companion.store.referees import Referees
@@ -64,6 +64,11 @@ class Judged:
     def of(cls, live: LiveMatch, signal: Signal | Tap | AiMove) -> Self:
         signal = structs.replace(signal, seconds=live.match_seconds(signal.seconds))
         return cls(live.referee, signal, live.referee.on_signal(signal))
+
+    @classmethod
+    def acknowledging(cls, live: LiveMatch, button: Button, now: float) -> Self:
+        press = Press(live.match_seconds(now), button)
+        return cls(live.referee, press, live.referee.acknowledge(press))
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,12 @@ class Observation:
         occupied = [square for square, letter in self.letters.items() if letter != EMPTY]
         return {square: self.letters[square] for square in sorted(occupied, key=lambda each: -self.cost(each, EMPTY))}
 
+    @cached_property
+    def doubted(self) -> dict[str, list[str]]:
+        """For each letter, the squares that seem empty but may well hold it."""
+        empty = [square for square, seen in self.letters.items() if seen == EMPTY]
+        return {letter: [each for each in empty if self.cost(each, letter) <= UNSURE_NATS] for letter in LETTERS}
+
     def cost(self, square: str, letter: str) -> float:
         return self.costs[square][letter] if square in self.costs else 0.0
 
@@ -85,11 +91,6 @@ class Observation:
     def shows(self, square: str, side: str) -> bool:
         """Whether the square seems to hold a base that could be of that side."""
         return (self.letter(square, side) or EMPTY).upper() == side
-
-    def doubted(self, letter: str) -> list[str]:
-        """The squares that seem empty, but may well hold this letter."""
-        empty = (square for square, seen in self.letters.items() if seen == EMPTY)
-        return [square for square in empty if self.cost(square, letter) <= UNSURE_NATS]
 
     def rules_out(self, square: str, side: str) -> bool:
         """Whether the square is visible, and seems to hold no base of that side."""

@@ -6,7 +6,7 @@ import pytest
 from msgspec import structs
 
 from companion.engine.errors import NotFound, Refused, Stale
-from companion.engine.signals import Press, View
+from companion.engine.signals import Press, Tick, View
 from companion.flow.referee import Referee
 from companion.games.teeny.rules.commands import Correct, End, Move
 from companion.store import Store
@@ -184,6 +184,51 @@ def test_whatever_follows_an_anticipated_press_is_played_as_if_it_had_not_been(m
         ours, theirs = ((each.live.match.state, each.live.screen, each.live.referee.gate) for each in (evening, other))
         assert ours == theirs
         assert evening.table.store.matches.signals(evening.live.id) == other.table.store.matches.signals(other.live.id)
+
+
+MOVED = {"c4": "A", "d4": "B"}
+
+
+def press_under_a_hand(evening, *buttons):
+    evening.show(None)
+    evening.press(*buttons)
+    evening.show(MOVED)
+
+
+def test_an_undo_is_stored_and_shown_before_the_move_that_it_uncovers_is_searched_for(evening, monkeypatch):
+    before = evening.live.match.state
+    press_under_a_hand(evening, "6")
+    assert evening.live.match.state != before
+    with monkeypatch.context() as patch:
+        patch.setattr("companion.games.teeny.flow.following.advance", lambda *_: pytest.fail("It searched."))
+        evening.table.press("UNDO")
+    assert evening.live.match.state == evening.table.store.matches.load(evening.live.id).state == before
+
+
+@pytest.mark.parametrize("held", [["6"], ["6", "1"], ["SPECIAL", "6", "1"]])
+@pytest.mark.parametrize("then", [["UNDO"], ["UNDO", "UNDO"], ["UNDO", "5"], ["UNDO", "UNDO", "UNDO", "OK"]])
+def test_an_undo_that_is_answered_early_ends_as_its_replay_does(held, then, evening, tmp_path):
+    with closing(Evening(tmp_path / "other.db")) as replay:
+        replay.table.start(duel())
+        replay.show(BOARD)
+        for each in (evening, replay):
+            press_under_a_hand(each, *held)
+        for button in then:
+            evening.table.press(button)
+            replay.table.on_signal(Press(replay.seconds, button))
+        evening.table.on_signal(Tick(evening.seconds))
+        ours, theirs = (
+            (each.match.state, each.referee.flow_state, each.referee.height) for each in (evening.live, replay.live)
+        )
+        assert ours == theirs
+
+
+def test_a_restart_straight_after_an_undo_still_reads_the_move_that_it_uncovered(evening, path):
+    press_under_a_hand(evening, "6", "1")
+    evening.table.press("UNDO")
+    with restarted(evening, path) as again:
+        again.show(MOVED)
+        assert (again.live.match.state.waiting, again.live.match.state.minis["A1"].at) == ("save", "c4")
 
 
 def test_other_threads_give_way_to_a_press_but_not_to_one_that_is_stuck(evening, monkeypatch):

@@ -4,9 +4,12 @@ import gpiozero
 import pytest
 
 from companion.cli.settings import values
+from companion.engine.signals import Tick, View
 from companion.games.teeny.presets import PRESETS
 from hardware.keypad import STUCK_SECONDS
 from tests.companion.cli.box import Box
+from tests.companion.games.teeny.flow.players import rows_of
+from tests.companion.matches import duel
 from tests.hardware.eyes import read_qr
 from tests.hardware.wires import Glass, eventually
 
@@ -46,6 +49,19 @@ def test_the_press_that_wakes_the_oled_is_not_a_die(box):
     box.shows("Red rolls")
     box.press("2")
     box.shows_after_a_verdict("against ⚁")
+
+
+def test_the_move_that_an_undo_uncovers_is_read_again_without_waiting_for_the_regular_tick(box):
+    table, on_signal = box.assembly.table, box.assembly.table.on_signal
+    table.on_signal = lambda signal: isinstance(signal, Tick) or on_signal(signal)
+    table.start(duel())
+    for board in ({"c3": "A", "d4": "B"}, None):
+        on_signal(View(table.clock(), board and rows_of(board)))
+    table.press("6")
+    on_signal(View(table.clock(), rows_of({"c4": "A", "d4": "B"})))
+    box.press("UNDO")
+    eventually(lambda: table.snapshot.live.referee.glance().waiting == "activation")
+    eventually(lambda: table.snapshot.live.referee.glance().minis["A1"] == "c4")
 
 
 def test_two_buttons_at_once_are_no_die(box):

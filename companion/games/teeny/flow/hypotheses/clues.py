@@ -92,7 +92,7 @@ def find_changes(story: Story, seen: Observation, earlier: Observation) -> Chang
             if not is_taken and (seen.alike or letter.upper() == side) and len(arrivals) < MAX_ARRIVALS:
                 arrivals.append(square)
         if len(left := [mini.square for mini in gone if mini.at and mini.side == side]) > len(arrivals):
-            doubted = [each for each in seen.doubted(side) if each not in bases and each not in arrivals]
+            doubted = [each for each in seen.doubted[side] if each not in bases and each not in arrivals]
             doubted.sort(key=lambda each: min(distance(each, square) for square in left))
             arrivals += doubted[:MAX_DOUBTED_ARRIVALS]
     return changes
