@@ -1,4 +1,4 @@
-"""The join code, the watch-only key, the cookies that browsers trade them for, and the limit on guessing at them."""
+"""The join code, the watch-only keys, the cookies that browsers trade them for, and the limit on guessing at them."""
 
 import hmac
 import secrets
@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 from urllib.parse import quote
 
 from msgspec import Meta, Struct
@@ -67,7 +67,17 @@ class GuessLimiter:
 
 
 Role = Literal["player", "watcher"]
-ROLES: tuple[Role, ...] = ("player", "watcher")
+
+
+class Pass(NamedTuple):
+    """What a code, a key or a cookie admits its holder to."""
+
+    role: Role
+    match_id: str | None = None
+    """The one match that a watcher may see, if they may not see them all."""
+
+
+PLAYER, WATCHER = Pass("player"), Pass("watcher")
 
 FORMAT = 1
 CODE_LETTERS = "ACDEFGHJKMNPQRTUVWXY34679"
@@ -103,9 +113,14 @@ class Access:
     def watch_key(self) -> str:
         return self._keys.derived("watch")[:20]
 
-    def link(self, address: str, role: Role = "player") -> str:
+    def match_key(self, match_id: str) -> str:
+        """The key that watches one match, and nothing else."""
+        return f"{match_id}.{self._keys.derived(f'watch {match_id}')[:20]}"
+
+    def link(self, address: str, granted: Pass = PLAYER) -> str:
         """The link that joins at once, for a table at an address such as `http://10.42.0.1:8080`."""
-        return f"{address.rstrip('/')}/j/{quote(self.code if role == 'player' else self.watch_key, safe='')}"
+        key = self.match_key(granted.match_id) if granted.match_id else self.watch_key
+        return f"{address.rstrip('/')}/j/{quote(self.code if granted == PLAYER else key, safe='')}"
 
     def change(self, code: str | None = None) -> None:
         """Sets a new code, chosen or random. Raises Malformed or StorageError."""
@@ -115,22 +130,25 @@ class Access:
             self._keys = keys
             self._guesses.forget()
 
-    def admit(self, code: str, address: str) -> Role | None:
-        """Returns the role that a typed code or key grants. Raises TooManyGuesses."""
-        role: Role | None = None
-        if _same(_plain(code), _plain(self.code)):
-            role = "player"
-        elif _same(_plain(code), _plain(self.watch_key)):
-            role = "watcher"
-        self._guesses.count(address, right=role is not None, trusted=role == "player")
-        return role
+    def admit(self, code: str, address: str) -> Pass | None:
+        """Returns the pass that a typed code or key grants. Raises TooManyGuesses."""
+        keys = {PLAYER: self.code, WATCHER: self.watch_key}
+        granted = next((each for each, key in keys.items() if _same(_plain(code), _plain(key))), None)
+        granted = granted or self._read_match_key(code.strip())
+        self._guesses.count(address, right=granted is not None, trusted=granted == PLAYER)
+        return granted
 
-    def issue_cookie(self, role: Role) -> str:
-        return self._keys.derived(f"pass {role}")
+    def issue_cookie(self, granted: Pass) -> str:
+        return self.match_key(granted.match_id) if granted.match_id else self._keys.derived(f"pass {granted.role}")
 
-    def role_of_cookie(self, shown: str) -> Role | None:
-        """Returns a cookie's role. A cookie is too long to guess, so this is not rate-limited."""
-        return next((role for role in ROLES if _same(shown, self.issue_cookie(role))), None)
+    def read_cookie(self, shown: str) -> Pass | None:
+        """Returns a cookie's pass. A cookie is too long to guess, so this is not rate-limited."""
+        passes = (each for each in (PLAYER, WATCHER) if _same(shown, self.issue_cookie(each)))
+        return next(passes, None) or self._read_match_key(shown)
+
+    def _read_match_key(self, key: str) -> Pass | None:
+        match_id = key.rpartition(".")[0]
+        return Pass("watcher", match_id) if match_id and _same(key, self.match_key(match_id)) else None
 
     def _stored(self) -> _Keys | None:
         if (stored := self._documents.get("table", "access")) is None:

@@ -29,7 +29,7 @@ def create_app(table: Table, access: Access, blueprints: Iterable[Blueprint] = (
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals["shell"] = get_shell(app)
     app.before_request(table.give_way)
-    guard(app, access, table.store.matches)
+    guard(app, access, table)
     app.before_request(limit_body)
     app.config.update(COMPRESS_ALGORITHM="gzip", COMPRESS_ALGORITHM_STREAMING="gzip", COMPRESS_MIN_SIZE=2048)
     Compress(app)

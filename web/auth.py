@@ -12,7 +12,7 @@ from werkzeug.exceptions import Forbidden, Unauthorized
 from companion.engine.errors import NotFound
 from companion.store.matches import Matches
 from companion.table import Table
-from web.access import Access, Role
+from web.access import Access, Pass, Role
 
 Route = TypeVar("Route", bound=Callable[..., Any])
 
@@ -58,6 +58,8 @@ WATCHABLE = (
     "library.battle_report",
 )
 """The endpoints that a watcher may read. Every other is for players, and so is all writing."""
+ABOUT_NO_MATCH = ("static", "home.table_page", "home.more", "narrative.trait_menus")
+"""Those that one match's watcher may read too, although they name no match."""
 LOCAL_DOMAINS = (".local", ".localhost", ".localdomain", ".lan", ".home", ".home.arpa", ".internal", ".fritz.box")
 """Names that a home network gives out, and no stranger can point at the table."""
 
@@ -84,20 +86,22 @@ def may_see_camera(table: Table, match_id: str) -> bool:
     return g.role == "player" or current_app.config.get(CAMERA_IS_SHARED, False) or match_id not in table.open_matches()
 
 
-def guard(app: Flask, access: Access, matches: Matches) -> None:
+def guard(app: Flask, access: Access, table: Table) -> None:
     @app.before_request
     def check_request() -> None:
-        g.role = None
+        g.role = g.only_match = None
         _refuse_foreign_host()
         _refuse_other_sites()
-        g.role = _role(access)
+        g.role, g.only_match = _find_pass(access) or (None, None)
         needed = _least_role()
         if needed and not g.role:
             raise Unauthorized("This needs the table's join code.")
         if needed == "player" and g.role != "player":
             raise Forbidden("This link is for watching. To play, join with the table's code.")
+        if needed and g.only_match and not _stays_within(g.only_match, table):
+            raise Forbidden("This link is for watching one match. To see the others, join with the table's code.")
         if g.role == "watcher":
-            _hide_deleted_match(matches)
+            _hide_deleted_match(table.store.matches)
 
     @app.after_request
     def add_headers(response: Response) -> Response:
@@ -106,11 +110,11 @@ def guard(app: Flask, access: Access, matches: Matches) -> None:
         return response
 
 
-def _role(access: Access) -> Role | None:
+def _find_pass(access: Access) -> Pass | None:
     scheme, _, code = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return access.admit(code, request.remote_addr or "")
-    return access.role_of_cookie(request.cookies.get(COOKIE, ""))
+    return access.read_cookie(request.cookies.get(COOKIE, ""))
 
 
 def _least_role() -> Role | None:
@@ -121,6 +125,21 @@ def _least_role() -> Role | None:
         return None
     watchable = route is None or request.endpoint in WATCHABLE  # with no route, the answer is a 404
     return "watcher" if watchable and request.method in READING else "player"
+
+
+def _stays_within(match_id: str, table: Table) -> bool:
+    """Whether the request asks for nothing but that match."""
+    parts, on_table = request.view_args or {}, table.snapshot.live
+    match request.endpoint:
+        case "events.poll" | "events.events":
+            return request.args.get("match") == match_id
+        case "home.match_page":
+            return bool(parts["key"] == match_id)
+        case "watching.board":
+            return bool(on_table and on_table.id == match_id)
+        case "seasons.of_match":
+            return False
+    return request.endpoint in (None, *ABOUT_NO_MATCH) or parts.get("match_id") == match_id
 
 
 def _hide_deleted_match(matches: Matches) -> None:

@@ -10,12 +10,14 @@ from web.shell import Link, add_link, get_shell
 
 def blueprint(table: Table) -> Blueprint:
     home = Blueprint("home", __name__)
-    add_link(home, Link("Table", "home.table_page", "bar", order=0))
+    add_link(home, Link("Table", "home.table_page", "bar", order=0, for_one_match=True))
     add_link(home, Link("New", "home.new", "bar", order=10, players_only=True))
-    add_link(home, Link("More", "home.more", "bar", order=100))
+    add_link(home, Link("More", "home.more", "bar", order=100, for_one_match=True))
 
     @home.get("/")
-    def table_page() -> str:
+    def table_page() -> str | Response:
+        if match_id := g.only_match:
+            return redirect(f"/matches/{match_id}" if match_id in table.open_matches() else f"/library/{match_id}")
         keep_phone_with(live := find_phones_match(table))
         return render_match(table, live)
 
@@ -26,7 +28,7 @@ def blueprint(table: Table) -> Blueprint:
 
     @home.get("/matches/<key>")
     def match_page(key: str) -> str | Response:
-        if not (live := table.follow(key)):
+        if not (live := table.follow(key)) or (g.only_match and live.id != key):
             return redirect(url_for(".table_page"))
         if live.id != key:
             return redirect(url_for(".match_page", key=live.id))

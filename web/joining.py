@@ -11,7 +11,7 @@ from werkzeug import Response
 from werkzeug.exceptions import TooManyRequests
 
 from companion.engine.errors import Malformed
-from web.access import Access, Role
+from web.access import PLAYER, Access, Pass, Role
 from web.auth import COOKIE, public
 from web.shell import Link, add_link
 
@@ -33,8 +33,8 @@ def blueprint(access: Access) -> Blueprint:
     joining.add_app_template_global(_qr, "qr")
 
     @joining.app_template_global()
-    def join_link(role: Role = "player") -> str:
-        return access.link(f"http://{_find_shareable_address()}", role)
+    def join_link(role: Role = "player", match_id: str | None = None) -> str:
+        return access.link(f"http://{_find_shareable_address()}", Pass(role, match_id))
 
     def read_typed_code() -> str:
         if not readers.acquire(blocking=False):
@@ -44,10 +44,10 @@ def blueprint(access: Access) -> Blueprint:
         finally:
             readers.release()
 
-    def with_pass(role: Role, onward: str) -> Response:
+    def with_pass(granted: Pass, onward: str) -> Response:
         response = redirect(onward, 303)
         # Not Strict: a link opened from a camera app counts as coming from another site.
-        response.set_cookie(COOKIE, access.issue_cookie(role), max_age=COOKIE_LIFE, httponly=True, samesite="Lax")
+        response.set_cookie(COOKIE, access.issue_cookie(granted), max_age=COOKIE_LIFE, httponly=True, samesite="Lax")
         return response
 
     @joining.get("/join")
@@ -59,18 +59,18 @@ def blueprint(access: Access) -> Blueprint:
     @joining.get("/j/<path:code>")
     @public
     def join(code: str = "") -> Response:
-        role = access.admit(code or read_typed_code(), request.remote_addr or "")
-        if not role:
+        granted = access.admit(code or read_typed_code(), request.remote_addr or "")
+        if not granted:
             message = "That link is out of date. Type the table's code." if code else "That is not this table's code."
             return make_response(render_template("join.html", message=message), 401)
-        # A player who tries the watch-only link stays a player.
-        return with_pass("player" if g.role == "player" else role, _next_page())
+        onward = url_for("home.match_page", key=granted.match_id) if granted.match_id else _next_page()
+        if g.role == "player" or (g.role and granted.match_id and not g.only_match):
+            granted = Pass(g.role)  # trying a lesser link takes nothing away
+        return with_pass(granted, onward)
 
     @joining.get("/invite")
     def invite() -> str:
-        match_id = request.args.get("match")
-        onward = f"?onward={url_for('home.match_page', key=match_id)}" if match_id else ""
-        return render_template("invite.html", code=access.code, onward=onward)
+        return render_template("invite.html", code=access.code, match_id=request.args.get("match") or None)
 
     @joining.post("/invite")
     def change_code() -> Response:
@@ -78,7 +78,7 @@ def blueprint(access: Access) -> Blueprint:
         if 0 < len(chosen) < MIN_CODE_LENGTH:
             raise Malformed(f"A join code needs at least {MIN_CODE_LENGTH} characters.")
         access.change(chosen or None)
-        return with_pass("player", url_for(".invite"))
+        return with_pass(PLAYER, url_for(".invite"))
 
     return joining
 

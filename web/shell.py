@@ -21,6 +21,8 @@ class Link:
     blurb: str = ""
     order: int = 50
     players_only: bool = False
+    for_one_match: bool = False
+    """Whether it is shown even to somebody who may watch only one match."""
     is_shown: Callable[[], bool] = lambda: True
     """Asked at each request. On a match's page, `g.match_id` says which it is."""
 
@@ -47,6 +49,7 @@ class Shell:
     def links(self, place: Place) -> list[Link]:
         """The links in that place that whoever is asking may follow."""
         offered = (link for link in self.all_links if g.role == "player" or not link.players_only)
+        offered = (link for link in offered if link.for_one_match or not g.only_match)
         return sorted(
             (link for link in offered if link.place == place and link.is_shown()), key=lambda link: link.order
         )

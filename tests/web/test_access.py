@@ -7,7 +7,7 @@ from companion.engine.errors import Malformed
 from tests import SAMPLES
 from tests.web.records import duel, seat
 from tests.web.site import CODE, app_for
-from web.access import FREE_GUESSES, GUESS_SECONDS, Access, GuessLimiter, TooManyGuesses
+from web.access import FREE_GUESSES, GUESS_SECONDS, PLAYER, Access, GuessLimiter, TooManyGuesses
 from web.joining import ADDRESS_FOR_PHONES
 
 BEARER = {"Authorization": f"Bearer {CODE}"}
@@ -112,7 +112,7 @@ def test_the_code_and_the_phones_that_joined_outlast_a_restart(table):
     first = Access(table.store.documents)
     second = Access(table.store.documents)
     assert second.code == first.code
-    assert second.role_of_cookie(first.issue_cookie("player")) == "player"
+    assert second.read_cookie(first.issue_cookie(PLAYER)) == PLAYER
 
 
 def test_a_code_that_is_given_lasts_only_for_that_run(table):

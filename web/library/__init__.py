@@ -41,7 +41,7 @@ class _Amendment(Struct, forbid_unknown_fields=True):
 def blueprint(table: Table, reviewer: Reviewer, pictures: Pictures) -> Blueprint:
     library = Blueprint("library", __name__, url_prefix="/library")
     add_link(library, Link("Library", "library.index", "bar", order=20))
-    add_link(library, Link("Review", "library.review", "match"))
+    add_link(library, Link("Review", "library.review", "match", for_one_match=True))
     library.add_app_template_global(counted)
     _add_browsing(library, table, pictures)
     reviewing.add_routes(library, table, reviewer, pictures)

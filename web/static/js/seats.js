@@ -20,7 +20,7 @@ const id = page.dataset.match ?? "";
 export function showSeats({ on_table: onTable, in_play: inPlay }) {
   if (!id) return page.dataset.seats === [onTable ?? "", ...inPlay].join(" ");
   const hasDevices = onTable === id;
-  const others = inPlay.filter((each) => each !== id).length;
+  const others = "onlyMatch" in document.body.dataset ? 0 : inPlay.filter((each) => each !== id).length;
   element("seats").hidden = hasDevices || !inPlay.includes(id);
   element("take-devices").hidden = inPlay.includes(onTable ?? "");
   // The bar's first link would only lead back here, and using it moves nothing under a player's finger.
