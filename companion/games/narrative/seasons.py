@@ -10,6 +10,7 @@ from companion.games.narrative.lists.battles import Entrant, battle
 from companion.games.narrative.lists.formats import Army, Battlefield
 from companion.games.narrative.lists.gangs import gang_after
 from companion.games.narrative.lists.shelf import index_of, open_shelf
+from companion.games.narrative.rules.setup import Switches
 from companion.library.seasons.playing import Contender, SeasonRules
 from companion.store import Store
 from companion.store.documents import Documents
@@ -65,5 +66,6 @@ RULES = SeasonRules(
     list_forces=_list_armies,
     list_scenarios=_list_battlefields,
     set_up=_set_up,
+    switches_type=Switches,
     carries_on=True,
 )

@@ -8,7 +8,7 @@ from companion.engine.errors import NotFound, Refused
 from companion.engine.record import Record, opening_record
 from companion.engine.values import SIDES, Side
 from companion.games.teeny.presets import PRESETS
-from companion.games.teeny.rules.setup import Setup, Sides, Warband
+from companion.games.teeny.rules.setup import Setup, Sides, Switches, Warband
 from companion.games.teeny.scenarios import open_shelf, scenario_titles
 from companion.games.teeny.warbands import Warbands
 from companion.library.seasons.playing import Contender, SeasonRules
@@ -45,4 +45,13 @@ def _ready(side: Side) -> Warband:
     return setup.warband(side)
 
 
-RULES = SeasonRules("warband", "The ready five", "scenario", "The plain game", _list_warbands, scenario_titles, _set_up)
+RULES = SeasonRules(
+    force_noun="warband",
+    no_force="The ready five",
+    scenario_noun="scenario",
+    no_scenario="The plain game",
+    list_forces=_list_warbands,
+    list_scenarios=scenario_titles,
+    set_up=_set_up,
+    switches_type=Switches,
+)

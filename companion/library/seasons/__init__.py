@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Self
 
-from msgspec import Meta, Struct, structs
+from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from companion.engine.errors import Malformed, NotFound, Refused
-from companion.engine.parsing import check_document
-from companion.engine.registry import PACKAGES, has_part
+from companion.engine.parsing import check, check_document
+from companion.engine.registry import PACKAGES, has_part, import_part
 from companion.engine.revisions import Id, check_fresh, new_id
 from companion.engine.values import Name
 from companion.library.search import player_key
@@ -36,6 +36,8 @@ class Plan(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     players: Annotated[tuple[Player, ...], Meta(min_length=2, max_length=MAX_PLAYERS)]
     scenarios: Annotated[tuple[Name | None, ...], Meta(max_length=2 * MAX_PLAYERS)] = ()
     """The key of each round's scenario or battlefield."""
+    switches: dict[str, str | bool] | UnsetType = UNSET
+    """The house rules of every match that has yet to begin, as in a set-up."""
 
     def __post_init__(self) -> None:
         names, ids = [player_key(each.name) for each in self.players], [each.id for each in self.players if each.id]
@@ -122,17 +124,17 @@ class Seasons:
     def add(self, plan: Plan) -> str:
         if plan.game not in self._shelves:
             raise Malformed(f"A season's game is {' or '.join(self._shelves)}.")
-        plan = _identified(plan, ())
+        plan = _identified(_with_checked_switches(plan), ())
         return self._shelves[plan.game].add(Season(plan=plan, rounds=reschedule((), _list_playing(plan))))
 
     def replan(self, key: str, plan: Plan, seen: str | None) -> None:
         """Takes a new plan, and pairs whoever has come or gone. Raises Stale if `seen` is not the old one's digest."""
         with self._documents.transaction():
             season = self.get(key)
-            plan = _identified(plan, season.plan.players)
-            check_fresh(seen, season.plan, plan, "The season")
             if plan.game != season.plan.game:
                 raise Refused("A season cannot change its game. Start another.")
+            plan = _identified(_with_checked_switches(plan), season.plan.players)
+            check_fresh(seen, season.plan, plan, "The season")
             has_played = {player for each in season.pairings() if each.is_begun for player in each.players}
             for player in season.plan.players:
                 if player.id in has_played - {each.id for each in plan.players}:
@@ -151,6 +153,14 @@ class Seasons:
             if key in self._documents.keys(shelf.kind):
                 return shelf
         raise NotFound("There is no such season. It may have been deleted.")
+
+
+def _with_checked_switches(plan: Plan) -> Plan:
+    """Keeps only the switches that depart from the usual rules. Raises Malformed."""
+    schema = import_part(plan.game, "seasons").RULES.switches_type
+    chosen = structs.asdict(check(plan.switches or {}, schema, "A house rule"))
+    unusual = {name: value for name, value in chosen.items() if value != getattr(schema(), name)}
+    return structs.replace(plan, switches=unusual or UNSET)
 
 
 def _list_playing(plan: Plan) -> list[str]:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from companion.engine.errors import NotFound, Refused
 from companion.engine.record import Record, opening
@@ -45,6 +45,8 @@ class SeasonRules:
     list_scenarios: Callable[[Documents], Mapping[str, str]]
     set_up: Callable[[Store, Mapping[Side, Contender], str | None], Record]
     """A pairing's match, with no command yet, in the scenario that has this key. Raises Refused."""
+    switches_type: type[Struct]
+    """What the season's house rules must fit."""
     carries_on: bool = False
     """Whether a force comes to each match as the last one left it."""
 
@@ -127,4 +129,7 @@ def _set_up(table: Table, season: Season, fixtures: Sequence[Fixture], fixture: 
             raise Refused(f"{unfinished.title} is not over, so nobody knows yet what {player.name} has left to field.")
         contenders[side] = Contender(player, colours[side], [(match_id, was) for _, match_id, was in earlier])
     record = rules.set_up(table.store, contenders, season.scenario(fixture.round))
+    if season.plan.switches:  # a battlefield may have set one already
+        switches = record.setup.get("switches", {}) | season.plan.switches
+        record = structs.replace(record, setup=record.setup | {"switches": switches})
     return structs.replace(record, title=f"{fixture.title[:120]} ({season.name[:60]}, round {fixture.round})")

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.engine.values import Draw
+from companion.games.teeny.rules.setup import Switches
 from tests.companion.cli.program import NO_DEVICES, Program, serve_flags
 from tests.web.records import duel, seat
 from web import narrative
@@ -85,9 +86,22 @@ def test_a_second_pairs_start_leaves_the_first_pair_alone(serve, table, phones):
 
     cy.press("Menu").press("Other boards").check_usable().press("Its watch link")
     link = cy.page.get_by_label("Link to watch", exact=True).input_value()
-    phones(site, link[link.index("/j/") :], code=None).sees("Deployment", "h1")
+    watcher = phones(site, link[link.index("/j/") :], code=None).sees("Deployment", "h1")
+    expect(watcher.page.locator(".bar nav a")).to_have_text(["Table", "More"])
     di.press("Menu").press("Other boards").press("Put it aside").press("Put it aside").sees("Ann")
     assert list(table.open_matches()) == [first]
+    watcher.page.wait_for_url("**/library/*")
+
+
+def test_house_rules_that_are_ticked_for_a_season_stay_ticked_and_reach_its_match(serve, table, phones):
+    ann = make_season(phones(serve(table), "/seasons/new/teeny"), PLAYERS[:2]).press("House rules")
+    ann.page.get_by_label("One Dash an activation").check()
+    ann.check_usable().press("Pair the players").press("Edit").sees("Edit the season", "h1")
+    expect(ann.page.locator("#house-rules :checked")).to_have_attribute("name", "dash")
+    ann.page.get_by_label("A six always saves").check()
+    ann.press("Save").page.locator("[data-title]").get_by_role("button").first.click()
+    ann.page.wait_for_url("**/matches/*")
+    assert table.snapshot.live.match.setup.switches == Switches(dash="once", six_saves=True)
 
 
 def test_each_player_settles_their_own_gang_and_it_comes_to_their_next_battle(serve, table, phones):

@@ -223,6 +223,25 @@ def test_the_first_stored_season_opens_whole(client, table):
     assert (season["plan"], [each["points"] for each in season["standings"]]) == (sample["plan"], [3, 0, 0])
 
 
+@pytest.mark.parametrize(
+    ("game", "switches"), [("teeny", {"tie": "swap", "six_saves": True}), ("narrative", {"boon": "injuries"})]
+)
+def test_a_seasons_house_rules_are_those_of_its_matches(client, table, game, switches):
+    client.post(f"{Season(client, game=game, switches=switches).pairing('Ann Bo')}/match")
+    played = table.store.matches.load(table.snapshot.live.id).setup.switches
+    assert played == type(played)(**switches)
+
+
+@pytest.mark.parametrize(("switches", "cause"), [({"tie": "maybe"}, "maybe"), ({"boon": "injuries"}, "boon")])
+def test_a_house_rule_that_the_game_lacks_is_refused_and_changes_nothing(client, switches, cause):
+    season = Season(client)
+    before = season.get()
+    for send, path in ((client.post, "/api/seasons"), (client.put, season.path)):
+        answer = send(path, json=before["plan"] | {"switches": switches})
+        assert (answer.status_code, cause in answer.json["error"]) == (400, True)
+    assert (season.get(), len(client.get("/api/seasons").json)) == (before, 1)
+
+
 @pytest.fixture
 def campaign(client):
     owls = {"name": "Owls", "text": "Night folk.", "units": [{"name": name} for name in ("Hoot", "Screech", "Barn")]}

@@ -6,6 +6,7 @@ import { attempt } from "../js/overlays.js";
 import { recall, remember } from "../js/remember.js";
 import { COLOURS, mark, paintSides, SIDES } from "../js/sides.js";
 import { takeTable } from "../js/start.js";
+import { readSwitches } from "../js/switches.js";
 import { field, formSheet, textBox } from "./parts.js";
 
 const KEPT_AS = "narrative set-up 1";
@@ -40,20 +41,13 @@ function order() {
     name: controls[`name${letter}`].value.trim() || null,
     colour: controls[`colour${letter}`].value,
   });
-  const either = (name, off, on) => (controls[name].checked ? on : off);
   return {
     A: side("A"),
     B: side("B"),
     battlefield: controls.battlefield.value || null,
     guided: controls.guided.checked,
     free: controls.free.checked,
-    switches: {
-      environment: controls.environment.checked,
-      map: either("map", "small", "large"),
-      plus_one: either("plus_one", "spent", "accumulates"),
-      finish: either("finish", "modified", "natural"),
-      boon: either("boon", "all", "injuries"),
-    },
+    switches: readSwitches(),
   };
 }
 

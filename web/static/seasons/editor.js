@@ -3,13 +3,14 @@
 
 import { request, Trouble } from "../js/api.js";
 import { ask, attempt } from "../js/overlays.js";
+import { readSwitches, showSwitches } from "../js/switches.js";
 
 const element = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const control = (/** @type {Element} */ within, /** @type {string} */ name) => /** @type {HTMLInputElement} */ (within.querySelector(`[name="${name}"]`));
 const rows = (/** @type {string} */ id) => /** @type {HTMLElement[]} */ ([...element(id).children]);
 
 const form = element("plan");
-const { game, key, seen, mostPlayers } = form.dataset;
+const { game, key, seen, mostPlayers, switches } = form.dataset;
 
 /** The page gives the ids, so that a season that is sent twice is the same season. */
 const newId = () => [...crypto.getRandomValues(new Uint8Array(6))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -38,7 +39,7 @@ async function save() {
   const players = readPlayers();
   if (players.length < 2) throw new Trouble("A season needs at least two players.");
   const scenarios = rows("rounds").map((row) => control(row, "scenario").value || null);
-  const plan = { name: control(form, "name").value.trim(), game, players, scenarios };
+  const plan = { name: control(form, "name").value.trim(), game, players, scenarios, switches: readSwitches() };
   const saved = await (key ? request("PUT", `/api/seasons/${key}?seen=${seen}`, plan) : request("POST", "/api/seasons", plan));
   location.assign(`/seasons/${saved.key}`);
 }
@@ -60,4 +61,5 @@ form.addEventListener("submit", (event) => {
   });
 });
 element("delete")?.addEventListener("click", () => attempt(remove));
+showSwitches(JSON.parse(switches ?? "{}"));
 addRows();

@@ -7,6 +7,7 @@ import { attempt } from "../js/overlays.js";
 import { recall, remember } from "../js/remember.js";
 import { COLOURS, mark, paintSides, SIDES } from "../js/sides.js";
 import { startMatch } from "../js/start.js";
+import { readSwitches } from "../js/switches.js";
 import { LIMITS } from "./limits.js";
 import { Playtest } from "./playtest.js";
 
@@ -87,11 +88,7 @@ function setup() {
   };
   return {
     sides: { A: warband("A"), B: warband("B") },
-    switches: {
-      tie: tie.checked ? "swap" : "reroll",
-      dash: dash.checked ? "once" : "free",
-      six_saves: sixSaves.checked,
-    },
+    switches: readSwitches(),
     solo: strength.value ? { side: "B", strength: strength.value } : null,
     scenario: SCENARIOS[scenario.value]?.scenario,
   };
