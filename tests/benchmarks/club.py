@@ -133,9 +133,9 @@ def measure_presses(matches, seconds):
             playing = phones.submit(play, box.port, box.code, matches, seconds)
             while not playing.done() and len(box.assembly.table.open_matches()) < matches:
                 time.sleep(0.1)
-            waits, _, _ = presses(box, rpicam, frames + frames[::-1], int(seconds / PRESS_SECONDS))
+            pressed = presses(box, rpicam, frames + frames[::-1], int(seconds / PRESS_SECONDS))
             playing.result()
-    return waits
+    return pressed
 
 
 def main():
@@ -145,10 +145,11 @@ def main():
     arguments = parser.parse_args()
     for title, matches in (("The baseline", 2), ("A club night", arguments.matches)):
         taps, megabytes, share, refusal = measure_taps(matches, arguments.seconds)
-        pressed = measure_presses(matches, arguments.seconds)
+        pressed, undos, _, _ = measure_presses(matches, arguments.seconds)
         print(f"{title}, with {matches} matches and {matches * PHONES_A_MATCH} phones, and then filled to the limit:")
         print(f"  tap to its phones: {milliseconds(taps)} (target: {MAX_TAP_MS} ms), of {len(taps)}")
         print(f"  press to the display: {milliseconds(pressed)} (target: {MAX_PRESS_MS} ms), of {len(pressed)}")
+        print(f"  an UNDO, until any move that it uncovered is read again: {milliseconds(undos)}, of {len(undos)}")
         print(f"  the process: {megabytes:.0f} MB at most (target: {MAX_MB} MB), and {share:.0%} of a core", flush=True)
     print(f"One match too many: {refusal}")
     tap_ms, press_ms = (1000 * statistics.quantiles(each, n=100, method="inclusive")[98] for each in (taps, pressed))

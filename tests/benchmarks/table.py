@@ -17,9 +17,11 @@ import time
 from contextlib import closing, contextmanager
 from itertools import cycle, islice, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from companion.cli.settings import values
 from companion.engine.record import read_record
+from companion.engine.signals import Tick
 from companion.store.recovery import open_store
 from companion.table import Table
 from hardware.keypad import SETTLE_SECONDS
@@ -91,11 +93,22 @@ def _cpu_seconds(pid):
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
+class Pressed(NamedTuple):
+    waits: list
+    """From each pin's edge until its press was stored, and its screen handed to the display."""
+    undos: list
+    """From each UNDO's edge until any move that it uncovered had been read again too."""
+    offered: int
+    """How many screens the display was handed."""
+    sent: list
+    """The pictures that crossed the bus."""
+
+
 def presses(box, rpicam, frames, count):
-    """From the pin's edge to stored and handed over, while hands move minis; then the screens offered and sent."""
+    """Presses the buttons while hands move minis, and gives what came of it as `Pressed`."""
     table, display = box.assembly.table, box.assembly.rig.display
     eventually(lambda: box.assembly.rig.camera_name)
-    handed, screens, waits = threading.Event(), [], []
+    handed, screens, waits, undos = threading.Event(), [], [], []
     real_show, real_press = display.show, box.assembly.panel.press
 
     def show(screen):
@@ -117,10 +130,13 @@ def presses(box, rpicam, frames, count):
         began = time.monotonic()
         box.pin(button).drive_low()
         assert handed.wait(10)
+        if button == "UNDO":
+            table.tell(table.snapshot.live.id, Tick(table.clock()))  # or waits, if the main loop's came first
+            undos.append(time.monotonic() - began)
         box.pin(button).drive_high()
         time.sleep(0.04)
     assert len(waits) == count, "Every press must have been stored."
-    return waits, len(screens), list(box.glass.pictures.values())
+    return Pressed(waits, undos, len(screens), list(box.glass.pictures.values()))
 
 
 def bare_commits(folder, count):
@@ -172,8 +188,9 @@ def main():
         print(f"  with no camera: {share:.1%} of a core, {megabytes:.0f} MB")
 
         with Box(folder / "data", TimedGlass(), camera=values.Camera("pi")) as box:
-            waits, offered, sent = presses(box, rpicam, frames + frames[::-1], arguments.presses)
+            waits, undos, offered, sent = presses(box, rpicam, frames + frames[::-1], arguments.presses)
         print(f"Press to stored and handed to the display: {milliseconds(waits)} (target: 30 ms), of {len(waits)}")
+        print(f"  an UNDO, until any move that it uncovered is read again: {milliseconds(undos)}, of {len(undos)}")
         print(f"  the debounce and a bare commit: {milliseconds(list(bare_commits(folder, arguments.presses)))}")
         repeats = sum(one == another for one, another in pairwise(sent))
         print(f"Screens offered: {offered}; sent: {len(sent)}; the same as the one before: {repeats} (target: 0)")

@@ -31,7 +31,11 @@ def test_six_phones_play_a_round_on_three_boards_through_a_kill_and_a_restart(tm
     flags = serve_flags(tmp_path, NO_DEVICES)
     with ExitStack() as stack:
         table = stack.enter_context(Program("serve", *flags))
+        for name, speed in (("Hare", 4), ("Tortoise", 2)):
+            table.call("/api/teeny/warbands", {"name": name, "minis": [{"name": name, "attack": 5, "speed": speed}]})
         ann = make_season(phones(table, "/seasons/new/teeny"), PLAYERS).check_usable()
+        for player, warband in (("Ann", "Hare"), ("Flo", "Tortoise")):
+            ann.page.get_by_label("Their warband").nth(PLAYERS.index(player)).select_option(label=warband)
         ann.press("Pair the players").sees("Round 1").check_usable()
         [key] = table.call("/api/seasons")
         bo, cy, di, ed, flo = (phones(table, f"/seasons/{key}") for _ in PLAYERS[1:])
@@ -60,7 +64,10 @@ def test_six_phones_play_a_round_on_three_boards_through_a_kill_and_a_restart(tm
 
         screen = phones(table, "/watch", size=(1280, 720)).sees("Spring", "h1")
         expect(screen.page.locator("#boards .board")).to_have_count(3)
-        concede(flo, "Flo")
+        ann.roll(2)
+        flo.sees("Flo rolls").roll(5)
+        ann.sees("Ann: Hare", "h1").tap("a1", "a6").roll(6)
+        flo.sees("Flo rolls to save").roll(1).sees("Ann wins", "h1")
         di.press("Use the camera and buttons")
         expect(cy.page.locator("#seats")).to_have_attribute("data-on-table", cy_id := di.page.url.rpartition("/")[2])
         assert table.call("/api/table")["match"]["id"] == cy_id
