@@ -153,10 +153,11 @@ def _choices_after_passes(story: Story, offered: set[str | None]) -> Iterator[Ch
     """What each mini whose go comes later in the turn could do, once those before it have passed."""
     passed = activation.close(story) if activation.has_begun(story) else story
     while passed and passed.state.waiting == "activation" and not activation.is_opponents_go(passed.state):
-        if minis := {mini.id for mini in passed.state.may_act()} - offered:
-            offered = offered | minis
-            choices = prompts.prepend_commands(prompts.prompt(passed.state), _commands_between(story, passed)).choices
-            yield from (choice for choice in choices if choice.piece in minis)
+        passes = _commands_between(story, passed)
+        for mini in (each for each in passed.state.may_act() if each.id not in offered):
+            offered = offered | {mini.id}
+            for choice in prompts.act_choices(passed.state, mini):
+                yield replace(choice, commands=(*passes, *choice.commands))
         passed = passed.play(End(passed.state.may_act()[0].id))
 
 

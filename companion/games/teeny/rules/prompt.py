@@ -1,6 +1,7 @@
 """What Teeny awaits, and each thing that one tap could do about it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from msgspec import structs
 
@@ -130,22 +131,21 @@ def strike_choices(state: State, mini: Mini, to: str) -> Iterator[Choice]:
 
 def move_choices(state: State, mini: Mini) -> Iterator[Choice]:
     """Yields a choice for each square that the mini could reach: by actions and then Dashes, or by Dashes alone."""
-    ways = activations.shortest_paths(state, mini)
+    _, *ways = activations.shortest_paths(state, mini).values()
     has_actions_to_keep = state.activation(mini).actions > mini.down
     for kind in ("move", "dash") if has_actions_to_keep else ("move",):
-        # Each square is one step on from a nearer one, so each step is put to the rules only once.
-        reached: dict[tuple[str, ...], State | None] = {(): try_commands(state, *activations.walk(state, mini, ()))}
-        for square, way in list(ways.items())[1:]:
-            steps = activations.walk(state, mini, way, "focus" if kind == "dash" else None)
-            reached[way] = (nearer := reached[way[:-1]]) and try_commands(nearer, steps[-1])
-            if not reached[way]:
-                break  # a free square is refused only for lack of actions or specials, and the rest are no nearer
-            verb = "Move" if any(isinstance(step, Move) for step in steps) else "Dash"
-            yield Choice(kind, f"{verb} to {square}", tuple(steps), mini.id, square, _cost(steps))
+        strike = "focus" if kind == "dash" else None  # which keeps back both actions
+        for _, equally_long in groupby(ways, len):
+            walks = {way[-1]: activations.walk(state, mini, way, strike) for way in equally_long}
+            # A free square is refused only for lack of actions or specials, so one walk stands for all of its length.
+            if not try_commands(state, *(first := next(iter(walks.values())))):
+                break
+            verb, cost = "Move" if any(isinstance(step, Move) for step in first) else "Dash", _cost(first)
+            yield from (Choice(kind, f"{verb} to {to}", tuple(steps), mini.id, to, cost) for to, steps in walks.items())
 
 
 def _activation(state: State) -> Prompt:
-    own = tuple(choice for mini in state.may_act() for choice in _acts(state, mini))
+    own = tuple(choice for mini in state.may_act() for choice in act_choices(state, mini))
     names, up = " or ".join(clipped(mini.name) for mini in state.may_act()), tuple(mini.id for mini in state.may_act())
     usual = Prompt(headline(state), f"{names} to go.", state.side, choices=own, call=_step_call(state), up=up)
     if not state.active:
@@ -162,7 +162,8 @@ def _activation(state: State) -> Prompt:
     return structs.replace(usual, detail=f"{names} has {left} left.", choices=(*own, *following.choices))
 
 
-def _acts(state: State, mini: Mini) -> Iterator[Choice]:
+def act_choices(state: State, mini: Mini) -> Iterator[Choice]:
+    """Yields all that a mini whose go it is could do with one tap."""
     yield from move_choices(state, mini)
     yield from strike_choices(state, mini, mini.square)
     stand = [Stand(mini.id)] if mini.down and try_commands(state, Stand(mini.id)) else []
