@@ -96,16 +96,18 @@ def hit_left_unsettled(story: Story, clues: Clues) -> Hypotheses:
 
 def unpressed_strike(story: Story, clues: Clues) -> Hypotheses:
     """A mini has been lifted, laid down or shifted by a strike for which no die was pressed, or none is needed."""
-    state, habit = story.state, costs.UNPRESSED_STRIKE
-    if activation.has_struck(state):
+    state, habit, lifted = story.state, costs.UNPRESSED_STRIKE, _find_lifted(story, clues)
+    if activation.has_struck(state) or not (lifted or clues.changes.felled or clues.changes.risen):
         return
+    strikers: list[Striker] = []
     for kind in activations.strike_kinds(state):
-        if not (victims := _find_victims(story, clues, kind)):
+        if kind == "focus" or not (victims := _find_victims(story, clues, kind, lifted)):  # Focus leaves no trace
             continue
         cost = 0 if kind == story.intent.special else clues.button_cost
         cost += story.cost_of(habit) if activation.needs_die(state, kind) else costs.SPECIAL
         shown = story.showing(habit) if activation.needs_die(state, kind) else story
-        for striker in (each for anyone in find_strikers(story, clues) for each in locate_each(anyone)):
+        strikers = strikers or [each for anyone in find_strikers(story, clues) for each in locate_each(anyone)]
+        for striker in strikers:
             for victim in victims:
                 yield cost + striker.cost, partial(_strike_unpressed, shown, striker, kind, victim)
 
@@ -203,13 +205,12 @@ def _find_lifted(story: Story, clues: Clues) -> list[str]:
     return [mini for mini in clues.changes.gone if (mini, None) not in story.misplaced]
 
 
-def _find_victims(story: Story, clues: Clues, kind: StrikeKind) -> list[Mini]:
+def _find_victims(story: Story, clues: Clues, kind: StrikeKind, lifted: list[str]) -> list[Mini]:
     """The minis whose change on the board that kind of strike could have caused. The rules say if it did."""
     special, side, changes = activations.special_of(story.state.scenario, kind), story.state.side, clues.changes
-    lifted = _find_lifted(story, clues)
     if not special:
         fallen = lifted + changes.felled if costs.SLAIN_LEFT_LYING.name in story.habits else lifted
-        return [mini for mini in story.minis(fallen) if mini.side != side and kind == "attack"]
+        return [mini for mini in story.minis(fallen) if mini.side != side]
     by_effect = {"down": changes.felled, "stand": changes.risen, "push": lifted + changes.felled}
     shown = story.minis(by_effect.get(special.effect, lifted))
     return [mini for mini in shown if (mini.side == side) == (special.target == "friend")]

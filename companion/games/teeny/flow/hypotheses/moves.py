@@ -1,6 +1,6 @@
 """What it may mean that a base has left one square and come to another, or has been stood up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import product
 from math import dist, log
@@ -33,7 +33,7 @@ MAX_CACHED_LEGS = 2048
 
 def move_in_turn(story: Story, clues: Clues) -> Hypotheses:
     """A mini whose go it is moves or stands up. One that has begun its go may think again, or Dash after a strike."""
-    for cost, figure in _find_movers(story, clues):
+    for cost, figure in _find_movers(story, clues, _find_moved(story, clues)):
         for way_cost, square in _find_ways(story, clues, figure):
             yield cost + way_cost, partial(_move_as_named, story, clues, figure, square)
 
@@ -42,7 +42,7 @@ def move_with_covered_tracks(story: Story, clues: Clues) -> Hypotheses:
     """A mini whose go it is moves, though its old square is hidden or still shows a base."""
     movers = [activation.selected(story)] if activation.has_begun(story) else story.position.may_act
     for mini in movers:
-        if mini.id not in clues.changes.gone:
+        if mini.id not in clues.changes.gone and clues.changes.arrivals[mini.side]:
             is_in_view = story.square_of(mini) in clues.seen.costs
             cost = _cost_of_moving(story, clues, mini) + costs.COVERED_TRACKS * is_in_view
             for square in clues.changes.arrivals[mini.side]:
@@ -52,10 +52,9 @@ def move_with_covered_tracks(story: Story, clues: Clues) -> Hypotheses:
 def move_and_swap(story: Story, clues: Clues) -> Hypotheses:
     """A mini went to a square and used a scenario's special to swap with an enemy, who is on that square now."""
     if any(each.effect == "swap" for each in story.state.scenario.specials):
-        for cost, figure in _find_movers(story, clues):
-            if figure.id in clues.changes.gone:
-                for square in clues.changes.arrivals[other(figure.side)]:
-                    yield cost, partial(_move_as_named, story, clues, figure, square)
+        for cost, figure in _find_movers(story, clues, story.minis(clues.changes.gone)):
+            for square in clues.changes.arrivals[other(figure.side)]:
+                yield cost, partial(_move_as_named, story, clues, figure, square)
 
 
 def move_under_another_name(story: Story, clues: Clues) -> Hypotheses:
@@ -83,8 +82,9 @@ def move_out_of_step(story: Story, clues: Clues) -> Hypotheses:
     """A mini moves in its turn, and it is the table that has lost its place in the order."""
     if story.implied or story.state.step is None or story.state.winner:
         return
-    for figure in story.minis(clues.changes.gone):
-        if figure.at and figure.id != (story.intent.mini or (story.state.active and story.state.active.mini)):
+    going = story.intent.mini or (story.state.active and story.state.active.mini)
+    for figure in _find_moved(story, clues):
+        if figure.at and figure.id in clues.changes.gone and figure.id != going:
             for chance, alike in names.by_speed(story, figure).values():
                 cost = costs.LOST_THE_ORDER + clues.button_cost - log(chance)
                 for way_cost, square in _find_ways(story, clues, figure):
@@ -108,11 +108,16 @@ def corpse_pushed_aside(story: Story, clues: Clues) -> Hypotheses:
                     yield costs.LEFT_STANDING, single(push, name, spare)
 
 
-def _find_movers(story: Story, clues: Clues) -> Iterator[tuple[float, Mini]]:
-    """The figures that have been moved or stood up and whose go it may be, each with what it costs that it is."""
-    changes, state = clues.changes, story.state
-    for figure in story.minis([*changes.gone, *changes.risen]):
-        if figure.side == state.side and _find_names(story, figure):
+def _find_moved(story: Story, clues: Clues) -> list[Mini]:
+    """The figures that have left their squares and may have come to others, and those that have stood up."""
+    changes, minis = clues.changes, story.state.minis
+    return [minis[each] for each in changes.gone if changes.arrivals[minis[each].side]] + story.minis(changes.risen)
+
+
+def _find_movers(story: Story, clues: Clues, figures: Iterable[Mini]) -> Iterator[tuple[float, Mini]]:
+    """Those of the figures whose go it may be, each with what it costs that it is."""
+    for figure in figures:
+        if figure.side == story.state.side and _find_names(story, figure):
             yield _cost_of_moving(story, clues, figure), figure
 
 
@@ -120,7 +125,7 @@ def _find_jumpers(story: Story, clues: Clues) -> list[Mini]:
     """The figures that have been moved or stood up between goes, though it cannot be their go."""
     if activation.has_begun(story):
         return []
-    figures = story.minis([*clues.changes.gone, *clues.changes.risen])
+    figures = _find_moved(story, clues)
     return [each for each in figures if each.side != story.state.side or not _find_names(story, each)]
 
 
