@@ -196,6 +196,24 @@ def test_a_photo_sets_the_position_once_both_agree_and_one_undo_takes_it_back(ph
 
 
 @pytest.mark.browser
+def test_a_slow_answer_to_an_earlier_choice_is_never_the_position_that_is_agreed(phones, site, table):
+    deployed(table, A1="c2", A2="a3")
+    phone = upload(phones(site, "/camera"), as_jpeg(frame())).sees("Is this right?").press("Compare with the match")
+    page, held = phone.page, []
+    menu, agree = page.get_by_label("Ann's mini on c3"), page.get_by_role("button", name="We both agree")
+    menu.wait_for()
+    page.route("**/arrangement", lambda route: held.append(route), times=1)
+    menu.select_option("A1")
+    expect(agree).to_be_disabled()
+    menu.select_option("A2")
+    expect(agree).to_be_enabled()
+    with page.expect_event("requestfinished", lambda request: request.url.endswith("/arrangement")):
+        held[0].continue_()
+    phone.check_usable().press("We both agree").page.wait_for_url("/")
+    assert squares_of(table) == DEPLOYMENT | {"A1": "a2", "A2": "c3"}
+
+
+@pytest.mark.browser
 def test_a_photo_with_no_board_found_deploys_once_it_has_corners_and_stats(phones, site, table):
     sides = {"A": {"size": 1}, "B": {"size": 1}}
     records.seat(table, {"format": 1, "game": "teeny", "setup": {"sides": sides}, "commands": []})

@@ -10,14 +10,17 @@ export async function compare(rows, sides) {
   const chosen = {};
   const body = h("div", { class: "stack" });
   let faces;
+  let latest = 0;
 
   async function propose() {
+    const mine = ++latest;
     const answer = await post("/camera/arrangement", { rows, chosen });
     faces ??= new Map(Object.entries(await get(`/api/matches/${answer.id}/portraits`)));
-    draw(answer);
+    if (mine === latest) draw(answer);
   }
 
   function choose(square, field, value) {
+    body.querySelector("button.primary").disabled = true;
     // A mini can be on one square only, so the newest word on it stands.
     if (field === "mini") Object.values(chosen).forEach((choice) => choice.mini === value && delete choice.mini);
     chosen[square] = { ...chosen[square], [field]: value };
