@@ -41,7 +41,9 @@ class Clock:
 
 def mock_pins():
     """For tests that move the clock between edges, and so need each edge at once. The others use SimulatedPi."""
-    return MockFactory(pin_class=MockPWMPin)
+    factory = MockFactory(pin_class=MockPWMPin)
+    factory.ticks_diff = lambda later, earlier: 0  # or a stall in real time would date an edge back on the test's clock
+    return factory
 
 
 class Glass:
