@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from companion.engine.signals import Press, View
 from tests.companion.games.teeny.flow.players import rows_of
+from tests.hardware.wires import eventually
 from tests.web.records import duel, mini, place, roll, seat, teeny
 from tests.web.teeny.players import advise, camera_sees, lit, state
 
@@ -90,6 +91,16 @@ def test_a_hit_with_no_target_yet_asks_for_one(playing):
 def test_what_the_rules_refuse_is_explained_and_may_be_allowed(playing):
     phone = playing(duel(a=[(1, 4)])).tap("c5").sees("Blue 1 is 2 squares from Red 1")
     phone.press("Allow it").sees("Both players allow it", "#log").sees("Needs 2+")
+
+
+def test_allow_it_is_not_offered_while_the_page_would_still_ignore_it(playing):
+    phone, held = playing(duel(a=[(1, 4)])).sees("Ann", "h1"), []
+    phone.page.route("**/api/table?*", lambda route: held.append(route), times=1)
+    phone.tap("c5")
+    eventually(lambda: phone.page.evaluate("true") and held)  # Playwright hears of a request only while it is asked
+    assert phone.page.get_by_role("button", name="Allow it").count() == 0
+    held[0].continue_()
+    phone.press("Allow it").sees("Both players allow it", "#log")
 
 
 def test_every_kind_of_correction(playing, table):
@@ -178,7 +189,7 @@ def test_catching_up_takes_the_board_as_it_stands(playing, table):
     camera_sees(table, a1="A", f6="B")
     phone.page.locator("#open-menu").click()
     phone.press("Catch up").sees("Whose go is it?").check_usable()
-    phone.press("Blue 1").sees("Bo", "h1")
+    phone.press("Blue 1").sees("f6", "#log").sees("Bo", "h1")
     assert (mini(table, "A1").at, mini(table, "B1").at, state(table).side) == ("a1", "f6", "B")
 
 

@@ -161,7 +161,7 @@ const offerCatchUp = () => [
 
 async function act(route, body, onRefused, say = toast) {
   if (sending) return false;
-  let done;
+  let done, refusal;
   sending = new Promise((resolve) => (done = resolve));
   holdTaps();
   try {
@@ -169,7 +169,7 @@ async function act(route, body, onRefused, say = toast) {
     return true;
   } catch (error) {
     if (!(error instanceof Trouble)) throw error;
-    if (error.status === 422) (onRefused ?? say)(error.message);
+    if (error.status === 422) refusal = error.message;
     else if (error.status === 409) say("The match had just moved on, so that tap was not counted.");
     else if (error.status === 0) say("The table did not answer. Look at the log before you tap again.");
     else say(error.message);
@@ -179,6 +179,7 @@ async function act(route, body, onRefused, say = toast) {
     sending = null;
     done();
     holdTaps();
+    if (refusal) (onRefused ?? say)(refusal); // only now, since it may offer a tap of its own
   }
 }
 
