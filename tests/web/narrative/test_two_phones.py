@@ -179,6 +179,17 @@ def test_a_suggested_die_that_both_phones_tap_is_rolled_once(site, table, phones
     assert state_of(table).units["Bo"].injury == 1
 
 
+def test_a_sheet_that_is_opened_while_a_tap_is_on_its_way_holds_its_own_taps_too(site, table, phones):
+    table.start(parse_record(record(A=[crunch("reach")]) | {"commands": [GAMBIT, DONE, DONE]}))
+    red, held = phones(site).sees("Next: Ash attacks Bo"), []
+    red.page.route("**/taps", lambda route: held.append(route), times=1)
+    red.roll(3).page.locator("[data-unit]", has_text="Asp").click()
+    choice = red.page.locator("dialog[open] [data-tap]").first
+    assert choice.get_attribute("aria-disabled") == "true"
+    held[0].continue_()
+    expect(choice).to_have_attribute("aria-disabled", "false")
+
+
 def test_an_attempt_that_is_being_typed_outlasts_the_next_phases_die(site, table, phones):
     table.start(parse_record(record(A=[crunch("reach")]) | {"commands": [GAMBIT, DONE, DONE]}))
     red, blue = phones(site), phones(site)

@@ -38,7 +38,6 @@ export function openMatch(draw, label = (choice) => choice.label) {
 export function redraw() {
   drawShared();
   drawGame(match);
-  holdTaps();
 }
 
 /**
@@ -188,6 +187,7 @@ function holdTaps() {
   const held = sending !== null || settling !== null;
   for (const control of document.querySelectorAll("[data-tap]")) control.setAttribute("aria-disabled", held);
 }
+new MutationObserver(holdTaps).observe(document.body, { childList: true, subtree: true });
 
 const fromMenu = {
   async rematch() {
