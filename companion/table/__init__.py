@@ -84,7 +84,8 @@ class Table(Seating):
     def press(self, button: Button) -> None:
         """Handles a press whose player is waiting. A Tick should follow at once, to finish what an UNDO has begun."""
         if live := self.snapshot.live:
-            self.tell(live.id, Tick(self.clock()))  # in case this press has overtaken the last one's Tick
+            with suppress(Exception):  # the main loop reports a fault, and an UNDO may be the way past it
+                self.tell(live.id, Tick(self.clock()))  # in case this press has overtaken the last one's Tick
         self.anticipate(button)
         self.on_signal(Press(self.clock(), button))
 

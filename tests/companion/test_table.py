@@ -223,6 +223,15 @@ def test_an_undo_that_is_answered_early_ends_as_its_replay_does(held, then, even
         assert ours == theirs
 
 
+def test_an_undo_gets_past_a_fault_that_every_tick_meets(evening, monkeypatch):
+    before = evening.live.match.state
+    evening.table.press("6")
+    assert evening.live.match.state != before
+    monkeypatch.setattr("companion.games.teeny.flow.following.on_tick", lambda *_: 1 / 0)
+    evening.table.press("UNDO")
+    assert evening.live.match.state == before
+
+
 def test_a_restart_straight_after_an_undo_still_reads_the_move_that_it_uncovered(evening, path):
     press_under_a_hand(evening, "6", "1")
     evening.table.press("UNDO")
